@@ -1,0 +1,1 @@
+"""Finds files, runs rules over them and keeps the results."""

@@ -1,0 +1,1 @@
+"""Turns open questions into stored answers."""

@@ -1,0 +1,1 @@
+"""Plain typed data: what readers produce, rules consume and reports print."""

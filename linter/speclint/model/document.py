@@ -1,0 +1,36 @@
+"""What test files and skills have in common."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, TypeVar
+
+from speclint.model.source import Source, Span
+
+T = TypeVar("T")
+
+
+class Suppression(NamedTuple):
+    """A `speclint: ignore[...]` comment."""
+
+    span: Span
+    slugs: tuple[str, ...]
+    reason: str
+    whole_file: bool
+
+
+class Facts(Protocol):
+    def __call__(self, kind: type[T], /) -> T: ...
+
+
+@dataclass(eq=False, kw_only=True)
+class Document:
+    source: Source
+    damage: list[Span] = field(default_factory=list)  # what the parser could not read
+    # The comments of this file, or of any other that it reaches.
+    comments: Callable[[Source], Sequence[Span]]
+    # What the project around the file says, read on demand: `file.facts(RailsApp)`.
+    facts: Facts
+
+    @property
+    def path(self) -> str:
+        return self.source.path

@@ -1,0 +1,167 @@
+"""What a run produces. These hold no syntax tree, so they cross processes and go in the cache.
+
+Paths are relative to the project root; reports make them relative to the working directory.
+"""
+
+from typing import Any, Literal, NamedTuple
+
+from speclint.model.source import Location
+from speclint.model.verdicts import Severity
+
+Status = Literal["pass", "fail", "n/a", "unsure"]
+
+
+class Note(NamedTuple):
+    location: Location
+    message: str
+
+
+class TestRef(NamedTuple):
+    path: str
+    line: int
+    name: str
+
+
+class TextEdit(NamedTuple):
+    location: Location
+    text: str
+
+
+class ProposedFix(NamedTuple):
+    """`edits`, or the name and place of a Python rewrite that is yet to be turned into edits."""
+
+    title: str
+    safe: bool
+    edits: tuple[TextEdit, ...]
+    rewrite: Note | None = None
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    location: Location
+    message: str
+    help: str
+    fingerprint: str  # of the rule, the path, the test and the evidence: it survives moved lines
+    label: str = ""
+    test: TestRef | None = None  # the test that the location lies in
+    related: tuple[Note, ...] = ()
+    affects: tuple[TestRef, ...] = ()  # the tests behind a finding at a hook or helper
+    fix: ProposedFix | None = None
+    decided_by: Literal["rule", "judge"] = "rule"
+    subjects: tuple[int, ...] = ()  # the tests it counts against, as indexes in `FileResult.tests`
+    suppressed_by: tuple[Location, ...] = ()
+
+
+class Excerpt(NamedTuple):
+    """Whole lines of one file, as a judge sees them."""
+
+    path: str
+    line: int
+    text: str
+    role: str  # "test", "before hook", "let(:user)" and so on
+
+
+class Question(NamedTuple):
+    """All that a judge needs to answer, and the key under which the answer is stored."""
+
+    key: str
+    rule: str
+    criteria: str
+    text: str
+    about: str  # the test's or skill's name
+    excerpts: tuple[Excerpt, ...]  # questions with equal excerpts share a request
+    evidence: tuple[Excerpt, ...] = ()  # what this question needs besides
+    choices: tuple[str, ...] = ("pass", "fail")
+
+
+class Answer(NamedTuple):
+    key: str
+    rule: str
+    verdict: str  # one of the question's choices
+    reason: str
+    quote: str  # text of the excerpts that shows it; a fail always has one
+    by: str  # a model or a person
+
+
+class Undecided(NamedTuple):
+    fault: Finding  # what to report if the answer is "fail"
+    text: str
+    question: Question | None = None  # built only for a job that asks for questions
+    reason: str = "no judge"
+
+
+class Outcome(NamedTuple):
+    """A pass or an n/a, with its reason. Fails and questions are findings and undecided cases."""
+
+    rule: str
+    status: Status
+    reason: str
+    near_miss: bool = False
+
+
+class TestRecord(NamedTuple):
+    name: str
+    title: str
+    path: str
+    line: int
+    end_line: int
+    framework: str
+    state: str
+    included_at: Location | None = None
+    outcomes: tuple[Outcome, ...] = ()  # kept only for a job that asks for outcomes
+
+
+class SkillRecord(NamedTuple):
+    name: str
+    path: str
+    outcomes: tuple[Outcome, ...] = ()
+
+
+class UnusedIf(NamedTuple):
+    """A finding to report unless the suppression at `location` hides something of `rule`."""
+
+    location: Location
+    rule: str
+    finding: Finding
+
+
+class FileResult(NamedTuple):
+    """One file's verdicts, before answers, suppressions and the baseline are applied.
+
+    A fault at a shared hook is here once for each of its tests.
+    """
+
+    path: str
+    tests: tuple[TestRecord, ...] = ()
+    skill: SkillRecord | None = None
+    findings: tuple[Finding, ...] = ()
+    undecided: tuple[Undecided, ...] = ()
+    suppressions: tuple[UnusedIf, ...] = ()
+    problem: str = ""  # why the file could not be checked in full
+    ignored: bool = False  # once read, it held neither tests nor a skill
+    digest: Any = None  # JSON data from the job's digest function
+
+
+class Problem(NamedTuple):
+    path: str
+    message: str
+
+
+class Summary(NamedTuple):
+    files: int = 0
+    tests: int = 0
+    skills: int = 0
+    suppressed: int = 0
+    judge_passed: int = 0  # questions that a stored answer cleared
+    baselined: int = 0
+    baseline_fixed: int = 0
+
+
+class Report(NamedTuple):
+    """What `check` prints: findings merged across tests and files, in a stable order."""
+
+    findings: tuple[Finding, ...]
+    undecided: tuple[Undecided, ...]
+    problems: tuple[Problem, ...]
+    summary: Summary

@@ -1,0 +1,5 @@
+"""Names that `speclint` exports."""
+
+from speclint.model.skills import Skill
+
+__all__ = ["Skill"]

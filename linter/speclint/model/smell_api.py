@@ -1,0 +1,3 @@
+"""Names that `speclint` exports."""
+
+__all__: list[str] = []

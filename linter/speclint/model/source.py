@@ -1,0 +1,133 @@
+"""A file's text, and ranges within it."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import NamedTuple, Protocol
+
+
+class Extent(Protocol):
+    """A range of bytes. Syntax nodes are extents, so a span is built only when it is asked for."""
+
+    @property
+    def start_byte(self) -> int: ...
+    @property
+    def end_byte(self) -> int: ...
+
+
+class Location(NamedTuple):
+    """A range as people count it: from 1, in code points, with an exclusive end column."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Source:
+    """A file as UTF-8 with LF line ends and no byte order mark, however it was saved."""
+
+    __slots__ = ("_line_starts", "data", "encoding", "path", "tokenizer")
+
+    def __init__(self, path: str, data: bytes, encoding: str = "utf-8") -> None:
+        self.path = path  # from the project root, with `/`
+        self.data = data
+        self.encoding = encoding  # of the file on disk
+        self.tokenizer: Callable[[int, int], Sequence[str]] | None = None
+        self._line_starts: list[int] | None = None
+
+    def __repr__(self) -> str:
+        return f"Source({self.path!r})"
+
+    @property
+    def text(self) -> str:
+        return self.data.decode()
+
+    @property
+    def line_starts(self) -> list[int]:
+        if self._line_starts is None:
+            lengths = [len(line) + 1 for line in self.data.split(b"\n")[:-1]]
+            self._line_starts = list(accumulate(lengths, initial=0))
+        return self._line_starts
+
+    @property
+    def line_count(self) -> int:
+        return len(self.line_starts) - (not self.data or self.data.endswith(b"\n"))
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        line = self.line_at(offset)
+        before = self.data[self.line_starts[line - 1] : offset]
+        return line, len(before.decode(errors="ignore")) + 1
+
+    def offset(self, line: int, column: int = 1) -> int:
+        whole = self.line_span(line)
+        return whole.start_byte + len(whole.text[: column - 1].encode())
+
+    def span(self, extent: Extent) -> "Span":
+        size = len(self.data)  # parsers are given a final newline that the file may lack
+        return Span(self, min(extent.start_byte, size), min(extent.end_byte, size))
+
+    def line_span(self, line: int, end_line: int | None = None) -> "Span":
+        """Whole lines, without the last line end. Lines past the end of the file are clamped."""
+        starts = self.line_starts
+        last = max(end_line or line, line)
+        end = starts[last] - 1 if last < len(starts) else len(self.data)
+        return Span(self, starts[min(line, len(starts)) - 1], end)
+
+    def whole(self) -> "Span":
+        return Span(self, 0, len(self.data))
+
+
+class Span(NamedTuple):
+    """A range of one source, in bytes."""
+
+    source: Source
+    start_byte: int
+    end_byte: int
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+    @property
+    def text(self) -> str:
+        return self.source.data[self.start_byte : self.end_byte].decode(errors="replace")
+
+    @property
+    def line(self) -> int:
+        return self.source.line_at(self.start_byte)
+
+    @property
+    def end_line(self) -> int:
+        return self.source.line_at(max(self.start_byte, self.end_byte - 1))
+
+    @property
+    def location(self) -> Location:
+        position = self.source.position
+        return Location(self.source.path, *position(self.start_byte), *position(self.end_byte))
+
+    @property
+    def tokens(self) -> Sequence[str]:
+        """The code without its comments and layout."""
+        tokenizer = self.source.tokenizer
+        return tokenizer(self.start_byte, self.end_byte) if tokenizer else self.text.split()
+
+    def brief(self, width: int = 60) -> str:
+        """The text on one line, cut to fit a message."""
+        text = " ".join(self.text.split())
+        return text if len(text) <= width else text[: width - 1] + "…"
+
+    def first_line(self) -> "Span":
+        end = self.source.data.find(b"\n", self.start_byte, self.end_byte)
+        return self if end < 0 else Span(self.source, self.start_byte, end)
+
+    def contains(self, other: "Span") -> bool:
+        return (
+            self.source.path == other.source.path
+            and self.start_byte <= other.start_byte
+            and other.end_byte <= self.end_byte
+        )

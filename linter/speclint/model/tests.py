@@ -1,0 +1,150 @@
+"""Tests as they run, and the groups and files that hold them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from speclint.model.context import Frame
+from speclint.model.document import Document
+from speclint.model.source import Span
+from speclint.model.steps import AnyStep, Assertion, Binding, DeadCheck, Double, Request
+from speclint.model.values import Call, Value
+from speclint.model.verdicts import Related
+from speclint.model.vocabulary import Vocabulary
+
+Framework = Literal["rspec", "minitest", "pytest", "unittest"]
+# `unincluded` is a shared example or a mixin's test, read without the group that will run it.
+TestState = Literal["runs", "skipped", "unparsed", "unincluded"]
+Tier = Literal["unit", "integration"]
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    """An example group or a test class. A `wrapper` is a loop or an unknown block around tests."""
+
+    kind: Literal["group", "shared", "wrapper"]
+    title: str
+    span: Span
+    header: Span  # from its start to its block
+    parent: "Group | None" = None
+    metadata: Mapping[str, str] = field(default_factory=dict)  # as written; a bare tag is "true"
+    docstring: str = ""
+
+    def chain(self) -> list["Group"]:
+        """The enclosing groups, outermost first, and this one."""
+        groups = [self]
+        while (parent := groups[-1].parent) is not None:
+            groups.append(parent)
+        return groups[::-1]
+
+
+class Trace:
+    """The steps of one test in run order, and the same steps sorted by kind."""
+
+    __slots__ = (
+        "assertions", "bindings", "calls", "dead_checks", "doubles", "frames", "requests", "steps",
+    )  # fmt: skip
+
+    def __init__(self, start: "Trace | None" = None) -> None:
+        self.steps: list[AnyStep] = start.steps[:] if start else []
+        self.assertions: list[Assertion] = start.assertions[:] if start else []
+        self.dead_checks: list[DeadCheck] = start.dead_checks[:] if start else []
+        self.doubles: list[Double] = start.doubles[:] if start else []
+        self.requests: list[Request] = start.requests[:] if start else []
+        self.calls: list[Call] = start.calls[:] if start else []
+        self.bindings: list[Binding] = start.bindings[:] if start else []
+        self.frames: list[Frame] = start.frames[:] if start else []
+
+
+@dataclass(slots=True, eq=False)
+class Test:
+    """One test, resolved: its body and all that it reaches. Steps are traced on first use."""
+
+    file: "TestFile"
+    framework: Framework
+    title: str  # its own words: the description, or the function's name; empty for a one-liner
+    name: str  # with the titles of its groups
+    span: Span
+    header: Span  # from `it` or `def` to the block
+    body: Span | None
+    group: Group | None
+    tracer: Callable[[], Trace]
+    state: TestState = "runs"
+    empty: bool = False  # the body has no statement
+    metadata: Mapping[str, str] = field(default_factory=dict)  # its groups' and marks too
+    docstring: str = ""
+    parameter_sets: Sequence[Mapping[str, Value]] = ()
+    subject: str = ""  # the class under test, if its groups name one
+    included_at: Span | None = None  # for a shared example or an inherited test
+    written_name: str = ""  # its name where it is written, if it is included from there
+    never_runs: Related | None = None  # why the runner passes it over, though it is not skipped
+    purpose: Literal["test", "benchmark", "type-check", "fuzz"] = "test"
+    _trace: Trace | None = None
+
+    @property
+    def trace(self) -> Trace:
+        if self._trace is None:
+            self._trace = self.tracer()
+        return self._trace
+
+    @property
+    def line(self) -> int:
+        return self.header.line
+
+    @property
+    def steps(self) -> Sequence[AnyStep]:
+        return self.trace.steps
+
+    @property
+    def assertions(self) -> Sequence[Assertion]:
+        """The checks that can run. Those that cannot are in `dead_checks`."""
+        return self.trace.assertions
+
+    @property
+    def dead_checks(self) -> Sequence[DeadCheck]:
+        return self.trace.dead_checks
+
+    @property
+    def doubles(self) -> Sequence[Double]:
+        return self.trace.doubles
+
+    @property
+    def requests(self) -> Sequence[Request]:
+        return self.trace.requests
+
+    @property
+    def calls(self) -> Sequence[Call]:
+        return self.trace.calls
+
+    @property
+    def bindings(self) -> Sequence[Binding]:
+        return self.trace.bindings
+
+    @property
+    def groups(self) -> list[Group]:
+        return self.group.chain() if self.group else []
+
+    @property
+    def reaches(self) -> list[Frame]:
+        """Each hook, `let`, fixture and helper that the test runs, once, in order of first use."""
+        first: dict[Span, Frame] = {}
+        for frame in self.trace.frames:
+            if frame.kind != "body" and not self.span.contains(span := frame.span):
+                first.setdefault(span, frame)
+        return list(first.values())
+
+    def name_of(self, value: Value) -> str:
+        """What the test calls a value: its first variable, or else its text."""
+        names = (binding.name for binding in self.bindings if binding.value is value)
+        return next(names, None) or value.span.brief()
+
+
+@dataclass(eq=False, kw_only=True)
+class TestFile(Document):
+    """A test file. A shared example is listed where it is written, and again for each inclusion."""
+
+    vocabulary: Vocabulary
+    tests: list[Test] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    tier: Tier | None = None
+    never_loaded: str = ""  # why the runner will not load this file

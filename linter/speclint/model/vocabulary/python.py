@@ -1,0 +1,3 @@
+"""pytest, unittest and the libraries that come with them."""
+
+WORDS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Requests, sign-in helpers and HTTP clients."""
+
+WORDS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Words that the smell rules look for."""
+
+WORDS: dict[str, str] = {}

@@ -1,0 +1,1 @@
+"""RSpec and Minitest."""

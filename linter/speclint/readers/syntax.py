@@ -1,0 +1,83 @@
+"""What the readers of code share about tree-sitter trees."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+
+from tree_sitter import Language, Node, Parser
+
+from speclint.model.source import Source, Span
+
+_LAYOUT = frozenset({"(", ")", ",", ";", "{", "}", "do", "end", "then", '"', "'", ":", "=>", "\\"})
+
+
+@cache
+def language(name: str) -> Language:
+    return Language(import_module(f"tree_sitter_{name}").language())
+
+
+@cache
+def parser(name: str) -> Parser:
+    return Parser(language(name))
+
+
+def damage(source: Source, root: Node) -> list[Span]:
+    """The outermost ranges that the parser could not read, in order."""
+    found = []
+    stack = [root] if root.has_error else []
+    while stack:
+        node = stack.pop()
+        broken = [child for child in node.children if child.has_error or child.is_missing]
+        if node.is_error or not broken:
+            found.append(source.span(node))
+        else:
+            stack += reversed(broken)
+    return found
+
+
+def comments(source: Source, root: Node, word: bytes = b"speclint") -> list[Span]:
+    """The comments that hold a word. Searching the text first spares most files a walk."""
+    found: list[Span] = []
+    offset = source.data.find(word)
+    while offset >= 0:
+        node = root.descendant_for_byte_range(offset, offset + 1)
+        end = offset + 1
+        if node is not None and node.type == "comment":
+            found.append(source.span(node))
+            end = node.end_byte
+        offset = source.data.find(word, end)
+    return found
+
+
+def tokenizer(
+    data: bytes, root: Node, aliases: Mapping[str, str], atoms: frozenset[str] = frozenset()
+) -> Callable[[int, int], Sequence[str]]:
+    """Lists a range's tokens and nesting, so that comments and layout make no difference.
+
+    `aliases` renames node types that are spellings of one thing; an empty name drops the nesting.
+    The text of `atoms` is taken whole.
+    """
+
+    @cache
+    def tokens(start: int, end: int) -> Sequence[str]:
+        found = []
+        stack: list[Node | None] = [root.descendant_for_byte_range(start, end) or root]
+        while stack:
+            node = stack.pop()
+            if node is None:
+                found.append(")")
+                continue
+            first, last, kind = node.start_byte, node.end_byte, node.type
+            if last <= start or first >= end or kind == "comment":
+                continue
+            name = aliases.get(kind, kind)
+            if node.child_count and kind not in atoms:
+                if name and start <= first and last <= end:
+                    found.append(f"({name}")
+                    stack.append(None)
+                stack += reversed(node.children)
+            elif name and kind not in _LAYOUT:
+                found.append(data[first:last].decode(errors="replace"))
+        return found
+
+    return tokens

@@ -1,0 +1,128 @@
+"""Tests rules against annotated fixtures, and against the examples on their manual pages.
+
+A fixture is a small project. A comment at the end of a line says what the rule must say there:
+
+    expect(1).to eq(1)  # fail: tautology-theatre "both sides"
+    it "imports" do  # unsure: rotten-green
+
+`fail` and `unsure` go on the first line of the finding, and any finding without one is an error.
+`pass` and `n/a` go on a test's first line, and are checked only where they are written. Quoted text
+must be part of the message, question or reason. Markdown uses `<!-- fail: slug -->`. The comments
+are removed before the rule runs.
+"""
+
+import inspect
+import re
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from speclint import readers
+from speclint.engine.analysis import Analyser, Job
+from speclint.engine.catalog import Catalog
+from speclint.model.results import FileResult
+from speclint.model.rule import Rule
+from speclint.model.settings import Settings
+from speclint.readers.view import View
+from speclint.readers.workspace import Workspace
+
+_MARK = re.compile(
+    rb'[ \t]*(?:#|<!--) (fail|unsure|pass|n/a): ([a-z][a-z0-9-]*)(?: "([^"\n]*)")?(?: -->)?'
+)
+_EXAMPLE = re.compile(r'^(`{3,})(\w+)(?: title="([^"]+)")?\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
+_EXAMPLE_PATHS = {
+    "ruby": "spec/example_spec.rb",
+    "python": "tests/test_example.py",
+    "markdown": "example/SKILL.md",
+}
+
+
+class Said(NamedTuple):
+    path: str
+    line: int
+    status: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.status} {self.text}".rstrip()
+
+
+def assert_fixture(rule: type[Rule], folder: str | Path) -> None:
+    """Raises AssertionError on any verdict that is missing or surplus."""
+    root = Path(folder)
+    expected: list[Said] = []
+    overlay = {}
+    for file in sorted(path for path in root.rglob("*") if path.is_file()):
+        path, data = file.relative_to(root).as_posix(), file.read_bytes()
+        for number, line in enumerate(data.split(b"\n"), 1):
+            for status, slug, text in _MARK.findall(line):
+                if slug.decode() == rule.slug:
+                    expected.append(Said(path, number, status.decode(), text.decode()))
+        overlay[path] = _MARK.sub(b"", data)
+    if not expected:
+        raise AssertionError(f"{root} marks no verdict of {rule.slug}")
+    said = verdicts(rule, root, overlay)
+    errors = []
+    for want in sorted(expected, key=lambda mark: -len(mark.text)):
+        found = next((one for one in said if one[:3] == want[:3] and want.text in one.text), None)
+        if found is None:
+            errors.append(f"missing  {want}")
+        else:
+            said.remove(found)
+    errors += [f"surplus  {one}" for one in said if one.status in ("fail", "unsure")]
+    if errors:
+        raise AssertionError("\n".join([f"{rule.slug} on {root}:", *sorted(errors)]))
+
+
+def assert_manual(rule: type[Rule]) -> None:
+    """Raises AssertionError unless the page's `Example` is reported and its `Better` is not.
+
+    A section's code blocks make one project; ```` ```ruby title="path" ```` names a block's file.
+    """
+    page = inspect.getdoc(rule) or ""
+    _, _, rest = page.partition("\n## Example\n")
+    bad, _, rest = rest.partition("\n## Better\n")
+    for section, text, faulty in (("Example", bad, True), ("Better", rest, False)):
+        blocks = _EXAMPLE.findall(text)
+        files = {path or _EXAMPLE_PATHS[language]: code for _, language, path, code in blocks}
+        if not files:
+            raise AssertionError(f"{rule.slug} has no code under `## {section}`")
+        reported = [one for one in check_code(rule, files) if one.status in ("fail", "unsure")]
+        if bool(reported) != faulty:
+            raise AssertionError(f"{rule.slug} says {reported or 'nothing'} about `## {section}`")
+
+
+def check_code(rule: type[Rule], files: Mapping[str, str]) -> list[Said]:
+    """What a rule says about a project that is given as paths and their text."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for path, code in files.items():
+            file = Path(scratch, path)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(code, encoding="utf-8")
+        return verdicts(rule, Path(scratch))
+
+
+def verdicts(
+    rule: type[Rule], root: Path, overlay: Mapping[str, bytes] | None = None
+) -> list[Said]:
+    view = View(str(root), overlay)
+    workspace = Workspace(view, Settings(select=(rule.slug,)))
+    analyser = Analyser(workspace, Catalog([("tested", rule)]), Job(questions=True, outcomes=True))
+    claimed = (readers.claim(path, workspace) for path in view.walk(""))
+    results = [analyser.analyse(target) for target in dict.fromkeys(claimed) if target]
+    return list(dict.fromkeys(one for result in results for one in _said(result)))
+
+
+def _said(result: FileResult) -> Iterator[Said]:
+    if result.problem:
+        raise AssertionError(f"{result.path}: {result.problem}")
+    for finding in result.findings:
+        if not finding.suppressed_by:
+            yield Said(finding.location.path, finding.location.line, "fail", finding.message)
+    for case in result.undecided:
+        yield Said(case.fault.location.path, case.fault.location.line, "unsure", case.text)
+    for test in result.tests:
+        yield from (Said(test.path, test.line, one.status, one.reason) for one in test.outcomes)
+    if result.skill:
+        yield from (Said(result.path, 1, one.status, one.reason) for one in result.skill.outcomes)

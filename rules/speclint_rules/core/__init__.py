@@ -1,0 +1,3 @@
+"""Files that cannot be parsed, and suppressions that need attention."""
+
+READS = ("tests", "skills")

@@ -1,0 +1,3 @@
+"""Conventions for Rails request specs."""
+
+READS = ("tests",)

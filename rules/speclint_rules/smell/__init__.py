@@ -1,0 +1,3 @@
+"""Tests that cannot catch a bug, in every framework."""
+
+READS = ("tests",)

@@ -1,0 +1,3 @@
+"""A house style for workflow skills."""
+
+READS = ("skills",)
