@@ -1,0 +1,32 @@
+"""The files that a report speaks of: how to name them, and their lines."""
+
+import os
+
+from speclint.readers.view import View
+from speclint.reports import Context
+
+
+class Project:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._shown: dict[str, str] = {}
+        self._lines: dict[str, list[str]] = {}
+        self.view = View(context.root, context.overlay)
+
+    def shown(self, path: str) -> str:
+        """A path from the root, as seen from the working directory."""
+        if path not in self._shown:
+            absolute = os.path.join(self._context.root, path)
+            try:
+                shown = os.path.relpath(absolute, self._context.cwd)
+            except ValueError:  # on another drive
+                shown = absolute
+            self._shown[path] = shown.replace(os.sep, "/")
+        return self._shown[path]
+
+    def lines(self, path: str) -> list[str]:
+        """Empty if the file can no longer be read."""
+        if path not in self._lines:
+            source = self.view.optional_source(path)
+            self._lines[path] = source.text.split("\n") if source else []
+        return self._lines[path]

@@ -1,0 +1,104 @@
+"""The totals that end a report, in sentences."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from speclint.model.results import Finding, Report
+from speclint.model.verdicts import SEVERITIES
+from speclint.reports import Context
+from speclint.reports.text import plural
+
+
+class RuleCount(NamedTuple):
+    rule: str
+    findings: int
+    fixable: int
+    undecided: int
+
+
+def by_rule(report: Report) -> list[RuleCount]:
+    """The busiest rule first."""
+    found = Counter(finding.rule for finding in report.findings)
+    fixable = Counter(finding.rule for finding in report.findings if finding.fix)
+    asked = Counter(case.fault.rule for case in report.undecided)
+    rules = sorted({*found, *asked}, key=lambda rule: (-found[rule], -asked[rule], rule))
+    return [RuleCount(rule, found[rule], fixable[rule], asked[rule]) for rule in rules]
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity))
+
+
+def sentences(report: Report, context: Context) -> list[str]:
+    return [*totals(report, context), *undecided(report, context)]
+
+
+def totals(report: Report, context: Context) -> list[str]:
+    lines = [
+        f"Fixed {plural(context.fixed, 'finding')}." if context.fixed else "",
+        _headline(report),
+        _hidden(report),
+        _mended(report.summary.baseline_fixed),
+        _fixable(report, context),
+    ]
+    if report.problems:
+        files = len({problem.path for problem in report.problems})
+        lines.append(f"{plural(files, 'file')} could not be checked in full.")
+    return [line for line in lines if line]
+
+
+def undecided(report: Report, context: Context) -> list[str]:
+    if not report.undecided:
+        return []
+    cases = plural(len(report.undecided), "undecided case")
+    steps = [] if context.show_undecided else ["`--show-undecided` lists them"]
+    if any(case.reason == "no judge" for case in report.undecided):
+        steps.append("`--judge` asks a model")
+    advice = f" ({'; '.join(steps)})" if steps else ""
+    return [f"{cases}, neither passed nor failed{advice}."]
+
+
+def _headline(report: Report) -> str:
+    summary = report.summary
+    if not summary.files and not report.findings:
+        return "" if report.problems else "No tests or skills were checked."
+    kinds = ((summary.tests, "test"), (summary.skills, "skill"))
+    subjects = _series([plural(count, noun) for count, noun in kinds if count]) or "0 tests"
+    checked = f"Checked {subjects} in {plural(summary.files, 'file')}"
+    counts = Counter(finding.severity for finding in report.findings)
+    found = [plural(counts[level], level) for level in reversed(SEVERITIES) if counts[level]]
+    return f"{checked}: {_series(found) or 'no findings'}."
+
+
+def _hidden(report: Report) -> str:
+    summary = report.summary
+    causes = (
+        (summary.suppressed, "suppression comments"),
+        (summary.baselined, "the baseline"),
+        (summary.judge_passed, "stored answers"),
+    )
+    parts = [f"{count:,} by {cause}" for count, cause in causes if count]
+    return f"Hidden: {_series(parts)}." if parts else ""
+
+
+def _mended(count: int) -> str:
+    if not count:
+        return ""
+    verb, them = ("is", "it") if count == 1 else ("are", "them")
+    findings = plural(count, "finding")
+    return f"{findings} in the baseline {verb} now fixed (`--write-baseline` drops {them})."
+
+
+def _fixable(report: Report, context: Context) -> str:
+    safety = Counter(finding.fix.safe for finding in report.findings if finding.fix)
+    safe, unsafe = safety[True], safety[False]
+    if context.unsafe_fixes and unsafe:
+        safe, unsafe = 0, safe + unsafe
+    parts = [f"{safe:,} with `--fix`"] if safe else []
+    parts += [f"{unsafe:,}{' more' if safe else ''} with `--fix --unsafe-fixes`"] if unsafe else []
+    return f"Fixable: {_series(parts)}." if parts else ""
+
+
+def _series(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
