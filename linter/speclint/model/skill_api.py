@@ -1,5 +1,17 @@
 """Names that `speclint` exports."""
 
-from speclint.model.skills import Skill
+from speclint.model.front_matter import Field, FrontMatter
+from speclint.model.pages import Block, Fence, Heading, Page, Section
+from speclint.model.skills import DanglingSkill, Skill
 
-__all__ = ["Skill"]
+__all__ = [
+    "Block",
+    "DanglingSkill",
+    "Fence",
+    "Field",
+    "FrontMatter",
+    "Heading",
+    "Page",
+    "Section",
+    "Skill",
+]

@@ -1,0 +1,81 @@
+"""A Markdown page: the body of a skill, or a file that it bundles."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from speclint.model.source import Source, Span
+
+# A `text` is a paragraph, a `row` one line of a table, and a `definition` is `[label]: target`.
+BlockKind = Literal["heading", "text", "row", "code", "html", "definition"]
+
+
+class Heading(NamedTuple):
+    span: Span
+    level: int
+    title: str
+
+
+class Block(NamedTuple):
+    """A leaf of the page's tree."""
+
+    kind: BlockKind
+    span: Span
+    heading: Heading | None = None  # the nearest one above
+    lead: Span | None = None  # the paragraph that introduces its list, table or code
+
+
+class Fence(NamedTuple):
+    opening: Span  # the first line, from the backticks on
+    language: str
+    content: Span
+    closed: bool
+
+
+class Section(NamedTuple):
+    """A heading and all that follows, up to the next heading of its level or above."""
+
+    heading: Heading
+    span: Span
+
+    @property
+    def title(self) -> str:
+        return self.heading.title
+
+    @property
+    def line_count(self) -> int:
+        """The lines below the heading."""
+        return self.span.end_line - self.heading.span.end_line
+
+
+class Page(NamedTuple):
+    span: Span  # all of the file after its front matter
+    blocks: Sequence[Block] = ()
+    headings: Sequence[Heading] = ()
+    fences: Sequence[Fence] = ()
+
+    @property
+    def source(self) -> Source:
+        return self.span.source
+
+    @property
+    def path(self) -> str:
+        return self.span.path
+
+    @property
+    def line_count(self) -> int:
+        span = self.span
+        return span.end_line - span.line + 1 if span.end_byte > span.start_byte else 0
+
+    @property
+    def prose(self) -> list[Block]:
+        """What the page says, without its code samples and HTML."""
+        return [block for block in self.blocks if block.kind in ("heading", "text", "row")]
+
+    def sections(self, level: int = 2) -> list[Section]:
+        bounds = [heading for heading in self.headings if heading.level <= level]
+        ends = [*(heading.span.start_byte for heading in bounds[1:]), self.span.end_byte]
+        return [
+            Section(heading, Span(self.source, heading.span.start_byte, end))
+            for heading, end in zip(bounds, ends, strict=False)
+            if heading.level == level
+        ]

@@ -1,0 +1,168 @@
+"""YAML as plain data that remembers where it was written, within bounds.
+
+Scalars follow YAML 1.2, as the skill hosts do: `yes` and dates are strings. Tags build no objects.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any, Literal, NamedTuple
+
+import yaml
+
+from speclint.model.limits import MAX_NESTING, MAX_YAML_NODES
+from speclint.model.source import Source, Span
+
+Style = Literal["plain", "quoted", "block", "list", "map"]
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_STYLES: dict[str, Style] = {"'": "quoted", '"': "quoted", "|": "block", ">": "block"}
+_CONSTANTS = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL"), None),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+_INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
+_FLOAT = re.compile(r"[-+]?([0-9]{1,100}\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_CHARACTERS_PER_NODE = 256  # so that aliases cannot multiply one long string for free
+
+
+class YamlError(Exception):
+    """The text is not YAML, or is past a bound."""
+
+    def __init__(self, problem: str, span: Span) -> None:
+        super().__init__(f"line {span.line}: {problem}")
+        self.problem = problem
+        self.span = span
+
+
+class Node(NamedTuple):
+    value: Any  # None, bool, int, float, str, list, or dict with str keys
+    span: Span
+    style: Style
+    items: Sequence["Node"] = ()
+    entries: Sequence[tuple["Node", "Node"]] = ()  # in order, repeated keys included
+
+    def get(self, key: str) -> "Node | None":
+        """The value under a key. Of repeated keys the last wins, as it does in `value`."""
+        return next((node for name, node in reversed(self.entries) if name.value == key), None)
+
+
+class _Open(NamedTuple):
+    start: Any  # the event that opened the collection
+    children: list[Node]
+    size_before: int
+
+
+def load(span: Span, text: str | None = None) -> Node:
+    """The one document in a span. `text` stands in for the span's, and is as many bytes long."""
+    text = span.text if text is None else text
+    place = _placer(span, text)
+    try:
+        return _compose(text, place)
+    except yaml.MarkedYAMLError as error:
+        # An error at the end of the text is best shown where the unfinished part began.
+        mark = error.problem_mark
+        unfinished = "simple key" in (error.context or "") or not mark or mark.index >= len(text)
+        mark = (error.context_mark if unfinished else None) or mark
+        index = min(mark.index if mark else 0, len(text.rstrip()))
+        end = text.find("\n", index)
+        problem = error.problem or "it is not valid YAML"
+        raise YamlError(problem, place(index, len(text) if end < 0 else end)) from None
+    except yaml.YAMLError:
+        control = re.search("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]", text)
+        where = place(*control.span()) if control else span.first_line()
+        raise YamlError("control characters are not allowed", where) from None
+
+
+def is_valid(text: str) -> bool:
+    try:
+        load(Source("", text.encode()).whole())
+    except YamlError:
+        return False
+    return True
+
+
+def _placer(span: Span, text: str) -> Callable[[int, int], Span]:
+    """The parser counts characters, and spans count bytes."""
+    source, base = span.source, span.start_byte
+    offsets: Sequence[int] = range(base, base + len(text) + 1)
+    if not text.isascii():
+        offsets = list(accumulate((len(one.encode()) for one in text), initial=base))
+    last = len(text)
+    return lambda start, end: Span(source, offsets[min(start, last)], offsets[min(end, last)])
+
+
+def _compose(text: str, place: Callable[[int, int], Span]) -> Node:
+    """Built from events, because the library's own composer recurses in C without a limit."""
+    documents: list[Node] = []
+    stack = [_Open(None, documents, 0)]
+    anchors: dict[str, tuple[Node, int]] = {}
+    size = 0  # in nodes, as if every alias were written out
+    for event in yaml.parse(text, Loader=_LOADER):
+        here = place(event.start_mark.index, event.end_mark.index)
+        before, anchor = size, None
+        if isinstance(event, yaml.ScalarEvent):
+            node, anchor = _scalar(event, here), event.anchor
+            size += 1 + len(event.value) // _CHARACTERS_PER_NODE
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor not in anchors:
+                raise YamlError(f"found the undefined alias `*{event.anchor}`", here)
+            node, weight = anchors[event.anchor]
+            node, size = node._replace(span=here), size + weight
+        elif isinstance(event, yaml.CollectionStartEvent):
+            if len(stack) > MAX_NESTING:
+                raise YamlError(f"it is nested more than {MAX_NESTING} levels deep", here)
+            stack.append(_Open(event, [], size))
+            continue
+        elif isinstance(event, yaml.CollectionEndEvent):
+            start, children, before = stack.pop()
+            first = place(start.start_mark.index, start.start_mark.index).start_byte
+            last = here if start.flow_style or not children else children[-1].span
+            span = Span(here.source, first, last.end_byte)
+            is_map = isinstance(event, yaml.MappingEndEvent)
+            node = _map(children, span) if is_map else _list(children, span)
+            anchor, size = start.anchor, size + 1
+        else:
+            continue
+        if size > MAX_YAML_NODES:
+            raise YamlError(f"it expands to more than {MAX_YAML_NODES:,} values", here)
+        if anchor:
+            anchors[anchor] = node, size - before
+        stack[-1].children.append(node)
+    documents = [one for one in documents if one.value is not None]
+    if len(documents) > 1:
+        raise YamlError("found a second document", documents[1].span.first_line())
+    return documents[0] if documents else Node(None, place(0, 0), "plain")
+
+
+def _scalar(event: yaml.ScalarEvent, span: Span) -> Node:
+    text, style = event.value, _STYLES.get(event.style or "", "plain")
+    value: Any = text
+    if style == "plain" and not (event.tag or "").endswith(":str"):
+        if text in _CONSTANTS:
+            value = _CONSTANTS[text]
+        elif _INTEGER.fullmatch(text):
+            value = int(text)
+        elif _FLOAT.fullmatch(text):
+            value = float(text)
+    return Node(value, span, style)
+
+
+def _list(children: list[Node], span: Span) -> Node:
+    return Node([child.value for child in children], span, "list", items=children)
+
+
+def _map(children: list[Node], span: Span) -> Node:
+    merged: list[tuple[Node, Node]] = []
+    own: list[tuple[Node, Node]] = []
+    for key, node in zip(children[::2], children[1::2], strict=True):
+        if key.value == "<<" and key.style == "plain" and node.style in ("map", "list"):
+            merged += [entry for one in reversed(node.items or [node]) for entry in one.entries]
+        else:
+            name = key.value if isinstance(key.value, str) else key.span.text
+            own.append((key._replace(value=name), node))
+    written = {key.value for key, _ in own}
+    inherited = {key.value: (key, node) for key, node in merged if key.value not in written}
+    entries = [*inherited.values(), *own]
+    return Node({key.value: node.value for key, node in entries}, span, "map", entries=entries)
