@@ -30,3 +30,6 @@ class Project:
             source = self.view.optional_source(path)
             self._lines[path] = source.text.split("\n") if source else []
         return self._lines[path]
+
+    def uses_crlf(self, path: str) -> bool:
+        return bool(self.lines(path)) and b"\r\n" in self.view.read(path)

@@ -1,0 +1,1 @@
+"""From a finding's proposed fix to changed files."""

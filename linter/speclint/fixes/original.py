@@ -1,0 +1,85 @@
+"""Edits a file as it is stored, so that every byte outside the edits stays as it was."""
+
+import codecs
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from speclint.model.results import TextEdit
+from speclint.readers.decoding import encoding_of
+
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+class FixError(Exception):
+    """One fix cannot be made. The message says why."""
+
+
+class Splice(NamedTuple):
+    """Text for a range of characters."""
+
+    start: int
+    end: int
+    text: str
+
+    def touches(self, other: "Splice") -> bool:
+        """Neighbours count: which of two insertions at one place goes first is anyone's guess."""
+        return self.start <= other.end and other.start <= self.end
+
+
+class Original:
+    """A file with its own encoding, byte order mark and line ends, which may be mixed."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.data = data
+        marked = (pair for pair in _MARKS if data.startswith(pair[0]))
+        self._mark, self._codec = next(marked, (b"", encoding_of(path, data)))
+        self.text = data[len(self._mark) :].decode(self._codec)
+        separator = "\r" if "\r" in self.text and "\n" not in self.text else "\n"
+        self._lines: list[tuple[int, int, str]] = []  # each one's start, length and line end
+        start, ending = 0, separator
+        *ended, last = self.text.split(separator)
+        for line in ended:
+            ending = "\r\n" if line.endswith("\r") else separator
+            self._lines.append((start, len(line) + 1 - len(ending), ending))
+            start += len(line) + 1
+        self._lines.append((start, len(last), ending))
+
+    def splice(self, edit: TextEdit) -> Splice:
+        at = edit.location
+        start, end = self._offset(at.line, at.column), self._offset(at.end_line, at.end_column)
+        if end < start:
+            raise FixError("its range ends before it starts")
+        # Each new line ends as the one that it replaces did.
+        *ended, last = edit.text.split("\n")
+        endings = [ending for _, _, ending in self._lines[at.line - 1 : at.end_line]]
+        lines = (line + endings[min(n, len(endings) - 1)] for n, line in enumerate(ended))
+        return Splice(start, end, "".join(lines) + last)
+
+    def edited(self, splices: Iterable[Splice]) -> bytes:
+        # Some encodings spell a character in two ways, so kept text is copied and not re-encoded.
+        pieces, character, byte = [self._mark], 0, len(self._mark)
+        for start, end, text in sorted(splices):
+            if start < character:
+                raise FixError("its edits overlap")
+            kept = len(self._encode(self.text[character:start]))
+            pieces += [self.data[byte : byte + kept], self._encode(text)]
+            byte += kept + len(self._encode(self.text[start:end]))
+            character = end
+        return b"".join([*pieces, self.data[byte:]])
+
+    def _encode(self, text: str) -> bytes:
+        try:
+            return text.encode(self._codec)
+        except UnicodeError:
+            raise FixError(f"its text cannot be saved as {self._codec}") from None
+
+    def _offset(self, line: int, column: int) -> int:
+        if not 0 < line <= len(self._lines) or not 0 < column <= self._lines[line - 1][1] + 1:
+            raise FixError("its range lies outside the file")
+        return self._lines[line - 1][0] + column - 1

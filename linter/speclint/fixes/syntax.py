@@ -1,0 +1,70 @@
+"""Whether a fix has left a file as well formed as it was."""
+
+import ast
+import json
+import re
+import warnings
+
+from speclint.model.errors import UnreadableError
+from speclint.model.source import Source
+from speclint.readers.decoding import decode
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
+
+
+def faults(path: str, data: bytes) -> tuple[int, ...]:
+    """What each parser of the language objects to. A fix may raise none of these counts."""
+    try:
+        source = decode(path, data)
+    except UnreadableError:
+        return (1,)
+    suffix = path.rpartition(".")[2].lower()
+    if suffix == "py":
+        return 0, _python(source), _damage(source, "python")
+    if suffix == "rb":
+        return 0, _damage(source, "ruby")
+    if suffix == "json":
+        return 0, _json(source.text)
+    if suffix in ("yaml", "yml"):
+        return 0, _yaml(source.text)
+    front_matter = _FRONT_MATTER.match(source.text)
+    return 0, not front_matter, _yaml(front_matter[1]) if front_matter else 1
+
+
+def is_worse(after: tuple[int, ...], before: tuple[int, ...]) -> bool:
+    return any(new > old for new, old in zip(after, before, strict=False))
+
+
+def _damage(source: Source, language: str) -> int:
+    from speclint.readers.syntax import damage, parser
+
+    return len(damage(source, parser(language).parse(source.data + b"\n").root_node))
+
+
+def _python(source: Source) -> int:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            ast.parse(source.text)
+        except (SyntaxError, RecursionError, MemoryError):
+            return 1
+    return 0
+
+
+def _json(text: str) -> int:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return 1
+    return 0
+
+
+def _yaml(text: str) -> int:
+    import yaml
+
+    try:
+        # Events alone: no object is built and no alias is expanded.
+        for _ in yaml.parse(text, yaml.SafeLoader):
+            pass
+    except yaml.YAMLError:
+        return 1
+    return 0
