@@ -11,7 +11,7 @@ FrameKind = Literal[
     "body", "before", "after", "around", "let", "fixture", "helper", "matcher", "definition"
 ]
 Sharing = Literal["test", "group", "suite"]
-GuardKind = Literal["branch", "loop", "try", "handler", "raises", "action", "callback", "dead"]
+GuardKind = Literal["branch", "loop", "try", "handler", "raises", "action", "callback"]
 DeadReason = Literal[
     "no-matcher",  # expect(x)
     "matcher-in-block",  # expect { x.to raise_error }
@@ -92,12 +92,11 @@ class Guard:
     - `try`: the protected code and its `else`; `handler`: one of its rescue clauses.
     - `raises`: code that is expected to raise; `action`: any other block given to an assertion.
     - `callback`: a block or function handed to `subject`, which decides whether it runs.
-    - `dead`: code that never runs, for `reason`.
 
     `arms` lists all arms of a condition or a `try` in order, an unwritten `else` included.
     """
 
-    __slots__ = ("arms", "at", "kind", "negated", "reason", "source", "subject", "written")
+    __slots__ = ("arms", "at", "kind", "negated", "source", "subject", "written")
 
     def __init__(
         self,
@@ -106,7 +105,6 @@ class Guard:
         at: Extent,
         subject: "Value | None" = None,
         negated: bool = False,
-        reason: DeadReason | None = None,
         written: bool = True,
     ) -> None:
         self.kind = kind
@@ -114,7 +112,6 @@ class Guard:
         self.at = at
         self.subject = subject
         self.negated = negated
-        self.reason = reason
         self.written = written
         self.arms: tuple[Guard, ...] = ()
 

@@ -1,3 +1,5 @@
 """Names that `speclint` exports."""
 
-__all__: list[str] = []
+from speclint.model.reasoning import Parameters, is_filled, same, settled, truth
+
+__all__ = ["Parameters", "is_filled", "same", "settled", "truth"]

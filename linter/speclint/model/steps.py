@@ -34,7 +34,7 @@ BindingScope = Literal["local", "instance", "let", "fixture", "parameter", "shar
 class Step(Written):
     at: Extent
     context: Context
-    order: int  # its index in `Test.steps`
+    order: int  # grows in run order; up to the end of the body, its index in `Test.steps`
 
 
 @dataclass(slots=True, eq=False)

@@ -55,6 +55,16 @@ class Trace:
         self.bindings: list[Binding] = start.bindings[:] if start else []
         self.frames: list[Frame] = start.frames[:] if start else []
 
+    def extend(self, other: "Trace") -> None:
+        self.steps += other.steps
+        self.assertions += other.assertions
+        self.dead_checks += other.dead_checks
+        self.doubles += other.doubles
+        self.requests += other.requests
+        self.calls += other.calls
+        self.bindings += other.bindings
+        self.frames += other.frames
+
 
 @dataclass(slots=True, eq=False)
 class Test:

@@ -141,6 +141,6 @@ class Call(Value):
         self.args = args
         self.keywords = keywords
         self.callee = callee
-        self.order = order  # its index in `Test.steps`, or -1 for a matcher
+        self.order = order  # as in `Step`; -1 for a matcher, which is no step
         self.block: Value | None = None
         self.stub: Double | None = None  # the test's own stub, which answers this call
