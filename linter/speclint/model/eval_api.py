@@ -1,3 +1,12 @@
 """Names that `speclint` exports."""
 
-__all__: list[str] = []
+from speclint.model.evals import (
+    MINIMUM_EVAL_CASES,
+    CodedCheck,
+    EvalCase,
+    EvalFault,
+    EvalFile,
+    EvalInput,
+)
+
+__all__ = ["MINIMUM_EVAL_CASES", "CodedCheck", "EvalCase", "EvalFault", "EvalFile", "EvalInput"]

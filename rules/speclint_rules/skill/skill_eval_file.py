@@ -1,0 +1,106 @@
+from speclint import EvalFile, EvalInput, Fail, Related, Rule, Skill, Verdicts
+
+
+class SkillEvalFile(Rule):
+    """An eval file is invalid, empty, or not yet filled in.
+
+    ## What it does
+
+    Reads a skill's `evals.json`, `suite.yaml` and trigger sets, and reports:
+
+    - a syntax error, a missing required key, or a value of the wrong type;
+    - a file with no cases, and a suite case that checks nothing;
+    - an id that two cases share;
+    - an entry of `files` that is not there, or that leaves the repository;
+    - a `matches` pattern that is not a regular expression;
+    - text that a generator left to be filled in, such as `<replace-with-input>` or `REPLACE:`.
+
+    Keys that no runner knows are allowed. So is an `evals/` folder of cases for
+    `claude plugin eval`, which are not read.
+
+    ## Why it matters
+
+    An eval file suggests that the skill is tested. One that cannot load tests nothing, and a case
+    whose input is a placeholder tests the wrong thing. Runs are compared by id, so a repeated id
+    can hide a regression.
+
+    ## Example
+
+    ```markdown title="tide-table/SKILL.md"
+    ---
+    name: tide-table
+    description: Prints the tides for a harbour. Use when asked about high or low water.
+    ---
+    ```
+
+    ```yaml title="tide-table/evals/suite.yaml"
+    skill: tide-table
+    test_cases:
+      - id: one-harbour
+        kind: functional
+        user_input: <replace-with-a-real-request>
+        judge_criteria: [Gives the time of high water]
+    ```
+
+    ## Better
+
+    ```markdown title="tide-table/SKILL.md"
+    ---
+    name: tide-table
+    description: Prints the tides for a harbour. Use when asked about high or low water.
+    ---
+    ```
+
+    ```yaml title="tide-table/evals/suite.yaml"
+    skill: tide-table
+    test_cases:
+      - id: one-harbour
+        kind: functional
+        user_input: When is high water at Falmouth tomorrow?
+        judge_criteria: [Gives the time of high water]
+    ```
+    """
+
+    slug = "skill-eval-file"
+    default = True
+
+    def check_skill(self, skill: Skill) -> Verdicts:
+        for file in skill.evals:
+            for fault in file.faults:
+                yield Fail(fault.span, f"Invalid eval file: {fault.message}", fault.help)
+            if not file.cases and not file.fatal_fault:
+                yield Fail(
+                    file.source.line_span(1),
+                    "The eval file has no cases",
+                    "Add cases, or remove the file.",
+                )
+            for case in file.cases:
+                yield from (_unusable(case.id, one) for one in case.inputs if one.fault)
+            if file.placeholders:
+                yield _unfinished(file)
+
+
+def _unusable(case: str, given: EvalInput) -> Fail:
+    if given.fault == "outside":
+        return Fail(
+            given.span,
+            f"The input `{given.name}` of case `{case}` lies outside the repository",
+            "Copy it under `evals/`, and name it by a relative path.",
+        )
+    return Fail(
+        given.span,
+        f"The input `{given.name}` of case `{case}` is missing",
+        "Add the file, or mend the path. It is sought from the skill's folder, then from `evals/`.",
+    )
+
+
+def _unfinished(file: EvalFile) -> Fail:
+    """One finding a file: its placeholders have one cause, and are mended together."""
+    first, *others = file.placeholders
+    count = f"{len(others) + 1} generator placeholders" if others else "a generator placeholder"
+    return Fail(
+        first,
+        f"The eval file still holds {count}",
+        "Write a real input or criterion in place of each, or remove the case.",
+        related=[Related(span, "another placeholder") for span in others],
+    )
