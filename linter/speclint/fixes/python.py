@@ -5,7 +5,6 @@ long file, and still works while another part of the file is half typed.
 """
 
 from collections.abc import Callable, Iterator
-from os.path import commonprefix
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
@@ -131,9 +130,14 @@ _CHANGES: dict[str, Callable[[cst.BaseExpression], cst.BaseSmallStatement]] = {
 def _edit(span: Span, new: str) -> TextEdit:
     """The smallest edit that turns the span's text into `new`."""
     old = span.text
-    tail = commonprefix([old[::-1], new[::-1]])
-    old, new = old[: len(old) - len(tail)], new[: len(new) - len(tail)]
-    head = commonprefix([old, new])
-    start = span.start_byte + len(head.encode())
-    changed = Span(span.source, start, span.start_byte + len(old.encode()))
-    return TextEdit(changed.location, new[len(head) :])
+    tail = _shared(old[::-1], new[::-1])
+    old, new = old[: len(old) - tail], new[: len(new) - tail]
+    head = _shared(old, new)
+    start, end = (span.start_byte + len(part.encode()) for part in (old[:head], old))
+    return TextEdit(Span(span.source, start, end).location, new[head:])
+
+
+def _shared(one: str, other: str) -> int:
+    """The length of the start that two texts have in common."""
+    differences = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))

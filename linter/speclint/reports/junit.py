@@ -1,5 +1,6 @@
 """JUnit XML: a failed case for each finding, in a suite for each file."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -44,8 +45,9 @@ def document(name: str, suites: Mapping[str, Sequence[Case]]) -> str:
             lines += _element(case._replace(name=distinct(case.name)), suite)
         lines.append("  </testsuite>")
     text = "\n".join([*lines, "</testsuites>\n"])
-    # A CI log would obey a bare `##[`.
-    return text.replace("##", "#&#35;").encode("ascii", "xmlcharrefreplace").decode()
+    # A CI log would obey a bare `##[`, or a line that starts with `::`.
+    text = re.sub(r"(?m)^( *):(?=:)", r"\1&#58;", text.replace("##", "#&#35;"))
+    return text.encode("ascii", "xmlcharrefreplace").decode()
 
 
 def _cases(report: Report, context: Context, project: Project) -> Iterator[Case]:
