@@ -1,1 +1,3 @@
-"""Eval files of every dialect, to `EvalFile`s. `finder.read_evals` is the way in."""
+"""Eval files of every dialect, to `EvalFile`s."""
+
+from speclint.readers.evals.finder import read_evals as read_evals
