@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
 from importlib import import_module
-from typing import NamedTuple
 
 from speclint import readers
 from speclint.engine.catalog import Catalog
+from speclint.engine.options import Job as Job
 from speclint.engine.questions import build_question
 from speclint.engine.selection import ignored_in, selected_rules
 from speclint.engine.suppressions import Suppressions
@@ -35,13 +35,7 @@ from speclint.model.verdicts import Fail, Fix, NotApplicable, Pass, Unsure
 from speclint.readers.workspace import Workspace
 
 
-class Job(NamedTuple):
-    """What a command wants to know about each file, beyond its findings."""
-
-    questions: bool = False  # the key and the excerpts of each undecided case
-    outcomes: bool = False  # passes and n/a, with their reasons
-    # `module:function`, called beside the parser as `function(document, rulings)`, for JSON data.
-    digest: str = ""
+OUT_OF_MEMORY = "there is not enough memory to read it"
 
 
 class Analyser:
@@ -65,7 +59,7 @@ class Analyser:
         except RecursionError:
             problem = f"it is nested more than {MAX_NESTING} levels deep"
         except MemoryError:
-            problem = "there is not enough memory to read it"
+            problem = OUT_OF_MEMORY
         except Exception as error:
             problem = f"internal error: {type(error).__name__}: {error}"
         return FileResult(target.path, problem=problem)

@@ -5,26 +5,40 @@ from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from types import ModuleType
+from typing import TYPE_CHECKING
 
-from speclint.model.rule import Rule
+from speclint.model.errors import SpeclintError
+
+if TYPE_CHECKING:
+    from speclint.model.rule import Rule
 
 BUILT_IN_PACKAGE = "speclint_rules"
+
+
+def built_in_folder() -> str:
+    return import_module(BUILT_IN_PACKAGE).__path__[0]
+
+
+@cache
+def _built_in_pack_names() -> list[str]:
+    return [name for name in sorted(os.listdir(built_in_folder())) if name.isalpha()]
 
 
 @cache
 def built_in_packs() -> dict[str, str]:
     """Each built-in slug, with its pack."""
-    [folder] = import_module(BUILT_IN_PACKAGE).__path__
+    folder = built_in_folder()
     return {
         name.removesuffix(".py").replace("_", "-"): pack
-        for pack in sorted(os.listdir(folder))
-        if pack.isalpha()
+        for pack in _built_in_pack_names()
         for name in sorted(os.listdir(os.path.join(folder, pack)))
         if name.endswith(".py") and not name.startswith("_")
     }
 
 
-def rules_in(module: ModuleType) -> list[type[Rule]]:
+def rules_in(module: ModuleType) -> list[type["Rule"]]:
+    from speclint.model.rule import Rule
+
     return [
         member
         for member in vars(module).values()
@@ -35,14 +49,35 @@ def rules_in(module: ModuleType) -> list[type[Rule]]:
 class Catalog:
     """The built-in rules, and those that a project adds, each with its pack."""
 
-    def __init__(self, added: Iterable[tuple[str, type[Rule]]] = ()) -> None:
+    def __init__(self, added: Iterable[tuple[str, type["Rule"]]] = ()) -> None:
         self.packs = dict(built_in_packs())
         self._added: dict[str, type[Rule]] = {}
+        self._enabled: dict[str, bool] = {}
         for pack, rule in added:
             self.packs[rule.slug] = pack
             self._added[rule.slug] = rule
 
-    def load(self, slug: str) -> type[Rule]:
+    def add(self, pack: str, rule: type["Rule"], enabled: bool) -> None:
+        """`enabled` puts the rule in the default set, unless it sets `default` itself."""
+        if self._added.get(rule.slug) is rule:
+            return
+        if rule.slug in self.selectors():
+            raise SpeclintError(f"the slug `{rule.slug}` is taken; give the added rule another")
+        self.packs[rule.slug] = pack
+        self._added[rule.slug] = rule
+        self._enabled[rule.slug] = enabled and vars(rule).get("default", True)
+
+    def added(self) -> list[tuple[str, type["Rule"]]]:
+        return [(self.packs[slug], rule) for slug, rule in self._added.items()]
+
+    def is_default(self, slug: str) -> bool:
+        return self._enabled[slug] if slug in self._enabled else self.load(slug).default
+
+    def selectors(self) -> list[str]:
+        packs = [*_built_in_pack_names(), *self.packs.values()]
+        return [*self.packs, *dict.fromkeys(packs), "ALL"]
+
+    def load(self, slug: str) -> type["Rule"]:
         if slug in self._added:
             return self._added[slug]
         module = f"{BUILT_IN_PACKAGE}.{self.packs[slug]}.{slug.replace('-', '_')}"

@@ -1,15 +1,51 @@
 """Path patterns, written as in `.gitignore`."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from functools import cache
+
+from speclint.model.errors import SpeclintError
 
 
 def matches(patterns: tuple[str, ...], path: str) -> bool:
-    return bool(patterns) and _matcher(patterns)(path)
+    """Whether the patterns cover a path, or a folder above it. A folder's path ends in `/`."""
+    return bool(patterns) and _matcher(patterns)(path) is True
+
+
+def last_word(patterns: tuple[str, ...], path: str) -> bool | None:
+    """True if a path is matched, False if a `!` pattern takes it back, None if none speaks."""
+    return _matcher(patterns)(path) if patterns else None
+
+
+def anchored(pattern: str, folder: str) -> str:
+    """A pattern that was written in `folder`, as it would be written at the root."""
+    sign, body = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
+    body = body[1:] if body.startswith("./") else body
+    if not folder:
+        return sign + body
+    prefix = re.sub(r"([][*?!#\\])", r"\\\1", folder)
+    return f"{sign}{prefix}/{body.lstrip('/') if '/' in body.rstrip('/') else '**/' + body}"
+
+
+def check_patterns(patterns: Iterable[str]) -> None:
+    for pattern in patterns:
+        if not is_valid(pattern):
+            raise SpeclintError(f"`{pattern}` is not a valid path pattern")
+
+
+def is_valid(pattern: str) -> bool:
+    if pattern.strip() != "!" and not any(mark in pattern for mark in "\\["):
+        return True
+    try:
+        _matcher((pattern,))
+    except (ValueError, re.error):
+        return False
+    return True
 
 
 @cache
-def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
     from pathspec import GitIgnoreSpec
 
-    return GitIgnoreSpec.from_lines(patterns).match_file
+    spec = GitIgnoreSpec.from_lines(patterns, backend="simple")
+    return lambda path: spec.check_file(path).include

@@ -100,6 +100,12 @@ class Outcome(NamedTuple):
     near_miss: bool = False
 
 
+class Lines(NamedTuple):
+    path: str
+    first: int
+    last: int
+
+
 class TestRecord(NamedTuple):
     name: str
     title: str
@@ -110,6 +116,7 @@ class TestRecord(NamedTuple):
     state: str
     included_at: Location | None = None
     outcomes: tuple[Outcome, ...] = ()  # kept only for a job that asks for outcomes
+    extent: tuple[Lines, ...] = ()  # its own lines and those it reaches, for a job that asks
 
 
 class SkillRecord(NamedTuple):

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any, Literal, TypeVar
 
@@ -13,7 +13,17 @@ from speclint.readers.decoding import decode
 
 T = TypeVar("T")
 Entry = Literal["file", "folder", "dangling", "other", "missing"]
-Record = tuple[Literal["read", "list", "kind", "real"], str]
+Operation = Literal["read", "list", "kind", "real"]
+Record = tuple[Operation, str]
+Observation = tuple[Operation, str, str]  # a record, and the state that it found
+
+
+class _Memo:
+    __slots__ = ("records", "value")
+
+    def __init__(self, value: Any, records: "set[Record | _Memo]") -> None:
+        self.value = value
+        self.records = records
 
 
 class View:
@@ -25,10 +35,11 @@ class View:
     def __init__(self, root: str, overlay: Mapping[str, bytes] | None = None) -> None:
         self.root = os.path.realpath(root)
         self.overlay = overlay or {}
-        self.records: set[Record] = set()
+        self.refused: Mapping[str, str] = {}  # files that crash a parser, each with the reason
+        self.records: set[Record | _Memo] = set()
         self._states: dict[Record, str] = {}
         self._listings: dict[str, dict[str, Entry]] = {}
-        self._memos: dict[Hashable, tuple[Any, frozenset[Record]]] = {}
+        self._memos: dict[Hashable, _Memo] = {}
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.root, path)
@@ -40,10 +51,17 @@ class View:
         try:
             data = self._load(path)
         except UnreadableError as error:
-            self._states[record] = str(error)
+            self._saw(record, str(error))
             raise
-        self._states[record] = blake2b(data, digest_size=12).hexdigest()
+        self._saw(record, blake2b(data, digest_size=12).hexdigest())
         return data
+
+    def size(self, path: str) -> int:
+        """For sharing out work. It is not recorded, so no verdict may depend on it."""
+        try:
+            return len(self.overlay.get(path, b"")) or os.path.getsize(self.absolute(path))
+        except OSError:
+            return 0
 
     def source(self, path: str) -> Source:
         return decode(path, self.read(path))
@@ -89,17 +107,41 @@ class View:
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Computes once. What the computation read counts as read again by each later caller."""
-        if key not in self._memos:
+        memo = self._memos.get(key)
+        if memo is None:
             outer, self.records = self.records, set()
             try:
-                self._memos[key] = compute(), frozenset(self.records)
-            finally:
+                memo = self._memos[key] = _Memo(compute(), self.records)
+            except BaseException:
                 outer |= self.records
+                raise
+            finally:
                 self.records = outer
-        value: T
-        value, records = self._memos[key]
-        self.records |= records
+        if memo.records:
+            self.records.add(memo)
+        value: T = memo.value
         return value
+
+    def observations(self) -> Sequence[Observation]:
+        """All that was looked up since `records` was last emptied."""
+        return [(*record, self.state(record)) for record in _flatten(self.records)]
+
+    def refresh(self, overlay: Mapping[str, bytes], refused: Mapping[str, str]) -> None:
+        """Looks at the disk again, and forgets the memos that rest on anything that changed."""
+        for memo in self._memos.values():
+            for record in tuple(memo.records):
+                if not isinstance(record, _Memo):
+                    self.state(record)
+        before, self._states, self._listings = self._states, {}, {}
+        self.overlay, self.refused = overlay, refused
+        stale: set[Record | _Memo] = set()
+        # A memo comes after those that it uses.
+        for key, memo in list(self._memos.items()):
+            if any(
+                one in stale if isinstance(one, _Memo) else self.state(one) != before[one]
+                for one in memo.records
+            ):
+                stale.add(self._memos.pop(key))
 
     def state(self, record: Record) -> str:
         """What a record's look-up gives in this view, as a short string."""
@@ -117,25 +159,18 @@ class View:
                 (self.kind if operation == "kind" else self.real)(path)
         return self._states[record]
 
+    def _saw(self, record: Record, state: str) -> None:
+        if self._states.setdefault(record, state) != state:
+            self._states[record] = f"changed during run {os.urandom(8).hex()}"
+
     def _load(self, path: str) -> bytes:
+        if path in self.refused:
+            raise UnreadableError(self.refused[path])
         if path in self.overlay:
-            data = self.overlay[path]
-        else:
-            if self._escapes(path):
-                raise UnreadableError("it lies outside the project root")
-            try:
-                # Non-blocking, so that a named pipe cannot hang the run.
-                flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-                with open(os.open(self.absolute(path), flags), "rb", buffering=0) as file:
-                    status = os.fstat(file.fileno())
-                    if not stat.S_ISREG(status.st_mode):
-                        raise UnreadableError("it is not a regular file")
-                    data = file.read(min(status.st_size, MAX_FILE_BYTES) + 1)
-            except (OSError, ValueError) as error:
-                raise UnreadableError(getattr(error, "strerror", None) or str(error)) from None
-        if len(data) > MAX_FILE_BYTES:
-            raise UnreadableError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB")
-        return data
+            return _within_limit(self.overlay[path])
+        if self._escapes(path):
+            raise UnreadableError("it lies outside the project root")
+        return read_file(self.absolute(path))
 
     def _escapes(self, path: str) -> bool:
         # Resolving each folder once is much cheaper than resolving each file.
@@ -160,6 +195,38 @@ class View:
                 name, slash, _ = path.removeprefix(prefix).partition("/")
                 entries[name] = "folder" if slash else "file"
         return dict(sorted(entries.items()))
+
+
+def read_file(path: str) -> bytes:
+    """A regular file of a sane size, wherever it is. Readers use `View.read` instead."""
+    try:
+        # Non-blocking, so that a named pipe cannot hang the run.
+        flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+        descriptor = os.open(path, flags)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise UnreadableError("it is not a regular file")
+            return _within_limit(os.read(descriptor, min(status.st_size, MAX_FILE_BYTES) + 1))
+        finally:
+            os.close(descriptor)
+    except (OSError, ValueError) as error:
+        raise UnreadableError(getattr(error, "strerror", None) or str(error)) from None
+
+
+def _within_limit(data: bytes) -> bytes:
+    if len(data) > MAX_FILE_BYTES:
+        raise UnreadableError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+    return data
+
+
+def _flatten(records: set[Record | _Memo]) -> set[Record]:
+    seen, pending = set(records), [one for one in records if isinstance(one, _Memo)]
+    while pending:
+        new = pending.pop().records - seen
+        seen |= new
+        pending += [one for one in new if isinstance(one, _Memo)]
+    return {one for one in seen if not isinstance(one, _Memo)}
 
 
 def _kind(path: str) -> Entry:

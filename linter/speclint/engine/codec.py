@@ -1,0 +1,93 @@
+"""Results from JSON, as a worker sends them and the cache keeps them: each tuple is a list."""
+
+from typing import Any
+
+from speclint.model.results import (
+    Excerpt,
+    FileResult,
+    Finding,
+    Lines,
+    Note,
+    Outcome,
+    ProposedFix,
+    Question,
+    SkillRecord,
+    TestRecord,
+    TestRef,
+    TextEdit,
+    Undecided,
+    UnusedIf,
+)
+from speclint.model.source import Location
+
+
+def decode_result(data: list[Any]) -> FileResult:
+    path, tests, skill, findings, undecided, suppressions, *rest = data
+    return FileResult(
+        path,
+        tuple([_test(*test) for test in tests]),
+        _skill(*skill) if skill else None,
+        tuple([_finding(finding) for finding in findings]),
+        tuple([_undecided(*case) for case in undecided]),
+        tuple([UnusedIf(Location(*at), rule, _finding(one)) for at, rule, one in suppressions]),
+        *rest,
+    )
+
+
+def _test(*fields: Any) -> TestRecord:
+    *plain, included_at, outcomes, extent = fields
+    return TestRecord._make(
+        (
+            *plain,
+            Location(*included_at) if included_at else None,
+            tuple(map(Outcome._make, outcomes)) if outcomes else (),
+            tuple(map(Lines._make, extent)) if extent else (),
+        )
+    )
+
+
+def _skill(name: str, path: str, outcomes: list[Any]) -> SkillRecord:
+    return SkillRecord(name, path, tuple(map(Outcome._make, outcomes)))
+
+
+def _finding(data: list[Any]) -> Finding:
+    rule, severity, at, message, help, fingerprint, label, test, related, affects, *rest = data
+    fix, decided_by, subjects, suppressed_by = rest
+    return Finding(
+        rule,
+        severity,
+        Location(*at),
+        message,
+        help,
+        fingerprint,
+        label,
+        TestRef(*test) if test else None,
+        tuple([_note(*note) for note in related]),
+        tuple(map(TestRef._make, affects)),
+        _fix(*fix) if fix else None,
+        decided_by,
+        tuple(subjects),
+        tuple(map(Location._make, suppressed_by)),
+    )
+
+
+def _note(at: list[Any], message: str) -> Note:
+    return Note(Location(*at), message)
+
+
+def _fix(title: str, safe: bool, edits: list[Any], rewrite: list[Any] | None) -> ProposedFix:
+    changes = tuple([TextEdit(Location(*at), text) for at, text in edits])
+    return ProposedFix(title, safe, changes, _note(*rewrite) if rewrite else None)
+
+
+def _undecided(fault: list[Any], text: str, question: list[Any] | None, reason: str) -> Undecided:
+    return Undecided(_finding(fault), text, _question(question) if question else None, reason)
+
+
+def _question(data: list[Any]) -> Question:
+    raw = Question(*data)
+    return raw._replace(
+        excerpts=tuple(map(Excerpt._make, raw.excerpts)),
+        evidence=tuple(map(Excerpt._make, raw.evidence)),
+        choices=tuple(raw.choices),
+    )

@@ -1,0 +1,128 @@
+"""A root, and the settings and rules that hold in each of its folders."""
+
+import os
+from collections.abc import Container, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from speclint.engine import config
+from speclint.engine.catalog import Catalog
+from speclint.engine.config_files import config_in, shown
+from speclint.engine.config_schema import option_check, unknown
+from speclint.engine.options import Options
+from speclint.engine.selection import with_selection
+from speclint.model.errors import SpeclintError
+
+if TYPE_CHECKING:
+    from speclint.engine.plugins import Plugin
+
+
+class Scope:
+    """What one config file, with the flags on top of it, asks for."""
+
+    def __init__(self, layers: Sequence[config.Layer], options: Options) -> None:
+        self.layers = layers
+        self.catalog = Catalog()
+        self.withheld: list[str] = []  # plugins that are named, but may not be run
+        self._stamps: list[str] = []
+        self.settings = config.merge(layers)
+        self._add_rules(options.allow_plugins)
+        self._check_selectors()
+        self.settings = with_selection(self.settings, self.catalog, layers, options.rules)
+        self.key = repr((self.settings, self._stamps))  # equal keys give equal results
+
+    def check_rule_options(self) -> None:
+        """It imports the rules, so a run that the cache answers in full goes without it."""
+        for layer in self.layers:
+            for slug, table in layer.table.get("rules", {}).items():
+                if slug not in self.catalog.packs:
+                    continue
+                defaults = {one.key: one.default for one in self.catalog.load(slug).options()}
+                with config.blaming(layer.origin):
+                    for key, value in table.items():
+                        if not defaults:
+                            raise SpeclintError(f"`{slug}` has no options, so `{key}` is unknown")
+                        if key not in defaults:
+                            raise unknown("key", key, defaults, f"rules.{slug}")
+                        option_check(defaults[key])(value, f"rules.{slug}.{key}")
+
+    def add_installed_rules(self) -> None:
+        """Rules of packages that the config does not name. They run only when selected."""
+        from speclint.engine.plugins import all_installed
+
+        for plugin in all_installed():
+            self._add_plugin(plugin, enabled=False)
+
+    def _add_rules(self, allow_plugins: bool) -> None:
+        if not self.settings.plugins and not self.settings.house_rules:
+            return
+        from speclint.engine import plugins
+        from speclint.engine.house_rules import rule_from
+
+        for house in self.settings.house_rules:
+            self.catalog.add(plugins.HOUSE_PACK, rule_from(house), enabled=True)
+        for name in dict.fromkeys(self.settings.plugins):
+            if plugin := plugins.load(name, allow_plugins):
+                self._add_plugin(plugin, enabled=True)
+            else:
+                self.withheld.append(shown(name))
+
+    def _add_plugin(self, plugin: "Plugin", enabled: bool) -> None:
+        if plugin.stamp not in self._stamps:
+            self._stamps.append(plugin.stamp)
+        for rule in plugin.rules:
+            self.catalog.add(plugin.pack, rule, enabled)
+
+    def _check_selectors(self) -> None:
+        if any(self._unknown_selectors()):
+            self.add_installed_rules()
+        for layer, key, word, choices in self._unknown_selectors():
+            # It may be the slug of a plugin that was not loaded, and the config must work without.
+            if self.withheld and (layer.origin or key == "ignore"):
+                continue
+            error = unknown("rule", word, choices, key if layer.origin else f"--{key}")
+            hint = " A project's own rules need --allow-plugins." if self.withheld else ""
+            with config.blaming(layer.origin):
+                raise SpeclintError(f"{error}{hint}")
+
+    def _unknown_selectors(self) -> Iterator[tuple[config.Layer, str, str, list[str]]]:
+        slugs, selectors = list(self.catalog.packs), self.catalog.selectors()
+        for layer in self.layers:
+            table = layer.table
+            uses = [(key, table.get(key, ())) for key in ("select", "extend-select", "ignore")]
+            uses += [("per-file-ignores", one) for one in table.get("per-file-ignores", {}).values()]
+            uses += [(key, table.get(key, ())) for key in ("severity", "rules")]
+            for key, words in uses:
+                choices = slugs if key in ("severity", "rules") else selectors
+                yield from ((layer, key, word, choices) for word in words if word not in choices)
+
+
+class Project:
+    def __init__(self, root: str, options: Options) -> None:
+        self.root = root
+        self.options = options
+        self._flags = config.flag_layers(options, root)
+        self._named = config.named_config(options)
+        self._scopes: dict[str, Scope] = {}
+
+    @property
+    def scopes(self) -> list[Scope]:
+        """Those that were looked up so far."""
+        return list(dict.fromkeys(self._scopes.values()))
+
+    def scope_of(self, path: str) -> Scope:
+        return self.scope_in(path.rpartition("/")[0])
+
+    def scope_in(self, folder: str, names: Container[str] | None = None) -> Scope:
+        """The nearest config wins. `names` are the folder's entries, if the caller has them."""
+        if self._named or self.options.isolated:
+            folder = ""
+        if folder not in self._scopes:
+            file = self._named
+            if not file and not self.options.isolated:
+                file = config_in(os.path.join(self.root, folder), names)
+            if file or not folder:
+                layers = config.file_layers(file, self.root) if file else []
+                self._scopes[folder] = Scope([*layers, *self._flags], self.options)
+            else:
+                self._scopes[folder] = self.scope_of(folder)
+        return self._scopes[folder]

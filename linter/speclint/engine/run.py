@@ -1,0 +1,136 @@
+"""Paths in, a result for each file out: through config, discovery, the cache and workers."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from speclint.engine.cache import Cache, default_folder
+from speclint.engine.catalog import Catalog
+from speclint.engine.codec import decode_result
+from speclint.engine.discovery import Discovery
+from speclint.engine.options import Job, Options
+from speclint.engine.project import Project
+from speclint.engine.root import by_root, relative, resolve
+from speclint.model.errors import SpeclintError
+from speclint.model.results import FileResult
+from speclint.model.settings import Settings
+from speclint.readers import Target
+from speclint.readers.view import View
+
+if TYPE_CHECKING:
+    from speclint.engine.pool import Worker
+
+# Called with the number of files done, and the number in all.
+Progress = Callable[[int, int], None]
+
+
+class Run(NamedTuple):
+    project: Project
+    view: View
+    results: tuple[FileResult, ...]  # by path; a file that held nothing to check has none
+    notes: tuple[str, ...]  # for standard error
+    settings: Settings  # those of the first path that was given
+    catalog: Catalog  # the rules of every config that the run met
+
+    @property
+    def root(self) -> str:
+        return self.project.root
+
+
+def run(
+    paths: Sequence[str],
+    options: Options | None = None,
+    job: Job | None = None,
+    *,
+    overlay: Mapping[str, bytes] | None = None,
+    progress: Progress | None = None,
+    worker: "Worker | None" = None,
+) -> Run:
+    """Checks paths of one project. They, and the overlay's, are as the user would type them."""
+    paths = paths or ["."]
+    discovery, project, view = discover(paths, options, overlay)
+    targets = discovery.targets
+    results = {path: FileResult(path, problem=message) for path, message in discovery.problems}
+    for done, result in enumerate(_results(targets, project, view, job or Job(), worker), 1):
+        if not result.ignored:
+            results[result.path] = result
+        if progress:
+            progress(done, len(targets))
+    first = relative(resolve(paths[0]), project.root)
+    if paths[0] in discovery.left_out:
+        first = ""
+    scope = project.scope_in(first) if os.path.isdir(paths[0]) else project.scope_of(first)
+    return Run(
+        project,
+        view,
+        tuple(results[path] for path in sorted(results)),
+        tuple(dict.fromkeys(_notes(discovery, project, results))),
+        scope.settings,
+        Catalog(rule for one in project.scopes for rule in one.catalog.added()),
+    )
+
+
+def discover(
+    paths: Sequence[str], options: Options | None = None, overlay: Mapping[str, bytes] | None = None
+) -> tuple[Discovery, Project, View]:
+    """Finds the files that `run` would read, and reads none of them."""
+    paths = paths or ["."]
+    (root, first), *others = by_root(paths).items()
+    if others:
+        raise SpeclintError(
+            f"{first[0]} and {others[0][1][0]} are in different projects; give them one at a time"
+        )
+    project = Project(root, options or Options())
+    view = View(root, {relative(resolve(path), root): data for path, data in (overlay or {}).items()})
+    discovery = Discovery(project, view)
+    for path in paths:
+        discovery.add(path)
+    return discovery, project, view
+
+
+def _results(
+    targets: Sequence[Target], project: Project, view: View, job: Job, worker: "Worker | None"
+) -> Iterator[FileResult]:
+    options = project.options
+    folder = "" if options.no_cache or view.overlay else options.cache_dir or default_folder()
+    cache = Cache(folder, view, job) if folder else None
+    pending = []
+    for target in targets:
+        result = cache and cache.get(target.path, project.scope_of(target.path).key)
+        if result:
+            yield result
+        else:
+            pending.append(target)
+    if pending or not targets:
+        for scope in project.scopes:
+            scope.check_rule_options()
+    if not pending:
+        return
+    from speclint.engine.pool import check_all
+
+    replies = check_all(pending, view, options._replace(no_cache=not cache), job, worker)
+    for target, data, seen in replies:
+        result = decode_result(data)
+        if cache and not result.problem:
+            cache.put(target.path, project.scope_of(target.path).key, seen, data)
+        yield result
+    if cache:
+        cache.save()
+
+
+def _notes(
+    discovery: Discovery, project: Project, results: Mapping[str, FileResult]
+) -> Iterator[str]:
+    yield from discovery.notes
+    for scope in project.scopes:
+        for plugin in scope.withheld:
+            yield f"plugin {plugin} was not loaded; pass --allow-plugins if you trust this project"
+    holds = project.options.holds
+    for given, targets in discovery.found.items():
+        if given in discovery.left_out or any(target.path in results for target in targets):
+            continue
+        if os.path.isdir(given):
+            yield f"{given}: no {holds or 'tests or skills'} found, so there is nothing to check"
+        else:
+            kind = {"tests": "not a test", "skills": "not a skill"}.get(holds)
+            yield f"{given}: skipped, since it is {kind or 'neither a test nor a skill'}"

@@ -1,0 +1,127 @@
+"""The child process that parses and checks files. It may crash, hang or fill its memory.
+
+It reads a line of JSON for each batch of files, and writes a line for each file in turn.
+"""
+
+import gc
+import json
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import IO, Any
+
+from speclint.engine.analysis import OUT_OF_MEMORY, Analyser
+from speclint.engine.options import Job, Options
+from speclint.engine.project import Project
+from speclint.model import limits
+from speclint.model.errors import SpeclintError
+from speclint.model.results import FileResult
+from speclint.readers import Target
+from speclint.readers.view import Observation, View
+from speclint.readers.workspace import Workspace
+
+_FRAMES_PER_LEVEL = 25
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+class _Checker:
+    """Keeps what readers worked out about helpers for as long as those files stay the same."""
+
+    def __init__(self) -> None:
+        self._view = View(os.sep)
+        self._workspaces: dict[str, Workspace] = {}
+
+    def begin(self, run: dict[str, Any]) -> None:
+        overlay = {path: text.encode("latin-1") for path, text in run["overlay"].items()}
+        if self._view.root != run["root"]:
+            self._view, self._workspaces = View(run["root"]), {}
+        self._view.refresh(overlay, run["refused"])
+        options = (tuple(one) if isinstance(one, list) else one for one in run["options"])
+        self._project = Project(run["root"], Options._make(options))
+        self._job = Job(*run["job"])
+        self._analysers: dict[str, Analyser] = {}
+        self._numbers: dict[Observation, int] = {}
+
+    def check(self, target: Target) -> tuple[FileResult, list[Observation], list[int]]:
+        """The result, look-ups that this run has not yet sent, and the numbers of the file's."""
+        self._view.records = set()
+        _set_deadline(self._view.size(target.path))
+        try:
+            result = self._analyser(target.path).analyse(target)
+        except SpeclintError as error:  # the config changed while the run was under way
+            result = FileResult(target.path, problem=str(error))
+        _set_deadline(None)
+        if self._project.options.no_cache:
+            return result, [], []
+        self._view.records.add(("read", target.path))
+        seen, numbers = self._view.observations(), self._numbers
+        new = [one for one in seen if one not in numbers]
+        numbers.update(zip(new, range(len(numbers), len(numbers) + len(new)), strict=True))
+        return result, new, [numbers[one] for one in seen]
+
+    def _analyser(self, path: str) -> Analyser:
+        scope = self._project.scope_of(path)
+        if scope.key not in self._analysers:
+            workspace = self._workspaces.setdefault(
+                scope.key, Workspace(self._view, scope.settings)
+            )
+            self._analysers[scope.key] = Analyser(workspace, scope.catalog, self._job)
+        return self._analysers[scope.key]
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    _confine()
+    checker = _Checker()
+    for line in requests:
+        run, targets = json.loads(line)
+        if run:
+            checker.begin(run)
+            gc.collect(1)  # what the last run of a long-lived worker kept, and this one dropped
+        for target in targets:
+            result, new, numbers = checker.check(Target(*target))
+            if result.problem == OUT_OF_MEMORY:
+                raise MemoryError
+            replies.write(json.dumps((result, new, numbers), check_circular=False).encode() + b"\n")
+            replies.flush()
+            # Syntax trees hang in cycles. Between files is the one cheap time to free them.
+            if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
+                gc.collect(0)
+
+
+def _confine() -> None:
+    gc.disable()
+    gc.freeze()
+    sys.setrecursionlimit(limits.MAX_NESTING * _FRAMES_PER_LEVEL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
+    sys.stdout = sys.stderr  # a rule's `print` must not end up in a report
+    if "faulthandler" in sys.modules:
+        sys.modules["faulthandler"].disable()
+    if sys.platform != "win32":
+        import resource
+
+        for alarm in (signal.SIGPROF, signal.SIGALRM):
+            signal.signal(alarm, signal.SIG_DFL)
+        for kind, most in (
+            (resource.RLIMIT_CORE, 0),
+            (resource.RLIMIT_DATA, limits.MAX_WORKER_BYTES),
+        ):
+            soft, hard = resource.getrlimit(kind)
+            with suppress(ValueError, OSError):
+                if soft == resource.RLIM_INFINITY or soft > most:
+                    resource.setrlimit(kind, (most, hard))
+
+
+def _set_deadline(size: int | None) -> None:
+    """The system ends the process, since native code that hangs runs no Python signal handler."""
+    seconds = 0 if size is None else limits.cpu_seconds_for(size)
+    if sys.platform != "win32":
+        # CPU time, so that a busy machine fails no file. The clock is for a wait that uses none.
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        signal.setitimer(signal.ITIMER_REAL, seconds * limits.WALL_TIME_FACTOR)
+    else:
+        import faulthandler
+
+        faulthandler.cancel_dump_traceback_later()
+        if seconds:
+            faulthandler.dump_traceback_later(seconds * 2, exit=True)
