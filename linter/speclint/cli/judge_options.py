@@ -1,0 +1,125 @@
+"""The flags of every command that can call a model. They reach it as one argument, `judge`."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+import click
+
+from speclint.judge import options as defaults
+from speclint.judge.options import JudgeOptions
+
+Command = Callable[..., Any]
+_INFINITY = float("inf")
+
+
+def _amount(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 <= value < _INFINITY:
+        raise click.BadParameter("it must be a number of dollars, 0 or more")
+    return value
+
+
+def _seconds(_context: click.Context, _option: click.Parameter, value: float | None) -> Any:
+    if value is not None and not 0 < value <= 1e6:
+        raise click.BadParameter("it must be a number of seconds, above 0 and up to a million")
+    return value
+
+
+def _price(_context: click.Context, _option: click.Parameter, value: str | None) -> Any:
+    if value is None:
+        return None
+    from speclint.judge.prices import PRICE_FORMAT, parse_price
+
+    if (price := parse_price(value)) is None:
+        raise click.BadParameter(f"it must be {PRICE_FORMAT}")
+    return price
+
+
+_VERDICT_FLAGS = (
+    click.option(
+        "--judge", "enabled", is_flag=True, help="Put the undecided cases to a model, at a cost."
+    ),
+    click.option(
+        "--judge-batch",
+        "batch",
+        is_flag=True,
+        help="As --judge, through the Message Batches API: half the price, and slower.",
+    ),
+    click.option(
+        "--ask-again", is_flag=True, help='Also send questions that were answered "cannot tell".'
+    ),
+    click.option("--no-verdicts", is_flag=True, help="Ignore the answers in the verdict file."),
+)
+_MODEL_FLAGS = (
+    click.option("--yes", "-y", is_flag=True, help="Send to the model without asking first."),
+    click.option(
+        "--model", default="", metavar="ID", help=f"Default: {defaults.DEFAULT_MODEL}."
+    ),
+    click.option(
+        "--provider",
+        type=click.Choice(defaults.PROVIDERS),
+        default="anthropic",
+        help="Who serves the model. Default: anthropic.",
+    ),
+    click.option(
+        "--max-cost",
+        type=float,
+        callback=_amount,
+        metavar="DOLLARS",
+        help=f"Never spend more than this. Default: {defaults.DEFAULT_MAX_COST:g}.",
+    ),
+    click.option(
+        "--price",
+        callback=_price,
+        metavar="IN,OUT",
+        help="The model's price, in dollars per million tokens.",
+    ),
+    click.option(
+        "--concurrency",
+        type=click.IntRange(1, 200),
+        metavar="N",
+        help=f"Requests at once. Default: {defaults.DEFAULT_CONCURRENCY}.",
+    ),
+    click.option(
+        "--request-timeout",
+        "timeout",
+        type=float,
+        callback=_seconds,
+        default=defaults.DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help=f"The longest wait for one reply. Default: {defaults.DEFAULT_TIMEOUT:g}.",
+    ),
+    click.option(
+        "--deadline",
+        type=float,
+        callback=_seconds,
+        metavar="SECONDS",
+        help="The longest wait for all replies. Default: an hour, or a day for a batch.",
+    ),
+)
+
+
+def judge_options(command: Command) -> Command:
+    """For a command that reads the verdict file, and calls a model only with `--judge`."""
+    return _with_flags(command, (*_VERDICT_FLAGS, *_MODEL_FLAGS))
+
+
+def model_options(command: Command) -> Command:
+    """For a command whose job is to call a model, and that stores no answers."""
+    return _with_flags(command, _MODEL_FLAGS)
+
+
+def _with_flags(command: Command, flags: Sequence[Callable[[Command], Command]]) -> Command:
+    @wraps(command)
+    def gathered(*arguments: Any, **values: Any) -> Any:
+        given = {name: values.pop(name) for name in JudgeOptions._fields if name in values}
+        options = JudgeOptions(**given)
+        if options.batch and options.provider != "anthropic":
+            raise click.UsageError(f"--judge-batch is not offered by {options.provider}")
+        options = options._replace(enabled=options.enabled or options.batch)
+        return command(*arguments, judge=options, **values)
+
+    decorated: Command = gathered
+    for flag in reversed(flags):
+        decorated = flag(decorated)
+    return decorated

@@ -1,0 +1,108 @@
+"""The checks that an answer must pass, whoever gave it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from speclint.judge.evidence import is_comment, places
+from speclint.judge.prompt import kinds, masker_for
+from speclint.judge.verdict_file import CANNOT_TELL, Answer, Failure, Item
+from speclint.model.results import Question
+
+if TYPE_CHECKING:
+    from speclint.judge.client import Reply
+
+_LONGEST_REASON = 600
+_LONGEST_QUOTE = 4000
+_STOPS = {
+    "max_tokens": "the judge's reply was cut off",
+    "model_context_window_exceeded": "the question is too large for the model",
+    "schema_enforcement_failed": "the judge's reply is malformed: it missed the schema",
+}
+
+
+class InvalidAnswerError(ValueError):
+    """The message says what is wrong with it."""
+
+
+def answers_in(reply: "Reply", questions: Sequence[Question], by: str) -> list[Answer | Failure]:
+    """One result for each question. A bad answer does not spoil the others in its reply."""
+    if reply.stop_reason == "refusal":
+        return [Failure("declined", "the judge refused to answer", reply.text)] * len(questions)
+    if reply.stop_reason != "end_turn":
+        odd = f"the judge's reply is malformed: its stop reason is {reply.stop_reason}"
+        return [Failure("malformed", _STOPS.get(reply.stop_reason, odd), reply.text)] * len(
+            questions
+        )
+    try:
+        given = [one for one in json.loads(reply.text)["answers"] if isinstance(one, dict)]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        reason = "the judge's reply is malformed: it is not the JSON that was asked for"
+        return [Failure("malformed", reason, reply.text)] * len(questions)
+    results: list[Answer | Failure] = []
+    for number, question in enumerate(questions, 1):
+        mine = [one for one in given if one.get("id") == f"q{number}"]
+        try:
+            if not mine or any(one.get("verdict") != mine[0].get("verdict") for one in mine):
+                raise InvalidAnswerError("it has two verdicts" if mine else "it is missing")
+            results.append(checked(question, mine[0], by))
+        except InvalidAnswerError as error:
+            reason = f"the judge's answer was rejected: {error}"
+            results.append(Failure("malformed", reason, reply.text))
+    return results
+
+
+def checked(question: Question, fields: Mapping[str, Any], by: str) -> Answer:
+    """Raises InvalidAnswerError."""
+    verdict = _text(fields, "verdict").lower().replace("_", " ").replace("-", " ")
+    if verdict not in (*question.choices, CANNOT_TELL):
+        choices = ", ".join((*question.choices, CANNOT_TELL))
+        raise InvalidAnswerError(f"its verdict must be one of {choices}")
+    items = _items(question, fields.get("findings") or [], verdict) if kinds(question) else ()
+    reason = _reason(question, fields, needed=not items)
+    quote = ""
+    if not items and verdict not in ("pass", CANNOT_TELL):
+        quote = _quote(question, fields)
+    elif not items and verdict == "pass" and _text(fields, "evidence"):
+        # A pass needs no evidence, but one that rests on an invented line is not to be trusted.
+        quote = _quote(question, fields)
+    return Answer(question.key, question.rule, verdict, reason, quote, by, items)
+
+
+def _items(question: Question, given: Any, verdict: str) -> tuple[Item, ...]:
+    if not isinstance(given, list) or not all(isinstance(one, dict) for one in given):
+        raise InvalidAnswerError("`findings` must be a list of objects")
+    if bool(given) != (verdict == "fail"):
+        raise InvalidAnswerError("a fail, and only a fail, must list findings")
+    if any(_text(one, "kind") not in kinds(question) for one in given):
+        raise InvalidAnswerError(f"a finding's kind must be one of {', '.join(kinds(question))}")
+    items = (Item(one["kind"].strip(), _reason(question, one), _quote(question, one)) for one in given)
+    return tuple(dict.fromkeys(items))
+
+
+def _reason(question: Question, fields: Mapping[str, Any], needed: bool = True) -> str:
+    reason = " ".join(masker_for([question])(_text(fields, "reason")).split())
+    if needed and not reason:
+        raise InvalidAnswerError("it gives no reason")
+    return reason if len(reason) <= _LONGEST_REASON else reason[: _LONGEST_REASON - 1] + "…"
+
+
+def _quote(question: Question, fields: Mapping[str, Any]) -> str:
+    given = _text(fields, "evidence")
+    if not given:
+        raise InvalidAnswerError("it quotes no evidence")
+    if len(given) > _LONGEST_QUOTE:
+        raise InvalidAnswerError(f"its evidence is over {_LONGEST_QUOTE} characters long")
+    for quote in dict.fromkeys((given, given.replace("&lt;", "<"))):
+        if found := list(places(question, quote)):
+            if kinds(question) and all(is_comment(question, place) for place in found):
+                raise InvalidAnswerError("its evidence is only a comment")
+            return masker_for([question])(quote)
+    raise InvalidAnswerError("its evidence is not in the excerpts")
+
+
+def _text(fields: Mapping[str, Any], name: str) -> str:
+    value = fields.get(name)
+    if value is not None and not isinstance(value, str):
+        raise InvalidAnswerError(f"`{name}` must be a string")
+    return (value or "").strip().encode(errors="replace").decode()

@@ -1,0 +1,116 @@
+"""Settles undecided cases with the answers at hand."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from speclint.judge.verdict_file import Answer
+from speclint.model.results import (
+    FileResult,
+    Finding,
+    Note,
+    Outcome,
+    Question,
+    TestRecord,
+    TestRef,
+    Undecided,
+)
+from speclint.model.source import Location
+
+
+class Settled(NamedTuple):
+    results: list[FileResult]
+    passed: int  # questions that an answer cleared
+
+
+def questions_in(results: Iterable[FileResult]) -> list[Question]:
+    """Each question once. One that a comment suppresses is not worth paying for."""
+    cases = (case for result in results for case in result.undecided)
+    asked = (case.question for case in cases if case.question and not case.fault.suppressed_by)
+    unique: dict[str, Question] = {}
+    for question in asked:
+        unique.setdefault(question.key, question)
+    return list(unique.values())
+
+
+def settle(
+    results: Iterable[FileResult], answers: Mapping[str, Answer], reasons: Mapping[str, str]
+) -> Settled:
+    """A fail becomes a finding and a pass an outcome. The rest stay, each with its reason."""
+    passed: set[tuple[str, Location]] = set()
+    settled = [
+        _settle(result, answers, reasons, passed) if result.undecided else result
+        for result in results
+    ]
+    return Settled(settled, len(passed))
+
+
+def _settle(
+    result: FileResult,
+    answers: Mapping[str, Answer],
+    reasons: Mapping[str, str],
+    passed: set[tuple[str, Location]],
+) -> FileResult:
+    findings, tests, skill = list(result.findings), list(result.tests), result.skill
+    undecided: list[Undecided] = []
+    for case in result.undecided:
+        question, fault = case.question, case.fault
+        answer = answers.get(question.key) if question else None
+        if question and answer and answer.verdict == "fail":
+            findings.append(_finding(fault, question, answer, result))
+        elif answer and answer.verdict == "pass":
+            passed.add((fault.rule, fault.location))
+            outcome = Outcome(fault.rule, "pass", f"judge ({answer.by}): {answer.reason}")
+            for index in fault.subjects:
+                tests[index] = tests[index]._replace(outcomes=(*tests[index].outcomes, outcome))
+            skill = skill and skill._replace(outcomes=(*skill.outcomes, outcome))
+        elif question and question.key in reasons:
+            undecided.append(case._replace(reason=reasons[question.key]))
+        else:
+            undecided.append(case)
+    return result._replace(
+        findings=tuple(findings), undecided=tuple(undecided), tests=tuple(tests), skill=skill
+    )
+
+
+def _finding(fault: Finding, question: Question, answer: Answer, result: FileResult) -> Finding:
+    """The fault, pointing at the evidence. Its fingerprint does not depend on the judge's choice."""
+    from speclint.judge.evidence import places
+
+    quoted = list(places(question, answer.quote))
+    at_fault = [place for place in quoted if _overlap(place, fault.location)]
+    # A change of layout keeps the answer, and may respell what it quoted.
+    place = (at_fault or quoted or [fault.location])[0]
+    note = Note(place, f"judge ({answer.by}): {answer.reason}")
+    finding = fault._replace(decided_by="judge", related=(*fault.related, note))
+    if place == fault.location or not _is_beside(fault, place, result):
+        return finding
+    holder = next((test for test in result.tests if _holds(test, place)), None)
+    if not _overlap(place, fault.location):
+        origin = Note(fault.location, fault.label or "the question arose here")
+        finding = finding._replace(label="", related=(origin, *finding.related))
+    covering = [one for one in getattr(question, "ignores", ()) if _covers(one, place)]
+    return finding._replace(
+        location=place,
+        test=fault.test or (holder and TestRef(holder.path, holder.line, holder.name)),
+        suppressed_by=tuple(dict.fromkeys((*fault.suppressed_by, *covering))),
+    )
+
+
+def _is_beside(fault: Finding, place: Location, result: FileResult) -> bool:
+    """Whether the finding can move there, and still be about the same test, hook or file."""
+    if fault.test:
+        return any(_holds(result.tests[index], place) for index in fault.subjects)
+    return _overlap(place, fault.location) if fault.subjects else place.path == fault.location.path
+
+
+def _holds(test: TestRecord, place: Location) -> bool:
+    return test.path == place.path and test.line <= place.line <= test.end_line
+
+
+def _overlap(one: Location, other: Location) -> bool:
+    return one.path == other.path and one.line <= other.end_line and other.line <= one.end_line
+
+
+def _covers(comment: Location, place: Location) -> bool:
+    """`Question.ignores` stretches each comment to the line that it covers."""
+    return comment.path == place.path and comment.end_line == place.line

@@ -1,0 +1,85 @@
+"""The spending cap, and estimates of what requests will cost."""
+
+import json
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from speclint.judge.prices import Price, Usage
+
+Params = Mapping[str, Any]  # the arguments of `messages.create`
+_BYTES_PER_TOKEN = 3  # typical of code
+_HIDDEN_PROMPT_TOKENS = 800  # what the API adds to explain a schema or tools
+
+
+class Estimate(NamedTuple):
+    """A guess at the size of one request."""
+
+    input_tokens: int
+    output_tokens: int
+    cached_tokens: int = 0  # besides `input_tokens`, in a prefix that it shares with the others
+
+
+def tokens_in(text: str) -> int:
+    """A guess: only the API can count them, and asking it would send the text."""
+    return len(text.encode(errors="replace")) // _BYTES_PER_TOKEN + 1
+
+
+def likely_cost(estimates: Sequence[Estimate], price: Price) -> float:
+    first, *rest = estimates or [Estimate(0, 0)]
+    usages = [Usage(first.input_tokens, first.output_tokens, cache_write=first.cached_tokens)]
+    usages += [Usage(*one[:2], cache_read=one.cached_tokens) for one in rest]
+    return sum(map(price.of, usages))
+
+
+def likely_seconds(estimates: Sequence[Estimate], at_once: int) -> float:
+    first, *rest = [2 + one.output_tokens / 60 for one in estimates] or [0]
+    return first + max([sum(rest) / at_once, *rest])
+
+
+def worst_cost(params: Params, price: Price) -> float:
+    """No token is shorter than a byte, and no reply is longer than `max_tokens`."""
+    size = len(json.dumps(params, ensure_ascii=False, default=str).encode(errors="replace"))
+    return price.of(Usage(output=params["max_tokens"], cache_write=size + _HIDDEN_PROMPT_TOKENS))
+
+
+class Budget:
+    """A request holds its worst cost while it is in flight, so the total never passes the cap."""
+
+    def __init__(self, cap: float) -> None:
+        self.cap = cap
+        self.usage = Usage()
+        self.replies = 0
+        self.spent = 0.0  # by the replies' own account
+        self.lost = 0.0  # the worst cost of requests that went out, and reported nothing
+        self._held: list[float] = []
+        self._overrun = 0.0  # the dearest reply that cost more than was held for it
+        self._changed = threading.Condition()
+
+    @property
+    def left(self) -> float:
+        return self.cap - self.spent - self.lost - sum(self._held)
+
+    def hold(self, worst: float) -> float | None:
+        """Waits until there is room, and gives the amount held. None if there will never be."""
+        with self._changed:
+            while (amount := max(worst, self._overrun)) > self.left:
+                if not self._held:
+                    return None
+                self._changed.wait()
+            self._held.append(amount)
+            return amount
+
+    def release(self, held: float, lost: bool = False) -> None:
+        with self._changed:
+            self._held.remove(held)
+            self.lost += held if lost else 0
+            self._changed.notify_all()
+
+    def charge(self, usage: Usage, cost: float, held: float | None = None) -> None:
+        with self._changed:
+            self.usage = self.usage.plus(usage)
+            self.replies += 1
+            self.spent += cost
+            if held is not None and cost > held:
+                self._overrun = max(self._overrun, cost)

@@ -1,0 +1,53 @@
+"""How to reach the judge, and how much it may spend."""
+
+from typing import NamedTuple
+
+from speclint.model.settings import JudgeSettings
+
+DEFAULT_MODEL = "claude-sonnet-5-5"
+DEFAULT_MAX_COST = 5.0
+DEFAULT_CONCURRENCY = 10
+DEFAULT_TIMEOUT = 120.0
+DEFAULT_DEADLINE = 3600.0
+BATCH_DEADLINE = 25 * 3600.0  # a batch expires after 24 hours
+PROVIDERS = ("anthropic", "bedrock", "vertex")
+
+
+class JudgeOptions(NamedTuple):
+    """The command line's choices. `configured` fills in what it left open."""
+
+    enabled: bool = False
+    batch: bool = False
+    yes: bool = False
+    no_verdicts: bool = False
+    ask_again: bool = False
+    model: str = ""
+    provider: str = "anthropic"
+    max_cost: float | None = None
+    price: tuple[float, float] | None = None  # dollars per million tokens, in and out
+    concurrency: int | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    deadline: float | None = None
+
+    def configured(self, settings: JudgeSettings) -> "JudgeOptions":
+        """A repository may pick the model and lower the cap. It can never raise the cap."""
+        max_cost = self.max_cost
+        if max_cost is None and settings.max_cost is not None:
+            max_cost = min(DEFAULT_MAX_COST, settings.max_cost)
+        return self._replace(
+            model=self.model or settings.model or DEFAULT_MODEL,
+            max_cost=max_cost,
+            concurrency=self.concurrency or settings.concurrency,
+        )
+
+    @property
+    def cap(self) -> float:
+        return DEFAULT_MAX_COST if self.max_cost is None else self.max_cost
+
+    @property
+    def at_once(self) -> int:
+        return self.concurrency or DEFAULT_CONCURRENCY
+
+    @property
+    def seconds(self) -> float:
+        return self.deadline or (BATCH_DEADLINE if self.batch else DEFAULT_DEADLINE)
