@@ -1,11 +1,11 @@
 """A stand-in for the Messages and Message Batches APIs, on a loopback port.
 
-    from support.fake_anthropic import api  # the fixture; it points the SDK at the server
+from support.fake_anthropic import api  # the fixture; it points the SDK at the server
 
-    api.judge = lambda asked: asked.fail("expect(total)") if "total" in asked.code else asked.ok()
-    api.script = [error(429), message("not JSON")]  # served first, one for each request
-    api.respond = lambda body: message('{"grade": "pass"}')  # for requests that are not questions
-    api.requests  # the body of each message request, batched ones too
+api.judge = lambda asked: asked.fail("expect(total)") if "total" in asked.code else asked.ok()
+api.script = [error(429), message("not JSON")]  # served first, one for each request
+api.respond = lambda body: message('{"grade": "pass"}')  # for requests that are not questions
+api.requests  # the body of each message request, batched ones too
 """
 
 import json

@@ -52,9 +52,7 @@ _VERDICT_FLAGS = (
 )
 _MODEL_FLAGS = (
     click.option("--yes", "-y", is_flag=True, help="Send to the model without asking first."),
-    click.option(
-        "--model", default="", metavar="ID", help=f"Default: {defaults.DEFAULT_MODEL}."
-    ),
+    click.option("--model", default="", metavar="ID", help=f"Default: {defaults.DEFAULT_MODEL}."),
     click.option(
         "--provider",
         type=click.Choice(defaults.PROVIDERS),

@@ -76,7 +76,9 @@ def _items(question: Question, given: Any, verdict: str) -> tuple[Item, ...]:
         raise InvalidAnswerError("a fail, and only a fail, must list findings")
     if any(_text(one, "kind") not in kinds(question) for one in given):
         raise InvalidAnswerError(f"a finding's kind must be one of {', '.join(kinds(question))}")
-    items = (Item(one["kind"].strip(), _reason(question, one), _quote(question, one)) for one in given)
+    items = (
+        Item(one["kind"].strip(), _reason(question, one), _quote(question, one)) for one in given
+    )
     return tuple(dict.fromkeys(items))
 
 

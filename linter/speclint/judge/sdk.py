@@ -53,7 +53,9 @@ def diagnose(error: Exception, options: JudgeOptions) -> Trouble:
         cause = _line(str(error.__cause__ or error))
         return Trouble("unreachable", f"cannot reach {host}: {cause}", billed=sent)
     if isinstance(error, ImportError) or "pip install" in str(error):
-        return Trouble("fatal", f"--provider {options.provider} needs speclint's extra of that name")
+        return Trouble(
+            "fatal", f"--provider {options.provider} needs speclint's extra of that name"
+        )
     if isinstance(error, anthropic.APIResponseValidationError) or "JSON" in type(error).__name__:
         return Trouble("rejected", "the endpoint's reply is not a message", billed=True)
     return Trouble("fatal", f"cannot use {options.provider}: {_line(str(error))}")

@@ -24,7 +24,9 @@ _KNOWN_SHAPES = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_NAME = r"(?:passw(?:or)?d|passphrase|pwd|secret|token|credential|(?:api|access|private|auth)[_-]?key)"
+_NAME = (
+    r"(?:passw(?:or)?d|passphrase|pwd|secret|token|credential|(?:api|access|private|auth)[_-]?key)"
+)
 # `name = "…"`, `name: "…"`, `"name" => "…"`, `ENV["NAME"] = "…"`, `let(:name) { "…" }`
 _NAMED_STRING = re.compile(
     _NAME + r"""[\w-]{0,30}["'\])]{0,2}\ {0,20}(?::\ ?str\ ?=|:=|=>|[=:,{])\s{0,40}[bruf]?"""

@@ -90,7 +90,9 @@ def _progress(budget: Budget) -> Iterator[Callable[[int, int], None]]:
 
         def log(done: int, total: int) -> None:
             nonlocal logged
-            if time.monotonic() - logged > _LOG_INTERVAL_SECONDS or (done == total and budget.replies):
+            if time.monotonic() - logged > _LOG_INTERVAL_SECONDS or (
+                done == total and budget.replies
+            ):
                 logged = time.monotonic()
                 say(f"Progress: {done}/{total}, {dollars(budget.spent)} so far.")
 
