@@ -1,3 +1,6 @@
 """Names that `speclint` exports."""
 
-__all__: list[str] = []
+from speclint.model.production import Member, ProductionCode
+from speclint.model.suite import FileSummary, SuiteFault, SuiteRule, TestSummary
+
+__all__ = ["FileSummary", "Member", "ProductionCode", "SuiteFault", "SuiteRule", "TestSummary"]

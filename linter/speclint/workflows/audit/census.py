@@ -1,0 +1,78 @@
+"""Finds tests by their text alone: in files that do not parse, and in languages with no reader."""
+
+import re
+from typing import NamedTuple
+
+from speclint.model.source import Source
+
+_CALLED = r"""^[ \t]*[xf]?(?:it|test|specify|testWidgets|test_that)(?:\.\w+)*[ \t]*[("'`]"""
+_ANNOTATED = r"^[ \t]*@(?:Test|ParameterizedTest|RepeatedTest)\b"
+_LANGUAGES = [
+    ("Ruby", "rb", r"""^[ \t]*(?:[xf]?(?:its?|specify|example|scenario|test)[ \t]*(?:[({"']|do\b)"""
+     r"|def[ \t]+test_)"),
+    ("Python", "py", r"^[ \t]*(?:async[ \t]+)?def[ \t]+test"),
+    ("JavaScript", "js jsx mjs cjs", _CALLED),
+    ("TypeScript", "ts tsx mts cts", _CALLED + r"|^[ \t]*Deno\.test\("),
+    ("Go", "go", r"^func[ \t]+(?:\([^)\n]*\)[ \t]*)?Test(?!Main\b)|^[ \t]*It\("),
+    ("Rust", "rs", r"^[ \t]*#\[(?:\w+::)?(?:rs)?test\b"),
+    ("Java", "java", _ANNOTATED),
+    ("Kotlin", "kt", f"{_ANNOTATED}|{_CALLED}"),
+    ("Scala", "scala", _CALLED + r'|^.{0,200}" in \{'),
+    ("C#", "cs", r"^[ \t]*\[(?:Fact|Theory|Test|TestMethod)\b"),
+    ("Swift", "swift", r"^[ \t]*(?:func[ \t]+test|@Test\b)"),
+    ("PHP", "php", r"^[ \t]*(?:(?:public[ \t]+)?function[ \t]+test|#\[Test\])|" + _CALLED),
+    ("Elixir", "exs", _CALLED),
+    ("Dart", "dart", _CALLED),
+    ("Lua", "lua", _CALLED),
+    ("R", "r", _CALLED),
+    ("C or C++", "c cc cpp cxx", r"^[ \t]*(?:TEST(?:_[FP]|_CASE)?|BOOST_AUTO_TEST_CASE)\("),
+    ("Shell", "bats sh", r"^[ \t]*(?:@test\b|(?:function[ \t]+)?test\w*\(\))"),
+    ("Gherkin", "feature", r"^[ \t]*(?:Scenario(?: Outline)?|Example):"),
+]  # fmt: skip
+_BY_SUFFIX = {
+    suffix: (name, pattern)
+    for name, suffixes, pattern in _LANGUAGES
+    for suffix in suffixes.split()
+}
+_HAVE_READERS = ("rb", "py")
+_TEST_NAME = re.compile(r"^test[_-]|[._-](?:test|spec|cy)s?\.\w+$|[a-z](?:Tests?|Spec|IT)\.\w+$")
+_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|specs?|__tests__|e2e|features|cypress)/", re.I)
+_INLINE_TESTS = ("rs", "bats")  # no name or folder marks their test files
+
+
+class ForeignFile(NamedTuple):
+    """A test file that no reader knows."""
+
+    path: str
+    language: str
+    characters: int
+    lines: tuple[int, ...]  # where its tests start
+
+
+def lines_of_tests(source: Source) -> tuple[int, ...]:
+    _, pattern = _BY_SUFFIX[_suffix(source.path)]
+    matches = re.finditer(pattern.encode(), source.data, re.MULTILINE)
+    return tuple(source.line_at(match.start()) for match in matches)
+
+
+def may_be_foreign(path: str) -> bool:
+    suffix = _suffix(path)
+    if suffix not in _BY_SUFFIX or suffix in _HAVE_READERS:
+        return False
+    return suffix in _INLINE_TESTS or _is_named_as_test(path) or bool(_TEST_FOLDER.search(path))
+
+
+def foreign_file(path: str, source: Source | None) -> ForeignFile | None:
+    """None for a file that merely lies among tests. `source` is None if it cannot be read."""
+    lines = lines_of_tests(source) if source else ()
+    if not lines and not _is_named_as_test(path):
+        return None
+    return ForeignFile(path, _BY_SUFFIX[_suffix(path)][0], len(source.text) if source else 0, lines)
+
+
+def _suffix(path: str) -> str:
+    return path.rpartition(".")[2].lower()
+
+
+def _is_named_as_test(path: str) -> bool:
+    return bool(_TEST_NAME.search(path.rpartition("/")[2]))
