@@ -54,7 +54,9 @@ def answers_in(reply: "Reply", questions: Sequence[Question], by: str) -> list[A
 
 def checked(question: Question, fields: Mapping[str, Any], by: str) -> Answer:
     """Raises InvalidAnswerError."""
-    verdict = _text(fields, "verdict").lower().replace("_", " ").replace("-", " ")
+    verdict = _text(fields, "verdict").lower()
+    if verdict in ("cannot_tell", "cannot-tell"):
+        verdict = CANNOT_TELL
     if verdict not in (*question.choices, CANNOT_TELL):
         choices = ", ".join((*question.choices, CANNOT_TELL))
         raise InvalidAnswerError(f"its verdict must be one of {choices}")

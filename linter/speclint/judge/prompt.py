@@ -42,7 +42,7 @@ answer turns on code that you were not shown, and name that code in the reason.
 A question that lists kinds takes several findings, each with its own kind, evidence and reason. \
 Its verdict is "fail" if there is any finding, and "pass" if there is none."""
 
-_MOST_QUESTIONS = 36  # in one request, so that the reply is never cut off
+_MOST_QUESTIONS = 40  # in one request, so that the reply is never cut off
 _THINKING_TOKENS = 1500  # they are paid out of `max_tokens` too
 _TOKENS_PER_ANSWER = 400
 _MOST_TOKENS = 20_000  # beyond this the SDK insists on streaming
@@ -114,7 +114,7 @@ def _criteria_labels(questions: Sequence[Question]) -> dict[tuple[str, str], str
 
 
 def _texts(group: Sequence[Question], labels: dict[tuple[str, str], str]) -> tuple[str, str]:
-    """The excerpts that all the questions share, and the questions with the rest."""
+    """The excerpts, each once; and the questions, with their evidence."""
     mask = masker_for(group)
 
     def attribute(text: str) -> str:
@@ -133,13 +133,18 @@ def _texts(group: Sequence[Question], labels: dict[tuple[str, str], str]) -> tup
             f'<question id="q{number}" rule="{labels[question.rule, question.criteria]}"'
             f' choices="{", ".join((*question.choices, CANNOT_TELL))}"'
             + (f' kinds="{", ".join(kinds(question))}"' if kinds(question) else "")
+            + ("" if alike else f' in="{attribute(_paths(question))}"')
             + f' about="{attribute(question.about)}">'
         )
         lines.append(_inert(mask(question.text)))
-        lines += [] if alike else map(show, question.excerpts)
         lines += [] if same_evidence else map(show, question.evidence)
         lines.append("</question>")
-    return "\n".join(map(show, group[0].excerpts)) if alike else "", "\n".join(lines)
+    shown = dict.fromkeys(one for question in group for one in question.excerpts)
+    return "\n".join(map(show, shown)), "\n".join(lines)
+
+
+def _paths(question: Question) -> str:
+    return ", ".join(dict.fromkeys(one.path for one in question.excerpts))
 
 
 def kinds(question: Question) -> tuple[str, ...]:
