@@ -72,7 +72,7 @@ class Analyser:
         return [rule for rule in self._rules[target.holds] if rule.slug not in ignored]
 
     def _result(self, document: Document, rules: Sequence[Rule]) -> FileResult:
-        rulings = rule_on(document, rules, self.job.outcomes)
+        rulings = rule_on(document, rules, self.job.outcomes, bool(self.job.digest))
         locator = _Locator(document, self.workspace, self.catalog)
         findings: list[Finding] = []
         undecided: list[Undecided] = []
@@ -83,13 +83,14 @@ class Analyser:
                 findings += locator.findings(rule, verdict, tests)
             elif isinstance(verdict, Unsure):
                 undecided += self._undecided(ruling, verdict, document, locator)
-            else:
+            elif self.job.outcomes:
                 outcomes[tests[0] if tests else None].append(_outcome(rule, verdict))
         on_suppressions, unused = _check_suppressions(document, rules, locator)
         digest = None
         if self.job.digest:
             module, _, function = self.job.digest.partition(":")
-            digest = getattr(import_module(module), function)(document, rulings)
+            digest = getattr(import_module(module), function)
+            digest = digest(document, rulings, rules, self.workspace.settings)
         skill = None
         if isinstance(document, Skill):
             skill = SkillRecord(document.name, document.path, tuple(outcomes[None]))

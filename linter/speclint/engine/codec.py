@@ -90,4 +90,6 @@ def _question(data: list[Any]) -> Question:
         excerpts=tuple(map(Excerpt._make, raw.excerpts)),
         evidence=tuple(map(Excerpt._make, raw.evidence)),
         choices=tuple(raw.choices),
+        kinds=tuple(raw.kinds),
+        ignores=tuple(map(Location._make, raw.ignores)),
     )

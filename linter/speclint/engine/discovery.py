@@ -26,6 +26,7 @@ class Discovery:
         self.found: dict[str, list[Target]] = {}  # by the path that was given
         self.left_out: set[str] = set()  # paths that were given, but are excluded
         self.notes: list[str] = []
+        self._unclaimed: list[tuple[str, Exclusion]] = []
         self.problems: list[Problem] = []
         self._project = project
         self._view = view
@@ -37,6 +38,10 @@ class Discovery:
         every = {target for targets in self.found.values() for target in targets}
         holds = self._project.options.holds
         return sorted(target for target in every if holds in ("", target.holds))
+
+    def other_files(self) -> list[str]:
+        """The files in the folders given that are neither tests nor skills, nor left out."""
+        return sorted({path for path, rules in self._unclaimed if not rules.skips(path, False)})
 
     def add(self, given: str) -> None:
         path = relative(resolve(given), self._project.root)
@@ -71,7 +76,9 @@ class Discovery:
                 path = f"{folder}/{name}" if folder else name
                 if not _is_folder(entry):
                     target = self._claim(path, named=False)
-                    if target and not exclusion.skips(path, is_folder=False):
+                    if target is None:
+                        self._unclaimed.append((path, exclusion))
+                    elif not exclusion.skips(path, is_folder=False):
                         found.append(self._linked(target) if entry.is_symlink() else target)
                 elif not exclusion.skips(path, is_folder=True):
                     stack += self._linked_folder(path) if entry.is_symlink() else [path]

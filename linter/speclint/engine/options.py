@@ -29,6 +29,7 @@ class Job(NamedTuple):
 
     questions: bool = False  # the key and the excerpts of each undecided case
     outcomes: bool = False  # passes and n/a, with their reasons
-    # `module:function`, called beside the parser as `function(document, rulings)`, for JSON data.
+    # `module:function`, for JSON data: `function(document, rulings, rules, settings)` runs beside
+    # the parser. Its rulings hold the near misses, with or without `outcomes`.
     digest: str = ""
     extents: bool = False  # the lines that each test and skill is made of

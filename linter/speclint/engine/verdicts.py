@@ -25,7 +25,7 @@ def overrides(rule: Rule, method: str) -> bool:
     return getattr(type(rule), method) is not getattr(Rule, method)
 
 
-def rule_on(document: Document, rules: Sequence[Rule], keep_passes: bool) -> list[Ruling]:
+def rule_on(document: Document, rules: Sequence[Rule], keep_passes: bool, keep_near_misses: bool = False) -> list[Ruling]:
     """Every verdict on a document. Without `keep_passes`, only the fails and the questions."""
     rulings: list[Ruling] = []
     rule = None
@@ -39,7 +39,7 @@ def rule_on(document: Document, rules: Sequence[Rule], keep_passes: bool) -> lis
                         rulings.append(
                             Ruling(rule, verdict, tests or _concerned(document, verdict))
                         )
-                    elif keep_passes:
+                    elif keep_passes or (keep_near_misses and getattr(verdict, "near_miss", False)):
                         rulings.append(Ruling(rule, verdict, tests))
                 if keep_passes and not said and (tests or isinstance(document, Skill)):
                     rulings.append(Ruling(rule, Pass(), tests))

@@ -73,15 +73,8 @@ class Question(NamedTuple):
     excerpts: tuple[Excerpt, ...]  # questions with equal excerpts share a request
     evidence: tuple[Excerpt, ...] = ()  # what this question needs besides
     choices: tuple[str, ...] = ("pass", "fail")
-
-
-class Answer(NamedTuple):
-    key: str
-    rule: str
-    verdict: str  # one of the question's choices
-    reason: str
-    quote: str  # text of the excerpts that shows it; a fail always has one
-    by: str  # a model or a person
+    kinds: tuple[str, ...] = ()  # if set, a fail lists several findings, each of one of these kinds
+    ignores: tuple[Location, ...] = ()  # comments in the excerpts that suppress the rule
 
 
 class Undecided(NamedTuple):

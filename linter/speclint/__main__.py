@@ -1,0 +1,5 @@
+"""`python -m speclint`."""
+
+from speclint.cli.main import main
+
+main()

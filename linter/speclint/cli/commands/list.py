@@ -1,0 +1,61 @@
+"""`speclint list`."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from speclint.cli import output
+from speclint.cli.options import file_options, output_options, paths_argument, quiet_option
+from speclint.engine.options import Options
+
+
+@click.command("list")
+@paths_argument
+@output_options("text", "json")
+@quiet_option
+@file_options
+def command(
+    paths: tuple[str, ...],
+    output_format: str,
+    output_file: str | None,
+    quiet: bool,
+    options: Options,
+) -> None:
+    """List the tests and skills found."""
+    from speclint.engine.assemble import written_tests
+    from speclint.engine.root import by_root, relative
+    from speclint.engine.run import run
+    from speclint.reports.json import dumps
+    from speclint.reports.text import terminal
+
+    tests: list[dict[str, Any]] = []
+    skills: list[dict[str, Any]] = []
+    problems: list[dict[str, Any]] = []
+    here = os.getcwd()
+    for root, given in by_root(paths or ["."]).items():
+        with output.progress(quiet, "Reading") as progress:
+            done = run(given, options._replace(rules=()), progress=progress)
+        output.note(() if quiet else done.notes)
+        for result in done.results:
+            path = relative(os.path.join(root, result.path), here)
+            if result.problem:
+                problems.append({"path": path, "message": result.problem})
+            if result.skill:
+                skills.append({"path": path, "name": result.skill.name})
+            for test in sorted(written_tests(result), key=lambda test: test.line):
+                place = {"path": path, "line": test.line, "end_line": test.end_line}
+                tests.append({**place, "name": test.name, "framework": test.framework})
+    for rows in (tests, skills, problems):
+        rows.sort(key=lambda row: row["path"])
+    if output_format == "json":
+        text = dumps({"version": 1, "tests": tests, "skills": skills, "problems": problems})
+    else:
+        lines = [f"{test['path']}:{test['line']}: {test['name']}" for test in tests]
+        lines += [f"{skill['path']}: {skill['name']}" for skill in skills]
+        text = "".join(f"{terminal(line)}\n" for line in lines)
+    output.emit(text, output_file)
+    for problem in problems:
+        output.complain(f"{problem['path']}: could not be read: {problem['message']}")
+    sys.exit(2 if problems else 0)
