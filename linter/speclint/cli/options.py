@@ -89,7 +89,9 @@ _FILES = stacked(
         help="Leave out what git ignores (the default).",
     ),
     click.option("-n", "--no-cache", is_flag=True, help="Neither read nor write the cache."),
-    click.option("--cache-dir", metavar="DIR", help="Keep the cache here [env: SPECLINT_CACHE_DIR]."),
+    click.option(
+        "--cache-dir", metavar="DIR", help="Keep the cache here [env: SPECLINT_CACHE_DIR]."
+    ),
     click.option(
         "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Use N worker processes."
     ),

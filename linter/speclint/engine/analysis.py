@@ -34,7 +34,6 @@ from speclint.model.tests import Test, TestFile
 from speclint.model.verdicts import Fail, Fix, NotApplicable, Pass, Unsure
 from speclint.readers.workspace import Workspace
 
-
 OUT_OF_MEMORY = "there is not enough memory to read it"
 
 

@@ -10,8 +10,7 @@ from speclint.model.patterns import anchored, is_valid, last_word, matches
 from speclint.readers.view import read_file
 
 _NEVER_WALKED = frozenset(
-    ".git .hg .svn .jj .bundle .direnv .eggs .mypy_cache .nox .pytest_cache .ruff_cache .speclint "
-    ".tox .venv __pycache__ __pypackages__ node_modules site-packages".split()
+    [".git", ".hg", ".svn", ".jj", ".bundle", ".direnv", ".eggs", ".mypy_cache", ".nox", ".pytest_cache", ".ruff_cache", ".speclint", ".tox", ".venv", "__pycache__", "__pypackages__", "node_modules", "site-packages"]
 )
 _VENDORED = ("/vendor/bundle", "/vendor/cache", "/vendor/gems", "/vendor/ruby")
 

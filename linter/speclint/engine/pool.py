@@ -166,7 +166,9 @@ def check_all(
             for worker in workers:
                 if batches and not worker.queue:
                     # From opposite ends, so that few folders' helpers are read by two workers.
-                    worker.send(run, batches.pop() if workers.index(worker) % 2 else batches.popleft())
+                    worker.send(
+                        run, batches.pop() if workers.index(worker) % 2 else batches.popleft()
+                    )
             busy = [worker for worker in workers if worker.queue]
             if not busy:
                 return

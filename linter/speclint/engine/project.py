@@ -89,7 +89,9 @@ class Scope:
         for layer in self.layers:
             table = layer.table
             uses = [(key, table.get(key, ())) for key in ("select", "extend-select", "ignore")]
-            uses += [("per-file-ignores", one) for one in table.get("per-file-ignores", {}).values()]
+            uses += [
+                ("per-file-ignores", one) for one in table.get("per-file-ignores", {}).values()
+            ]
             uses += [(key, table.get(key, ())) for key in ("severity", "rules")]
             for key, words in uses:
                 choices = slugs if key in ("severity", "rules") else selectors

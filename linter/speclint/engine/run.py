@@ -81,7 +81,9 @@ def discover(
             f"{first[0]} and {others[0][1][0]} are in different projects; give them one at a time"
         )
     project = Project(root, options or Options())
-    view = View(root, {relative(resolve(path), root): data for path, data in (overlay or {}).items()})
+    view = View(
+        root, {relative(resolve(path), root): data for path, data in (overlay or {}).items()}
+    )
     discovery = Discovery(project, view)
     for path in paths:
         discovery.add(path)

@@ -25,7 +25,9 @@ def overrides(rule: Rule, method: str) -> bool:
     return getattr(type(rule), method) is not getattr(Rule, method)
 
 
-def rule_on(document: Document, rules: Sequence[Rule], keep_passes: bool, keep_near_misses: bool = False) -> list[Ruling]:
+def rule_on(
+    document: Document, rules: Sequence[Rule], keep_passes: bool, keep_near_misses: bool = False
+) -> list[Ruling]:
     """Every verdict on a document. Without `keep_passes`, only the fails and the questions."""
     rulings: list[Ruling] = []
     rule = None
