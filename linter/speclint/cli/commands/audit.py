@@ -1,0 +1,131 @@
+"""`speclint audit`."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from speclint.cli import output
+from speclint.cli.judge_options import judge_options
+from speclint.cli.options import (
+    exit_zero_option,
+    fail_on_option,
+    file_options,
+    quiet_option,
+)
+from speclint.engine.options import Options
+from speclint.judge.options import JudgeOptions
+
+if TYPE_CHECKING:
+    from speclint.workflows.audit.outcome import Audit
+
+_CONTEXT_WINDOW = 200_000
+
+
+@click.command("audit")
+@click.argument("folder", metavar="DIR")
+@click.option(
+    "--smells",
+    multiple=True,
+    metavar="SLUGS",
+    help="Exact slugs with commas between, or `all` or `everything`.  [default: all]",
+)
+@click.option("--workdir", metavar="DIR", help="Default: .speclint/audits/<date and time>.")
+@click.option(
+    "--output-format",
+    type=click.Choice(["markdown", "json", "sarif"]),
+    default="markdown",
+    help="JSON and SARIF go to standard output, and audit.md is still written.",
+)
+@click.option("-o", "--output-file", metavar="FILE", help="Write the report here, under a new name.")
+@click.option(
+    "--judge-whole-files",
+    is_flag=True,
+    help="Send test files in other languages whole to a model, at a cost.",
+)
+@click.option(
+    "--context-window",
+    type=click.IntRange(min=1),
+    default=_CONTEXT_WINDOW,
+    show_default=True,
+    metavar="TOKENS",
+    help="The model's context window. Whole files fill at most 60% of it.",
+)
+@fail_on_option
+@exit_zero_option
+@quiet_option
+@judge_options
+@file_options
+def command(folder: str, options: Options, judge: JudgeOptions, **flags: Any) -> None:
+    """Report every test smell in a whole suite."""
+    from datetime import datetime
+
+    from speclint.engine.assemble import fails
+    from speclint.engine.root import find_root
+    from speclint.workflows.audit.run import Request, audit
+    from speclint.workflows.audit.scope import check_folder, chosen_smells
+    from speclint.workflows.audit.workdir import WorkFolder, check_report_path
+
+    smells = chosen_smells(flags["smells"])
+    check_folder(folder)
+    if flags["output_file"] not in (None, "-"):
+        check_report_path(flags["output_file"])
+    root = find_root(folder)
+    work = WorkFolder(root, flags["workdir"], datetime.now())
+    window = flags["context_window"] if flags["judge_whole_files"] else None
+    with output.progress(flags["quiet"], "Auditing") as progress:
+        found = audit(Request(folder, root, smells, options, judge, window), work, progress)
+    if not flags["quiet"]:
+        output.note(found.run.notes)
+    _report(found, work.path, flags["output_format"], flags["output_file"], flags["quiet"])
+    if found.shortfall:
+        output.complain(f"audit incomplete: {found.shortfall}")
+        sys.exit(2)
+    failed = fails(found.report.findings, flags["fail_on"] or found.run.settings.fail_on)
+    sys.exit(int(failed and not flags["exit_zero"]))
+
+
+def _report(found: "Audit", workdir: str, form: str, file: str | None, quiet: bool) -> None:
+    from speclint.reports import Context
+    from speclint.reports.text import terminal
+    from speclint.workflows.audit import markdown
+    from speclint.workflows.audit.workdir import write_report
+
+    context = Context(found.run.root, os.getcwd())
+    text = markdown.render(found, context)
+    is_markdown = form == "markdown"
+    chosen = file if is_markdown and file != "-" else None
+    path = write_report(chosen or _shown(os.path.join(workdir, "audit.md")), text)
+    lines = [f"Report: {path}"]
+    if not is_markdown:
+        from speclint.workflows.audit.data import as_json, as_sarif
+
+        text = (as_json if form == "json" else as_sarif)(found, context, path)
+        if file not in (None, "-"):
+            lines.append(f"{form.upper()}: {write_report(file, text)}")
+    to_stdout = file == "-" or (not is_markdown and file is None)
+    if to_stdout:
+        output.emit(text)
+    lines += [] if quiet else _coverage(found)
+    if not (quiet and to_stdout):
+        print(*map(terminal, lines), sep="\n", file=sys.stderr if to_stdout else sys.stdout)
+
+
+def _coverage(found: "Audit") -> list[str]:
+    from speclint.reports.text import plural
+
+    findings = sum(finding.rule in found.smells for finding in found.report.findings)
+    tests = plural(found.manifest.summarised, "test")
+    totals = f"{plural(findings, 'finding')} and {len(found.report.undecided):,} undecided in {tests}"
+    if found.not_assessed:
+        names = [problem.path for problem in found.not_assessed]
+        more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+        totals += f"; not assessed, or not in full: {', '.join(names[:3])}{more}"
+    partial = " (audit incomplete)" if found.shortfall else ""
+    return [f"Smells covered: {', '.join(found.covered) or 'none'}", f"{totals}{partial}."]
+
+
+def _shown(path: str) -> str:
+    here = os.getcwd() + os.sep
+    return path.removeprefix(here)

@@ -1,0 +1,1 @@
+"""`speclint audit`: every smell over a whole suite, with proof of what was covered."""
