@@ -32,7 +32,8 @@ class Node(NamedTuple):
         """One line to point at. A JSON object's own first line is only a brace."""
         first = self.span.first_line()
         if isinstance(self.value, dict) and self.value and first.text.strip() == "{":
-            return next(iter(self.value.values())).span.first_line()
+            inner: Node = next(iter(self.value.values()))
+            return inner.span.first_line()
         return first
 
 

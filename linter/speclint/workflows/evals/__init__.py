@@ -1,0 +1,1 @@
+"""`speclint eval`: runs a skill's evals, and compares each run with an earlier one."""

@@ -1,0 +1,61 @@
+"""The model as the agent: a clean context, the skill verbatim, and tools on a scratch folder."""
+
+from typing import Any
+
+from speclint.judge.client import CallError, Client, Reply
+from speclint.model.evals import EvalCase
+from speclint.workflows.evals import prompts
+from speclint.workflows.evals.checks import one_line
+from speclint.workflows.evals.results import CaseError, Execution
+from speclint.workflows.evals.scratch import Scratch
+from speclint.workflows.evals.tools import DEFINITIONS, ToolError, Tools
+
+MAX_TURNS = 40
+_MAX_TOKENS = 12_000
+
+
+def run_model(client: Client, skill: str | None, case: EvalCase, scratch: Scratch) -> Execution:
+    """`skill` is its text, or None for a run without it."""
+    system: list[dict[str, Any]] = [{"type": "text", "text": prompts.EXECUTOR}]
+    if skill is not None:
+        system.append({"type": "text", "text": prompts.active_skill(skill)})
+    system[-1]["cache_control"] = {"type": "ephemeral"}
+    request = prompts.task(case.prompt, scratch.inputs)
+    messages: list[dict[str, Any]] = [{"role": "user", "content": request}]
+    tools = Tools(scratch)
+    left, said = case.timeout_seconds, ""
+    for _ in range(MAX_TURNS):
+        reply = _turn(client, left, system=system, messages=messages)
+        # Only the model's own time counts, and not waits for the cap or a rate limit.
+        if reply is None or (left := left - reply.seconds) <= 0:
+            raise CaseError("fail", "timeout", f"timed out after {case.timeout_seconds:g} s")
+        said = reply.text.encode(errors="replace").decode() or said
+        if reply.stop_reason == "end_turn":
+            return Execution(said, scratch.created(), tools.steps, tools.simulated)
+        calls = [block for block in reply.content if block.get("type") == "tool_use"]
+        if reply.stop_reason != "tool_use" or not calls:
+            raise CallError(f"the model stopped early ({reply.stop_reason})")
+        tools.steps += [f"said: {one_line(said, 1000)}"] if reply.text else []
+        messages.append({"role": "assistant", "content": reply.content})
+        messages.append({"role": "user", "content": [_answer(call, tools) for call in calls]})
+    raise CaseError("fail", "turn-limit", f"the agent was not done after {MAX_TURNS} turns")
+
+
+def _turn(client: Client, seconds: float, **params: Any) -> Reply | None:
+    """None if the case's time ran out."""
+    limit = min(seconds, client.options.timeout)
+    try:
+        return client.send(max_tokens=_MAX_TOKENS, tools=DEFINITIONS, timeout=limit, **params)
+    except CallError as error:
+        if limit == seconds and str(error).startswith("no reply within"):
+            return None
+        raise
+
+
+def _answer(call: dict[str, Any], tools: Tools) -> dict[str, Any]:
+    result = {"type": "tool_result", "tool_use_id": call.get("id")}
+    try:
+        text = tools.call(str(call.get("name")), call.get("input"))
+    except ToolError as error:
+        text, result["is_error"] = str(error), True
+    return {**result, "content": text.encode(errors="replace").decode()}
