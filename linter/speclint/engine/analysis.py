@@ -1,40 +1,34 @@
 """One file, from its path to its result."""
 
+import os
 from collections import defaultdict
-from collections.abc import Sequence
-from hashlib import sha256
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 
 from speclint import readers
 from speclint.engine.catalog import Catalog
+from speclint.engine.findings import Locator
+from speclint.engine.layout import Layout
 from speclint.engine.options import Job as Job
-from speclint.engine.questions import build_question
 from speclint.engine.selection import ignored_in, selected_rules
-from speclint.engine.suppressions import Suppressions
-from speclint.engine.verdicts import RuleError, Ruling, overrides, rule_on
-from speclint.model.document import Document
-from speclint.model.errors import UnreadableError
-from speclint.model.limits import MAX_NESTING
+from speclint.engine.verdicts import RuleError, Ruling, blamed_on, overrides, rule_on
+from speclint.model.document import Document, Suppression
+from speclint.model.errors import UnreadableError, did_you_mean
+from speclint.model.limits import MAX_NESTING, OUT_OF_MEMORY
 from speclint.model.results import (
     FileResult,
     Finding,
-    Note,
+    Lines,
     Outcome,
-    ProposedFix,
     SkillRecord,
     TestRecord,
-    TestRef,
-    TextEdit,
     Undecided,
     UnusedIf,
 )
 from speclint.model.rule import Rule
-from speclint.model.skills import Skill
 from speclint.model.tests import Test, TestFile
-from speclint.model.verdicts import Fail, Fix, NotApplicable, Pass, Unsure
+from speclint.model.verdicts import Fail, NotApplicable, Pass, Related, Unsure
 from speclint.readers.workspace import Workspace
-
-OUT_OF_MEMORY = "there is not enough memory to read it"
 
 
 class Analyser:
@@ -55,12 +49,14 @@ class Analyser:
             return self._result(document, self._rules_for(target))
         except (UnreadableError, RuleError) as error:
             problem = str(error)
+            _show_traceback(error.__cause__)
         except RecursionError:
             problem = f"it is nested more than {MAX_NESTING} levels deep"
         except MemoryError:
             problem = OUT_OF_MEMORY
         except Exception as error:
             problem = f"internal error: {type(error).__name__}: {error}"
+            _show_traceback(error)
         return FileResult(target.path, problem=problem)
 
     def _rules_for(self, target: readers.Target) -> list[Rule]:
@@ -71,8 +67,9 @@ class Analyser:
         return [rule for rule in self._rules[target.holds] if rule.slug not in ignored]
 
     def _result(self, document: Document, rules: Sequence[Rule]) -> FileResult:
-        rulings = rule_on(document, rules, self.job.outcomes, bool(self.job.digest))
-        locator = _Locator(document, self.workspace, self.catalog)
+        job, settings, layout = self.job, self.workspace.settings, Layout(document)
+        rulings = rule_on(layout, rules, job.outcomes, keep_near_misses=bool(job.digest))
+        locator = Locator(layout, settings, self.catalog)
         findings: list[Finding] = []
         undecided: list[Undecided] = []
         outcomes: dict[Test | None, list[Outcome]] = defaultdict(list)
@@ -81,112 +78,74 @@ class Analyser:
             if isinstance(verdict, Fail):
                 findings += locator.findings(rule, verdict, tests)
             elif isinstance(verdict, Unsure):
-                undecided += self._undecided(ruling, verdict, document, locator)
-            elif self.job.outcomes:
+                undecided += self._undecided(ruling, verdict, locator)
+            elif job.outcomes:
                 outcomes[tests[0] if tests else None].append(_outcome(rule, verdict))
-        on_suppressions, unused = _check_suppressions(document, rules, locator)
+        unused: list[UnusedIf] = []
+        for suppression in locator.suppressions.of(document.source):
+            findings += _on_suppression(suppression, rules, locator)
+            unused += self._if_unused(suppression, rules, locator)
+        records = [_record(test, outcomes.get(test, ())) for test in layout.tests]
+        if job.extents:
+            faults = [*findings, *(case.fault for case in undecided), *(u.finding for u in unused)]
+            for index in {index for fault in faults for index in fault.subjects}:
+                records[index] = records[index]._replace(extent=_extent(layout.tests[index]))
         digest = None
-        if self.job.digest:
-            module, _, function = self.job.digest.partition(":")
-            digest = getattr(import_module(module), function)
-            digest = digest(document, rulings, rules, self.workspace.settings)
-        skill = None
-        if isinstance(document, Skill):
-            skill = SkillRecord(document.name, document.path, tuple(outcomes[None]))
+        if job.digest:
+            module, _, function = job.digest.partition(":")
+            digest = getattr(import_module(module), function)(document, rulings, rules, settings)
         return FileResult(
             path=document.path,
-            tests=tuple([_record(test, outcomes.get(test, ())) for test in locator.tests]),
-            skill=skill,
-            findings=(*findings, *on_suppressions),
+            tests=tuple(records),
+            skill=_skill_record(document, outcomes[None]),
+            findings=tuple(findings),
             undecided=tuple(undecided),
             suppressions=tuple(unused),
             digest=digest,
+            rules=" ".join([rule.slug for rule in rules]),
         )
 
-    def _undecided(
-        self, ruling: Ruling, unsure: Unsure, document: Document, locator: "_Locator"
-    ) -> list[Undecided]:
+    def _undecided(self, ruling: Ruling, unsure: Unsure, locator: Locator) -> list[Undecided]:
         question = None
         if self.job.questions:
+            from speclint.engine.questions import build_question
+
             test = ruling.tests[0] if ruling.tests else None
-            question = build_question(ruling.rule, unsure, document, test)
+            question = build_question(ruling.rule, unsure, locator.layout.document, test)
         faults = locator.findings(ruling.rule, unsure.fault, ruling.tests)
         return [Undecided(fault, unsure.question, question) for fault in faults]
 
-
-class _Locator:
-    """Turns a fail, which points into syntax trees, into findings that stand by themselves."""
-
-    def __init__(self, document: Document, workspace: Workspace, catalog: Catalog) -> None:
-        self.tests = document.tests if isinstance(document, TestFile) else []
-        self.suppressions = Suppressions(document)
-        self._indexes = {test: index for index, test in enumerate(self.tests)}
-        self._settings = workspace.settings
-        self._catalog = catalog
-        self._path = document.path
-
-    def findings(self, rule: Rule, fail: Fail, tests: Sequence[Test] = ()) -> list[Finding]:
-        """One for each test, since a suppression may hide it for one test and not another."""
-        path = fail.span.path
-        if path != self._path and rule.slug in ignored_in(self._catalog, self._settings, path):
-            return []
-        return [self._finding(rule, fail, test) for test in tests or (None,)]
-
-    def _finding(self, rule: Rule, fail: Fail, test: Test | None) -> Finding:
-        span = fail.span
-        related = [Note(part.span.location, part.message) for part in fail.related]
-        holder, affects = None, None
-        if test is not None and test.span.contains(span):
-            holder = TestRef(test.span.path, test.line, test.written_name or test.name)
-            if test.included_at:
-                related.append(Note(test.included_at.location, "included here"))
-        elif test is not None:
-            affects = TestRef(test.span.path, test.line, test.name)
-        evidence = "".join(span.text.split())
-        identity = "\0".join((rule.slug, span.path, holder.name if holder else "", evidence))
-        hiding = self.suppressions.hiding(rule.slug, span, test)
-        return Finding(
-            rule=rule.slug,
-            severity=self._settings.severity.get(rule.slug) or fail.severity or rule.severity,
-            location=span.location,
-            message=fail.message,
-            help=fail.help,
-            fingerprint=sha256(identity.encode(errors="replace")).hexdigest()[:20],
-            label=fail.label,
-            test=holder,
-            related=tuple(related),
-            affects=(affects,) if affects else (),
-            fix=_proposed(fail.fix) if fail.fix else None,
-            subjects=(self._indexes[test],) if test else (),
-            suppressed_by=tuple(one.span.location for one in hiding),
-        )
+    def _if_unused(
+        self, suppression: Suppression, rules: Sequence[Rule], locator: Locator
+    ) -> Iterator[UnusedIf]:
+        watchers = [rule for rule in rules if overrides(rule, "check_unused_suppression")]
+        ran = {rule.slug for rule in rules if rule not in watchers}
+        for slug in suppression.slugs if watchers else ():
+            # A plugin that was not loaded may well have a rule of that name.
+            is_unknown = slug not in self.catalog.packs and not self.workspace.settings.plugins
+            if not is_unknown and not (
+                slug in ran and locator.suppressions.is_decidable(suppression)
+            ):
+                continue
+            for rule in watchers:
+                with blamed_on(rule):
+                    verdicts = list(rule.check_unused_suppression(suppression, slug))
+                for fail in (one for one in verdicts if isinstance(one, Fail)):
+                    if is_unknown:
+                        hint = f"no rule is called `{slug}`.{did_you_mean(slug, self.catalog.packs)}"
+                        fail = fail._replace(fix=None, related=[Related(fail.span, hint)])
+                    for finding in locator.findings(rule, fail):
+                        yield UnusedIf(suppression.span.location, slug, finding)
 
 
-def _check_suppressions(
-    document: Document, rules: Sequence[Rule], locator: _Locator
-) -> tuple[list[Finding], list[UnusedIf]]:
-    findings: list[Finding] = []
-    unused: list[UnusedIf] = []
-    ran = {rule.slug for rule in rules if not overrides(rule, "check_unused_suppression")}
-    for suppression in locator.suppressions.of(document.source):
-        decidable = locator.suppressions.is_decidable(suppression)
-        for rule in rules:
-            for fail in rule.check_suppression(suppression):
-                findings += locator.findings(rule, fail) if isinstance(fail, Fail) else []
-            for slug in suppression.slugs:
-                if not decidable or slug not in ran:
-                    continue
-                for fail in rule.check_unused_suppression(suppression, slug):
-                    if isinstance(fail, Fail):
-                        [finding] = locator.findings(rule, fail)
-                        unused.append(UnusedIf(suppression.span.location, slug, finding))
-    return findings, unused
-
-
-def _proposed(fix: Fix) -> ProposedFix:
-    edits = tuple(TextEdit(edit.span.location, edit.text) for edit in fix.edits)
-    rewrite = Note(fix.rewrite.span.location, fix.rewrite.name) if fix.rewrite else None
-    return ProposedFix(fix.title, fix.safe, edits, rewrite)
+def _on_suppression(
+    suppression: Suppression, rules: Sequence[Rule], locator: Locator
+) -> Iterator[Finding]:
+    for rule in rules:
+        if overrides(rule, "check_suppression"):
+            with blamed_on(rule):
+                fails = [one for one in rule.check_suppression(suppression) if isinstance(one, Fail)]
+            yield from (finding for fail in fails for finding in locator.findings(rule, fail))
 
 
 def _outcome(rule: Rule, verdict: Pass | NotApplicable) -> Outcome:
@@ -208,3 +167,27 @@ def _record(test: Test, outcomes: Sequence[Outcome]) -> TestRecord:
         included_at.location if included_at else None,
         tuple(outcomes),
     )
+
+
+def _skill_record(document: Document, outcomes: Sequence[Outcome]) -> SkillRecord | None:
+    if isinstance(document, TestFile):
+        return None
+    from speclint.model.skills import Skill
+
+    if not isinstance(document, Skill):
+        return None
+    return SkillRecord(document.name, document.path, tuple(outcomes))
+
+
+def _extent(test: Test) -> tuple[Lines, ...]:
+    spans = [test.span, *(group.header for group in test.groups)]
+    spans += [test.included_at] if test.included_at else []
+    spans += [frame.span for frame in test.reaches] if test.state != "unparsed" else []
+    return tuple(Lines(span.path, span.line, span.end_line) for span in spans)
+
+
+def _show_traceback(error: BaseException | None) -> None:
+    if error and os.environ.get("SPECLINT_DEBUG"):
+        from traceback import print_exception
+
+        print_exception(error)

@@ -1,12 +1,14 @@
 """Asks each rule about one document."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from speclint.engine.layout import Layout
 from speclint.model.document import Document
 from speclint.model.errors import SpeclintError, UnreadableError
 from speclint.model.rule import Rule
-from speclint.model.skills import Skill
+from speclint.model.source import Span
 from speclint.model.tests import Test, TestFile
 from speclint.model.verdicts import Fail, NotApplicable, Pass, Unsure, Verdict, Verdicts
 
@@ -25,55 +27,75 @@ def overrides(rule: Rule, method: str) -> bool:
     return getattr(type(rule), method) is not getattr(Rule, method)
 
 
+@contextmanager
+def blamed_on(rule: Rule) -> Iterator[None]:
+    try:
+        yield
+    except (UnreadableError, RecursionError, MemoryError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise RuleError(f"rule `{rule.slug}` raised {type(error).__name__}: {error}") from error
+
+
 def rule_on(
-    document: Document, rules: Sequence[Rule], keep_passes: bool, keep_near_misses: bool = False
+    layout: Layout, rules: Sequence[Rule], keep_passes: bool, keep_near_misses: bool = False
 ) -> list[Ruling]:
     """Every verdict on a document. Without `keep_passes`, only the fails and the questions."""
     rulings: list[Ruling] = []
-    rule = None
-    try:
-        for rule in rules:
-            for verdicts, tests in _checks(rule, document):
-                said = False
-                for verdict in verdicts:
-                    said = True
-                    if isinstance(verdict, Fail | Unsure):
-                        rulings.append(
-                            Ruling(rule, verdict, tests or _concerned(document, verdict))
-                        )
-                    elif keep_passes or (keep_near_misses and getattr(verdict, "near_miss", False)):
+    for rule in rules:
+        with blamed_on(rule):
+            for verdicts, tests, silence_is_a_pass in _checks(rule, layout.document):
+                verdict: Verdict | None = None
+                for verdict in verdicts or ():
+                    if type(verdict) is Pass:
+                        if keep_passes or (keep_near_misses and verdict.near_miss):
+                            rulings.append(Ruling(rule, verdict, tests))
+                    elif type(verdict) is not NotApplicable:
+                        fault = _fault(rule, verdict)
+                        rulings.append(Ruling(rule, verdict, tests or _concerned(layout, fault)))
+                    elif keep_passes:
                         rulings.append(Ruling(rule, verdict, tests))
-                if keep_passes and not said and (tests or isinstance(document, Skill)):
+                if keep_passes and verdict is None and silence_is_a_pass:
                     rulings.append(Ruling(rule, Pass(), tests))
-    except (UnreadableError, RecursionError, MemoryError):
-        raise
-    except Exception as error:
-        slug = rule.slug if rule else ""
-        raise RuleError(f"rule `{slug}` raised {type(error).__name__}: {error}") from error
     return _one_smell_each(rulings, keep_passes)
 
 
-def _checks(rule: Rule, document: Document) -> Iterator[tuple[Verdicts, tuple[Test, ...]]]:
-    if overrides(rule, "check_document"):
-        yield rule.check_document(document), ()
-    if isinstance(document, Skill) and overrides(rule, "check_skill"):
-        yield rule.check_skill(document), ()
+def _checks(rule: Rule, document: Document) -> Iterator[tuple[Verdicts, tuple[Test, ...], bool]]:
     if not isinstance(document, TestFile):
+        from speclint.model.skills import Skill
+
+        checks_skill = overrides(rule, "check_skill")
+        if overrides(rule, "check_document"):
+            yield rule.check_document(document), (), not checks_skill
+        if checks_skill and isinstance(document, Skill):
+            yield rule.check_skill(document), (), True
         return
+    if overrides(rule, "check_document"):
+        yield rule.check_document(document), (), False
     if overrides(rule, "check_test"):
         seen = {"runs": True, "skipped": rule.sees_skipped, "unincluded": rule.sees_unincluded}
         for test in document.tests:
             if seen.get(test.state):
-                yield rule.check_test(test), (test,)
+                yield rule.check_test(test), (test,), True
     if overrides(rule, "check_file"):
-        yield rule.check_file(document), ()
+        yield rule.check_file(document), (), False
 
 
-def _concerned(document: Document, verdict: Fail | Unsure) -> Sequence[Test]:
+def _fault(rule: Rule, verdict: object) -> Fail:
+    """Also catches a rule author's slips here, where they can be laid at the rule's door."""
+    if isinstance(verdict, Unsure) and rule.criteria is None:
+        raise TypeError("a rule that yields Unsure must declare `criteria`")
     fault = verdict.fault if isinstance(verdict, Unsure) else verdict
-    if fault.tests or not isinstance(document, TestFile):
-        return fault.tests
-    return [test for test in document.tests if test.span.contains(fault.span)][:1]
+    if not isinstance(fault, Fail):
+        raise TypeError(f"a check must `yield` verdicts, and this gave {type(fault).__name__}")
+    if [type(field) for field in fault[:3]] != [Span, str, str]:
+        raise TypeError("Fail takes a span (such as `test.header`), a message and a help text")
+    return fault
+
+
+def _concerned(layout: Layout, fault: Fail) -> Sequence[Test]:
+    holder = None if fault.tests else layout.test_at(fault.span)
+    return [holder] if holder else fault.tests
 
 
 def _one_smell_each(rulings: list[Ruling], keep_passes: bool) -> list[Ruling]:
