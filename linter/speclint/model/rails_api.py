@@ -1,3 +1,27 @@
-"""Names that `speclint` exports."""
+"""The names of the Rails model that `speclint` exports."""
 
-__all__: list[str] = []
+from speclint.model.rails import (
+    UNKNOWN_PART,
+    Action,
+    Association,
+    Default,
+    Factory,
+    Model,
+    OutboundCall,
+    OwnClass,
+    RailsApp,
+    Route,
+)
+
+__all__ = [
+    "UNKNOWN_PART",
+    "Action",
+    "Association",
+    "Default",
+    "Factory",
+    "Model",
+    "OutboundCall",
+    "OwnClass",
+    "RailsApp",
+    "Route",
+]

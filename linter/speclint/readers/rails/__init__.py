@@ -1,0 +1,1 @@
+"""A Rails application, read one file at a time and never booted."""

@@ -1,0 +1,143 @@
+"""The Rails application around one spec, as rules see it."""
+
+import re
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from speclint.model.rails import Action, Factory, Model, OwnClass, RailsApp, Route
+from speclint.model.source import Span
+from speclint.readers.rails.code import Code
+from speclint.readers.rails.factories import read_factory
+from speclint.readers.rails.project import Project, root_of
+from speclint.readers.rails.records import read_model
+from speclint.readers.workspace import Workspace
+
+if TYPE_CHECKING:
+    from speclint.readers.rails.routes.table import RouteTable
+
+T = TypeVar("T")
+_TEXT_FILES = (".rb", ".erb", ".haml", ".slim", ".jbuilder", ".builder", ".yml", ".yaml", ".rabl")
+_ASSETS = frozenset({"assets", "javascript", "frontend", "stylesheets", "jsx"})
+_CLIENT_NAME = re.compile(r"(Client|Api|API|Gateway|Adapter|Http|HTTP|Connection|Connector)$")
+_LONGEST_CLIENT = 400  # lines
+
+
+def provide(path: str, workspace: Workspace) -> RailsApp:
+    root = root_of(path, workspace.view)
+    return RailsApp() if root is None else _App(Project(workspace.view, root), workspace)
+
+
+class _App(RailsApp):
+    """One for each spec file. The readers that a default `check` never needs load on first use."""
+
+    found = True
+
+    def __init__(self, project: Project, workspace: Workspace) -> None:
+        self._project = project
+        self._code = Code(project)
+        self._workspace = workspace
+        self._seen: dict[Hashable, Any] = {}
+
+    def recognize(self, verb: str, path: str) -> Route | None:
+        return self._routes.recognize(verb, path)
+
+    def named(self, name: str, engine: str = "") -> Route | None:
+        return self._routes.named(name, engine)
+
+    def answering(self, verb: str, named: Route) -> Route | None:
+        return self._routes.answering(verb, named)
+
+    def path_literal(self, named: Route, call: Span, by_id: Sequence[bool]) -> str | None:
+        from speclint.readers.rails.routes.literal_paths import path_literal
+
+        return path_literal(named, call.text, by_id)
+
+    def action(self, route: Route) -> Action | None:
+        def compute() -> Action | None:
+            from speclint.readers.rails.controllers import read_action
+
+            return read_action(self._code, route.controller or "", route.action or "", clients)
+
+        clients = self._workspace.vocabulary["http-clients"]
+        return self._once(("action", route.target, clients), compute) if route.target else None
+
+    def model(self, name: str, scope: str = "") -> Model | None:
+        def compute() -> Model | None:
+            definition = self._code.find(name, scope)
+            return read_model(self._code, definition) if definition else None
+
+        return self._once(("model", name, scope), compute)
+
+    def factory(self, name: str, traits: tuple[str, ...] = ()) -> Factory | None:
+        return self._once(("factory", name, traits), lambda: read_factory(self._code, name, traits))
+
+    def own_class(self, name: str, scope: str = "") -> OwnClass | None:
+        key = ("own", name, scope, self._workspace)
+        return self._once(key, lambda: self._own_class(name, scope))
+
+    def says(self, text: str, route: Route | None = None) -> bool:
+        wanted = _comparable(text)
+        # The action's own files hold most of what its specs expect, and spare reading the rest.
+        near = [f"app/views/{route.controller}"] if route and route.controller else []
+        places = (*near, "app/controllers", "config/locales", "app", "lib", "config/initializers")
+        return any(wanted in self._text_of(place) for place in places)
+
+    @property
+    def _routes(self) -> "RouteTable":
+        def compute() -> "RouteTable":
+            from speclint.readers.rails.routes.table import read_routes
+
+            return read_routes(self._code)
+
+        return self._once("routes", compute)
+
+    def _once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Asks the view once for this spec, which is enough to record what the answer rests on."""
+        if key not in self._seen:
+            self._seen[key] = self._project.memo(("answer", key), compute)
+        value: T = self._seen[key]
+        return value
+
+    def _text_of(self, place: str) -> str:
+        def compute() -> str:
+            project = self._project
+            folders = project.existing(place)
+            if place == "app":
+                inner = (folder for app in folders for folder in project.folders(app))
+                read = _ASSETS | {"controllers"}
+                folders = [one for one in inner if one.rpartition("/")[2] not in read]
+            paths = (path for folder in folders for path in project.view.walk(folder))
+            wanted = (p for p in paths if p.endswith(_TEXT_FILES) and "testing_support" not in p)
+            return _comparable("\n".join(map(project.text, wanted)))
+
+        return self._once(("text", place), compute)
+
+    def _own_class(self, name: str, scope: str) -> OwnClass | None:
+        code = self._code
+        definition = code.find(name, scope)
+        if definition is None and not code.is_gem(name):
+            definition = code.find_anywhere(name)
+        if definition is None:
+            return None
+        words = self._workspace.vocabulary
+        body = definition.source.span(definition.node)
+        used = set(re.findall(r"\b[A-Z]\w*(?:::[A-Z]\w*)*(?=\.\w|\s*$)", re.sub(r"(?m)^\s*#.*", "", body.text), re.MULTILINE))
+        clients = words["http-clients"] | words["service-clients"]
+        calls_out = any({one, one.partition("::")[0], one.rpartition("::")[0]} & clients for one in used)
+        is_client = definition.name in clients or (
+            calls_out
+            and not definition.name.endswith("Controller")
+            and read_model(code, definition) is None
+            and (
+                bool(_CLIENT_NAME.search(definition.name))
+                or (
+                    body.end_line - body.line < _LONGEST_CLIENT
+                    and not re.search(r"\.(save|update|create|destroy|where|find_by)\b!?(?![(\s]*(from|to|body):)", body.text)
+                )
+            )
+        )
+        return OwnClass(definition.name, definition.span, is_client)
+
+
+def _comparable(text: str) -> str:
+    return text.lower().replace("\\", "")

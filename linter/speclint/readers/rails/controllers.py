@@ -1,0 +1,58 @@
+"""A controller's action, with the filters that run for it."""
+
+from speclint.model.rails import Action, OutboundCall
+from speclint.readers.rails.code import Code
+from speclint.readers.rails.literals import strings
+from speclint.readers.rails.outbound import Method, Tracer, find_method
+from speclint.readers.rails.outline import Definition, Macro
+
+_FILTERS = frozenset(
+    f"{prefix}{when}_action"
+    for prefix in ("", "prepend_", "append_", "skip_")
+    for when in ("before", "around", "after")
+)
+
+
+def read_action(code: Code, controller: str, action: str, clients: frozenset[str]) -> Action | None:
+    definition = code.find(code.words.camelize(f"{controller}_controller"))
+    if definition is None:
+        return None
+    tracer = Tracer(code, clients)
+    outbound: list[OutboundCall] = []
+    filters = _filters(code, definition, action)
+    for name, (home, macro, always) in filters.items():
+        entry = home.source.span(macro.node).first_line()
+        if method := find_method(code, definition, name, False):
+            outbound += tracer.calls_from(method, entry, always)
+        elif block := macro.node.child_by_field_name("block"):
+            outbound += tracer.calls_from(Method(definition, home, block), entry, always)
+    span = None
+    if method := find_method(code, definition, action, False):
+        span = method.home.source.span(method.node)
+        outbound += tracer.calls_from(method, span.first_line(), True)
+    names = tuple(name for name in filters if not name.startswith("block "))
+    return Action(definition.name, span, names, tuple(outbound))
+
+
+def _filters(
+    code: Code, controller: Definition, action: str
+) -> dict[str, tuple[Definition, Macro, bool]]:
+    """Each filter of an action, parents' first, and whether it always runs."""
+    found: dict[str, tuple[Definition, Macro, bool]] = {}
+    for home in reversed(code.lineage(controller)):
+        for macro in home.macros:
+            if macro.name not in _FILTERS:
+                continue
+            options = macro.options
+            applies = action in strings(options.get("only", action))
+            applies &= action not in strings(options.get("except"))
+            always = not options.keys() & {"if", "unless"}
+            for name in strings(macro.args) or [f"block {home.name} {macro.node.start_byte}"]:
+                if not macro.name.startswith("skip_"):
+                    found.pop(name, None)  # declaring a filter again replaces it
+                    found |= {name: (home, macro, always)} if applies else {}
+                elif applies and name in found and always:
+                    del found[name]
+                elif applies and name in found:
+                    found[name] = (*found[name][:2], False)
+    return found

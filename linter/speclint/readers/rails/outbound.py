@@ -1,0 +1,163 @@
+"""The HTTP calls that a method makes: itself, through its own class, or through one other."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from speclint.model.rails import OutboundCall
+from speclint.model.source import Span
+from speclint.readers.rails.code import Code
+from speclint.readers.rails.literals import children, descendants, text
+from speclint.readers.rails.outline import Definition
+
+_SENDS = frozenset(
+    {"get", "post", "put", "patch", "delete", "head", "request", "get_response", "post_form"}
+    | {"execute", "run_request", "send_request", "request_get", "request_post", "download", "start"}
+)
+_BRANCHES = frozenset(
+    {"if", "unless", "elsif", "if_modifier", "unless_modifier", "conditional", "case", "case_match"}
+    | {"while", "until", "while_modifier", "until_modifier", "for"}
+)
+_DEFERRED = frozenset({"rescue", "lambda", "block", "do_block"})
+_ALWAYS_YIELD = frozenset(
+    {"transaction", "with_lock", "tap", "then", "start", "timeout", "respond_to", "instrument"}
+)
+_MAX_DEPTH = 8
+
+
+class Site(NamedTuple):
+    """A call. Its receiver is `self` (empty), a class, or something that a class made."""
+
+    owner: str
+    instance: bool
+    name: str
+    always: bool
+    node: Node
+
+
+class Method(NamedTuple):
+    receiver: Definition  # the class of `self`
+    home: Definition  # where it is written
+    node: Node
+    on_class: bool = False
+
+
+def find_method(code: Code, receiver: Definition, name: str, on_class: bool) -> Method | None:
+    for home in code.lineage(receiver):
+        table = home.class_methods if on_class else home.methods
+        if node := table.get(name):
+            return Method(receiver, home, node, on_class)
+    # `extend self`, `module_function`, and a `call` class method that a gem or a macro adds.
+    if on_class and (receiver.node.type == "module" or name in ("call", "perform", "run")):
+        return find_method(code, receiver, name, False)
+    return None
+
+
+class Tracer:
+    def __init__(self, code: Code, clients: frozenset[str]) -> None:
+        self._code = code
+        self._clients = clients
+
+    def calls_from(self, method: Method, entry: Span, always: bool) -> list[OutboundCall]:
+        found = self._code.project.memo(
+            ("outbound", method, self._clients), lambda: list(self._follow(method, (), 1, set()))
+        )
+        return [call._replace(entry=entry, always=call.always and always) for call in found]
+
+    def _follow(
+        self, method: Method, through: tuple[tuple[str, str], ...], hops: int, seen: set[Method]
+    ) -> Iterator[OutboundCall]:
+        if method in seen or len(through) > _MAX_DEPTH:
+            return
+        seen.add(method)
+        through += ((method.receiver.name, text(method.node.child_by_field_name("name"))),)
+        for site in self._code.project.memo(("sites", method), lambda: self._sites(method)):
+            if client := self._client(site, method):
+                span = method.home.source.span(site.node)
+                host = re.search(r"https?://([\w.-]+)[/:?\"']", span.text)
+                yield OutboundCall(span, client, host[1] if host else "", site.always, through, span)
+                continue
+            target: Definition | None = method.receiver
+            if site.owner:
+                target = self._code.find(site.owner, method.home.name) if hops else None
+            on_class = not site.instance and (bool(site.owner) or method.on_class)
+            if target and (callee := find_method(self._code, target, site.name, on_class)):
+                for call in self._follow(callee, through, hops - bool(site.owner), seen):
+                    yield call._replace(always=call.always and site.always)
+
+    def _client(self, site: Site, method: Method) -> str:
+        owner = site.owner.removeprefix("::")
+        if owner == "URI" and site.name == "open":
+            return "URI.open"
+        if site.name not in _SENDS:
+            return ""
+        if not owner:
+            mixins = (name for one in self._code.lineage(method.receiver) for name in one.mixins)
+            return next((name for name in mixins if name in self._clients), "")
+        names = (owner, owner.rpartition("::")[0])
+        return next((name for name in names if name in self._clients), "")
+
+    def _sites(self, method: Method) -> list[Site]:
+        sites: list[Site] = []
+        made: dict[str, Node] = {}
+        may_have_left = False
+
+        def visit(node: Node, always: bool) -> None:
+            nonlocal may_have_left
+            kind, field = node.type, node.child_by_field_name
+            first = field("condition") or field("value") if kind in _BRANCHES else None
+            if kind == "binary" and text(field("operator")) in ("&&", "||", "and", "or"):
+                first = field("left")
+            if first:
+                visit(first, always)
+            name = field("method") if kind == "call" else None
+            for child in node.named_children:
+                if child != first and child != name:
+                    later = child.type in _DEFERRED and text(name) not in _ALWAYS_YIELD
+                    visit(child, always and not first and not later)
+            if kind in ("assignment", "operator_assignment") and (value := field("right")):
+                made[text(field("left"))] = value
+            elif kind == "return" or (name and text(name) in ("raise", "fail")):
+                may_have_left = True
+            elif name or (kind == "identifier" and text(node) not in made):
+                if receiver := self._receiver(field("receiver"), made, method, 0):
+                    certain = always and not may_have_left and text(field("operator")) != "&."
+                    sites.append(Site(*receiver, text(name or node), certain, node))
+
+        if body := method.node.child_by_field_name("body"):
+            visit(body, True)
+        return sites
+
+    def _receiver(
+        self, node: Node | None, made: dict[str, Node], method: Method, depth: int
+    ) -> tuple[str, bool] | None:
+        """The class at the start of a chain, and whether the chain has gone on to an instance."""
+        written = text(node)
+        if node is None or written in ("self", "self.class"):
+            return "", False
+        if node.type in ("constant", "scope_resolution"):
+            return written, False
+        if depth > _MAX_DEPTH:
+            return None
+        origin = made.get(written)
+        if node.type in ("assignment", "operator_assignment"):
+            origin = node.child_by_field_name("right")
+        elif node.type == "call" and (inner := node.child_by_field_name("receiver")):
+            found = self._receiver(inner, made, method, depth + 1)
+            builds = text(node.child_by_field_name("method")) in ("new", "instance")
+            is_client = found and found[0].removeprefix("::") in self._clients
+            return (found[0], True) if found and (builds or is_client) else None
+        elif origin is None and node.type == "instance_variable":
+            setup = find_method(self._code, method.receiver, "initialize", False)
+            parts = descendants(setup.node) if setup else ()
+            origin = next((one for one in parts if text(one.child_by_field_name("left")) == written), None)
+        elif origin is None:
+            name = text(node.child_by_field_name("method") or node)
+            if name == "new":
+                return "", True
+            maker = find_method(self._code, method.receiver, name, method.on_class)
+            body = maker.node.child_by_field_name("body") if maker else None
+            origin = children(body)[-1] if body and body.type == "body_statement" and children(body) else body
+        return self._receiver(origin, made, method, depth + 1) if origin else None

@@ -1,0 +1,1 @@
+"""`config/routes.rb`, as the table that Rails would draw from it."""
