@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from speclint.judge.evidence import is_comment, places
-from speclint.judge.prompt import kinds, masker_for
+from speclint.judge.prompt import masker_for
 from speclint.judge.verdict_file import CANNOT_TELL, Answer, Failure, Item
 from speclint.model.results import Question
 
@@ -60,7 +60,7 @@ def checked(question: Question, fields: Mapping[str, Any], by: str) -> Answer:
     if verdict not in (*question.choices, CANNOT_TELL):
         choices = ", ".join((*question.choices, CANNOT_TELL))
         raise InvalidAnswerError(f"its verdict must be one of {choices}")
-    items = _items(question, fields.get("findings") or [], verdict) if kinds(question) else ()
+    items = _items(question, fields.get("findings") or [], verdict) if question.kinds else ()
     reason = _reason(question, fields, needed=not items)
     quote = ""
     if not items and verdict not in ("pass", CANNOT_TELL):
@@ -76,8 +76,8 @@ def _items(question: Question, given: Any, verdict: str) -> tuple[Item, ...]:
         raise InvalidAnswerError("`findings` must be a list of objects")
     if bool(given) != (verdict == "fail"):
         raise InvalidAnswerError("a fail, and only a fail, must list findings")
-    if any(_text(one, "kind") not in kinds(question) for one in given):
-        raise InvalidAnswerError(f"a finding's kind must be one of {', '.join(kinds(question))}")
+    if any(_text(one, "kind") not in question.kinds for one in given):
+        raise InvalidAnswerError(f"a finding's kind must be one of {', '.join(question.kinds)}")
     items = (
         Item(one["kind"].strip(), _reason(question, one), _quote(question, one)) for one in given
     )
@@ -99,7 +99,7 @@ def _quote(question: Question, fields: Mapping[str, Any]) -> str:
         raise InvalidAnswerError(f"its evidence is over {_LONGEST_QUOTE} characters long")
     for quote in dict.fromkeys((given, given.replace("&lt;", "<"))):
         if found := list(places(question, quote)):
-            if kinds(question) and all(is_comment(question, place) for place in found):
+            if question.kinds and all(is_comment(question, place) for place in found):
                 raise InvalidAnswerError("its evidence is only a comment")
             return masker_for([question])(quote)
     raise InvalidAnswerError("its evidence is not in the excerpts")

@@ -16,6 +16,8 @@ from speclint.model.results import (
 )
 from speclint.model.source import Location
 
+_BARE = ("", "<!--")
+
 
 class Settled(NamedTuple):
     results: list[FileResult]
@@ -73,7 +75,7 @@ def _settle(
 
 
 def _finding(fault: Finding, question: Question, answer: Answer, result: FileResult) -> Finding:
-    """The fault, pointing at the evidence. Its fingerprint does not depend on the judge's choice."""
+    """The fault, pointing at the evidence. Its fingerprint is the same whatever was quoted."""
     from speclint.judge.evidence import places
 
     quoted = list(places(question, answer.quote))
@@ -88,7 +90,7 @@ def _finding(fault: Finding, question: Question, answer: Answer, result: FileRes
     if not _overlap(place, fault.location):
         origin = Note(fault.location, fault.label or "the question arose here")
         finding = finding._replace(label="", related=(origin, *finding.related))
-    covering = [one for one in getattr(question, "ignores", ()) if _covers(one, place)]
+    covering = [one for one in question.ignores if _covers(one, place, question)]
     return finding._replace(
         location=place,
         test=fault.test or (holder and TestRef(holder.path, holder.line, holder.name)),
@@ -111,6 +113,17 @@ def _overlap(one: Location, other: Location) -> bool:
     return one.path == other.path and one.line <= other.end_line and other.line <= one.end_line
 
 
-def _covers(comment: Location, place: Location) -> bool:
-    """`Question.ignores` stretches each comment to the line that it covers."""
-    return comment.path == place.path and comment.end_line == place.line
+def _covers(comment: Location, place: Location, question: Question) -> bool:
+    """A comment covers its own line, and alone on a line the next. Excerpts show it as a blank."""
+    if comment.path != place.path or comment.line > place.line:
+        return False
+    lines = {
+        number: text
+        for excerpt in question.excerpts
+        if excerpt.path == place.path
+        for number, text in enumerate(excerpt.text.split("\n"), excerpt.line)
+    }
+    above = place.line == comment.line + 1
+    return comment.line == place.line or (
+        above and lines.get(comment.line, "").strip()[:4] in _BARE
+    )

@@ -25,6 +25,8 @@ _GRACE_SECONDS = 5.0  # after Ctrl-C, for the replies that are already being pai
 class CallError(Exception):
     """A request got no reply. The message is one line that says why."""
 
+    status = 0  # of the last response, if there was one
+
 
 class Reply(NamedTuple):
     text: str  # its text blocks, joined
@@ -137,7 +139,9 @@ class Client:
                 self._failures = 0
                 return result
             if attempt >= _ATTEMPTS.get(trouble.kind, 1) or (trouble.billed and not repeatable):
-                raise self._given_up(trouble)
+                failure = self._given_up(trouble)
+                failure.status = trouble.status
+                raise failure
             delay = trouble.retry_after
             if delay is None:
                 delay = min(2**attempt / 4, 8) * random.uniform(0.75, 1)

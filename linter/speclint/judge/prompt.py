@@ -132,7 +132,7 @@ def _texts(group: Sequence[Question], labels: dict[tuple[str, str], str]) -> tup
         lines.append(
             f'<question id="q{number}" rule="{labels[question.rule, question.criteria]}"'
             f' choices="{", ".join((*question.choices, CANNOT_TELL))}"'
-            + (f' kinds="{", ".join(kinds(question))}"' if kinds(question) else "")
+            + (f' kinds="{", ".join(question.kinds)}"' if question.kinds else "")
             + ("" if alike else f' in="{attribute(_paths(question))}"')
             + f' about="{attribute(question.about)}">'
         )
@@ -147,17 +147,13 @@ def _paths(question: Question) -> str:
     return ", ".join(dict.fromkeys(one.path for one in question.excerpts))
 
 
-def kinds(question: Question) -> tuple[str, ...]:
-    return getattr(question, "kinds", ())
-
-
 def _inert(text: str) -> str:
     """The repository's text cannot close or open one of the prompt's tags."""
     return re.sub(_TAGS, "&lt;", text).encode(errors="replace").decode()
 
 
 def _room_for_answer(question: Question) -> int:
-    size = sum(tokens_in(one.text) for one in question.excerpts) if kinds(question) else 0
+    size = sum(tokens_in(one.text) for one in question.excerpts) if question.kinds else 0
     return _TOKENS_PER_ANSWER + size
 
 
@@ -166,7 +162,7 @@ def _schema(questions: Sequence[Question]) -> dict[str, Any]:
     text = {"type": "string"}
     others = {choice for question in questions for choice in question.choices} - {"pass", "fail"}
     fields: dict[str, Any] = {"id": text, "evidence": text, "reason": text}
-    if any(map(kinds, questions)):
+    if any(question.kinds for question in questions):
         finding = _object({"kind": text, "evidence": text, "reason": text})
         fields["findings"] = {"type": "array", "items": finding}
     fields["verdict"] = {**text, "enum": ["pass", "fail", *sorted(others), CANNOT_TELL]}

@@ -21,6 +21,7 @@ class Trouble(NamedTuple):
     message: str
     retry_after: float | None = None
     billed: bool = False  # the model may have worked on the request
+    status: int = 0
 
 
 def connect(options: JudgeOptions) -> Any:
@@ -43,7 +44,7 @@ def connect(options: JudgeOptions) -> Any:
 
 def diagnose(error: Exception, options: JudgeOptions) -> Trouble:
     if isinstance(error, anthropic.APIStatusError):
-        return _status_trouble(error, options)
+        return _status_trouble(error, options)._replace(status=error.status_code)
     if isinstance(error, anthropic.APIConnectionError):
         sent = not type(error.__cause__).__name__.startswith(("Connect", "Unsupported", "Proxy"))
         if sent and isinstance(error, anthropic.APITimeoutError):

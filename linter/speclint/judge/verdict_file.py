@@ -78,7 +78,7 @@ def load(root: str) -> Stored:
         if not decisive:
             declined.add(key)
             undecided[key] = declined_reason(given[0][1])
-        elif len({_substance(one) for _, one in decisive}) == 1:
+        elif len({substance(one) for _, one in decisive}) == 1:
             answers[key] = decisive[0][1]
         else:
             numbers = " and ".join(str(number) for number, _ in decisive)
@@ -114,7 +114,8 @@ def check_writable(root: str) -> None:
         raise SpeclintError(f"cannot write {NAME}: {root} is read-only")
 
 
-def _substance(answer: Answer) -> tuple[str, frozenset[str]]:
+def substance(answer: Answer) -> tuple[str, frozenset[str]]:
+    """What two answers must share to agree."""
     return answer.verdict, frozenset(item.kind for item in answer.findings)
 
 

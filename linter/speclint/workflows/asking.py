@@ -3,10 +3,11 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from speclint.judge import verdict_file
 from speclint.judge.answers import answers_in
+from speclint.judge.batch import Batches, pending_for
 from speclint.judge.client import CallError, Reply
 from speclint.judge.options import JudgeOptions
 from speclint.judge.prompt import Request, grouped, requests_for
@@ -20,12 +21,18 @@ if TYPE_CHECKING:
     from speclint.workflows.judging import Listener, Packer
 
 
+class Asked(NamedTuple):
+    failed: bool  # declining to send is no failure
+    cost: float
+
+
 class _Ledger:
     """Stores answers and passes them on, and counts what went wrong."""
 
     def __init__(self, root: str | None, questions: Sequence[Question], listener: "Listener"):
         self.waiting = {question.key: question for question in questions}
         self.faults = Counter[str]()
+        self.cost = 0.0
         self._root = root
         self._listener = listener
         self._unsaved: list[Answer] = []
@@ -36,15 +43,16 @@ class _Ledger:
         if isinstance(reply, CallError):
             results = [Failure("error", str(reply))] * len(questions)
         else:
+            self.cost += reply.cost
             results = answers_in(reply, questions, by)
         self._unsaved += [result for result in results if isinstance(result, Answer)]
         if time.monotonic() >= self._next_save:
             self.save()
         for question, result in zip(questions, results, strict=True):
-            if self.waiting.pop(question.key, None):
+            if asked := self.waiting.pop(question.key, None):
                 if isinstance(result, Failure):
                     self.faults[result.reason] += 1
-                self._listener(question, result)
+                self._listener(asked, result)
 
     def save(self) -> None:
         """Each save rewrites the file, so a large one is saved less often."""
@@ -63,24 +71,42 @@ def ask(
     listener: "Listener",
     noun: str = "test",
     pack: "Packer | None" = None,
-) -> bool:
-    """Whether all went well; declining to send does. With no `root`, nothing is stored."""
+) -> Asked:
+    """With no `root`, nothing is stored."""
     ledger = _Ledger(root, questions, listener)
     try:
         if root is not None:
             verdict_file.check_writable(root)
         try:
-            _send(ledger, root, options, noun, pack or grouped)
+            if root is not None and options.provider == "anthropic":
+                _resume(ledger, root, options)
+            if ledger.waiting:
+                _send(ledger, root, options, noun, pack or grouped)
         finally:
             ledger.save()
     except SpeclintError as error:
         say(f"error: {error}")
         for question in ledger.waiting.values():
             listener(question, Failure("error", str(error)))
-        return False
+        return Asked(True, ledger.cost)
     for reason, count in ledger.faults.most_common():
         say(f"error: {plural(count, 'question')} left undecided: {reason}")
-    return not ledger.faults
+    return Asked(bool(ledger.faults), ledger.cost)
+
+
+def _resume(ledger: _Ledger, root: str, options: JudgeOptions) -> None:
+    """Collects what an earlier run paid for. That sends no code, so it needs no consent."""
+    batches = pending_for(root, ledger.waiting)
+    if not batches:
+        return
+    with metered(options._replace(batch=True), "", []) as client:
+        assert client is not None
+        for pending in batches:
+            say(f"Resuming a batch of {plural(len(pending.requests), 'request')}.")
+            try:
+                Batches(client, root, ledger.take, ledger.save, say).collect(pending)
+            except CallError as error:
+                raise SpeclintError(str(error)) from None
 
 
 def _send(
@@ -95,5 +121,7 @@ def _send(
         ledger.take(request.questions, reply, options.model)
 
     with metered(options, what, [request.estimate for request in requests]) as client:
-        if client is not None:
+        if client and options.batch and root is not None:
+            Batches(client, root, ledger.take, ledger.save, say).send(requests)
+        elif client:
             client.run(requests, lambda request: client.send(**request.params), take)

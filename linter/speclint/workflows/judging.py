@@ -85,7 +85,7 @@ def answer(
     if options.enabled and unanswered:
         from speclint.workflows.asking import ask
 
-        failed = not ask(unanswered, root, options.configured(settings), record, noun, pack)
+        failed = ask(unanswered, root, options.configured(settings), record, noun, pack).failed
     for question in unanswered:
         if question.key not in judged.answers and question.key not in judged.failures:
             record(question, Failure("open", stored.undecided.get(question.key, "no judge")))

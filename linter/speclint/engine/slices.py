@@ -1,0 +1,116 @@
+"""The part of a suite that a judge must read to understand one test."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from speclint.model.context import Frame
+from speclint.model.results import Excerpt
+from speclint.model.source import Span
+from speclint.model.tests import Test
+from speclint.model.verdicts import Related
+
+# Past this much hook and helper code, the remotest helpers are shown by their first line only.
+_MOST_CONTEXT_BYTES = 8000
+_HEREDOC = re.compile(rb"""<<[~-]?(?:(["'`])([^"'`\n]+)\1|([A-Za-z_]\w*))""")
+_BLOCK_COMMENT = re.compile(rb"^=begin\b.*?^=end\b[^\n]*", re.MULTILINE | re.DOTALL)
+
+
+def written_parts(test: Test) -> list[Related]:
+    """The test as it is typed: its groups' headers, its parameter tables and its body."""
+    parts = [Related(group.header, "context") for group in test.groups]
+    parts += [Related(test.included_at, "context")] if test.included_at else []
+    parts.append(Related(test.span, "test"))
+    known = [part.span for part in parts] + [frame.span for frame in test.reaches]
+    values = (value.span for row in test.parameter_sets for value in row.values())
+    for span in dict.fromkeys(values):
+        if not any(one.contains(span) for one in known):
+            parts.insert(-1, Related(span, "parameters"))
+    return [Related(with_heredocs(span), role) for span, role in parts]
+
+
+def slice_of(test: Test) -> list[Related]:
+    """Set-up that the whole suite shares is left out, unless it checks or replaces something."""
+    telling = {step.frame.root for step in (*test.assertions, *test.doubles, *test.requests)}
+    checking = {frame.span for step in test.assertions for frame in step.frame.chain()}
+    wanted = {
+        frame.span
+        for frame in test.trace.frames
+        if not frame.root.everywhere or frame.root in telling
+    }
+
+    def remoteness(frame: Frame) -> tuple[bool, bool, int]:
+        return frame.span not in checking, frame.root.everywhere, len(frame.chain())
+
+    parts, room = written_parts(test), _MOST_CONTEXT_BYTES
+    for frame in sorted((one for one in test.reaches if one.span in wanted), key=remoteness):
+        span = with_heredocs(frame.span)
+        size = len(b" ".join(span.source.data[span.start_byte : span.end_byte].split()))
+        if size <= room or span.line == span.end_line:
+            room -= size
+            parts.append(Related(span, "runs for every test" if frame.everywhere else "context"))
+        else:
+            parts.append(Related(span.first_line(), "first line only"))
+    return parts
+
+
+def excerpts_of(parts: Sequence[Related]) -> tuple[Excerpt, ...]:
+    """Whole lines, each once, in reading order: the test's own file comes last."""
+    own = next((span.path for span, role in parts if role == "test"), "")
+    merged: list[Related] = []
+    for span, role in sorted(parts, key=lambda p: (p.span.path == own, p.span.path, p.span[1])):
+        lines = span.source.line_span(span.line, span.end_line)
+        if merged and _continues(merged[-1], lines, role):
+            before, its_role = merged.pop()
+            lines = Span(span.source, before.start_byte, max(before.end_byte, lines.end_byte))
+            role = role if role == "test" else its_role
+        merged.append(Related(lines, role))
+    return tuple(Excerpt(span.path, span.line, code_of(span), role) for span, role in merged)
+
+
+def _continues(earlier: Related, lines: Span, role: str) -> bool:
+    before = earlier.span
+    if before.path != lines.path:
+        return False
+    if lines.start_byte <= before.end_byte:
+        return True
+    gap = Span(before.source, before.end_byte, lines.start_byte)
+    return role == earlier.message and gap.end_line - gap.line < 9 and not code_of(gap).strip()
+
+
+def with_heredocs(span: Span) -> Span:
+    """Ruby puts a heredoc's body after the line that opens it, and so perhaps outside the span."""
+    data, end = span.source.data, span.end_byte
+    if not span.path.endswith(".rb"):
+        return span
+    last_line = max(data.rfind(b"\n", 0, max(end - 1, 0)), span.start_byte)
+    for opener in _HEREDOC.finditer(data, last_line, span.end_byte):
+        name = re.escape(opener[2] or opener[3])
+        closer = re.compile(rb"\n[ \t]*" + name + rb"$", re.MULTILINE).search(data, end)
+        end = closer.end() if closer else end
+    return Span(span.source, span.start_byte, end)
+
+
+def code_of(span: Span) -> str:
+    """The text without its comments, which are in no key and so must sway no answer.
+
+    Every line and column stays where it was.
+    """
+    if not span.path.endswith((".rb", ".py")):
+        return span.text
+    data, kept, start = span.source.data, [], span.start_byte
+    for first, last in _comments(span):
+        if first >= start:
+            kept += [data[start:first].rstrip(b" \t"), b"\n" * data.count(b"\n", first, last)]
+            start = last
+    return b"".join([*kept, data[start : span.end_byte]]).decode(errors="replace")
+
+
+def _comments(span: Span) -> Iterable[tuple[int, int]]:
+    data, tokenizer = span.source.data, span.source.tokenizer
+    limits = span.start_byte, span.end_byte
+    if tokenizer is None:
+        whole_lines = re.compile(rb"^[ \t]*#(?!\{).*", re.MULTILINE)
+        return [match.span() for match in whole_lines.finditer(data, *limits)]
+    marks = [match.span(1) for match in re.compile(rb"(?=(#.*))").finditer(data, *limits)]
+    marks += [match.span() for match in _BLOCK_COMMENT.finditer(data, *limits)]
+    return sorted(mark for mark in marks if not tokenizer(mark[0], mark[0] + 1))
