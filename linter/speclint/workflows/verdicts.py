@@ -73,7 +73,7 @@ def _stale(answers: Sequence[Answer], scope: Scope) -> list[Answer]:
     _, project, _ = discover(scope.paths, scope.options)
     if any(one.settings.exclude for one in project.scopes):
         # An excluded file is still checked when it is named.
-        wider = scope._replace(options=scope.options._replace(exclude=()))
+        wider = scope._replace(options=scope.options._replace(exclude=(), extend_exclude=()))
         stale = _unasked(stale, gather(COMMANDS, wider))
     if any(one.withheld for one in project.scopes):
         known = {slug for one in project.scopes for slug in one.catalog.packs}
