@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from speclint.cli.main import execute
+from support.fake_anthropic import api as api
 
 
 class Finished(NamedTuple):

@@ -21,9 +21,10 @@ from typing import NamedTuple
 from speclint import readers
 from speclint.engine.analysis import Analyser, Job
 from speclint.engine.catalog import Catalog
+from speclint.engine.config import file_layers, merge
+from speclint.engine.config_files import config_in
 from speclint.model.results import FileResult
 from speclint.model.rule import Rule
-from speclint.model.settings import Settings
 from speclint.readers.view import View
 from speclint.readers.workspace import Workspace
 
@@ -106,8 +107,11 @@ def check_code(rule: type[Rule], files: Mapping[str, str]) -> list[Said]:
 def verdicts(
     rule: type[Rule], root: Path, overlay: Mapping[str, bytes] | None = None
 ) -> list[Said]:
+    """What a rule says about the project at `root`, under its `speclint.toml` if it has one."""
     view = View(str(root), overlay)
-    workspace = Workspace(view, Settings(select=(rule.slug,)))
+    config = config_in(view.root)
+    settings = merge(file_layers(config, view.root) if config else [])
+    workspace = Workspace(view, settings._replace(select=(rule.slug,)))
     analyser = Analyser(workspace, Catalog([("tested", rule)]), Job(questions=True, outcomes=True))
     claimed = (readers.claim(path, workspace) for path in view.walk(""))
     results = [analyser.analyse(target) for target in dict.fromkeys(claimed) if target]

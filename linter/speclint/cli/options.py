@@ -61,7 +61,7 @@ def _gathered(function: Command) -> Command:
     return gather
 
 
-_GATHERED = [name for name in Options._fields if name not in ("rules", "holds")]
+_GATHERED = [name for name in Options._fields if name not in ("rules", "every_rule", "holds")]
 _CONFIG = stacked(
     click.option(
         "--config",

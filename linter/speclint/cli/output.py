@@ -30,10 +30,13 @@ def emit(text: str, file: str | None = None) -> None:
     if file is None or file == "-":
         sys.stdout.write(text)
         sys.stdout.flush()
-        return
+    else:
+        save(text.encode(errors="backslashreplace"), file)
+
+
+def save(data: bytes, file: str) -> None:
     from speclint.engine.storage import write_atomically
 
-    data = text.encode(errors="backslashreplace")
     try:
         os.makedirs(os.path.dirname(file) or ".", exist_ok=True)
         if os.path.islink(file) or (os.path.exists(file) and not os.path.isfile(file)):

@@ -11,7 +11,14 @@ from speclint.engine.findings import Locator
 from speclint.engine.layout import Layout
 from speclint.engine.options import Job as Job
 from speclint.engine.selection import ignored_in, selected_rules
-from speclint.engine.verdicts import RuleError, Ruling, blamed_on, overrides, rule_on
+from speclint.engine.verdicts import (
+    RuleError,
+    Ruling,
+    blamed_on,
+    one_smell_each,
+    overrides,
+    rule_on,
+)
 from speclint.model.document import Document, Suppression
 from speclint.model.errors import UnreadableError, did_you_mean
 from speclint.model.limits import MAX_NESTING, OUT_OF_MEMORY
@@ -69,6 +76,8 @@ class Analyser:
     def _result(self, document: Document, rules: Sequence[Rule]) -> FileResult:
         job, settings, layout = self.job, self.workspace.settings, Layout(document)
         rulings = rule_on(layout, rules, job.outcomes, keep_near_misses=bool(job.digest))
+        if settings.one_smell_each:
+            rulings = one_smell_each(rulings, job.outcomes)
         locator = Locator(layout, settings, self.catalog)
         findings: list[Finding] = []
         undecided: list[Undecided] = []
@@ -132,7 +141,9 @@ class Analyser:
                     verdicts = list(rule.check_unused_suppression(suppression, slug))
                 for fail in (one for one in verdicts if isinstance(one, Fail)):
                     if is_unknown:
-                        hint = f"no rule is called `{slug}`.{did_you_mean(slug, self.catalog.packs)}"
+                        hint = (
+                            f"no rule is called `{slug}`.{did_you_mean(slug, self.catalog.packs)}"
+                        )
                         fail = fail._replace(fix=None, related=[Related(fail.span, hint)])
                     for finding in locator.findings(rule, fail):
                         yield UnusedIf(suppression.span.location, slug, finding)
@@ -144,7 +155,9 @@ def _on_suppression(
     for rule in rules:
         if overrides(rule, "check_suppression"):
             with blamed_on(rule):
-                fails = [one for one in rule.check_suppression(suppression) if isinstance(one, Fail)]
+                fails = [
+                    one for one in rule.check_suppression(suppression) if isinstance(one, Fail)
+                ]
             yield from (finding for fail in fails for finding in locator.findings(rule, fail))
 
 

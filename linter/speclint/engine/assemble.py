@@ -24,7 +24,7 @@ def assemble(results: Sequence[FileResult], judge_passed: int = 0) -> Report:
     results = with_unused_suppressions(results)
     every = [finding for result in results for finding in result.findings]
     findings = _unique(merged(one for one in every if not one.suppressed_by))
-    hidden = {_identity(one) for one in every if one.suppressed_by}
+    hidden = {identity(one) for one in every if one.suppressed_by}
     cases = [case for one in results for case in one.undecided if not case.fault.suppressed_by]
     checked = [result for result in results if not result.problem]
     return Report(
@@ -35,7 +35,7 @@ def assemble(results: Sequence[FileResult], judge_passed: int = 0) -> Report:
             files=len(checked),
             tests=sum(len(written_tests(result)) for result in checked),
             skills=sum(result.skill is not None for result in checked),
-            suppressed=len(hidden.difference(map(_identity, findings))),
+            suppressed=len(hidden.difference(map(identity, findings))),
             judge_passed=judge_passed,
         ),
     )
@@ -60,7 +60,7 @@ def with_unused_suppressions(results: Iterable[FileResult]) -> list[FileResult]:
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:
-    return [_joined(copies) for copies in _grouped(findings, _identity)]
+    return [_joined(copies) for copies in _grouped(findings, identity)]
 
 
 def fails(findings: Iterable[Finding], fail_on: Severity) -> bool:
@@ -68,7 +68,8 @@ def fails(findings: Iterable[Finding], fail_on: Severity) -> bool:
     return any(SEVERITIES.index(finding.severity) >= threshold for finding in findings)
 
 
-def _identity(finding: Finding) -> tuple[object, ...]:
+def identity(finding: Finding) -> tuple[object, ...]:
+    """Equal for the copies of one finding."""
     return finding.location, finding.rule, finding.message
 
 
@@ -90,7 +91,7 @@ def _joined(copies: Sequence[Finding]) -> Finding:
 
 
 def _merged_cases(cases: Iterable[Undecided]) -> Iterator[Undecided]:
-    for copies in _grouped(cases, lambda case: (*_identity(case.fault)[:2], case.text)):
+    for copies in _grouped(cases, lambda case: (*identity(case.fault)[:2], case.text)):
         yield copies[0]._replace(fault=_joined([case.fault for case in copies]))
 
 

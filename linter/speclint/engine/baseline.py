@@ -83,7 +83,9 @@ def updated(
     for finding in report.findings:
         path, old = finding.location.path, kept.get(finding.fingerprint)
         files = finders[identity(finding)].union(_finders(old) if old else ())
-        entry = Entry(path, finding.rule, finding.test.name if finding.test else "", finding.fingerprint)
+        entry = Entry(
+            path, finding.rule, finding.test.name if finding.test else "", finding.fingerprint
+        )
         kept[finding.fingerprint] = _found_by(entry, files)
     return list(kept.values())
 

@@ -106,6 +106,11 @@ class Cache:
             return None
         return decode_result(entry[1])
 
+    def paths_behind(self, path: str, settings_key: str) -> Iterator[str]:
+        """What the entry that `get` gave rests on."""
+        shard = self._shard(path, settings_key)
+        return (shard.table[index][1] for index in _bits(int(shard.entries[path][0], 16)))
+
     def put(self, path: str, key: str, seen: Sequence[Observation], data: list[Any]) -> None:
         self._shard(path, key).put(path, seen, data)
 

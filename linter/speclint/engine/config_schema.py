@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from speclint.model.errors import SpeclintError, did_you_mean
-from speclint.model.settings import HouseRule
+from speclint.model.settings import DEFAULT_MAX_COST, HouseRule
 from speclint.model.verdicts import SEVERITIES
 
 CONFIG_VERSION = 1
@@ -125,6 +125,15 @@ def _vocabulary(value: Any, key: str) -> Any:
     return _fields(dict.fromkeys(BUILT_IN, _texts))(value, key)
 
 
+def _cap(value: Any, key: str) -> Any:
+    if _amount(value, key) > DEFAULT_MAX_COST:
+        raise SpeclintError(
+            f"a config can lower `{key}`, but not raise it above {DEFAULT_MAX_COST:g}: "
+            "pass --max-cost"
+        )
+    return value
+
+
 def _regex(value: Any, key: str) -> Any:
     try:
         re.compile(_text(value, key))
@@ -192,7 +201,7 @@ _CONFIG = _fields(
                 "framework": _text,
             }
         ),
-        "judge": _fields({"model": _words, "max-cost": _amount, "concurrency": _whole(1)}),
+        "judge": _fields({"model": _words, "max-cost": _cap, "concurrency": _whole(1)}),
         "house-rules": _house_rules,
         "plugins": _texts,
     }

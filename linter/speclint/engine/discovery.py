@@ -25,6 +25,7 @@ class Discovery:
     def __init__(self, project: Project, view: View) -> None:
         self.found: dict[str, list[Target]] = {}  # by the path that was given
         self.left_out: set[str] = set()  # paths that were given, but are excluded
+        self.folders: set[str] = set()  # those that were walked
         self.notes: list[str] = []
         self._unclaimed: list[tuple[str, Exclusion]] = []
         self.problems: list[Problem] = []
@@ -82,6 +83,7 @@ class Discovery:
                         found.append(self._linked(target) if entry.is_symlink() else target)
                 elif not exclusion.skips(path, is_folder=True):
                     stack += self._linked_folder(path) if entry.is_symlink() else [path]
+        self.folders |= seen
         return found
 
     def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:

@@ -9,9 +9,11 @@ from speclint.model.errors import UnreadableError
 from speclint.model.patterns import anchored, is_valid, last_word, matches
 from speclint.readers.view import read_file
 
-_NEVER_WALKED = frozenset(
-    [".git", ".hg", ".svn", ".jj", ".bundle", ".direnv", ".eggs", ".mypy_cache", ".nox", ".pytest_cache", ".ruff_cache", ".speclint", ".tox", ".venv", "__pycache__", "__pypackages__", "node_modules", "site-packages"]
-)
+_NEVER_WALKED = {
+    *(".git", ".hg", ".svn", ".jj", ".speclint", ".bundle", "node_modules"),
+    *(".venv", ".tox", ".nox", ".direnv", ".eggs", "site-packages", "__pypackages__"),
+    *("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
+}
 _VENDORED = ("/vendor/bundle", "/vendor/cache", "/vendor/gems", "/vendor/ruby")
 
 

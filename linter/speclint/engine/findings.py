@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from speclint.engine.catalog import Catalog
+from speclint.engine.layout import Layout
 from speclint.engine.selection import ignored_in
 from speclint.engine.suppressions import Suppressions
-from speclint.engine.layout import Layout
 from speclint.model.results import Finding, Note, ProposedFix, TestRef, TextEdit
 from speclint.model.rule import Rule
 from speclint.model.settings import Settings
@@ -18,7 +18,7 @@ from speclint.model.verdicts import Fail, Fix
 class Locator:
     def __init__(self, layout: Layout, settings: Settings, catalog: Catalog) -> None:
         self.layout = layout
-        self.suppressions = Suppressions(layout)
+        self.suppressions = Suppressions(layout.document)
         self._indexes = {test: index for index, test in enumerate(layout.tests)}
         self._settings = settings
         self._catalog = catalog

@@ -41,7 +41,9 @@ def rule_from(house: HouseRule) -> type[Rule]:
         return [ask(test.file.path, text, test.header.first_line())]
 
     def check_whole(self: Rule, document: TestFile | Skill) -> Verdicts:
-        return [ask(document.path, document.source.text, document.source.line_span(1))]
+        parts = (document.groups or document.tests) if isinstance(document, TestFile) else ()
+        span = parts[0].header.first_line() if parts else document.source.line_span(1)
+        return [ask(document.path, document.source.text, span)]
 
     members = {
         "__doc__": (

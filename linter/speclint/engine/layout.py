@@ -36,7 +36,9 @@ class Layout:
 
     @cached_property
     def _own_groups(self) -> list[Group]:
-        return sorted((one for one in self.groups if one.span.path == self.document.path), key=_start)
+        return sorted(
+            (one for one in self.groups if one.span.path == self.document.path), key=_start
+        )
 
 
 def _start(part: Test | Group) -> int:

@@ -13,6 +13,7 @@ class Options(NamedTuple):
     ignore: tuple[str, ...] = ()
     # A command's own selectors. They replace the config's `select`, but every `ignore` still holds.
     rules: tuple[str, ...] | None = None
+    every_rule: bool = False  # whatever any selector says, and with no rule yielding to another
     exclude: tuple[str, ...] | None = None
     extend_exclude: tuple[str, ...] = ()
     force_exclude: bool | None = None

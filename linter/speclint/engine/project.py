@@ -28,7 +28,26 @@ class Scope:
         self._add_rules(options.allow_plugins)
         self._check_selectors()
         self.settings = with_selection(self.settings, self.catalog, layers, options.rules)
+        if options.every_rule:
+            self.add_installed_rules()
+            self.settings = self.settings._replace(
+                select=("ALL",), ignore=(), per_file_ignores={}, one_smell_each=False
+            )
         self.key = repr((self.settings, self._stamps))  # equal keys give equal results
+
+    def files(self) -> Iterator[str]:
+        """The config files and the project's plugins."""
+        yield from (layer.file for layer in self.layers if layer.file)
+        for plugin in filter(os.path.isabs, self.settings.plugins):
+            yield plugin
+            for folder, _, names in os.walk(plugin):
+                yield from (os.path.join(folder, name) for name in names if name.endswith(".py"))
+
+    def notes(self) -> list[str]:
+        return [
+            f"plugin {plugin} was not loaded; pass --allow-plugins if you trust this project"
+            for plugin in self.withheld
+        ]
 
     def check_rule_options(self) -> None:
         """It imports the rules, so a run that the cache answers in full goes without it."""
@@ -110,6 +129,11 @@ class Project:
     def scopes(self) -> list[Scope]:
         """Those that were looked up so far."""
         return list(dict.fromkeys(self._scopes.values()))
+
+    @property
+    def folders(self) -> list[str]:
+        """Those in which a config was looked for."""
+        return list(self._scopes)
 
     def scope_of(self, path: str) -> Scope:
         return self.scope_in(path.rpartition("/")[0])

@@ -31,6 +31,13 @@ class Run(NamedTuple):
     notes: tuple[str, ...]  # for standard error
     settings: Settings  # those of the first path that was given
     catalog: Catalog  # the rules of every config that the run met
+    given: tuple[str, ...]  # the paths that were given, from the root
+    targets: frozenset[str]  # the files that were read
+    watched: frozenset[str]  # if asked for: every file and folder that it rests on, absolute
+
+    def covers(self, path: str) -> bool:
+        """Whether a path is one of those that were given, or lies below one."""
+        return any(not one or f"{path}/".startswith(f"{one}/") for one in self.given)
 
     @property
     def root(self) -> str:
@@ -45,28 +52,33 @@ def run(
     overlay: Mapping[str, bytes] | None = None,
     progress: Progress | None = None,
     worker: "Worker | None" = None,
+    watch: bool = False,
 ) -> Run:
     """Checks paths of one project. They, and the overlay's, are as the user would type them."""
     paths = paths or ["."]
     discovery, project, view = discover(paths, options, overlay)
     targets = discovery.targets
+    seen: set[str] | None = set() if watch else None
     results = {path: FileResult(path, problem=message) for path, message in discovery.problems}
-    for done, result in enumerate(_results(targets, project, view, job or Job(), worker), 1):
-        if not result.ignored:
+    for result in _results(targets, project, view, job or Job(), worker, seen):
+        if result.path not in results or result.problem:
             results[result.path] = result
         if progress:
-            progress(done, len(targets))
-    first = relative(resolve(paths[0]), project.root)
-    if paths[0] in discovery.left_out:
-        first = ""
+            progress(min(len(results), len(targets)), len(targets))
+    results = {path: results[path] for path in sorted(results) if not results[path].ignored}
+    given = tuple(relative(resolve(path), project.root) for path in paths)
+    first = "" if paths[0] in discovery.left_out else given[0]
     scope = project.scope_in(first) if os.path.isdir(paths[0]) else project.scope_of(first)
     return Run(
         project,
         view,
-        tuple(results[path] for path in sorted(results)),
+        tuple(results.values()),
         tuple(dict.fromkeys(_notes(discovery, project, results))),
         scope.settings,
         Catalog(rule for one in project.scopes for rule in one.catalog.added()),
+        given,
+        frozenset(target.path for target in targets),
+        frozenset(() if seen is None else _watched(discovery, project, {*seen, *given, *results})),
     )
 
 
@@ -91,15 +103,23 @@ def discover(
 
 
 def _results(
-    targets: Sequence[Target], project: Project, view: View, job: Job, worker: "Worker | None"
+    targets: Sequence[Target],
+    project: Project,
+    view: View,
+    job: Job,
+    worker: "Worker | None",
+    seen: set[str] | None,
 ) -> Iterator[FileResult]:
     options = project.options
-    folder = "" if options.no_cache or view.overlay else options.cache_dir or default_folder()
+    is_editing = worker is not None and bool(view.overlay)
+    folder = "" if options.no_cache or is_editing else options.cache_dir or default_folder()
     cache = Cache(folder, view, job) if folder else None
     pending = []
     for target in targets:
-        result = cache and cache.get(target.path, project.scope_of(target.path).key)
-        if result:
+        key = project.scope_of(target.path).key
+        if cache and (result := cache.get(target.path, key)):
+            if seen is not None:
+                seen.update(cache.paths_behind(target.path, key))
             yield result
         else:
             pending.append(target)
@@ -108,16 +128,29 @@ def _results(
             scope.check_rule_options()
     if not pending:
         return
-    from speclint.engine.pool import check_all
+    from speclint.engine.pool import Pool
 
-    replies = check_all(pending, view, options._replace(no_cache=not cache), job, worker)
-    for target, data, seen in replies:
+    cache = None if view.overlay else cache  # unsaved text would push out what is on disk
+    pool = Pool(view, options, job, observe=bool(cache) or seen is not None)
+    for target, data, observations in pool.check(pending, worker):
         result = decode_result(data)
         if cache and not result.problem:
-            cache.put(target.path, project.scope_of(target.path).key, seen, data)
+            cache.put(target.path, project.scope_of(target.path).key, observations, data)
+        if seen is not None:
+            seen.update(path for _, path, _ in observations)
         yield result
     if cache:
         cache.save()
+
+
+def _watched(discovery: Discovery, project: Project, paths: set[str]) -> Iterator[str]:
+    """A folder's time of change tells of new files in it, such as a config or a test."""
+    folders = discovery.folders | set(project.folders)
+    for path in paths | folders | {f"{folder or '.'}/.gitignore" for folder in folders}:
+        yield os.path.normpath(os.path.join(project.root, path))
+    yield os.path.join(project.root, "pyproject.toml")
+    for scope in project.scopes:
+        yield from scope.files()
 
 
 def _notes(
@@ -125,8 +158,7 @@ def _notes(
 ) -> Iterator[str]:
     yield from discovery.notes
     for scope in project.scopes:
-        for plugin in scope.withheld:
-            yield f"plugin {plugin} was not loaded; pass --allow-plugins if you trust this project"
+        yield from scope.notes()
     holds = project.options.holds
     for given, targets in discovery.found.items():
         if given in discovery.left_out or any(target.path in results for target in targets):

@@ -1,11 +1,14 @@
 """`speclint: ignore[slug] reason` comments, and what each of them covers."""
 
 import re
+from functools import cached_property
 
+from speclint.engine.layout import Layout
 from speclint.model.document import Document, Suppression
 from speclint.model.source import Source, Span
 from speclint.model.tests import Test, TestFile
 
+_WHOLE_FILE = 0  # in place of a line number
 _DIRECTIVE = re.compile(
     rb"(?:#|<!--)\s*speclint\s*:\s*ignore(-file)?\s*\[([^\]\n]*)\]((?:(?!#\s*speclint\s*:).)*)",
     re.DOTALL,
@@ -27,58 +30,82 @@ class Suppressions:
     """The suppressions in a document and in the files that it reaches."""
 
     def __init__(self, document: Document) -> None:
+        self._layout = Layout(document)
         self._document = document
         self._parsed: dict[str, list[Suppression]] = {}
+        self._by_line: dict[tuple[str, int], list[Suppression]] = {}
 
     def of(self, source: Source) -> list[Suppression]:
         if source.path not in self._parsed:
             comments = self._document.comments(source) if b"speclint" in source.data else ()
-            self._parsed[source.path] = [one for comment in comments for one in parse(comment)]
+            found = [one for comment in comments for one in parse(comment)]
+            self._parsed[source.path] = found
+            for one in found:
+                for line in (_WHOLE_FILE,) if one.whole_file else _lines(one):
+                    self._by_line.setdefault((source.path, line), []).append(one)
         return self._parsed[source.path]
 
     def hiding(self, slug: str, span: Span, test: Test | None) -> list[Suppression]:
         """Those on the finding's line or the line above, on its test or groups, or on the file."""
-        anchors = [span]
+        groups = test.groups if test else self._layout.groups_at(span)
+        anchors = [span, *(group.header for group in groups)]
         if test is not None:
-            anchors += [test.header, *(group.header for group in test.groups)]
-            anchors += [test.included_at] if test.included_at else []
-        elif isinstance(self._document, TestFile):
-            anchors += [g.header for g in self._document.groups if g.span.contains(span)]
-        found = [one for one in self.of(self._document.source) if one.whole_file]
+            anchors += [test.header, test.span, *filter(None, [test.included_at])]
+        found = self._on(self._document.source, _WHOLE_FILE)
         for anchor in anchors:
-            found += [one for one in self.of(anchor.source) if covers(one, anchor.line)]
+            if self.of(anchor.source):
+                found += self._on(anchor.source, _WHOLE_FILE) + self._on(anchor.source, anchor.line)
         return [one for one in dict.fromkeys(found) if slug in one.slugs]
+
+    def _on(self, source: Source, line: int) -> list[Suppression]:
+        return self._by_line.get((source.path, line), [])[:] if self.of(source) else []
 
     def is_decidable(self, suppression: Suppression) -> bool:
         """Whether this file alone can show that a suppression hides nothing."""
-        document, span = self._document, suppression.span
-        if not isinstance(document, TestFile):
+        if not isinstance(self._document, TestFile):
             return True
-        shared = [group for group in document.groups if group.kind == "shared"]
-        undecided = [test for test in document.tests if test.state != "runs"]
         if suppression.whole_file:
-            return not shared and not undecided and not document.damage
-        if any(damage.contains(span) for damage in document.damage):
-            return False
-        if any(covers(suppression, g.header.line) for test in undecided for g in test.groups):
-            return False
-        parts = [group.span for group in shared] + [test.span for test in undecided]
-        return len(undecided) < len(document.tests) and not any(
-            part.line <= span.line <= part.end_line or covers(suppression, part.line)
-            for part in parts
-            if part.path == span.path
-        )
+            return not self._undecided_lines
+        runs = any(test.state == "runs" for test in self._layout.tests)
+        return runs and self._undecided_lines.isdisjoint(_lines(suppression))
+
+    @cached_property
+    def _undecided_lines(self) -> set[int]:
+        """Of damage, of tests that get no verdict here and their groups, and of shared groups."""
+        spans = [
+            *self._document.damage,
+            *(g.span for g in self._layout.groups if g.kind == "shared"),
+        ]
+        for test in self._layout.tests:
+            if test.state != "runs":
+                spans += [test.span, *(group.header for group in test.groups)]
+                spans += filter(None, [test.included_at])
+        own = (span for span in set(spans) if span.path == self._document.path)
+        return {line for span in own for line in range(span.line, span.end_line + 1)}
 
 
 def covers(suppression: Suppression, line: int) -> bool:
+    return suppression.whole_file or line in _lines(suppression)
+
+
+def _lines(suppression: Suppression) -> range:
     """A comment covers its own line. Alone on a line, it covers the next one that is no comment."""
-    span = suppression.span
-    if suppression.whole_file or span.line == line:
-        return True
-    if line < span.line:
-        return False
-    source = span.source
-    if source.data[source.line_starts[span.line - 1] : span.start_byte].strip():
-        return False
-    between = (source.line_span(n).text.lstrip() for n in range(span.end_line + 1, line))
-    return all(text.startswith(("#", "<!--", "@")) for text in between)
+    span, source = suppression.span, suppression.span.source
+    before = source.data[source.line_starts[span.line - 1] : span.start_byte].strip()
+    if before and not before.startswith(b"<!--" if _is_markdown(source) else b"#"):
+        return range(span.line, span.line + 1)
+    last = span.end_line + 1
+    while last < source.line_count and _is_passed_over(source, last):
+        last += 1
+    return range(span.line, last + 1)
+
+
+def _is_passed_over(source: Source, line: int) -> bool:
+    text = source.line_span(line).text.lstrip()
+    if _is_markdown(source):  # where `#` is a heading, and blank lines are layout
+        return not text or text.startswith("<!--")
+    return text.startswith(("#", "@") if source.path.endswith(".py") else "#")
+
+
+def _is_markdown(source: Source) -> bool:
+    return source.path.lower().endswith(".md")

@@ -57,7 +57,7 @@ def rule_on(
                         rulings.append(Ruling(rule, verdict, tests))
                 if keep_passes and verdict is None and silence_is_a_pass:
                     rulings.append(Ruling(rule, Pass(), tests))
-    return _one_smell_each(rulings, keep_passes)
+    return rulings
 
 
 def _checks(rule: Rule, document: Document) -> Iterator[tuple[Verdicts, tuple[Test, ...], bool]]:
@@ -98,7 +98,8 @@ def _concerned(layout: Layout, fault: Fail) -> Sequence[Test]:
     return [holder] if holder else fault.tests
 
 
-def _one_smell_each(rulings: list[Ruling], keep_passes: bool) -> list[Ruling]:
+def one_smell_each(rulings: list[Ruling], keep_passes: bool) -> list[Ruling]:
+    """Drops what a rule says about a test that a rule which it yields to has failed."""
     failed = {
         (ruling.rule.slug, test)
         for ruling in rulings

@@ -1,6 +1,7 @@
 """The child process that parses and checks files. It may crash, hang or fill its memory.
 
-It reads a line of JSON for each batch of files, and writes a line for each file in turn.
+It reads a line of JSON for each batch of files, and writes a line for each file in turn. Before
+it reads a file it writes that path, so that a crash can be laid to a helper.
 """
 
 import gc
@@ -8,10 +9,11 @@ import json
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any
 
-from speclint.engine.analysis import OUT_OF_MEMORY, Analyser
+from speclint.engine.analysis import Analyser
 from speclint.engine.options import Job, Options
 from speclint.engine.project import Project
 from speclint.model import limits
@@ -28,7 +30,9 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 class _Checker:
     """Keeps what readers worked out about helpers for as long as those files stay the same."""
 
-    def __init__(self) -> None:
+    def __init__(self, announce: Callable[[str], None]) -> None:
+        self._announce = announce
+        self._current = ""
         self._view = View(os.sep)
         self._workspaces: dict[str, Workspace] = {}
 
@@ -36,6 +40,8 @@ class _Checker:
         overlay = {path: text.encode("latin-1") for path, text in run["overlay"].items()}
         if self._view.root != run["root"]:
             self._view, self._workspaces = View(run["root"]), {}
+        self._view.before_source = self._before_source
+        self._observe = run["observe"]
         self._view.refresh(overlay, run["refused"])
         options = (tuple(one) if isinstance(one, list) else one for one in run["options"])
         self._project = Project(run["root"], Options._make(options))
@@ -46,19 +52,25 @@ class _Checker:
     def check(self, target: Target) -> tuple[FileResult, list[Observation], list[int]]:
         """The result, look-ups that this run has not yet sent, and the numbers of the file's."""
         self._view.records = set()
+        self._current = target.path
         _set_deadline(self._view.size(target.path))
         try:
             result = self._analyser(target.path).analyse(target)
         except SpeclintError as error:  # the config changed while the run was under way
             result = FileResult(target.path, problem=str(error))
         _set_deadline(None)
-        if self._project.options.no_cache:
+        if not self._observe:
             return result, [], []
         self._view.records.add(("read", target.path))
         seen, numbers = self._view.observations(), self._numbers
         new = [one for one in seen if one not in numbers]
         numbers.update(zip(new, range(len(numbers), len(numbers) + len(new)), strict=True))
         return result, new, [numbers[one] for one in seen]
+
+    def _before_source(self, path: str) -> None:
+        if path != self._current:
+            self._current = path
+            self._announce(path)
 
     def _analyser(self, path: str) -> Analyser:
         scope = self._project.scope_of(path)
@@ -72,7 +84,12 @@ class _Checker:
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     _confine()
-    checker = _Checker()
+
+    def send(message: object) -> None:
+        replies.write(json.dumps(message, check_circular=False).encode() + b"\n")
+        replies.flush()
+
+    checker = _Checker(send)
     for line in requests:
         run, targets = json.loads(line)
         if run:
@@ -80,10 +97,9 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             gc.collect(1)  # what the last run of a long-lived worker kept, and this one dropped
         for target in targets:
             result, new, numbers = checker.check(Target(*target))
-            if result.problem == OUT_OF_MEMORY:
+            if result.problem == limits.OUT_OF_MEMORY:
                 raise MemoryError
-            replies.write(json.dumps((result, new, numbers), check_circular=False).encode() + b"\n")
-            replies.flush()
+            send((result, new, numbers))
             # Syntax trees hang in cycles. Between files is the one cheap time to free them.
             if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
                 gc.collect(0)

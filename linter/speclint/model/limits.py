@@ -9,6 +9,7 @@ MAX_WORKER_BYTES = 2 * 1024 * 1024 * 1024
 FILE_CPU_SECONDS = 10.0
 FILE_CPU_SECONDS_PER_MIB = 10.0
 WALL_TIME_FACTOR = 12
+OUT_OF_MEMORY = "there is not enough memory to read it"
 
 
 def cpu_seconds_for(size: int) -> float:

@@ -141,6 +141,7 @@ class FileResult(NamedTuple):
     problem: str = ""  # why the file could not be checked in full
     ignored: bool = False  # once read, it held neither tests nor a skill
     digest: Any = None  # JSON data from the job's digest function
+    rules: str = ""  # the slugs that ran, with spaces between
 
 
 class Problem(NamedTuple):

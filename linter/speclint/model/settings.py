@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from speclint.model.verdicts import Severity
 
+DEFAULT_MAX_COST = 5.0  # dollars; only the command line can allow more
 _EMPTY: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -61,3 +62,4 @@ class Settings(NamedTuple):
     judge: JudgeSettings = JudgeSettings()
     house_rules: tuple[HouseRule, ...] = ()
     plugins: tuple[str, ...] = ()
+    one_smell_each: bool = True  # whether `Rule.yields_to` holds

@@ -36,6 +36,7 @@ class View:
         self.root = os.path.realpath(root)
         self.overlay = overlay or {}
         self.refused: Mapping[str, str] = {}  # files that crash a parser, each with the reason
+        self.before_source: Callable[[str], None] | None = None
         self.records: set[Record | _Memo] = set()
         self._states: dict[Record, str] = {}
         self._listings: dict[str, dict[str, Entry]] = {}
@@ -64,6 +65,8 @@ class View:
             return 0
 
     def source(self, path: str) -> Source:
+        if self.before_source:
+            self.before_source(path)
         return decode(path, self.read(path))
 
     def optional_source(self, path: str) -> Source | None:
@@ -197,7 +200,7 @@ class View:
         return dict(sorted(entries.items()))
 
 
-def read_file(path: str) -> bytes:
+def read_file(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     """A regular file of a sane size, wherever it is. Readers use `View.read` instead."""
     try:
         # Non-blocking, so that a named pipe cannot hang the run.
@@ -207,16 +210,16 @@ def read_file(path: str) -> bytes:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableError("it is not a regular file")
-            return _within_limit(os.read(descriptor, min(status.st_size, MAX_FILE_BYTES) + 1))
+            return _within_limit(os.read(descriptor, min(status.st_size, limit) + 1), limit)
         finally:
             os.close(descriptor)
     except (OSError, ValueError) as error:
         raise UnreadableError(getattr(error, "strerror", None) or str(error)) from None
 
 
-def _within_limit(data: bytes) -> bytes:
-    if len(data) > MAX_FILE_BYTES:
-        raise UnreadableError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+def _within_limit(data: bytes, limit: int = MAX_FILE_BYTES) -> bytes:
+    if len(data) > limit:
+        raise UnreadableError(f"it is over the limit of {limit >> 20} MiB")
     return data
 
 

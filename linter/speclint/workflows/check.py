@@ -61,7 +61,7 @@ def check(
     progress: Progress | None = None,
     worker: "Worker | None" = None,
 ) -> Checked:
-    """Prints nothing to standard output. Paths, the overlay's too, are as a user would type them."""
+    """Prints nothing to standard output. Paths, the overlay's too, are as users type them."""
     projects = by_root(paths or ["."])
     if len(projects) > 1 and request.baseline:
         raise SpeclintError("--baseline is for one project, and these paths are in several")
