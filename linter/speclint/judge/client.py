@@ -28,6 +28,10 @@ class CallError(Exception):
     status = 0  # of the last response, if there was one
 
 
+class OutOfTimeError(CallError):
+    """The time that the caller allowed for one request ran out."""
+
+
 class Reply(NamedTuple):
     text: str  # its text blocks, joined
     stop_reason: str
@@ -67,14 +71,20 @@ class Client:
         self._opener = threading.Lock()
         self._failures = 0
 
-    def send(self, **params: Any) -> Reply:
-        """`messages.create`, for any thread; `model` defaults to the run's. Raises CallError."""
+    def send(self, *, within: float | None = None, **params: Any) -> Reply:
+        """`messages.create`, for any thread; `model` defaults to the run's. Raises CallError.
+
+        `within` is a limit in seconds, after which the request is not tried again.
+        """
+        limit = (
+            max(within, 0.001) if within is not None and within <= self.options.timeout else None
+        )
         params = {"model": self.options.model, **params}
         # The first request goes alone: it fills the prompt cache, and finds out a bad key.
         with self._opener:
             if not self.budget.replies:
-                return self.retried(lambda: self._metered(params))
-        return self.retried(lambda: self._metered(params))
+                return self.retried(lambda: self._metered(params, limit))
+        return self.retried(lambda: self._metered(params, limit))
 
     def run(
         self,
@@ -176,7 +186,7 @@ class Client:
             return self.stop(trouble.message)
         return CallError(trouble.message)
 
-    def _metered(self, params: Params) -> Reply:
+    def _metered(self, params: Params, limit: float | None) -> Reply:
         held = self.budget.hold(worst_cost(params, self.price))
         if held is None:
             raise self.over_cap()
@@ -184,13 +194,16 @@ class Client:
         try:
             self.pause(0)
             started = time.monotonic()
-            message = self.api.messages.create(**params)
+            message = self.api.messages.create(**params, timeout=limit or self.options.timeout)
             reply = read_reply(message, self.price, time.monotonic() - started)
             self.budget.charge(reply.usage, reply.cost, held)
             lost = not any(reply.usage)
             return reply
         except Exception as error:
-            lost = self._diagnose(error, self.options).billed
+            trouble = self._diagnose(error, self.options)
+            lost = trouble.billed
+            if limit and trouble.kind == "timeout":
+                raise OutOfTimeError(f"no reply within {limit:.3g} s") from None
             raise
         finally:
             self.budget.release(held, lost)

@@ -163,12 +163,12 @@ def _schema(questions: Sequence[Question]) -> dict[str, Any]:
     others = {choice for question in questions for choice in question.choices} - {"pass", "fail"}
     fields: dict[str, Any] = {"id": text, "evidence": text, "reason": text}
     if any(question.kinds for question in questions):
-        finding = _object({"kind": text, "evidence": text, "reason": text})
+        finding = closed_object({"kind": text, "evidence": text, "reason": text})
         fields["findings"] = {"type": "array", "items": finding}
     fields["verdict"] = {**text, "enum": ["pass", "fail", *sorted(others), CANNOT_TELL]}
-    return _object({"answers": {"type": "array", "items": _object(fields)}})
+    return closed_object({"answers": {"type": "array", "items": closed_object(fields)}})
 
 
-def _object(fields: dict[str, Any]) -> dict[str, Any]:
+def closed_object(fields: dict[str, Any]) -> dict[str, Any]:
     closed = {"required": list(fields), "additionalProperties": False}
     return {"type": "object", "properties": fields, **closed}

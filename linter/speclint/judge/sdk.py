@@ -27,12 +27,13 @@ class Trouble(NamedTuple):
 def connect(options: JudgeOptions) -> Any:
     """Retries are ours, since the SDK's own would wait past the deadline and outside the cap."""
     settings: dict[str, Any] = {"max_retries": 0, "timeout": options.timeout}
+    settings["open_telemetry"] = False
     try:
         if options.provider == "bedrock":
             return anthropic.AnthropicBedrock(**settings)
         if options.provider == "vertex":
             return anthropic.AnthropicVertex(**settings)
-        client = anthropic.Anthropic(**settings, open_telemetry=False)
+        client = anthropic.Anthropic(**settings)
     except Exception as error:
         raise SpeclintError(diagnose(error, options).message) from None
     if not (client.api_key or client.auth_token or client.credentials):
