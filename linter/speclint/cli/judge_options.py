@@ -8,6 +8,7 @@ import click
 
 from speclint.judge import options as defaults
 from speclint.judge.options import JudgeOptions
+from speclint.model.settings import DEFAULT_MAX_COST
 
 Command = Callable[..., Any]
 _INFINITY = float("inf")
@@ -64,7 +65,7 @@ _MODEL_FLAGS = (
         type=float,
         callback=_amount,
         metavar="DOLLARS",
-        help=f"Never spend more than this. Default: {defaults.DEFAULT_MAX_COST:g}.",
+        help=f"Never spend more than this. Default: {DEFAULT_MAX_COST:g}.",
     ),
     click.option(
         "--price",

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from speclint.model.settings import JudgeSettings
+from speclint.model.settings import DEFAULT_MAX_COST, JudgeSettings
 
 DEFAULT_MODEL = "claude-sonnet-5-5"
-DEFAULT_MAX_COST = 5.0
 DEFAULT_CONCURRENCY = 10
 DEFAULT_TIMEOUT = 120.0
 DEFAULT_DEADLINE = 3600.0
@@ -28,6 +27,7 @@ class JudgeOptions(NamedTuple):
     concurrency: int | None = None
     timeout: float = DEFAULT_TIMEOUT
     deadline: float | None = None
+    spent: float = 0
 
     def configured(self, settings: JudgeSettings) -> "JudgeOptions":
         """A repository may pick the model and lower the cap. It can never raise the cap."""
@@ -40,9 +40,13 @@ class JudgeOptions(NamedTuple):
             concurrency=self.concurrency or settings.concurrency,
         )
 
+    def after(self, cost: float) -> "JudgeOptions":
+        """The options for the rest of a run that has spent this much: one cap covers it all."""
+        return self._replace(spent=self.spent + cost)
+
     @property
     def cap(self) -> float:
-        return DEFAULT_MAX_COST if self.max_cost is None else self.max_cost
+        return max((DEFAULT_MAX_COST if self.max_cost is None else self.max_cost) - self.spent, 0)
 
     @property
     def at_once(self) -> int:

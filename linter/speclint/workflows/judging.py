@@ -24,6 +24,7 @@ class Judged(NamedTuple):
     answers: dict[str, Answer]
     failures: dict[str, Failure]
     failed: bool = False  # the judge was asked for and could not do it all: exit with 2
+    cost: float = 0  # for `JudgeOptions.after`, if the same run asks again
 
     def settle(self, results: Iterable[FileResult]) -> Settled:
         reasons = {key: failure.reason for key, failure in self.failures.items()}
@@ -81,15 +82,15 @@ def answer(
             record(question, Failure("declined", stored.undecided[key]))
         else:
             unanswered.append(question)
-    failed = False
+    failed, cost = False, 0.0
     if options.enabled and unanswered:
         from speclint.workflows.asking import ask
 
-        failed = ask(unanswered, root, options.configured(settings), record, noun, pack).failed
+        failed, cost = ask(unanswered, root, options.configured(settings), record, noun, pack)
     for question in unanswered:
         if question.key not in judged.answers and question.key not in judged.failures:
             record(question, Failure("open", stored.undecided.get(question.key, "no judge")))
-    return judged._replace(failed=failed)
+    return judged._replace(failed=failed, cost=cost)
 
 
 def stored_answers(root: str) -> Stored:
