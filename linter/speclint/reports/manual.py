@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from speclint.engine.catalog import Catalog
+from speclint.engine.catalog import Catalog, built_in_packs
 from speclint.model.verdicts import Severity
+from speclint.reports.text import visible
 
 
 class Manual(NamedTuple):
@@ -32,9 +33,19 @@ def manual(slug: str, catalog: Catalog) -> Manual:
         return Manual(slug, "project", f"The rule {slug}.")
     rule = catalog.load(slug)
     page = inspect.cleandoc(rule.__doc__ or "") or f"The rule {slug}."
-    return Manual(slug, catalog.packs[slug], page, rule.severity, rule.default)
+    if slug not in built_in_packs():  # its page may come from the repository, through its config
+        page = _inert(page)
+    return Manual(slug, catalog.packs[slug], page, rule.severity, catalog.is_default(slug))
 
 
 def manuals(slugs: Iterable[str], load_catalog: Callable[[], Catalog] | None) -> list[Manual]:
     catalog = (load_catalog or Catalog)()
     return [manual(slug, catalog) for slug in slugs]
+
+
+def _inert(page: str) -> str:
+    """Headings, lists and code still work; HTML, links and images become text."""
+    parts = re.split(r"(?ms)(^```\w*$.*?^```$)", page)
+    prose = r"(?<![`\\])`[^`\n<]+`(?!`)|([<\[\\`])"
+    parts[::2] = [re.sub(prose, lambda m: f"\\{m[1]}" if m[1] else m[0], p) for p in parts[::2]]
+    return "\n".join(map(visible, "".join(parts).split("\n")))
