@@ -21,21 +21,20 @@ from speclint.workflows.evals.scratch import Scratch
 _MAX_OUTPUT_BYTES = MAX_FILE_BYTES
 _MAX_VARIABLE_CHARACTERS = 30_000  # a system refuses to start a program with a huge environment
 _CANNOT_START = (126, 127)  # as a POSIX shell says so
-_LEADING_WORDS = re.compile(r"\s*([\w./-]+)(?=\s|$)(?:\s+([\w./-]+)(?=\s|$))?")
-_SCRIPT_ENDINGS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb")
+_PROGRAM = re.compile(r"\s*(?:\w+=\S*\s+)*([\w./-]+/[\w.-]+)(?!\S)")
+_SCRIPT = re.compile(
+    r"\s*(?:\w+=\S*\s+)*(?:\S*/)?(?:python[\d.]*|node|ruby|perl|(?:ba|z)?sh|uv|deno|bun)"
+    r"(?:\s+(?:run|python|--?[\w-]+))*\s+([\w./-]+)(?!\S)"
+)
 
 
 def anchored(command: str) -> str:
     """Keeps `./agent` and `python agent.py` pointing at the user's files, from any folder."""
-    words = _LEADING_WORDS.match(command)
-    if words is None:
-        return command
-    program, script = words.groups("")
-    for group, is_path in ((2, script.endswith(_SCRIPT_ENDINGS)), (1, "/" in program)):
-        if is_path and os.path.isfile(words[group]):
-            path = os.path.abspath(words[group])
+    for pattern in (_SCRIPT, _PROGRAM):
+        if (found := pattern.match(command)) and os.path.isfile(found[1]):
+            path = os.path.abspath(found[1])
             quoted = f'"{path}"' if os.name == "nt" else shlex.quote(path)
-            command = command[: words.start(group)] + quoted + command[words.end(group) :]
+            command = command[: found.start(1)] + quoted + command[found.end(1) :]
     return command
 
 
