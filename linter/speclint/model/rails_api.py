@@ -12,6 +12,18 @@ from speclint.model.rails import (
     RailsApp,
     Route,
 )
+from speclint.model.requests import (
+    is_request_spec,
+    main_request,
+    named_route,
+    requests_under_test,
+    route_helper,
+    route_of,
+    sign_in_around,
+    signs_in,
+    signs_out,
+    text_of,
+)
 
 __all__ = [
     "UNKNOWN_PART",
@@ -24,4 +36,14 @@ __all__ = [
     "OwnClass",
     "RailsApp",
     "Route",
+    "is_request_spec",
+    "main_request",
+    "named_route",
+    "requests_under_test",
+    "route_helper",
+    "route_of",
+    "sign_in_around",
+    "signs_in",
+    "signs_out",
+    "text_of",
 ]

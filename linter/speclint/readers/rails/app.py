@@ -121,9 +121,17 @@ class _App(RailsApp):
             return None
         words = self._workspace.vocabulary
         body = definition.source.span(definition.node)
-        used = set(re.findall(r"\b[A-Z]\w*(?:::[A-Z]\w*)*(?=\.\w|\s*$)", re.sub(r"(?m)^\s*#.*", "", body.text), re.MULTILINE))
+        used = set(
+            re.findall(
+                r"\b[A-Z]\w*(?:::[A-Z]\w*)*(?=\.\w|\s*$)",
+                re.sub(r"(?m)^\s*#.*", "", body.text),
+                re.MULTILINE,
+            )
+        )
         clients = words["http-clients"] | words["service-clients"]
-        calls_out = any({one, one.partition("::")[0], one.rpartition("::")[0]} & clients for one in used)
+        calls_out = any(
+            {one, one.partition("::")[0], one.rpartition("::")[0]} & clients for one in used
+        )
         is_client = definition.name in clients or (
             calls_out
             and not definition.name.endswith("Controller")
@@ -132,7 +140,10 @@ class _App(RailsApp):
                 bool(_CLIENT_NAME.search(definition.name))
                 or (
                     body.end_line - body.line < _LONGEST_CLIENT
-                    and not re.search(r"\.(save|update|create|destroy|where|find_by)\b!?(?![(\s]*(from|to|body):)", body.text)
+                    and not re.search(
+                        r"\.(save|update|create|destroy|where|find_by)\b!?(?![(\s]*(from|to|body):)",
+                        body.text,
+                    )
                 )
             )
         )

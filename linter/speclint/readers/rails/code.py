@@ -89,10 +89,14 @@ class Code:
         def compute() -> set[str]:
             files = self.project.existing("Gemfile", "Gemfile.lock")
             listed = "\n".join(map(self.project.text, files))
-            found = re.findall(r"""^\s*gem[ (]+["']([\w-]+)|^    ([\w-]+) \(""", listed, re.MULTILINE)
+            found = re.findall(
+                r"""^\s*gem[ (]+["']([\w-]+)|^    ([\w-]+) \(""", listed, re.MULTILINE
+            )
             return {_plain((one or other).replace("-", "")) for one, other in found}
 
-        return _plain(name.removeprefix("::").partition("::")[0]) in self.project.memo("gems", compute)
+        return _plain(name.removeprefix("::").partition("::")[0]) in self.project.memo(
+            "gems", compute
+        )
 
     def _parent(self, definition: Definition) -> Definition | None:
         name, scope = definition.superclass, definition.scope
@@ -109,7 +113,9 @@ class Code:
             parts = _plain(name).split("::")
             for depth in range(len(parts), 0, -1):
                 for path in self._files(parts[:depth]):
-                    found = [one for one in self.definitions(path) if _plain(one.name) == _plain(name)]
+                    found = [
+                        one for one in self.definitions(path) if _plain(one.name) == _plain(name)
+                    ]
                     if found:
                         return max(found, key=lambda one: one.node.end_byte - one.node.start_byte)
             return None
@@ -153,7 +159,9 @@ class Code:
                 paths[_plain(path.rpartition("/")[2][:-3])].append(path)
         for folder in self.project.existing("config/initializers"):
             for path in self._view.walk(folder, ".rb"):
-                for name in re.findall(r"(?m)^ *(?:class|module) +(?:\w+::)*(\w+)", self.project.text(path)):
+                for name in re.findall(
+                    r"(?m)^ *(?:class|module) +(?:\w+::)*(\w+)", self.project.text(path)
+                ):
                     paths[_plain(name)].append(path)
         return paths
 

@@ -53,7 +53,9 @@ def read_factory(code: Code, name: str, traits: tuple[str, ...]) -> Factory | No
             if key in ("association", "sequence", "add_attribute"):
                 builds[_names(statement)[0]] = builds.pop(key)
                 key = _names(statement)[0]
-            defaults[key] = [one for part in _body(statement)[-1:] for one in _given(source, part, (key,))]
+            defaults[key] = [
+                one for part in _body(statement)[-1:] for one in _given(source, part, (key,))
+            ]
     return Factory(
         name,
         model,
@@ -90,7 +92,9 @@ def _index(code: Code) -> dict[str, list[str]]:
     for folder in project.existing(*_PLACES):
         paths += project.view.walk(folder, ".rb")
     for folder in project.existing("lib"):
-        paths += [path for path in project.view.walk(folder, ".rb") if "factories" in path[len(folder) :]]
+        paths += [
+            path for path in project.view.walk(folder, ".rb") if "factories" in path[len(folder) :]
+        ]
     index = defaultdict(list)
     for path in paths:
         for name, rest in _DEFINITION.findall(project.text(path)):

@@ -77,7 +77,9 @@ class Tracer:
             if client := self._client(site, method):
                 span = method.home.source.span(site.node)
                 host = re.search(r"https?://([\w.-]+)[/:?\"']", span.text)
-                yield OutboundCall(span, client, host[1] if host else "", site.always, through, span)
+                yield OutboundCall(
+                    span, client, host[1] if host else "", site.always, through, span
+                )
                 continue
             target: Definition | None = method.receiver
             if site.owner:
@@ -152,12 +154,18 @@ class Tracer:
         elif origin is None and node.type == "instance_variable":
             setup = find_method(self._code, method.receiver, "initialize", False)
             parts = descendants(setup.node) if setup else ()
-            origin = next((one for one in parts if text(one.child_by_field_name("left")) == written), None)
+            origin = next(
+                (one for one in parts if text(one.child_by_field_name("left")) == written), None
+            )
         elif origin is None:
             name = text(node.child_by_field_name("method") or node)
             if name == "new":
                 return "", True
             maker = find_method(self._code, method.receiver, name, method.on_class)
             body = maker.node.child_by_field_name("body") if maker else None
-            origin = children(body)[-1] if body and body.type == "body_statement" and children(body) else body
+            origin = (
+                children(body)[-1]
+                if body and body.type == "body_statement" and children(body)
+                else body
+            )
         return self._receiver(origin, made, method, depth + 1) if origin else None

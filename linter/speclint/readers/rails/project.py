@@ -60,7 +60,9 @@ class Project:
 
     def folders(self, parent: str) -> list[str]:
         listing = self.view.list(parent).items()
-        return [under(parent, name) for name, kind in listing if kind == "folder" and name[0] != "."]
+        return [
+            under(parent, name) for name, kind in listing if kind == "folder" and name[0] != "."
+        ]
 
     def _units(self) -> list[str]:
         root = self.root

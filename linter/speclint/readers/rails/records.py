@@ -45,7 +45,9 @@ def read_model(code: Code, definition: Definition) -> Model | None:
         for name in strings(macro.args[:1])
     }
     enums = {name: values for macro in macros for name, values in _enums(macro).items()}
-    columns = next(filter(None, (columns_of(code.project, t) for t in _tables(code, classes))), None)
+    columns = next(
+        filter(None, (columns_of(code.project, t) for t in _tables(code, classes))), None
+    )
     methods = {name: node for one in reversed(lineage) for name, node in one.methods.items()}
     declared: dict[str, Reads] = {}
     for macro in macros:
@@ -130,7 +132,10 @@ def _method_reads(
     """A method reads attributes if all that it reads is attributes."""
     method = methods[seen[-1]]
     body = method.child_by_field_name("body")
-    local = {text(one.child_by_field_name("name") or one) for one in children(method.child_by_field_name("parameters"))}
+    local = {
+        text(one.child_by_field_name("name") or one)
+        for one in children(method.child_by_field_name("parameters"))
+    }
     found: set[Reads] = set()
     for node in descendants(body) if body else ():
         parent = node.parent

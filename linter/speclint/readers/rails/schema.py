@@ -10,9 +10,12 @@ from speclint.readers.rails.project import Project, under
 _RUBY_TABLE = re.compile(r"""^\s*create_table[ (]+["':]([\w.]+)""", re.MULTILINE)
 _RUBY_COLUMN = re.compile(r"""^\s*\w+\.(\w+)[ (]+["':](\w+)["']?(.*)""", re.MULTILINE)
 _SQL_TABLE = re.compile(
-    r"""^CREATE (?:UNLOGGED )?TABLE (?:IF NOT EXISTS )?([\w."`]+) ?\(""", re.MULTILINE | re.IGNORECASE
+    r"""^CREATE (?:UNLOGGED )?TABLE (?:IF NOT EXISTS )?([\w."`]+) ?\(""",
+    re.MULTILINE | re.IGNORECASE,
 )
-_SQL_COLUMN = re.compile(r"""(?:^|,)\s*["`]?(\w+)["`]?\s+(?:\w+\.)?([a-zA-Z]+)([^,\n]*)""", re.MULTILINE)
+_SQL_COLUMN = re.compile(
+    r"""(?:^|,)\s*["`]?(\w+)["`]?\s+(?:\w+\.)?([a-zA-Z]+)([^,\n]*)""", re.MULTILINE
+)
 _SQL_TYPES = {
     "integer": "integer int bigint smallint mediumint tinyint serial bigserial",
     "float": "double float real",
@@ -44,7 +47,9 @@ def _tables(project: Project) -> dict[str, tuple[bool, str]]:
             if not name.endswith(("schema.rb", "structure.sql")):
                 continue
             is_sql = name.endswith(".sql")
-            _, *parts = (_SQL_TABLE if is_sql else _RUBY_TABLE).split(project.text(under(folder, name)))
+            _, *parts = (_SQL_TABLE if is_sql else _RUBY_TABLE).split(
+                project.text(under(folder, name))
+            )
             for table, body in zip(parts[::2], parts[1::2], strict=True):
                 tables.setdefault(table.rpartition(".")[2].strip('"`'), (is_sql, body))
     return tables
@@ -57,7 +62,9 @@ def _ruby_columns(body: str) -> dict[str, str]:
         if kind in ("references", "belongs_to"):
             columns[f"{name}_id"] = "integer"
         elif kind not in _NOT_COLUMNS:
-            if kind in ("column", "virtual") and (given := re.search(r"""["':](\w+)""", rest.replace("type: ", ""))):
+            if kind in ("column", "virtual") and (
+                given := re.search(r"""["':](\w+)""", rest.replace("type: ", ""))
+            ):
                 kind = given[1]
             columns[name] = "array" if "array: true" in rest else _TYPES.get(kind, kind)
     if ".timestamps" in body:

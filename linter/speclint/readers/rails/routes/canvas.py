@@ -36,4 +36,6 @@ class ApiRouteSet(NamedTuple):
         for verb, action, path, called in routes:
             chosen = action in strings(options.get("only", action))
             if chosen and action not in strings(options.get("except")):
-                self.match(mapper, scope, path, options | {"via": verb, "action": action, "as": called})
+                self.match(
+                    mapper, scope, path, options | {"via": verb, "action": action, "as": called}
+                )

@@ -72,7 +72,11 @@ def draw_devise(
         if not _wanted(controller, options) or not set(modules.split()) & set(model.modules):
             continue
         for verb, action, path, name in map(str.split, filter(None, routes.split(";"))):
-            verbs = (strings(options.get("sign_out_via")) or model.sign_out_via) if verb == "out" else [verb]
+            verbs = (
+                (strings(options.get("sign_out_via")) or model.sign_out_via)
+                if verb == "out"
+                else [verb]
+            )
             parts = (segments.get(part, part) for part in path.split("/"))
             draw(verbs, controller, action, "/".join(strings(list(parts))) or "/", name)
         for provider in () if routes else model.providers:

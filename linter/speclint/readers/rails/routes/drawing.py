@@ -104,7 +104,14 @@ class Drawing:
         except UnknownRouteError:
             parent = message.node.parent
             # A call that only gives a value, such as a condition, draws nothing itself.
-            if message.block or (parent and parent.type in ("body_statement", "block_body", "then", "else", "program")) or message.name in _VERBS:
+            if (
+                message.block
+                or (
+                    parent
+                    and parent.type in ("body_statement", "block_body", "then", "else", "program")
+                )
+                or message.name in _VERBS
+            ):
                 line = message.node.start_point.row + 1
                 self.gaps.append(Gap(self._files[-1], line, text(message.node).split("\n")[0]))
         return UNKNOWN
@@ -243,9 +250,14 @@ class Drawing:
         calls = [macro for one in lineage for macro in one.macros if macro.name == "devise"]
         if not calls:
             raise UnknownRouteError
-        given = next((m.options[key] for m in calls for key in m.options if key == "omniauth_providers"), None)
+        given = next(
+            (m.options[key] for m in calls for key in m.options if key == "omniauth_providers"),
+            None,
+        )
         setup = code.project.config("initializers/devise.rb")
-        providers = strings(given) if given else re.findall(r"(?m)^\s*config\.omniauth[ (]+:(\w+)", setup)
+        providers = (
+            strings(given) if given else re.findall(r"(?m)^\s*config\.omniauth[ (]+:(\w+)", setup)
+        )
         via = re.search(r"(?m)^\s*config\.sign_out_via\s*=(.*)", setup)
         verbs = re.findall(r"get|post|delete", via[1].partition("#")[0]) if via else []
         modules = [module for macro in calls for module in strings(macro.args)]

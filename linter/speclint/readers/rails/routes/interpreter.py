@@ -175,7 +175,9 @@ class Interpreter:
         for arm in children(node):
             if arm.type not in ("when", "else"):
                 continue
-            patterns = [part for one in arm.children_by_field_name("pattern") for part in children(one)]
+            patterns = [
+                part for one in arm.children_by_field_name("pattern") for part in children(one)
+            ]
             tests = [truth(operate("==", subject, self.evaluate(one))) for one in patterns]
             body = arm.child_by_field_name("body") if patterns else arm
             if node.child_by_field_name("value") is None or None in tests:

@@ -161,7 +161,9 @@ class Mapper:
             tail = "" if canonical else _path_name(scope, target)
         path = _normalize(quote(f"{scope.path}/{tail}", safe="/:*()@!$&'+,;=?[]"))
         settings = {**scope.options, **options}
-        path = path.removesuffix("(.:format)") + (".:format" if settings.get("format") is True else "")
+        path = path.removesuffix("(.:format)") + (
+            ".:format" if settings.get("format") is True else ""
+        )
         word = target if re.fullmatch(r"[\w/-]+", target) else ""
         name = self._name(scope, options, "" if canonical else word, bool(word))
         controller, action = _endpoint(scope, target, word, settings)

@@ -38,8 +38,10 @@ class RouteTable:
             if not any(route.guarded and _answers(route, verb) for route in earlier):
                 return named
         same = [route for route in self._by_path[named.path] if route.engine == named.engine]
-        found = _first(((route, True) for route in same if _answers(route, verb)))
-        return found or self.recognize(verb, re.sub(r"[:*]\w+", UNKNOWN_PART, _required(named.path)))
+        found = _first((route, True) for route in same if _answers(route, verb))
+        return found or self.recognize(
+            verb, re.sub(r"[:*]\w+", UNKNOWN_PART, _required(named.path))
+        )
 
     def recognize(self, verb: str, path: str) -> Route | None:
         path = re.sub(r"^https?://[^/]*|[?#].*", "", path, flags=re.DOTALL)

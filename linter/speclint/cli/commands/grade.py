@@ -1,0 +1,91 @@
+"""`speclint grade`."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from speclint.cli import output
+from speclint.cli.judge_options import judge_options
+from speclint.cli.options import exit_zero_option, file_options, output_options, quiet_option
+from speclint.engine.options import Options
+from speclint.judge.options import JudgeOptions
+
+if TYPE_CHECKING:
+    from speclint.workflows.grade.session import Graded
+
+
+@click.command("grade")
+@click.argument("specs", nargs=-1, required=True, metavar="FILE[:LINE]...", type=click.Path())
+@output_options("markdown", "json", "sarif")
+@click.option(
+    "--output-dir",
+    metavar="DIR",
+    help="Write the folders of reports here.  [default: tmp/grade-reports; none for JSON or SARIF]",
+)
+@click.option("--ignore", "ignored", multiple=True, metavar="RULES", help="Count these as n/a.")
+@quiet_option
+@exit_zero_option
+@file_options
+@judge_options
+def command(
+    specs: tuple[str, ...],
+    output_format: str,
+    output_file: str | None,
+    output_dir: str | None,
+    ignored: tuple[str, ...],
+    quiet: bool,
+    exit_zero: bool,
+    options: Options,
+    judge: JudgeOptions,
+) -> None:
+    """Grade every example of Rails request specs."""
+    from speclint.reports.project import Project
+    from speclint.workflows.grade.selection import parse
+    from speclint.workflows.grade.session import grade
+
+    wanted = [parse(spec) for spec in specs]
+    options = options._replace(ignore=tuple(" ".join(ignored).replace(",", " ").split()))
+    write = output_format == "markdown" or output_dir is not None
+    with output.progress(quiet, "Grading") as progress:
+        graded = grade(wanted, options, judge, output_dir, write, progress)
+    whole = len(wanted) == 1 and wanted[0].line is not None
+    if graded.specs:
+        output.emit(_render(output_format, graded, whole), output_file)
+    project = Project(graded.context)
+    problems = [result for result in graded.run.results if result.problem]
+    for result in problems:
+        output.complain(f"{project.shown(result.path)}: not graded: {result.problem}")
+    for path, line in graded.damage:
+        output.complain(f"{project.shown(path)}:{line}: speclint could not parse this")
+    failed = any(one.result == "fail" for spec in graded.specs for one in spec.grades)
+    sys.exit(
+        2
+        if problems or graded.judge_failed
+        else int((failed or bool(graded.damage)) and not exit_zero)
+    )
+
+
+def _render(output_format: str, graded: "Graded", whole: bool) -> str:
+    from speclint.engine.assemble import assemble
+    from speclint.reports import grade_summary, render
+    from speclint.reports.grade_report import report
+    from speclint.reports.json import dumps
+    from speclint.reports.project import Project
+
+    project, specs = Project(graded.context), graded.specs
+    grades = [grade for spec in specs for grade in spec.grades]
+    if output_format == "json":
+        return dumps(
+            {"version": 1, "tests": [grade_summary.grade_json(one, project) for one in grades]}
+        )
+    if output_format == "sarif":
+        return render("sarif", assemble(graded.results), graded.context)
+    alone = len(specs) == 1
+    parts = [
+        grade_summary.summary(spec, graded.folders[spec.path], project, alone) for spec in specs
+    ]
+    if not alone:
+        parts += [grade_summary.outside_examples(specs, project), grade_summary.total(specs)]
+    parts += [report(grade, project) for grade in grades] if whole else []
+    return "\n".join(filter(None, parts))

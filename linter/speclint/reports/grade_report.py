@@ -1,0 +1,128 @@
+"""The report on one example, with the trailer that Canvas LMS's tools parse."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from speclint.model.grades import Grade, RuleGrade, SpecGrades
+from speclint.model.results import Finding
+from speclint.reports.project import Project
+from speclint.reports.text import markdown, markdown_code, visible
+
+_OPENINGS = {"ungraded": "UNGRADED", "malformed": "MALFORMED", "error": "AGENT ERROR"}
+_VERDICTS = {"pass": "PASS", "fail": "FAIL", "na": "N/A", "undecided": "UNDECIDED"}
+_MARKERS = re.compile(
+    r"(===)(?= *(?:machine-readable|end) *===)|(<)(?=/?report>)|(##)(?=(?:vso)?\[)"
+)
+
+
+def report_files(spec: SpecGrades, project: Project) -> dict[str, str]:
+    """Each report by its file name. Examples that share a line get `_2`, `_3` and so on."""
+    seen: Counter[str] = Counter()
+    files = {}
+    for grade in spec.grades:
+        seen[grade.place] += 1
+        suffix = f"_{seen[grade.place]}" if seen[grade.place] > 1 else ""
+        files[f"L{grade.place}{suffix}.md"] = report(grade, project)
+    return files
+
+
+def report(grade: Grade, project: Project) -> str:
+    opening = ""
+    if grade.trouble:
+        opening = _inert(f"{_OPENINGS[grade.trouble]}: {markdown(grade.trouble_reason)}\n\n")
+    body = _inert("\n".join(_body(grade, project)))
+    return f"{opening}<report>\n\n{body}\n\n{_trailer(grade)}</report>\n"
+
+
+def listed(findings: Sequence[Finding], project: Project) -> Iterator[str]:
+    for finding in findings:
+        place = _place(*finding.location[:2], project)
+        yield f"- `{finding.rule}` at {place}: {markdown(finding.message)}"
+        for note in finding.related:
+            yield f"  - {_place(*note.location[:2], project)}: {markdown(note.message)}"
+        yield f"  - Remedy: {markdown(finding.help)}"
+
+
+def _inert(text: str) -> str:
+    """Keeps quoted code and replies from passing for the report's own markers."""
+    return _MARKERS.sub(lambda match: f"{match[0]}\\", text)
+
+
+def _trailer(grade: Grade) -> str:
+    if not grade.result:
+        return ""
+    fields = {"failures": "fail", "passing": "pass", "na": "na"}
+    lists = "".join(f"{name}={','.join(grade.slugs(kind))}\n" for name, kind in fields.items())
+    return f"=== machine-readable ===\nresult={grade.result}\n{lists}=== end ===\n"
+
+
+def _body(grade: Grade, project: Project) -> Iterator[str]:
+    test = grade.test
+    yield f"# {markdown(test.name) or '(no description)'}\n"
+    yield f"- Example: {_place(test.path, test.line, project)}"
+    if test.included_at:
+        yield f"- Included at: {_place(*test.included_at[:2], project)}"
+    if grade.rules:
+        yield from _request(grade, project)
+    yield f"- Result: {grade.result.upper() if grade.result else f'not graded ({grade.status})'}"
+    if grade.rules:
+        yield "\n## Verdicts\n\n| Rule | Verdict | Reason |\n|---|---|---|"
+    for rule in grade.rules:
+        yield f"| `{rule.slug}` | {_VERDICTS[rule.verdict]} | {markdown(_reason(rule))} |"
+    sections = {
+        "Failures": listed([one for rule in grade.rules for one in rule.findings], project),
+        "Undecided": (
+            f"- `{rule.slug}` at {_place(*case.fault.location[:2], project)}: "
+            f"{markdown(case.text)} ({markdown(case.reason)})"
+            for rule in grade.rules
+            for case in rule.open_cases
+        ),
+        "Suppressed": listed([one for rule in grade.rules for one in rule.hidden], project),
+        "Also found": listed(grade.smells, project),
+        "Raw reply": (
+            f"    {visible(line)}" for raw in grade.raw_replies for line in raw.split("\n")
+        ),
+    }
+    for title, lines in sections.items():
+        if text := "\n".join(lines):
+            yield f"\n## {title}\n\n{text}"
+
+
+def _request(grade: Grade, project: Project) -> Iterator[str]:
+    request = grade.request
+    if request is None:
+        yield "- Route: none, since it makes no request"
+        return
+    path, line = request["at"]
+    yield f"- Request: {markdown_code(request['code'])} at {_place(path, line, project)}"
+    route = request["route"]
+    if route is None:
+        yield "- Route: unknown" + (
+            "" if request["app"] else ", since no Rails app is around the spec"
+        )
+        return
+    yield f"- Route: {markdown_code(' '.join((route['verb'] or 'ANY', route['path'])))}"
+    if not route["controller"]:
+        yield "- Action: none, since the route is a redirect or a Rack endpoint"
+        return
+    written = (
+        f" at {_place(request['action'][0], request['action'][1], project)}"
+        if request["action"]
+        else ""
+    )
+    target = f"{route['controller']}#{route['action'] or ':action'}"
+    yield f"- Action: {markdown_code(target)}{written}"
+    if request["filters"]:
+        yield f"- Filters: {', '.join(map(markdown_code, request['filters']))}"
+
+
+def _reason(rule: RuleGrade) -> str:
+    if rule.findings:
+        more = f" (and {len(rule.findings) - 1} more)" if len(rule.findings) > 1 else ""
+        return f"line {rule.findings[0].location.line}: {rule.findings[0].message}{more}"
+    return rule.open_cases[0].text if rule.open_cases else rule.reason
+
+
+def _place(path: str, line: int, project: Project) -> str:
+    return markdown_code(f"{project.shown(path)}:{line}")

@@ -1,0 +1,1 @@
+"""`speclint grade`: every example of a request spec, against every rule of the `request` pack."""

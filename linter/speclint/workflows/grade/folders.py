@@ -1,0 +1,55 @@
+"""The folder of reports for each spec."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from speclint.engine.storage import write_atomically
+from speclint.model.errors import SpeclintError
+
+DEFAULT = os.path.join("tmp", "grade-reports")
+
+
+class Folders:
+    def __init__(self, parent: str, is_default: bool) -> None:
+        self._parent = parent
+        self._started = time.time()
+        self._made: dict[str, str] = {}
+        self._written: dict[str, str] = {}
+        with self._writing():
+            os.makedirs(parent, exist_ok=True)
+            ignore = os.path.join(parent, ".gitignore")
+            if is_default:
+                with suppress(FileExistsError), open(ignore, "x", encoding="utf-8") as file:
+                    file.write("*\n")
+
+    def of(self, spec: str) -> str:
+        """A new folder. If its name is taken it has the next second's, which keeps the format."""
+        moment = self._started
+        while spec not in self._made:
+            stamp = time.strftime("%Y%m%d-%H%M%S", time.localtime(moment))
+            name = f"{os.path.basename(spec).removesuffix('.rb')}-{stamp}"
+            with self._writing(), suppress(FileExistsError):
+                os.mkdir(folder := os.path.join(self._parent, name))
+                self._made[spec] = folder
+            moment += 1
+        return self._made[spec]
+
+    def write(self, spec: str, files: Mapping[str, str]) -> None:
+        """Writes those that have changed, and never leaves half of one for a reader to find."""
+        for name, text in files.items():
+            path = os.path.join(self.of(spec), name)
+            if self._written.get(path) != text:
+                with self._writing():
+                    write_atomically(path, text.encode(errors="backslashreplace"))
+                self._written[path] = text
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SpeclintError(
+                f"cannot write reports in {self._parent}: {error.strerror}"
+            ) from None

@@ -1,0 +1,85 @@
+"""A file's findings, questions and outcomes, sorted into one verdict for each rule and example."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from speclint.judge.verdict_file import Failure
+from speclint.model.grades import Grade, RuleGrade, SpecGrades, Trouble
+from speclint.model.results import FileResult, Finding, TestRecord, Undecided
+
+# The worst comes first.
+_TROUBLES: dict[str, Trouble] = {"error": "error", "malformed": "malformed", "declined": "ungraded"}
+
+
+def grade_spec(
+    result: FileResult, indexes: Sequence[int], pack: Sequence[str], failures: Mapping[str, Failure]
+) -> SpecGrades:
+    findings: dict[int, list[Finding]] = defaultdict(list)
+    cases: dict[int, list[Undecided]] = defaultdict(list)
+    for finding in sorted(result.findings, key=lambda one: _order(one, result.path)):
+        for index in finding.subjects:
+            findings[index].append(finding)
+    for case in result.undecided:
+        for index in case.fault.subjects if case.fault.rule in pack else ():
+            cases[index].append(case)
+    ran = result.rules.split()
+    grades = []
+    for index in indexes:
+        test = result.tests[index]
+        grade = Grade(test, result.digest["requests"][index])
+        if test.state == "unparsed":
+            grade = grade._replace(trouble="ungraded", trouble_reason="speclint could not parse it")
+        elif test.state == "runs":
+            rules = [_rule(slug, slug in ran, test, findings[index], cases[index]) for slug in pack]
+            failed = [rule for rule in rules if rule.findings]
+            failed.sort(key=lambda rule: _order(rule.findings[0], result.path))
+            smells = [
+                one for one in findings[index] if one.rule not in pack and not one.suppressed_by
+            ]
+            rules = [*failed, *(rule for rule in rules if not rule.findings)]
+            grade = _with_trouble(grade._replace(rules=rules, smells=smells), failures)
+        grades.append(grade)
+    unowned = (one for one in result.findings if one.rule in pack and not one.subjects)
+    return SpecGrades(result.path, grades, [one for one in unowned if not one.suppressed_by])
+
+
+def _order(finding: Finding, spec: str) -> tuple[bool, str, int, int]:
+    """Source order, with the spec's own lines before those of its helpers."""
+    at = finding.location
+    return at.path != spec, at.path, at.line, at.column
+
+
+def _rule(
+    slug: str, ran: bool, test: TestRecord, findings: list[Finding], cases: list[Undecided]
+) -> RuleGrade:
+    if not ran:
+        return RuleGrade(slug, "na", "turned off by `ignore`")
+    own = list({one[:4]: one for one in findings if one.rule == slug}.values())
+    asked = [case for case in cases if case.fault.rule == slug]
+    hidden = [one for one in (*own, *(case.fault for case in asked)) if one.suppressed_by]
+    shown = [one for one in own if not one.suppressed_by]
+    open_cases = [case for case in asked if not case.fault.suppressed_by]
+    if shown or open_cases:
+        return RuleGrade(slug, "fail" if shown else "undecided", "", shown, open_cases, hidden)
+    if hidden:
+        return RuleGrade(slug, "na", "suppressed by a comment", hidden=hidden)
+    outcomes = [one for one in test.outcomes if one.rule == slug]
+    passes = [one for one in outcomes if one.status == "pass"]
+    reason = "; ".join(dict.fromkeys(one.reason for one in passes or outcomes if one.reason))
+    if not outcomes:  # its fault lies in a file for which the rule is off
+        return RuleGrade(slug, "na", "turned off by `per-file-ignores`")
+    return RuleGrade(slug, "pass" if passes else "na", reason)
+
+
+def _with_trouble(grade: Grade, failures: Mapping[str, Failure]) -> Grade:
+    """Notes what became of the questions that keep a rule undecided."""
+    cases = (
+        case for rule in grade.rules if rule.verdict == "undecided" for case in rule.open_cases
+    )
+    keys = (case.question.key for case in cases if case.question)
+    failed = [failures[key] for key in keys if key in failures]
+    for kind, trouble in _TROUBLES.items():
+        if worst := next((one for one in failed if one.kind == kind), None):
+            raw = list(dict.fromkeys(one.raw for one in failed if one.raw))
+            return grade._replace(trouble=trouble, trouble_reason=worst.reason, raw_replies=raw)
+    return grade
