@@ -8,7 +8,6 @@ import threading
 import pytest
 
 from speclint.cli.main import execute
-from support.fake_anthropic import api as api
 from support.fake_anthropic import error, message
 from support.skill_evals import (
     FIRES,

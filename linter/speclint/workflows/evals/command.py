@@ -15,7 +15,7 @@ from speclint.model.evals import EvalCase
 from speclint.model.limits import MAX_FILE_BYTES
 from speclint.workflows.evals.checks import one_line
 from speclint.workflows.evals.prompts import command_input
-from speclint.workflows.evals.results import CaseError, Execution
+from speclint.workflows.evals.results import CaseError, Execution, timed_out
 from speclint.workflows.evals.scratch import Scratch
 
 _MAX_OUTPUT_BYTES = MAX_FILE_BYTES
@@ -87,7 +87,7 @@ def _wait(
         with suppress(subprocess.TimeoutExpired):
             return process.wait(0.05)
         if time.monotonic() > deadline:
-            raise CaseError("fail", "timeout", f"timed out after {seconds:g} s")
+            raise timed_out(seconds)
         if any(os.fstat(file.fileno()).st_size > _MAX_OUTPUT_BYTES for file in outputs):
             message = f"the executor command printed over {_MAX_OUTPUT_BYTES >> 20} MiB"
             raise CaseError("error", "executor-failed", message)

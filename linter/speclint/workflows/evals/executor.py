@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from speclint.judge.client import CallError, Client, Reply
+from speclint.judge.client import CallError, Client, OutOfTimeError
 from speclint.model.evals import EvalCase
 from speclint.workflows.evals import prompts
 from speclint.workflows.evals.checks import one_line
-from speclint.workflows.evals.results import CaseError, Execution
+from speclint.workflows.evals.results import CaseError, Execution, timed_out
 from speclint.workflows.evals.scratch import Scratch
 from speclint.workflows.evals.tools import DEFINITIONS, ToolError, Tools
 
@@ -22,13 +22,17 @@ def run_model(client: Client, skill: str | None, case: EvalCase, scratch: Scratc
     system[-1]["cache_control"] = {"type": "ephemeral"}
     request = prompts.task(case.prompt, scratch.inputs)
     messages: list[dict[str, Any]] = [{"role": "user", "content": request}]
+    fixed = {"system": system, "tools": DEFINITIONS, "max_tokens": _MAX_TOKENS}
     tools = Tools(scratch)
     left, said = case.timeout_seconds, ""
     for _ in range(MAX_TURNS):
-        reply = _turn(client, left, system=system, messages=messages)
+        try:
+            reply = client.send(within=left, messages=messages, **fixed)
+        except OutOfTimeError:
+            raise timed_out(case.timeout_seconds) from None
         # Only the model's own time counts, and not waits for the cap or a rate limit.
-        if reply is None or (left := left - reply.seconds) <= 0:
-            raise CaseError("fail", "timeout", f"timed out after {case.timeout_seconds:g} s")
+        if (left := left - reply.seconds) <= 0:
+            raise timed_out(case.timeout_seconds)
         said = reply.text.encode(errors="replace").decode() or said
         if reply.stop_reason == "end_turn":
             return Execution(said, scratch.created(), tools.steps, tools.simulated)
@@ -39,17 +43,6 @@ def run_model(client: Client, skill: str | None, case: EvalCase, scratch: Scratc
         messages.append({"role": "assistant", "content": reply.content})
         messages.append({"role": "user", "content": [_answer(call, tools) for call in calls]})
     raise CaseError("fail", "turn-limit", f"the agent was not done after {MAX_TURNS} turns")
-
-
-def _turn(client: Client, seconds: float, **params: Any) -> Reply | None:
-    """None if the case's time ran out."""
-    limit = min(seconds, client.options.timeout)
-    try:
-        return client.send(max_tokens=_MAX_TOKENS, tools=DEFINITIONS, timeout=limit, **params)
-    except CallError as error:
-        if limit == seconds and str(error).startswith("no reply within"):
-            return None
-        raise
 
 
 def _answer(call: dict[str, Any], tools: Tools) -> dict[str, Any]:

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 
 from speclint.judge.budget import Estimate, tokens_in
 from speclint.judge.client import CallError, Client
+from speclint.judge.prompt import closed_object
 from speclint.model.evals import EvalCase
 from speclint.model.source import Source
 from speclint.readers.evals.fields import slug
 from speclint.workflows.evals import planning
 from speclint.workflows.evals.prompts import DRAFTER, tagged
 from speclint.workflows.evals.results import Planned
-from speclint.workflows.evals.structured import TEXT, ask, closed, text_of
+from speclint.workflows.evals.structured import TEXT, ask, text_of
 from speclint.workflows.evals.subject import Subject
 
 _MOST = 3  # scenarios, and expectations in each
 _CASE_TYPES = ["control", "compliance", "boundary", "edge", "over-caution", "self-check"]
-_SCENARIO = closed(
+_SCENARIO = closed_object(
     {
         "id": TEXT,
         "case_type": {"type": "string", "enum": _CASE_TYPES},

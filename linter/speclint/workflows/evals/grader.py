@@ -5,15 +5,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from speclint.judge.client import CallError, Client
+from speclint.judge.prompt import closed_object
 from speclint.model.evals import EvalCase
 from speclint.workflows.evals.checks import one_line
 from speclint.workflows.evals.prompts import GRADER, inert, tagged
 from speclint.workflows.evals.results import Execution, Grade, Graded
-from speclint.workflows.evals.structured import TEXT, ask, closed, text_of
+from speclint.workflows.evals.structured import TEXT, ask, text_of
 
 _GRADES: tuple[Grade, ...] = ("pass", "partial", "fail")
 _GRADE = {"type": "string", "enum": list(_GRADES)}
-_ONE_GRADE = closed({"evidence": TEXT, "reason": TEXT, "grade": _GRADE})
+_ONE_GRADE = closed_object({"evidence": TEXT, "reason": TEXT, "grade": _GRADE})
 _SHOWN_CHARACTERS = 80_000  # of the output, and again of all files together
 
 

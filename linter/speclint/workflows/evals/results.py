@@ -25,6 +25,11 @@ class CaseError(Exception):
         self.reason = reason
 
 
+def timed_out(seconds: float) -> CaseError:
+    """A failure and not an error: the limit is one of the case's own demands."""
+    return CaseError("fail", "timeout", f"timed out after {seconds:g} s")
+
+
 class Execution(NamedTuple):
     """What an agent did with a prompt."""
 

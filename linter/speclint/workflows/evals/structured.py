@@ -5,25 +5,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from speclint.judge.client import CallError, Client
+from speclint.judge.prompt import closed_object
 
 TEXT = {"type": "string"}
 
 
-def closed(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """The schema of an object that has exactly these fields."""
-    rules = {"required": list(fields), "additionalProperties": False}
-    return {"type": "object", "properties": dict(fields), **rules}
-
-
 def ask(
-    client: Client, system: str, prompt: str, fields: Mapping[str, Any], max_tokens: int
+    client: Client, system: str, prompt: str, fields: dict[str, Any], max_tokens: int
 ) -> dict[str, Any]:
     """Raises CallError. The caller still checks each field: an endpoint may ignore the schema."""
     reply = client.send(
         max_tokens=max_tokens,
         system=system,
         messages=[{"role": "user", "content": prompt.encode(errors="replace").decode()}],
-        output_config={"format": {"type": "json_schema", "schema": closed(fields)}},
+        output_config={"format": {"type": "json_schema", "schema": closed_object(fields)}},
     )
     if reply.stop_reason != "end_turn":
         raise CallError(f"the model stopped early ({reply.stop_reason})")
