@@ -29,6 +29,8 @@ class Group:
     parent: "Group | None" = None
     metadata: Mapping[str, str] = field(default_factory=dict)  # as written; a bare tag is "true"
     docstring: str = ""
+    # What else it declares that may change its tests: unknown macros, includes, class attributes.
+    opaque: Sequence[Span] = ()
 
     def chain(self) -> list["Group"]:
         """The enclosing groups, outermost first, and this one."""

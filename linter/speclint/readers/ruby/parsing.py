@@ -1,8 +1,7 @@
 """Ruby source to a syntax tree, around the valid Ruby that the grammar gets wrong."""
 
 import re
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
@@ -21,6 +20,11 @@ _ENDLESS_COMMAND = re.compile(
 )
 _ANONYMOUS_BLOCK = re.compile(rb"[(,]\s*(&)[ \t]*(?:#[^\n]*)?\n")
 _LEADING_OPERATOR = re.compile(rb"(\n[ \t]*)(?:&&|\|\||and |or )")
+_LEAF_OPENING = re.compile(
+    rb"^([ \t]*)(?:(?:[fx]?(?:it|specify|scenario|example)|its|test|before|after|around|setup"
+    rb"|teardown|let|subject)\b[^\n]*\bdo(?: \|[^\n]*\|)?|def [^\n=;]*)[ \t]*$",
+    re.MULTILINE,
+)
 _SPELLINGS = {
     "do_block": "block",
     "body_statement": "",
@@ -33,21 +37,29 @@ _SPELLINGS = {
 }
 
 
+class _Utf8:
+    """Slices of a file by byte offsets. An ASCII file needs only its `str`, which is faster."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    def __getitem__(self, part: slice) -> str:
+        return self._data[part].decode(errors="replace")
+
+
 class Parsed:
     """A Ruby file's tree. Offsets hold for `source`, since masks keep every length."""
 
-    def __init__(self, source: Source, root: Node) -> None:
+    def __init__(self, source: Source, root: Node, blanked: Sequence[Span] = ()) -> None:
         self.source = source
         self.data = source.data
+        self.chars = source.text if source.data.isascii() else _Utf8(source.data)
+        self.damage = [*blanked, *syntax.damage(source, root)]
         self.root = root
         source.tokenizer = syntax.tokenizer(source.data, root, _SPELLINGS)
 
-    @cached_property
-    def damage(self) -> list[Span]:
-        return syntax.damage(self.source, self.root)
-
     def text(self, node: Node) -> str:
-        return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.chars[node.start_byte : node.end_byte]
 
     def heredoc_body(self, beginning: Node) -> Node | None:
         """A heredoc's body follows the line that opens it, after those opened earlier there."""
@@ -78,8 +90,35 @@ def parse(source: Source) -> Parsed:
         if mended != data:
             retried = syntax.parser("ruby").parse(mended).root_node
             if len(syntax.damage(source, retried)) < len(syntax.damage(source, root)):
-                root = retried
-    return Parsed(source, root)
+                root, data = retried, mended
+    return _contained(source, data, root) if root.has_error else Parsed(source, root)
+
+
+def _contained(source: Source, data: bytes, root: Node) -> Parsed:
+    """Blanks each block that is broken by itself, so that its damage cannot spread to the rest."""
+    parser = syntax.parser("ruby")
+    masked = bytearray(data)
+    blanked = []
+    resume = 0
+    for opening in _LEAF_OPENING.finditer(data):
+        start = opening.end()
+        outdent = re.compile(rb"\n(?![ \t]*(?:\n|#)|%b(?:[ \t]|rescue|ensure|else))" % opening[1])
+        closing = outdent.search(data, start) if start >= resume else None
+        if closing is None:
+            continue
+        end = resume = closing.start()
+        if not data.startswith(opening[1] + b"end", end + 1):
+            continue
+        alone = parser.parse(data[opening.start() : end] + b"\nend\n").root_node
+        if alone.has_error:
+            first = opening.start() + syntax.damage(source, alone)[0].start_byte
+            line = source.line_span(source.line_at(min(max(first, start + 1), end)))
+            blanked.append(
+                line._replace(start_byte=line.end_byte - len(line.text.strip().encode()))
+            )
+            masked[start:end] = re.sub(rb"[^\n]", b" ", data[start:end])
+    retried = parser.parse(bytes(masked)).root_node if blanked else root
+    return Parsed(source, root) if retried.has_error else Parsed(source, retried, blanked)
 
 
 def _masked(data: bytes, pattern: re.Pattern[bytes], mask: Callable[[int], bytes]) -> bytes:

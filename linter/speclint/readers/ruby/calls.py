@@ -1,0 +1,251 @@
+"""Method calls: followed into helpers, handed to the framework's handlers, or recorded."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from speclint.model.context import Guard
+from speclint.model.source import Extent
+from speclint.model.values import NO_KEYWORDS, Call, Callee, Origin, Value
+from speclint.readers.ruby import doubles, expectations, minitest, nodes
+from speclint.readers.ruby.arguments import arguments, hand_over, run_callback
+from speclint.readers.ruby.discards import discard
+from speclint.readers.ruby.lets import let_value
+from speclint.readers.ruby.origins import LOOPS, MUTATORS, classify, stub_for
+from speclint.readers.ruby.outline import Code
+from speclint.readers.ruby.scopes import Member
+from speclint.readers.ruby.tracer import Closure, Handler, Keywords, Target, Tracer
+
+_MATCHER_PREFIXES = ("be_", "have_", "a_", "an_")
+_MAY_ASSERT = ("expect", "verify", "should_", "ensure_", "check_")
+_APPLIES_MATCHER = frozenset({"to", "not_to", "to_not", "should", "should_not"})
+_CLASS_MAKERS = frozenset({"Class", "Module", "Struct", "Data"})
+_DISCARDS_RESULT = frozenset({"times", "upto", "downto", "step", "find_each", "with_index"})
+# These run their block once, at once.
+_WRAPPERS = frozenset({"tap", "then", "yield_self", "freeze", "travel", "use_cassette", "use_zone"})
+
+
+def _call(t: Tracer, node: Node) -> Value:
+    receiver_node, name, given, block_node = nodes.call_parts(t.file.parsed, node)
+    if receiver_node is None:
+        return bare_call(t, node, name, given, block_node)
+    receiver_kind = receiver_node.kind_id
+    if receiver_kind == nodes.SELF:
+        return bare_call(t, node, name, given, block_node)
+    receiver = t.handlers.get(receiver_kind, t.dialect.fallback)(t, receiver_node)
+    if name in _APPLIES_MATCHER or isinstance(receiver, Target):
+        applied = expectations.call_on(t, node, receiver, receiver_node, name, given, block_node)
+        if applied is not None:
+            return applied
+    if given or block_node:
+        return send(t, node, receiver, name, *arguments(t, given, block_node))
+    return send(t, node, receiver, name, (), NO_KEYWORDS, None)
+
+
+def bare_call(
+    t: Tracer, node: Node, name: str, given: Sequence[Node], block_node: Node | None
+) -> Value:
+    found = t.scope.found
+    member = t.lookups[name] = found[name] if name in found else t.scope.find(name)
+    method = t.env.method
+    if method is not None and method.code.owner and name in method.code.owner.singletons:
+        member = Member(method.code.owner.singletons[name], None)
+    if member is not None:
+        if member.code.kind != "let":
+            return t.run_member(member, node, *arguments(t, given, block_node))
+        if not given:
+            return let_value(t, member, node)
+    if name in t.dialect.bare:
+        return t.dialect.bare[name](t, node, name, given, block_node)
+    if name.startswith(("assert", "refute")):
+        return minitest.assertion(t, node, name, given, block_node)
+    if name.startswith(_MATCHER_PREFIXES) or t.scope.suite.matcher(name):
+        return expectations.new_matcher(t, node, name, given, block_node)
+    if name.endswith(("_path", "_url")) or (name.startswith("has_") and name.endswith("?")):
+        return record(t, node, name, None, *arguments(t, given, block_node), "framework", "unknown")
+    args, keywords, block = arguments(t, given, block_node)
+    if args and args[0].name == "symbol" and _is_fixture_set(t, name):
+        return record(t, node, name, None, args, keywords, block, "framework", "record")
+    t.open_targets = [target for target in t.open_targets if target not in args]
+    return record(t, node, name, None, args, keywords, block, "unresolved", "unknown")
+
+
+def _is_fixture_set(t: Tracer, name: str) -> bool:
+    suite = t.scope.suite
+    view, folder = suite.library.workspace.view, f"{suite.folder}/fixtures"
+    spellings = (name, name.replace("_", "/", 1), "/".join(name.rsplit("_", 1)))
+    return any(view.kind(f"{folder}/{spelling}.yml") == "file" for spelling in spellings)
+
+
+def record(
+    t: Tracer,
+    at: Extent,
+    name: str,
+    receiver: Value | None,
+    args: tuple[Value, ...],
+    keywords: Keywords,
+    block: Value | None,
+    callee: Callee,
+    origin: Origin,
+) -> Call:
+    """Records a call that is not followed, and reads the code that it is handed."""
+    call = t.call(at, name, receiver, args, keywords, callee, origin)
+    if t.unrun and (args or keywords):
+        hand_over(t, call)
+    if block is not None:
+        call.block = block
+        if isinstance(block, Closure):
+            _run_block_of(t, call, block)
+    return call
+
+
+def _run_block_of(t: Tracer, call: Call, block: Closure) -> None:
+    name, receiver = call.name, call.receiver
+    if receiver is not None and name in LOOPS:
+        is_enumerator = name == "foreach" or name in ("upto", "downto", "step")
+        collection = call if is_enumerator else receiver
+        guard = Guard("loop", call.frame.source, call.at, collection)
+        result = t.run_block(block, (t.element(block.node, collection),), guard)
+        if (name.startswith("each") or name in _DISCARDS_RESULT) and block.file is t.file:
+            discard(t, result, t.last_statement or block.node, guard)
+        elif call.origin == "literal" and result.origin != "literal":
+            call.origin = result.origin
+    elif name in _WRAPPERS or (call.callee == "framework" and not _is_deferred(call)):
+        yielded = receiver if receiver is not None and name in ("tap", "then") else call
+        result = t.run_block(block, (yielded,))
+        if name.startswith("within") and block.file is t.file:
+            discard(t, result, t.last_statement or block.node)
+    else:
+        run_callback(t, block, call)
+
+
+def _is_deferred(call: Call) -> bool:
+    return call.receiver is not None and call.receiver.form != "constant"
+
+
+def send(
+    t: Tracer,
+    at: Extent,
+    receiver: Value,
+    name: str,
+    args: tuple[Value, ...],
+    keywords: Keywords,
+    block: Value | None,
+) -> Value:
+    """Evaluates a call whose receiver and arguments are known."""
+    form = receiver.form
+    if form == "call":
+        if receiver.order < 0:  # type: ignore[attr-defined]
+            return doubles.refine(t, at, receiver, name, args, keywords, block)
+    elif form == "constant":
+        if found := _on_constant(t, at, receiver, name, args, keywords, block):
+            return found
+    elif isinstance(receiver, Closure) and name in ("call", "[]", "yield"):
+        return t.run_block(receiver, args, keywords=keywords, call_site=at)
+    elif form == "unknown" and receiver.name == "example" and name in ("run", "call"):
+        t.start_tail()
+        return t.nothing
+    elif form in ("list", "mapping", "literal", "pattern"):
+        if form == "mapping" and name in ("[]", "fetch") and args:
+            if args[0].string in receiver.keywords and receiver.frame.kind != "definition":
+                return receiver.keywords[args[0].string]
+    if name in doubles.STUBBING_METHODS and (args or keywords):
+        return doubles.stub_on(t, at, receiver, name, args, keywords, block)
+    if name.startswith(("must_", "wont_", "assert_", "refute_", "verify")):
+        if checked := minitest.check_on(t, at, receiver, name, args, keywords, block):
+            return checked
+    callee, origin = classify(t, receiver, name, args, keywords)
+    if name.startswith(_MAY_ASSERT) and not name.endswith("?") and _is_test_code(t, receiver):
+        callee = "unresolved"
+    call = record(t, at, name, receiver, args, keywords, block, callee, origin)
+    if name in t.stubs and (stub := stub_for(t.stubs[name], receiver, call)):
+        call.stub, call.callee, call.origin = stub, "double", "double"
+    elif name in MUTATORS:
+        _mark_changed(t, receiver, call)
+    return call
+
+
+def _mark_changed(t: Tracer, receiver: Value, call: Call) -> None:
+    for link in receiver.chain():
+        if link.form in ("list", "mapping") or link.name == "string":
+            origin = call.origin if call.origin != "literal" or not call.guards else "unknown"
+            earlier = t.changed.get(link, link)
+            t.changed[link] = Value(
+                "changed", origin, call.at, t.context, "", None, link, (earlier, call)
+            )
+            return
+
+
+def _is_test_code(t: Tracer, receiver: Value) -> bool:
+    """Whether a receiver may be a page object or a helper class."""
+    root = receiver.root
+    if root.form != "constant":
+        return root.origin == "unknown"
+    return bool(t.scope.suite.modules(root.name))
+
+
+def _on_constant(
+    t: Tracer,
+    at: Extent,
+    constant: Value,
+    name: str,
+    args: tuple[Value, ...],
+    keywords: Keywords,
+    block: Value | None,
+) -> Value | None:
+    owner = constant.name
+    if name in ("new", "define"):
+        if owner in _CLASS_MAKERS:
+            return Value(
+                "class", "unknown", at, t.context, " ".join(t.span(at).text.split()), args=args
+            )
+        if owner == "Proc" and block is not None:
+            return block
+        if owner.lower() == "minitest::mock":
+            return Value("double", "double", at, t.context, owner, None, None, args)
+    suite = t.scope.suite
+    last = owner.rpartition("::")[2]
+    if last not in suite.library.declared and last not in suite.file.modules:
+        return None
+    for module in suite.modules(owner):
+        code = module.singletons.get(name)
+        if code is None and module.kind == "module":
+            own = (item for item in module.items if isinstance(item, Code))
+            code = next((item for item in own if item.name == name), None)
+        if code is not None and owner != t.scope.described:
+            return t.run_member(Member(code, None), at, args, keywords, block)
+    return None
+
+
+def _index(t: Tracer, node: Node) -> Value:
+    owner, *given = node.named_children
+    block = given.pop() if given and given[-1].kind_id in nodes.BLOCKS else None
+    return send(t, node, t.evaluate(owner), "[]", *arguments(t, given, block))
+
+
+def _yield(t: Tracer, node: Node) -> Value:
+    given = [one for group in node.named_children for one in group.named_children]
+    args, keywords, _ = arguments(t, given, None)
+    block = t.env.block
+    return t.run_block(block, args, keywords=keywords, call_site=node) if block else t.unknown(node)
+
+
+def _lambda(t: Tracer, node: Node) -> Value:
+    closure = Closure(t, node, "lambda")
+    t.unrun.append(closure)
+    return closure
+
+
+def _subshell(t: Tracer, node: Node) -> Value:
+    command = t.handlers[nodes.kind("string")](t, node)
+    return t.call(node, "`", None, (command,), NO_KEYWORDS, "builtin", "production")
+
+
+HANDLERS: dict[str, Handler] = {
+    "call": _call,
+    "element_reference": _index,
+    "yield": _yield,
+    "lambda": _lambda,
+    "subshell": _subshell,
+    "super": lambda t, node: bare_call(t, node, "super", (), None),
+}

@@ -1,0 +1,167 @@
+"""Ties each kind of node, and each name in the vocabulary, to the code that evaluates it."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from speclint.model.context import Guard
+from speclint.model.values import NO_KEYWORDS, Callee, Origin, Value
+from speclint.model.vocabulary import Vocabulary
+from speclint.readers.ruby import (
+    calls,
+    control,
+    doubles,
+    expectations,
+    lets,
+    literals,
+    minitest,
+    nodes,
+    requests,
+    variables,
+)
+from speclint.readers.ruby.arguments import arguments
+from speclint.readers.ruby.discards import discard
+from speclint.readers.ruby.tracer import BareHandler, Closure, Dialect, Tracer
+
+_HANDLERS = {
+    nodes.kind(name): handler
+    for module in (literals, variables, control, calls)
+    for name, handler in module.HANDLERS.items()
+}
+_DEFINITIONS = nodes.kinds("class module method singleton_method singleton_class alias undef")
+_TARGETS = "expect is_expected are_expected allow expect_any_instance_of allow_any_instance_of _"
+
+Given = Sequence[Node]
+
+
+def dialect_for(vocabulary: Vocabulary) -> Dialect:
+    named: dict[str, BareHandler] = {
+        "framework-helpers": _recorded("framework", "unknown"),
+        "browser-actions": _recorded("framework", "response"),
+        "browser-finders": _recorded("framework", "response"),
+        "response-readers": _recorded("framework", "response"),
+        "factories": _recorded("framework", "record"),
+        "matchers": expectations.new_matcher,
+        "double-makers": doubles.new_double,
+        "assertion-helpers": minitest.assertion,
+    }
+    bare = {name: handler for key, handler in named.items() for name in vocabulary[key]}
+    bare |= dict.fromkeys(_TARGETS.split(), expectations.new_target)
+    bare |= dict.fromkeys(("should", "should_not"), expectations.one_liner)
+    bare |= dict.fromkeys(("raise", "fail", "flunk", "abort"), _raise)
+    bare |= dict.fromkeys(("skip", "pending", "omit"), _skip)
+    bare |= dict.fromkeys(("lambda", "proc"), _lambda)
+    bare |= dict.fromkeys(("send", "public_send", "__send__"), _send)
+    bare |= dict.fromkeys(("instance_exec", "instance_eval", "aggregate_failures"), _run_block)
+    bare |= dict.fromkeys(("system", "spawn", "exec", "fork"), _recorded("builtin", "production"))
+    bare |= {
+        "subject": lambda t, node, *_: lets.implicit_subject(t, node),
+        "described_class": lambda t, node, *_: lets.described_class(t, node),
+        "file_fixture": _recorded("framework", "file"),
+        "stub_const": doubles.stub_const,
+        "block_given?": _block_given,
+        "loop": _loop,
+        "pass": _pass,
+        "super": _super,
+    }
+    bare |= requests.handlers(vocabulary)
+    return Dialect(_HANDLERS, _other, control.statements, bare, vocabulary)
+
+
+def _other(t: Tracer, node: Node) -> Value:
+    if node.is_error:
+        return t.call(node, "unparsed code", None, (), NO_KEYWORDS, "unresolved", "unknown")
+    text = " ".join(t.text(node).split())
+    if node.kind_id not in _DEFINITIONS:
+        return t.unknown(node, text)
+    defined = Value("class", "unknown", node, t.context, text)
+    # What a class body does is not followed, and it may run anything.
+    callee: Callee = "unresolved" if "expect" in text or "assert" in text else "production"
+    return t.call(node, node.type, None, (defined,), NO_KEYWORDS, callee, "unknown")
+
+
+def _recorded(callee: Callee, origin: Origin) -> BareHandler:
+    def handler(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+        if not given and block is None:
+            return t.call(node, name, None, (), NO_KEYWORDS, callee, origin)
+        return calls.record(t, node, name, None, *arguments(t, given, block), callee, origin)
+
+    return handler
+
+
+def _raise(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+    """In a test, `raise` is a failure, unless it is the very thing that the test provokes."""
+    args, _, _ = arguments(t, given, block)
+    context = t.context
+    provoked = any(guard.kind in ("raises", "action", "callback") for guard in context.guards)
+    if name == "flunk" or (not provoked and (name == "fail" or context.frame.kind == "body")):
+        t.assertion(node, "failure", name, None, args)
+        t.ended = "raise"
+    else:
+        t.exit(node, "raise")
+    return t.nothing
+
+
+def _skip(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+    t.exit(node, "skip")
+    return t.nothing
+
+
+def _pass(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+    t.assertion(node, "other", name, None)
+    return t.nothing
+
+
+def _lambda(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+    if block is None:
+        return arguments(t, given, None)[2] or t.unknown(node)
+    t.unrun.append(Closure(t, block, "lambda"))
+    return t.unrun[-1]
+
+
+def _send(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+    args, keywords, closure = arguments(t, given[:1], None)
+    if args and (method := args[0].string):
+        return calls.bare_call(t, node, method, given[1:], block)
+    rest, keywords, closure = arguments(t, given[1:], block)
+    return calls.record(
+        t, node, name, None, args + rest, keywords, closure, "unresolved", "unknown"
+    )
+
+
+def _run_block(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+    args, keywords, closure = arguments(t, given, block)
+    if isinstance(closure, Closure):
+        result = t.run_block(closure, args, keywords=keywords, call_site=node)
+        if block is None:
+            return result
+        discard(t, result, t.last_statement or node)
+        return t.nothing
+    return calls.record(t, node, name, None, args, keywords, closure, "unresolved", "unknown")
+
+
+def _block_given(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+    return Value("literal", "literal", node, t.context, "boolean", t.env.block is not None)
+
+
+def _loop(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+    if block is not None:
+        guard = Guard("loop", t.file.source, node, t.unknown(node, "while"))
+        t.run_block(Closure(t, block, "block"), (), guard)
+    return t.unknown(node)
+
+
+def _super(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+    method = t.env.method
+    overridden = t.scope.overridden(method) if method else None
+    if method is None or overridden is None:
+        called = method.code.name if method else name
+        if called == "subject":
+            return lets.implicit_subject(t, node)
+        if called in t.dialect.bare and called != name:
+            return t.dialect.bare[called](t, node, called, given, block)
+        callee: Callee = "framework" if called in ("setup", "teardown") else "unresolved"
+        return calls.record(t, node, called, None, *arguments(t, given, block), callee, "unknown")
+    if overridden.code.alias_of:
+        return lets.let_value(t, overridden, node)
+    return t.run_member(overridden, node, *arguments(t, given, block))

@@ -1,0 +1,125 @@
+"""Results that a test throws away: some are checks that were meant to be asserted."""
+
+import re
+
+from tree_sitter import Node
+
+from speclint.model.context import Context, DeadReason, Guard
+from speclint.model.steps import Assertion, DeadCheck, Request
+from speclint.model.values import Call, Value
+from speclint.readers.ruby.repairs import asserted
+from speclint.readers.ruby.tracer import Discard, Tracer
+
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "=~", "!~", "==="})
+_PURE_QUESTIONS = frozenset(
+    [
+        "include?",
+        "eql?",
+        "equal?",
+        "is_a?",
+        "kind_of?",
+        "instance_of?",
+        "match?",
+        "key?",
+        "has_key?",
+        "start_with?",
+        "end_with?",
+        "respond_to?",
+        "between?",
+        "nil?",
+    ]
+)
+_READS_LAST_MATCH = re.compile(r"\$[~&\d]|last_match|\(\?<\w")
+_EXCEPTION = re.compile(r"(Error|Exception|Assertion)$")
+
+
+def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> None:
+    form, name = value.form, value.name
+    if form == "call":
+        if not (
+            name[-1] == "?" or name == "new" or name in t.dialect.vocabulary["browser-finders"]
+        ):
+            if value.order >= 0 or value in t.refinable:  # type: ignore[attr-defined]
+                return
+    elif form == "choice" and value.at is node:
+        for option in value.args:
+            if isinstance(option.at, Node) and option.frame is t.context.frame:
+                if node.start_byte <= option.at.start_byte and option.at.end_byte <= node.end_byte:
+                    discard(t, option, option.at)
+        return
+    elif form != "operator" or name not in _COMPARISONS:
+        return
+    if not _made_by(value, node, t.context):
+        return
+    if isinstance(value, Call) and name in t.dialect.vocabulary["browser-finders"]:
+        if value.callee == "framework" and value.args and value.frame.root.kind == "body":
+            step = t.assertion(node, "other", name, value, value.args)
+            step.context = Context(step.frame, value.guards)
+        return
+    context = t.context if guard is None else Context(t.context.frame, (*t.context.guards, guard))
+    t.discards.append(Discard(value, node, context, t.order))
+
+
+def _made_by(value: Value, node: Node, context: Context) -> bool:
+    """Whether a statement computed the value, itself or in a helper, and did not just name it."""
+    frame = value.frame
+    if frame is context.frame:
+        return value.at == node
+    return frame.kind == "helper" and frame.call_site == node
+
+
+def settle_discards(t: Tracer) -> None:
+    for found in t.discards:
+        value, node, context, _ = found
+        if context.frame.root.kind not in ("body", "after") or context.frame.kind == "let":
+            continue
+        if any(guard.kind in ("raises", "action", "callback", "try") for guard in context.guards):
+            continue
+        if reason := _fault(t, found):
+            check = DeadCheck(node, context, t.order, reason, value=value)
+            if reason == "discarded" and not (isinstance(value, Call) and value.order < 0):
+                check.fix = asserted(t, check.span, value, node)
+            t.add_dead_check(check)
+    t.discards = []
+
+
+def _fault(t: Tracer, found: Discard) -> DeadReason | None:
+    value, name = found.value, found.value.name
+    if isinstance(value, Call) and value.order < 0:
+        root = value.root.name
+        is_matcher = root.startswith(("be_", "have_")) or root in ("eq", "eql", "receive")
+        return "discarded" if is_matcher else None
+    if name == "new":
+        is_error = value.receiver is not None and _EXCEPTION.search(value.receiver.name)
+        return "unraised" if is_error and found.context.guards else None
+    later = t.trace.steps[found.order :]
+    checked_later = any(isinstance(step, Assertion) for step in later)
+    watched = any(check.kind == "interaction" for check in t.trace.assertions)
+    if value.form == "operator":
+        reads_match = name == "=~" and _READS_LAST_MATCH.search(value.frame.span.text)
+        return None if watched or reads_match else "discarded"
+    assert isinstance(value, Call)
+    if value.callee == "framework" and name.startswith("has_"):
+        # Capybara's predicates wait, so one that comes before more work may be meant only to wait.
+        work = (step for step in later if isinstance(step, Call | Request | Assertion))
+        waits = any(not _is_page_check(step) for step in work)
+        return None if waits or found.context.frame.kind != "body" else "discarded"
+    if watched or name in t.dialect.vocabulary["acting-predicates"]:
+        return None
+    if name in _PURE_QUESTIONS and value.frame is found.context.frame and value.args:
+        return "discarded"
+    # A helper or an unknown name may assert, or act.
+    may_act = value.frame is not found.context.frame and value.frame.name[-1:] != "?"
+    acts_later = any(isinstance(s, Call) and s.name[-1] != "?" and s.in_body for s in later)
+    unknown = value.callee == "unresolved" and name not in _PURE_QUESTIONS
+    return None if checked_later or may_act or unknown or acts_later else "discarded"
+
+
+def _is_page_check(step: Call | Request | Assertion) -> bool:
+    if not step.in_body:
+        return True
+    if isinstance(step, Assertion):
+        return step.matcher.startswith(("have_", "assert_"))
+    return (
+        isinstance(step, Call) and (step.name[-1] == "?" or not step.args) and step.name != "click"
+    )

@@ -1,0 +1,88 @@
+"""What RSpec's matchers check, in the model's terms."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from speclint.model.context import Frame
+from speclint.model.steps import MatcherKind
+from speclint.model.values import Call, Value
+from speclint.readers.ruby.tracer import Tracer
+
+_KINDS: dict[MatcherKind, str] = {
+    "equality": "eq eql match_array contain_exactly == ===",
+    "identity": "equal be_nil",
+    "truthiness": "be_truthy be_falsey be_falsy be_true be_false",
+    "presence": "be_present be_blank be_empty be_any",
+    "type": "be_a be_an be_kind_of be_a_kind_of be_instance_of be_an_instance_of",
+    "shape": "have_key respond_to",
+    "containment": "include start_with end_with cover have_text have_content have_attributes",
+    "pattern": "match =~",
+    "ordering": "be_between be_within < <= > >=",
+    "raises": "raise_error raise_exception throw_symbol",
+    "change": "change",
+    "interaction": """receive receive_messages receive_message_chain have_received have_requested
+        have_been_requested have_been_made""",
+    "status": "have_http_status",
+}
+KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
+_OPPOSITES = frozenset({"be_falsey", "be_falsy", "be_false", "be_blank", "be_empty"})
+_COMBINERS = {"and": False, "&": False, "or": True, "|": True}
+
+
+class Check(NamedTuple):
+    """One matcher of a compound."""
+
+    kind: MatcherKind
+    name: str
+    expected: tuple[Value, ...]
+    negated: bool
+    chain: tuple[Call, ...]
+    each: bool
+    alternative: bool
+
+
+def checks_of(
+    t: Tracer, matcher: Value, negated: bool, each: bool = False, alternative: bool = False
+) -> Iterator[Check]:
+    if not isinstance(matcher, Call) or matcher.order >= 0:
+        yield Check("other", matcher.name, (matcher,), negated, (), each, alternative)
+        return
+    chain = [matcher]
+    while isinstance(link := chain[-1].receiver, Call):
+        if chain[-1].name in _COMBINERS:
+            either = alternative or _COMBINERS[chain[-1].name]
+            for side in (link, *chain[-1].args[:1]):
+                yield from checks_of(t, side, negated, each, either)
+            return
+        chain.append(link)
+    chain.reverse()
+    root = chain[0]
+    name = root.name
+    if name == "all" and root.args:
+        yield from checks_of(t, root.args[0], negated, True, alternative)
+        return
+    expected = (*root.args, t.mapping(root.at, root.keywords)) if root.keywords else root.args
+    kind = KIND_OF.get(name)
+    if kind is None and (custom := t.scope.suite.matcher(name)):
+        t.trace.frames.append(
+            Frame("matcher", name, custom.span.source, custom.span, t.context, root.at)
+        )
+        name = custom.alias_of or name
+        kind, negated = KIND_OF.get(name, "other"), negated != custom.negated
+    elif name == "be":
+        if len(chain) > 1:
+            name, expected = chain[1].name, chain[1].args
+            kind = KIND_OF.get(name, "other")
+        else:
+            kind = "identity" if expected else "truthiness"
+            if expected and isinstance(expected[0], Call) and expected[0].order < 0:
+                kind = "other"
+    elif name == "be_nil":
+        expected = (t.nil(root.at),)
+    elif name == "match" and expected and expected[0].form in ("list", "mapping"):
+        kind = "equality"
+    elif kind is None:
+        kind = "predicate" if name.startswith("be_") else "other"
+    yield Check(
+        kind, name, expected, negated != (name in _OPPOSITES), tuple(chain), each, alternative
+    )

@@ -1,0 +1,131 @@
+"""The shapes of tree-sitter-ruby's nodes."""
+
+import re
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from speclint.readers import syntax
+from speclint.readers.ruby.parsing import Parsed
+
+_RUBY = syntax.language("ruby")
+
+
+def kind(name: str) -> int:
+    """Comparing ids is several times cheaper than comparing type names."""
+    found = _RUBY.id_for_node_kind(name, True)
+    if found is None:
+        raise LookupError(f"the Ruby grammar has no node `{name}`")
+    return found
+
+
+def kinds(names: str) -> frozenset[int]:
+    return frozenset(map(kind, names.split()))
+
+
+ARGUMENT_LIST = kind("argument_list")
+BINARY = kind("binary")
+BLOCK_ARGUMENT = kind("block_argument")
+CALL = kind("call")
+HASH = kind("hash")
+HASH_KEY = kind("hash_key_symbol")
+HASH_SPLAT = kind("hash_splat_argument")
+HEREDOC_BODY = kind("heredoc_body")
+IDENTIFIER = kind("identifier")
+INTERPOLATION = kind("interpolation")
+PAIR = kind("pair")
+PARENTHESES = kind("parenthesized_statements")
+SELF = kind("self")
+SPLAT = kind("splat_argument")
+STRING_CONTENT = kind("string_content")
+SYMBOL = kind("simple_symbol")
+BLOCKS = kinds("block do_block")
+BODIES = kinds("body_statement block_body")
+CLAUSES = kinds("rescue else ensure")
+CONSTANTS = kinds("constant scope_resolution")
+EXTRAS = kinds("comment heredoc_body empty_statement")
+PARAMETERS = kinds("block_parameters lambda_parameters method_parameters")
+STRINGS = kinds("string chained_string delimited_symbol")
+
+_LINE_BREAK = re.compile(r"\s*\\?\n\s*")
+
+CallParts = tuple[Node | None, str, Sequence[Node], Node | None]
+
+
+def call_parts(file: Parsed, node: Node) -> CallParts:
+    """A call's receiver, method name, arguments and block."""
+    parts = node.named_children
+    last = parts.pop()
+    block = None
+    arguments: Sequence[Node] = ()
+    last_kind = last.kind_id
+    if last_kind in BLOCKS:
+        block, last = last, parts.pop()
+        last_kind = last.kind_id
+    if last_kind == ARGUMENT_LIST:
+        arguments, last = last.named_children, parts.pop()
+        if not parts and file.chars[last.end_byte : last.end_byte + 1] in (".", "&"):
+            return last, "call", arguments, block
+    return (
+        parts[0] if parts else None,
+        file.chars[last.start_byte : last.end_byte],
+        arguments,
+        block,
+    )
+
+
+def block_parts(block: Node) -> tuple[Node | None, Sequence[Node]]:
+    """The parameters and statements of a block, a lambda or a method."""
+    parameters = None
+    statements: Sequence[Node] = ()
+    for child in block.named_children:
+        child_kind = child.kind_id
+        if child_kind in BODIES:
+            statements = child.named_children
+        elif child_kind in PARAMETERS:
+            parameters = child
+        elif child_kind in BLOCKS:
+            statements = block_parts(child)[1]
+    if not statements and block.type.endswith("method"):
+        endless = block.child_by_field_name("body")
+        statements = [endless] if endless else ()
+    return parameters, statements
+
+
+def code_in(nodes: Sequence[Node]) -> list[Node]:
+    return [node for node in nodes if node.kind_id not in EXTRAS]
+
+
+def plain_text(file: Parsed, node: Node) -> str:
+    """A title or a name: a string or symbol without its quotes, anything else as written."""
+    node_kind = node.kind_id
+    if node_kind == SYMBOL:
+        return file.text(node)[1:]
+    if node_kind not in STRINGS:
+        return file.text(node).removeprefix("::")
+    parts = code_in(node.named_children)
+    if len(parts) == 1 and parts[0].kind_id == STRING_CONTENT:
+        text = file.text(parts[0])
+    else:
+        text = "".join(_title_part(file, part) for part in parts)
+    return _LINE_BREAK.sub(" ", text) if "\n" in text else text
+
+
+def metadata_in(file: Parsed, arguments: Sequence[Node]) -> dict[str, str]:
+    """Tags and `key: value` pairs, as written."""
+    metadata = {}
+    for argument in arguments:
+        argument_kind = argument.kind_id
+        if argument_kind == SYMBOL:
+            metadata[plain_text(file, argument)] = "true"
+        elif argument_kind == PAIR:
+            key, *value = code_in(argument.named_children)
+            metadata[plain_text(file, key)] = file.text(value[0] if value else key)
+        elif argument_kind == HASH:
+            metadata |= metadata_in(file, argument.named_children)
+    return metadata
+
+
+def _title_part(file: Parsed, part: Node) -> str:
+    text = plain_text(file, part)
+    return text[1] if text in ('\\"', "\\'", "\\\\") else text

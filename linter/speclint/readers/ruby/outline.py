@@ -1,0 +1,121 @@
+"""The static structure of a Ruby test file: what is declared, before anything is run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from tree_sitter import Node
+
+from speclint.model.context import FrameKind, Sharing
+from speclint.model.source import Span
+from speclint.readers.ruby.parsing import Parsed
+
+OutlineKind = Literal[
+    "file",
+    "group",
+    "shared",
+    "class",
+    "module",
+    "config",
+    "block",  # an unknown call with a block, which may be a group
+    "loop",  # declares into the group around it, as does a branch
+    "branch",
+]
+
+
+class Code:
+    """A `let`, a helper, a hook or an example's body."""
+
+    __slots__ = (
+        "alias_of", "eager", "file", "filters", "kind", "name", "node", "owner", "sharing", "span",
+    )  # fmt: skip
+
+    def __init__(
+        self, kind: FrameKind, name: str, file: "File", node: Node | None, span: Span
+    ) -> None:
+        self.kind = kind
+        self.name = name
+        self.file = file
+        self.node = node  # the block or method; None for a hook that names a method, or a bare let
+        self.span = span
+        self.eager = False
+        self.alias_of = ""  # for `subject`, the name that `subject(:name)` gave it
+        self.sharing: Sharing = "test"
+        self.filters: Mapping[str, str] = {}
+        self.owner: Outline | None = None  # for a singleton method, its module
+
+
+class Example(NamedTuple):
+    title: str
+    header: Span
+    body: Code
+    metadata: Mapping[str, str]
+    skipped: bool
+    its: str = ""  # the attribute that `its` takes as the subject
+
+
+class Inclusion(NamedTuple):
+    """`it_behaves_like`, `include_context` and their kin, or a call of a group's own macro."""
+
+    name: str
+    span: Span
+    arguments: Sequence[Node]
+    nested: bool
+    customisation: "Outline | None"
+
+
+class Mixin(NamedTuple):
+    name: str
+    span: Span
+    filters: Mapping[str, str]
+
+
+class Outline:
+    """The declarations of one file, group, class or block, in order."""
+
+    __slots__ = (
+        "base", "collection", "described", "file", "header", "items", "kind", "metadata", "opaque",
+        "parameters", "singletons", "skipped", "span", "title", "variables",
+    )  # fmt: skip
+
+    def __init__(
+        self, kind: OutlineKind, file: "File", title: str, span: Span, header: Span
+    ) -> None:
+        self.kind = kind
+        self.file = file
+        self.title = title
+        self.span = span
+        self.header = header
+        self.items: list[Outline | Code | Example | Inclusion | Mixin] = []
+        self.opaque: list[Span] = []
+        self.variables: dict[str, Node] = {}
+        self.singletons: dict[str, Code] = {}
+        self.metadata: Mapping[str, str] = {}
+        self.parameters: Node | None = None
+        self.collection: Node | None = None  # what a loop runs over
+        self.described = ""  # the constant that a group describes
+        self.base = ""  # a class's superclass
+        self.skipped = False
+
+
+class Matcher(NamedTuple):
+    """A custom matcher, or another name for one."""
+
+    span: Span
+    alias_of: str = ""
+    negated: bool = False
+
+
+class File:
+    """A parsed file, and what it declares."""
+
+    def __init__(self, parsed: Parsed) -> None:
+        self.parsed = parsed
+        self.source = parsed.source
+        start = Span(self.source, 0, 0)
+        self.outline = Outline("file", self, "", self.source.whole(), start)
+        self.modules: dict[str, list[Outline]] = {}  # and classes, by the last part of the name
+        self.shared: dict[str, Outline] = {}  # those outside any group
+        self.configs: list[Outline] = []
+        self.matchers: dict[str, Matcher] = {}
+        self.constants: dict[str, Node] = {}
+        self.holds_tests = False

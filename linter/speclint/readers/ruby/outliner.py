@@ -1,0 +1,296 @@
+"""Finds the groups, examples, hooks and helpers of a Ruby file."""
+
+import re
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from speclint.model.context import FrameKind
+from speclint.model.source import Span
+from speclint.model.vocabulary import Vocabulary
+from speclint.readers.ruby import nodes
+from speclint.readers.ruby.nodes import block_parts, call_parts, metadata_in, plain_text
+from speclint.readers.ruby.outline import (
+    Code,
+    Example,
+    File,
+    Inclusion,
+    Matcher,
+    Mixin,
+    Outline,
+    OutlineKind,
+)
+from speclint.readers.ruby.parsing import Parsed
+
+_HOOKS: dict[str, FrameKind] = {
+    **dict.fromkeys(("before", "prepend_before", "append_before", "background"), "before"),
+    **dict.fromkeys(("before_all", "before_once", "setup"), "before"),
+    **dict.fromkeys(("after", "prepend_after", "append_after", "after_all", "teardown"), "after"),
+    "around": "around",
+}
+_HOOK_SCOPES = {"all", "context", "once", "suite", "each", "example"}
+_HOOK_METHODS: dict[str, FrameKind] = {"setup": "before", "teardown": "after"}
+_MATCHER_MAKERS = {"define", "matcher", "alias_matcher", "define_negated_matcher"}
+_LOOP = re.compile(r"each|map$|times$|upto$|downto$|with_index$|product$|zip$|step$")
+_BRANCHES = {"then", "else", "when", "in_clause", "if_modifier", "unless_modifier"}
+
+
+def outline_file(parsed: Parsed, vocabulary: Vocabulary, minitest: bool) -> File:
+    file = File(parsed)
+    _Outliner(file, vocabulary, minitest).visit(parsed.root.named_children, file.outline, False)
+    return file
+
+
+class _Outliner:
+    def __init__(self, file: File, vocabulary: Vocabulary, minitest: bool) -> None:
+        self.file = file
+        self.parsed = file.parsed
+        self.words = vocabulary
+        self.minitest = minitest
+        self.macros: set[str] = set()
+        self.config_name = ""
+        self.end = 0  # of the statement in hand, with the heredocs that it opens
+
+    def visit(self, statements: Sequence[Node], outline: Outline, in_group: bool) -> None:
+        for index, node in enumerate(statements):
+            node_kind = node.kind_id
+            if node_kind in nodes.EXTRAS:
+                continue
+            self.end = node.end_byte
+            while index + 1 < len(statements):
+                index += 1
+                if statements[index].kind_id != nodes.HEREDOC_BODY:
+                    break
+                self.end = statements[index].end_byte
+            if node_kind == nodes.CALL:
+                self.call(node, outline, in_group)
+            else:
+                self.statement(node, outline, in_group)
+
+    def span(self, node: Node) -> Span:
+        return Span(self.file.source, node.start_byte, min(self.end, len(self.parsed.data)))
+
+    def header(self, node: Node, block: Node | None) -> Span:
+        if block is None:
+            return self.file.source.span(node).first_line()
+        start = node.start_byte
+        size = len(self.parsed.data[start : block.start_byte].rstrip())
+        return Span(self.file.source, start, start + size)
+
+    def open(
+        self, kind: OutlineKind, title: str, node: Node, block: Node | None, into: Outline | None
+    ) -> Outline:
+        outline = Outline(kind, self.file, title, self.span(node), self.header(node, block))
+        if into is not None:
+            into.items.append(outline)
+        return outline
+
+    def fill(self, outline: Outline, block: Node, in_group: bool) -> None:
+        outline.parameters, statements = block_parts(block)
+        self.visit(statements, outline, in_group)
+
+    def statement(self, node: Node, outline: Outline, in_group: bool) -> None:
+        node_type = node.type
+        if node_type in ("method", "singleton_method"):
+            self.method(node, outline, in_group)
+        elif node_type in ("class", "module"):
+            self.module(node, outline, in_group)
+        elif node_type == "singleton_class":
+            inner = self.open("module", "", node, None, None)
+            self.fill(inner, node, in_group)
+            for code in inner.items:
+                if isinstance(code, Code):
+                    code.owner = outline
+                    outline.singletons[code.name] = code
+        elif node_type == "identifier":
+            if (name := self.parsed.text(node)) in self.macros:
+                outline.items.append(Inclusion(f"self.{name}", self.span(node), (), False, None))
+            else:
+                outline.opaque.append(self.span(node))
+        elif node_type in _BRANCHES:
+            self.visit(node.named_children, self.open("branch", "", node, None, outline), in_group)
+        else:
+            children = node.named_children
+            if node_type == "assignment":
+                name = self.parsed.text(children[0])
+                names = outline.variables if not name[0].isupper() else self.file.constants
+                names[name] = nodes.code_in(children)[-1]
+            self.visit(children, outline, in_group or node.is_error)
+
+    def module(self, node: Node, outline: Outline, in_group: bool) -> None:
+        name_node, base = node.child_by_field_name("name"), node.child_by_field_name("superclass")
+        name = plain_text(self.parsed, name_node or node)
+        inner = self.open("class" if node.type == "class" else "module", name, node, None, outline)
+        if base is not None:
+            inner.base = self.parsed.text(base).lstrip("<: ")
+        self.file.modules.setdefault(name.rpartition("::")[2], []).append(inner)
+        self.fill(inner, node, in_group or inner.base.endswith("Spec"))
+
+    def method(self, node: Node, outline: Outline, in_group: bool) -> None:
+        name = self.parsed.text(node.child_by_field_name("name") or node)
+        code = Code("helper", name, self.file, node, self.span(node))
+        if node.type == "singleton_method":
+            code.owner = outline
+            outline.singletons[name] = code
+            if in_group:
+                macro = self.open("shared", f"self.{name}", node, None, outline)
+                self.macros.add(name)
+                self.fill(macro, node, in_group)
+        elif self.minitest and name.startswith("test_") and outline.kind != "file":
+            code.kind = "body"
+            self.example(Example(name, code.span.first_line(), code, {}, False), outline)
+        else:
+            outline.items.append(code)
+            if self.minitest and name in _HOOK_METHODS:
+                outline.items.append(Code(_HOOK_METHODS[name], name, self.file, None, code.span))
+
+    def example(self, example: Example, outline: Outline) -> None:
+        self.file.holds_tests = True
+        outline.items.append(example)
+
+    def call(self, node: Node, outline: Outline, in_group: bool) -> None:
+        receiver, name, arguments, block = call_parts(self.parsed, node)
+        speaker = self.parsed.text(receiver).removeprefix("::") if receiver else ""
+        if speaker in ("", "RSpec") or speaker == self.config_name:
+            if self.declaration(node, name, arguments, block, outline, in_group):
+                return None
+        elif speaker == "RSpec::Matchers" and name in _MATCHER_MAKERS and arguments:
+            self.matcher(node, name, arguments)
+            return
+        if block is None:
+            outline.opaque.append(self.span(node))
+            self.visit([*arguments, receiver] if receiver else arguments, outline, in_group)
+        elif name == "configure" and speaker == "RSpec":
+            self.configure(node, block)
+        elif name in ("included", "class_eval", "class_exec") and outline.kind == "module":
+            self.visit(block_parts(block)[1], outline, in_group)
+        else:
+            loops = receiver is not None and _LOOP.search(name) is not None
+            wrapper = self.open("loop" if loops else "block", "", node, block, outline)
+            wrapper.collection = receiver if loops else None
+            wrapper.metadata = metadata_in(self.parsed, arguments[1:])
+            self.fill(wrapper, block, in_group)
+            if not any(isinstance(item, Example | Outline) for item in wrapper.items):
+                outline.opaque.append(wrapper.span)
+
+    def declaration(
+        self,
+        node: Node,
+        name: str,
+        arguments: Sequence[Node],
+        block: Node | None,
+        outline: Outline,
+        in_group: bool,
+    ) -> bool:
+        words, parsed = self.words, self.parsed
+        first = arguments[0] if arguments and arguments[0].kind_id != nodes.PAIR else None
+        title = plain_text(parsed, first) if first else ""
+        is_rails_test = self.minitest and name in ("test", "should") and first and block
+        if (in_group and name in words["examples"]) or is_rails_test:
+            metadata = metadata_in(parsed, arguments[1:] if first else arguments)
+            passed = bool(arguments) and arguments[-1].kind_id == nodes.BLOCK_ARGUMENT
+            skipped = name[0] == "x" or name in ("skip", "pending") or not (block or passed)
+            body = Code("body", title, self.file, block, self.span(node))
+            its = title if name.endswith("its") else ""
+            header = self.header(node, block)
+            self.example(Example(title, header, body, metadata, skipped, its), outline)
+        elif name in words["lazy-lets"] or name in words["eager-lets"]:
+            self.let(node, name, title, block, outline)
+        elif block and (name in words["example-groups"] or name in words["shared-groups"]):
+            is_shared = name in words["shared-groups"]
+            group = self.open("shared" if is_shared else "group", title, node, block, outline)
+            group.metadata = metadata_in(parsed, arguments[1:] if first else arguments)
+            group.skipped = name[0] == "x"
+            if first and first.kind_id in nodes.CONSTANTS:
+                group.described = title
+            if len(arguments) > 1 and arguments[1].kind_id in nodes.STRINGS:
+                group.title = join_titles(title, plain_text(parsed, arguments[1]))
+            if is_shared:
+                self.file.holds_tests = True
+                if not in_group:
+                    self.file.shared[title] = group
+            self.fill(group, block, True)
+        elif name in _HOOKS and (block or name in _HOOK_METHODS):
+            self.hook(node, name, arguments, block, outline)
+        elif first and name in ("include", "prepend"):
+            filters = metadata_in(parsed, arguments[1:])
+            modules = [one for one in arguments if one.kind_id in nodes.CONSTANTS]
+            span = self.span(node)
+            outline.opaque.append(span)
+            outline.items += [Mixin(plain_text(parsed, one), span, filters) for one in modules]
+        elif first and name in (*words["nested-inclusions"], "include_examples", "include_context"):
+            self.inclusion(node, title, arguments[1:], block, outline, name.startswith("include_"))
+        elif name in self.macros:
+            self.inclusion(node, f"self.{name}", arguments, block, outline, True)
+        elif name == "define_method" and block:
+            outline.items.append(Code("helper", title, self.file, block, self.span(node)))
+        elif name in _MATCHER_MAKERS and first and (block or len(arguments) == 2):
+            self.matcher(node, name, arguments)
+        else:
+            return False
+        return True
+
+    def let(self, node: Node, maker: str, name: str, block: Node | None, outline: Outline) -> None:
+        code = Code("let", name or "subject", self.file, block, self.span(node))
+        code.eager = maker in self.words["eager-lets"]
+        if code.eager and not maker.startswith(("let!", "given!", "subject!")):
+            code.sharing = "group"
+        outline.items.append(code)
+        if name and maker.startswith("subject"):
+            alias = Code("let", "subject", self.file, None, code.span)
+            alias.alias_of = name
+            outline.items.append(alias)
+
+    def hook(
+        self, node: Node, name: str, arguments: Sequence[Node], block: Node | None, outline: Outline
+    ) -> None:
+        tags = metadata_in(self.parsed, arguments)
+        if block is None:  # `setup :sign_in`
+            span = self.span(node)
+            outline.items += [Code(_HOOKS[name], tag, self.file, None, span) for tag in tags]
+            return
+        scope = next((tag for tag in tags if tag in _HOOK_SCOPES), "")
+        label = f"{name}(:{scope})" if scope else name
+        code = Code(_HOOKS[name], label, self.file, block, self.span(node))
+        code.filters = {tag: value for tag, value in tags.items() if tag != scope}
+        if scope == "suite":
+            code.sharing = "suite"
+        elif scope in ("all", "context", "once") or name.endswith(("_all", "_once")):
+            code.sharing = "group"
+        outline.items.insert(0 if name == "prepend_before" else len(outline.items), code)
+
+    def inclusion(
+        self,
+        node: Node,
+        name: str,
+        arguments: Sequence[Node],
+        block: Node | None,
+        outline: Outline,
+        inline: bool,
+    ) -> None:
+        customisation = self.open("block", "", node, block, None) if block else None
+        header = self.header(node, block)
+        outline.items.append(Inclusion(name, header, arguments, not inline, customisation))
+        if inline:
+            outline.opaque.append(header)
+        if customisation and block:
+            self.fill(customisation, block, True)
+
+    def matcher(self, node: Node, maker: str, arguments: Sequence[Node]) -> None:
+        name, *rest = (plain_text(self.parsed, one) for one in nodes.code_in(arguments))
+        alias_of = rest[0] if rest and maker.endswith("_matcher") else ""
+        self.file.matchers[name] = Matcher(self.span(node), alias_of, "negated" in maker)
+
+    def configure(self, node: Node, block: Node) -> None:
+        config = self.open("config", "", node, block, None)
+        parameters = block_parts(block)[0]
+        self.config_name = self.parsed.text(parameters).strip("| ") if parameters else "_1"
+        self.file.configs.append(config)
+        self.fill(config, block, False)
+        self.config_name = ""
+
+
+def join_titles(outer: str, inner: str) -> str:
+    """As RSpec joins them: `Meter#read`, but `Meter reads the dial`."""
+    touches = inner.startswith(("#", ".", "::")) and not inner.startswith("#{") and " " not in outer
+    return outer + inner if touches or not outer or not inner else f"{outer} {inner}"

@@ -1,0 +1,273 @@
+"""The state of one Ruby test as it is traced, and how blocks and methods are entered."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from tree_sitter import Node
+
+from speclint.model.context import Context, Frame, Guard
+from speclint.model.errors import UnreadableError
+from speclint.model.limits import MAX_HELPER_DEPTH
+from speclint.model.source import Extent
+from speclint.model.steps import Assertion, Binding, Double
+from speclint.model.tests import Trace
+from speclint.model.values import NO_KEYWORDS, Call, Value
+from speclint.readers.ruby import nodes
+from speclint.readers.ruby.outline import File
+from speclint.readers.ruby.scopes import Env, Member, Outer, Scope
+from speclint.readers.tracing import Recorder, merged_origin
+
+if TYPE_CHECKING:
+    from speclint.readers.ruby.running import Snapshot
+
+_TAIL_ORDER = 1 << 20
+
+Handler = Callable[["Tracer", Node], Value]
+BareHandler = Callable[["Tracer", Node, str, Sequence[Node], Node | None], Value]
+Keywords = Mapping[str, Value]
+
+
+class Dialect(NamedTuple):
+    """How each kind of node, and each call that the vocabulary knows, is evaluated."""
+
+    handlers: Mapping[int, Handler]
+    fallback: Handler
+    statements: Callable[["Tracer", Sequence[Node]], Value]
+    bare: Mapping[str, BareHandler]
+    vocabulary: Mapping[str, frozenset[str]]
+
+
+class Closure(Value):
+    """A block or a lambda, with the variables that it sees."""
+
+    __slots__ = ("env", "file", "node")
+
+    def __init__(self, tracer: "Tracer", node: Node, name: str) -> None:
+        super().__init__("function", "unknown", node, tracer.context, name)
+        self.node = node
+        self.env = tracer.env
+        self.file = tracer.file
+
+
+class Target(Value):
+    """What `expect`, `allow` or `should` returns. `receiver` is the actual value."""
+
+    __slots__ = ("actual_at", "asserted_inside")
+
+    def __init__(self, tracer: "Tracer", at: Extent, name: str, actual: Value | None) -> None:
+        super().__init__("unknown", "unknown", at, tracer.context, name, None, actual)
+        self.actual_at: Extent | None = None
+        self.asserted_inside = False
+
+
+class Discard(NamedTuple):
+    """A result that was thrown away. Whether that is a fault depends on the rest of the test."""
+
+    value: Value
+    node: Node
+    context: Context
+    order: int
+
+
+class Tracer(Recorder):
+    __slots__ = (
+        "active", "changed", "chars", "dialect", "discards", "env", "file", "handlers",
+        "instance_variables", "last_statement", "lets", "lookups", "minitest", "nothing", "open_targets",
+        "outer_writes", "refinable", "scope", "stubs", "tail", "unrun",
+    )  # fmt: skip
+
+    def __init__(
+        self, dialect: Dialect, scope: Scope, context: Context, start: "Snapshot | None"
+    ) -> None:
+        super().__init__(context, start.trace if start else None)
+        self.dialect = dialect
+        self.handlers = dialect.handlers
+        self.scope = scope
+        self.minitest = scope.suite.library.minitest
+        self.file = scope.suite.file
+        self.chars = self.file.parsed.chars
+        self.env = Env(None)
+        self.nothing = Value("unknown", "unknown", context.frame.at, context)
+        self.lets: dict[Member | str, Value] = dict(start.lets) if start else {}
+        self.instance_variables: dict[str, Value] = dict(start.variables) if start else {}
+        self.outer_writes: dict[Outer, Value] = dict(start.outer_writes) if start else {}
+        self.changed: dict[Value, Value] = dict(start.changed) if start else {}
+        self.stubs: dict[str, tuple[Double, ...]] = dict(start.stubs) if start else {}
+        self.tail: Trace | None = start.tail if start else None  # steps that follow the body
+        self.lookups: dict[str, Member | str | None] = {}  # what a snapshot depends on
+        self.active: list[Node] = []
+        self.last_statement: Node | None = None  # of the sequence that has just ended
+        self.open_targets: list[Target] = []
+        self.refinable: dict[Value, list[Double | Assertion]] = {}
+        self.unrun: list[Closure] = []
+        self.discards: list[Discard] = []
+
+    def evaluate(self, node: Node) -> Value:
+        return self.handlers.get(node.kind_id, self.dialect.fallback)(self, node)
+
+    def start_tail(self) -> None:
+        """From here on, a hook that runs before the test is recording what comes after it."""
+        self.tail = self.trace = Trace(self.tail)
+        self.first_order = _TAIL_ORDER
+
+    def text(self, node: Node) -> str:
+        return self.chars[node.start_byte : node.end_byte]
+
+    def unknown(self, at: Extent, name: str = "") -> Value:
+        return Value("unknown", "unknown", at, self.context, name)
+
+    def nil(self, at: Extent) -> Value:
+        return Value("literal", "literal", at, self.context, "nil")
+
+    def matcher(
+        self,
+        at: Extent,
+        name: str,
+        receiver: Value | None,
+        args: tuple[Value, ...],
+        keywords: Keywords,
+    ) -> Call:
+        return Call("unknown", at, self.context, name, receiver, args, keywords, "framework", -1)
+
+    def mapping(self, at: Extent, keywords: Keywords) -> Value:
+        """Keyword arguments, as the hash that they stand for."""
+        items: list[Value] = []
+        for key, value in keywords.items():
+            items += Value("literal", "literal", at, self.context, "symbol", key), value
+        origin = merged_origin(items)
+        return Value("mapping", origin, at, self.context, "", None, None, tuple(items), keywords)
+
+    def run_block(
+        self,
+        closure: Closure,
+        args: Sequence[Value] = (),
+        guard: Guard | None = None,
+        keywords: Keywords = NO_KEYWORDS,
+        statements: Callable[["Tracer", Sequence[Node]], Value] | None = None,
+        call_site: Extent | None = None,
+    ) -> Value:
+        outer = self.context
+        frame = closure.context.frame
+        if frame is not outer.frame and closure.name == "lambda":
+            self.enter(Frame("helper", "lambda", frame.source, closure.node, outer, call_site))
+            frame = self.context.frame
+        if guard is not None:
+            self.context = Context(frame, (*outer.guards, guard))
+        elif frame is not outer.frame:
+            self.context = Context(frame, outer.guards)
+        if closure in self.unrun:
+            self.unrun.remove(closure)
+        env = Env(closure.env)
+        result = self.run(closure.node, closure.file, env, args, keywords, statements)
+        if self.ended == "next" or (self.ended and (guard or closure.name == "lambda")):
+            self.ended = None
+        self.context = outer
+        closure.args = closure.args or (result,)
+        return result
+
+    def run_member(
+        self,
+        member: Member,
+        at: Extent,
+        args: Sequence[Value] = (),
+        keywords: Keywords = NO_KEYWORDS,
+        block: Value | None = None,
+    ) -> Value:
+        """Calls a helper method, or evaluates a `let` for the first time."""
+        code = member.code
+        if code.node is None:
+            return self.call(at, code.name, None, (), NO_KEYWORDS, "framework", "record")
+        frame = Frame(
+            code.kind, code.name, code.file.source, code.span, self.context, at, code.sharing
+        )
+        outer = self.enter(frame)
+        env = Env(member.env if code.node.kind_id in nodes.BLOCKS else None)
+        env.block = block if isinstance(block, Closure) else None
+        env.method = member
+        result = self.run(code.node, code.file, env, args, keywords)
+        if code.kind == "let":
+            self.bind(code.span, code.name, result, "let")
+        if self.ended != "skip":
+            self.ended = None
+        self.context = outer
+        return result
+
+    def run(
+        self,
+        node: Node,
+        file: File,
+        env: Env,
+        args: Sequence[Value] = (),
+        keywords: Keywords = NO_KEYWORDS,
+        statements: Callable[["Tracer", Sequence[Node]], Value] | None = None,
+    ) -> Value:
+        active = self.active
+        if node in active:
+            return self.unknown(node, "recursion")
+        if len(active) > MAX_HELPER_DEPTH and len(self.context.frame.chain()) > MAX_HELPER_DEPTH:
+            raise UnreadableError(f"its helpers call each other over {MAX_HELPER_DEPTH} deep")
+        active.append(node)
+        outer = self.env, self.file, self.chars
+        self.env, self.file, self.chars = env, file, file.parsed.chars
+        parameters, body = nodes.block_parts(node)
+        if parameters is not None:
+            self.bind_parameters(parameters, list(args), keywords)
+        elif args:
+            for name, value in (("it", args[0]), ("_1", args[0]), ("_2", args[-1])):
+                self.name_parameter(node, name, value)
+        result = (statements or self.dialect.statements)(self, body) if body else self.nil(node)
+        if returned := env.returned:
+            options = (*returned, result) if self.ended != "return" else tuple(returned)
+            result = options[0] if len(options) == 1 else self.choice(node, options)
+        self.env, self.file, self.chars = outer
+        active.pop()
+        return result
+
+    def choice(
+        self, at: Extent, options: tuple[Value, ...], condition: Value | None = None
+    ) -> Value:
+        origin = merged_origin(options)
+        if origin in ("literal", "double") and (condition is None or condition.origin != "literal"):
+            origin = "unknown"
+        return Value("choice", origin, at, self.context, "", None, condition, options)
+
+    def name_parameter(self, at: Node, name: str, value: Value) -> None:
+        self.env.variables[name] = Binding(at, self.context, -1, name, value, "parameter")
+
+    def bind_parameters(self, parameters: Node, args: list[Value], keywords: Keywords) -> None:
+        declared = nodes.code_in(parameters.named_children)
+        types = [node.type for node in declared]
+        if keywords and not {"keyword_parameter", "hash_splat_parameter"} & set(types):
+            args.append(self.mapping(parameters, keywords))
+        elif not keywords and args and args[-1].form == "mapping" and "keyword_parameter" in types:
+            keywords = args[-1].keywords
+        if len(args) == 1 and len(declared) > 1 and args[0].form == "element":
+            args = [self.element(node, args[0]) for node in declared]
+        is_block = parameters.type == "block_parameters"
+        spread = any(arg.name == "splat" for arg in args)
+        unclaimed = dict(keywords)
+        for node, node_type in zip(declared, types, strict=True):
+            name = node if node_type == "identifier" else node.child_by_field_name("name")
+            value = None
+            if node_type == "destructured_parameter":
+                self.bind_parameters(node, [self.element(node, args.pop(0))] if args else [], {})
+            elif node_type == "keyword_parameter" and name:
+                value = unclaimed.pop(self.text(name), None)
+            elif node_type == "splat_parameter":
+                rest, args = tuple(args), []
+                value = Value("list", merged_origin(rest), node, self.context, "list", args=rest)
+            elif node_type == "hash_splat_parameter":
+                value = self.mapping(node, unclaimed)
+            elif node_type == "block_parameter":
+                value = self.env.block or self.nil(node)
+            elif args and not spread:
+                value = args.pop(0)
+            default = node.child_by_field_name("value")
+            if value is None and default and not (spread or is_block or "**" in keywords):
+                value = self.evaluate(default)
+            if name is not None:
+                self.name_parameter(node, self.text(name), value or self.unknown(node))
+
+    def element(self, at: Extent, collection: Value) -> Value:
+        origin = collection.origin if collection.origin != "double" else "unknown"
+        return Value("element", origin, at, self.context, "", None, collection)

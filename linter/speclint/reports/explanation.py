@@ -1,0 +1,87 @@
+"""What `explain` prints."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from speclint.engine.root import relative
+from speclint.model.results import FileResult, Finding, Outcome
+from speclint.reports.text import terminal
+
+Json = dict[str, Any]
+
+_WITHOUT_VERDICTS = {
+    "skipped": "It is skipped, so its body gets no verdict.",
+    "unparsed": "speclint could not parse it, so it gets no verdict.",
+    "unincluded": "It is shared. Explain the line that includes it to see it whole.",
+}
+
+
+def explanations(result: FileResult, root: str) -> list[Json]:
+    def shown(path: str) -> str:
+        return relative(os.path.join(root, path), os.getcwd())
+
+    if result.skill:
+        verdicts = _verdicts(result, None, result.skill.outcomes)
+        place = {"name": result.skill.name, "path": shown(result.path), "line": 1}
+        return [{**place, "state": "runs", "included_at": None, "steps": [], "verdicts": verdicts}]
+    found = []
+    for entry in result.digest:
+        test = result.tests[entry["index"]]
+        included = test.included_at
+        found.append(
+            {
+                "name": test.name,
+                "path": shown(test.path),
+                "line": test.line,
+                "state": test.state,
+                "included_at": included and {"path": shown(included.path), "line": included.line},
+                "steps": [{**step, "path": shown(step["path"])} for step in entry["steps"]],
+                "verdicts": _verdicts(result, entry["index"], test.outcomes),
+            }
+        )
+    return [one for one in found if one["state"] != "unincluded"] or found
+
+
+def _verdicts(result: FileResult, index: int | None, outcomes: Sequence[Outcome]) -> list[Json]:
+    def row(finding: Finding, verdict: str, reason: str) -> Iterator[Json]:
+        if index is None or index in finding.subjects:
+            notes = ["suppressed"] * bool(finding.suppressed_by)
+            notes += ["decided by the judge"] * (finding.decided_by == "judge")
+            reason += f" ({', '.join([f'line {finding.location.line}', *notes])})"
+            yield {"rule": finding.rule, "verdict": verdict, "reason": reason}
+
+    rows = [one for found in result.findings for one in row(found, "fail", found.message)]
+    rows += [one for case in result.undecided for one in row(case.fault, "unsure", case.text)]
+    spoken = {one["rule"] for one in rows}
+    for outcome in outcomes:
+        if outcome.rule not in spoken:
+            rows.append({"rule": outcome.rule, "verdict": outcome.status, "reason": outcome.reason})
+    return sorted(rows, key=lambda one: one["rule"])
+
+
+def render(tests: Sequence[Json]) -> str:
+    return "\n".join("".join(f"{terminal(line).rstrip()}\n" for line in _lines(t)) for t in tests)
+
+
+def _lines(test: Json) -> Iterator[str]:
+    yield f"{test['path']}:{test['line']}: {test['name']}"
+    if included := test["included_at"]:
+        yield f"Included at {included['path']}:{included['line']}"
+    if test["state"] in _WITHOUT_VERDICTS:
+        yield _WITHOUT_VERDICTS[test["state"]]
+    if test["steps"]:
+        yield from ("", "Steps")
+    heading = None
+    for step in test["steps"]:
+        where = " > ".join(step["from"]) + " (for the whole suite)" * step["suite_wide"]
+        where += f", in {step['path']}" if step["path"] != test["path"] else ""
+        if where != heading:
+            yield f"  {(heading := where)}"
+        yield f"  {step['line']:>5}  {step['kind']:<10}  {step['code']}"
+        yield f"{'':21}{'; '.join([step['detail'], *step['guards']])}"
+    if test["verdicts"]:
+        yield from ("", "Verdicts")
+    width = max((len(verdict["rule"]) for verdict in test["verdicts"]), default=0)
+    for verdict in test["verdicts"]:
+        yield f"  {verdict['rule']:<{width}}  {verdict['verdict']:<6}  {verdict['reason']}"

@@ -1,0 +1,85 @@
+"""Values that production code has no hand in, and checks that hold for any value."""
+
+import re
+from collections.abc import Iterable
+
+from speclint import Assertion, Call, Test, Value, settled, truth
+
+_PLAIN = ("literal", "pattern", "template", "list", "mapping", "operator", "double")
+_SIZES = ("len", "size", "length", "count")
+_ROOT_CLASSES = ("object", "Object", "BasicObject")
+_INVENTED = re.compile(r"called_\w+|not_called|has_calls|any_call|assert[a-z]\w*")
+
+
+def is_fixed(value: Value) -> bool:
+    """Whether the test alone decides a value."""
+    if isinstance(value, Call):
+        stub = value.stub
+        return stub is not None and all(map(is_fixed, stub.returns))
+    if value.form == "constant":
+        return bool(value.args) and is_fixed(value.args[0])
+    if value.form == "double":
+        return True
+    return value.form in _PLAIN and value.origin != "production" and all(map(is_fixed, value.args))
+
+
+def escapes(test: Test, values: Iterable[Value]) -> bool:
+    """Whether other code is handed any of these values, and so might change them."""
+    own = {part for value in values for part in value.parts() if _is_mutable(part)}
+    if not own:
+        return False
+    if any(part.frame.kind == "definition" and part.form != "literal" for part in own):
+        return True
+    handed = [call for call in test.calls if call.callee != "double"]
+    given = [*handed, *(value for double in test.doubles for value in double.returns)]
+    return any(part in own for value in given for part in value.parts())
+
+
+def _is_mutable(value: Value) -> bool:
+    return value.form in ("list", "mapping", "template", "double") or value.name == "string"
+
+
+def always_true(check: Assertion) -> str:
+    """Why a check holds whatever its value is, or nothing."""
+    actual = check.actual
+    expected = check.expected[0] if check.expected else None
+    if actual is None or check.negated:
+        return ""
+    if check.kind == "truthiness":
+        return _always_truthy(actual)
+    if expected is None:
+        return ""
+    if check.kind == "ordering" and actual.name in _SIZES and expected.name == "integer":
+        is_size = actual.name == "len" or not actual.args
+        if is_size and (check.matcher, expected.literal) in _NEVER_NEGATIVE:
+            return "a size is never negative"
+    if check.kind == "type" and expected.form == "constant" and expected.name in _ROOT_CLASSES:
+        return "" if "instance_of" in check.matcher else f"everything is an `{expected.name}`"
+    return ""
+
+
+_NEVER_NEGATIVE = {(">=", 0), (">", -1), ("assertGreaterEqual", 0), ("assertGreater", -1)}
+
+
+def _always_truthy(actual: Value) -> str:
+    form = actual.form
+    if form == "list" and actual.name == "tuple" and actual.args:
+        return "a tuple that is not empty is true"
+    if form == "function" and actual.name != "block":
+        return "a function is true, and this one is not called"
+    if form == "comprehension" and actual.name == "generator":
+        return "a generator is true, whatever it would yield"
+    if form == "operator" and actual.name == "or":
+        fixed = next((one for one in actual.args if _is_true_literal(one)), None)
+        return f"`or {fixed.span.brief(30)}` makes it true" if fixed else ""
+    if form == "choice" and actual.receiver is not None and len(actual.args) == 2:
+        compared, other = actual.args
+        if compared.form == "operator" and _is_true_literal(other) and other.name != "boolean":
+            return f"the comparison covers only one arm, and the other is `{other.span.brief(30)}`"
+    if actual.origin == "double" and actual.receiver and _INVENTED.fullmatch(actual.name):
+        return f"a mock has no `{actual.name}`, and answers with another mock"
+    return ""
+
+
+def _is_true_literal(value: Value) -> bool:
+    return value.form in ("literal", "list", "mapping") and truth(settled(value)) is True

@@ -1,0 +1,148 @@
+from collections.abc import Sequence
+
+from speclint import (
+    Assertion,
+    Criteria,
+    Exit,
+    Fail,
+    Gap,
+    NotApplicable,
+    Parameters,
+    Pass,
+    Rule,
+    Sample,
+    Test,
+    Unsure,
+    Verdict,
+    Verdicts,
+    gaps,
+    is_unconditional,
+    supply_of,
+)
+from speclint_rules.smell._gaps import accepted_failure, explain
+
+
+class ConditionalLogic(Rule):
+    """A test that can pass without reaching any of its checks.
+
+    ## What it does
+
+    Follows each path through a test, for each of its parameter sets, and reports:
+
+    - checks that run only in an exception handler, or behind a condition that never holds;
+    - an `else` that accepts the very failure that the `if` was written to catch;
+    - checks that all sit in a loop, or an `all`, over a result whose size is never checked;
+    - a parameter set that takes a path with no check.
+
+    Any other path without a check is undecided, as is a loop over a collection of unknown origin.
+
+    ## Why it matters
+
+    The bug that the test is there to catch is often what sends it down the silent path: nothing is
+    raised, or the list comes back empty.
+
+    ## Look-alikes
+
+    A branch is fine when every arm asserts or fails, or beside a check that always runs. So are
+    loops over the test's own data or a constant, and branches that only build a value.
+
+    ## Example
+
+    ```ruby
+    RSpec.describe Kiln do
+      it "logs each firing as done" do
+        Kiln.new.fire_all.each { |firing| expect(firing).to be_done }
+      end
+    end
+    ```
+
+    ## Better
+
+    ```ruby
+    RSpec.describe Kiln do
+      it "logs each firing as done" do
+        expect(Kiln.new.fire_all.map(&:done?)).to eq([true, true])
+      end
+    end
+    ```
+    """
+
+    slug = "conditional-logic"
+    default = True
+    yields_to = ("rotten-green", "tautology-theatre")
+    criteria = Criteria(
+        1,
+        "Some path through this test reaches no assertion. Fail it if broken production code could "
+        "send it down that path, so that it passes while its title is false. Pass it if the test's "
+        "own setup guarantees that the assertion runs, if the condition is about the platform or "
+        "the environment, or if the silent path is an outcome that the title accepts.",
+        [
+            Sample(
+                "fail",
+                "spec/a_spec.rb",
+                'describe(Kiln) { it("returns a hot probe") '
+                "{ probe = Kiln.probe; expect(probe.degrees).to eq(900) if probe } }",
+            ),
+            Sample(
+                "pass",
+                "spec/a_spec.rb",
+                'describe(Kiln) { it("uses a forward slash on Unix") '
+                '{ expect(Kiln.log).to eq("a/b") unless Gem.win_platform? } }',
+            ),
+        ],
+    )
+
+    def check_test(self, test: Test) -> Verdicts:
+        checks = _own_checks(test)
+        if not checks:
+            yield NotApplicable("it has no assertion")
+        elif any(map(is_unconditional, checks)):
+            yield Pass("one of its checks always runs")
+        elif test.purpose == "fuzz":
+            yield Pass("a fuzz test takes whatever path its input leads to", near_miss=True)
+        else:
+            yield _follow_paths(test, checks)
+
+
+def _own_checks(test: Test) -> list[Assertion]:
+    """Without the checks that setup code makes on itself."""
+    return [
+        check
+        for check in test.assertions
+        if (root := check.context.frame.root).kind == "body"
+        or (not root.everywhere and (root.kind != "before" or check.kind == "interaction"))
+    ]
+
+
+def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
+    steps = [*checks, *(step for step in test.steps if isinstance(step, Exit) and step.in_body)]
+    doubt = None
+    for parameters in test.parameter_sets or ({},):
+        found = gaps(steps, parameters)
+        if not found or _only_chooses_to_raise(test, found):
+            continue
+        uncertain = [gap for gap in found if not _is_certain(gap, parameters)]
+        unresolved = any(call.callee == "unresolved" and call.in_body for call in test.calls)
+        gap = (uncertain or found)[0]
+        if not uncertain and not (unresolved and gap.kind != "loop"):
+            return explain(test, gap, parameters)
+        doubt = doubt or explain(test, gap, parameters)
+    if doubt:
+        return Unsure("Could broken code make this test pass without reaching a check?", doubt)
+    return accepted_failure(checks) or Pass("every path reaches a check", near_miss=True)
+
+
+def _is_certain(gap: Gap, parameters: Parameters) -> bool:
+    if gap.kind == "loop":
+        return gap.collection is not None and supply_of(gap.collection, parameters) == "production"
+    return gap.kind == "handler" or (gap.kind == "never" and gap.check.frame.kind == "body")
+
+
+def _only_chooses_to_raise(test: Test, found: Sequence[Gap]) -> bool:
+    """One arm expects an error, and the other runs the code and expects none."""
+    for gap in found:
+        if gap.kind in ("never", "arm") and gap.check.kind == "raises" and gap.guard:
+            others = set(gap.guard.arms) - {gap.guard}
+            if any(others.intersection(call.guards) for call in test.calls):
+                return True
+    return False

@@ -1,0 +1,166 @@
+import re
+
+from speclint import (
+    Criteria,
+    Fail,
+    NotApplicable,
+    Option,
+    Pass,
+    Related,
+    Rule,
+    Sample,
+    Test,
+    TestFile,
+    Unsure,
+    Verdict,
+    Verdicts,
+)
+from speclint_rules.smell._dead_checks import explain
+
+_NOT_RAISING = re.compile(
+    r"(not|n'?t|never|no longer|without|used to|would|no|formerly)( [a-z]+){0,2} "
+    r"(rais|error|exception|crash|fail|throw|blow|explod|break|segfault|hang|complain)|smoke",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(r"(?:^|\s)#(?!\{)(.*)")
+_EXPECTED_NAME = re.compile(r"expect|want|result|output")
+_ADD_A_CHECK = "Assert the outcome. If not raising is the point, say so in the title."
+
+
+class RottenGreen(Rule):
+    """A test that passes although none of its checks can run.
+
+    ## What it does
+
+    Follows a test through its hooks, helpers, fixtures and lambdas, and reports:
+
+    - a dead check, even beside live ones: an `expect` with no matcher, a comparison that is thrown
+      away, or an assertion after `return`, after the raising call, or under a rescue that drops it;
+    - an empty body;
+    - no assertion at all, when the test also runs no production code, leaves a result unread, or
+      has a title that promises an outcome (`outcome-verbs` in `[vocabulary]`);
+    - a test that the runner never runs: a shadowed name, an uncollected class, an unloaded file.
+
+    Any other test without an assertion is undecided, since most are deliberate smoke tests.
+
+    ## Why it matters
+
+    The test stays green whatever the code does, and it tells each reader that the behaviour is
+    covered.
+
+    ## Look-alikes
+
+    Checks in helpers, hooks, lambdas and callbacks count, as do message expectations and browser
+    calls that raise. A title or comment may say that not raising is the point.
+
+    ## Example
+
+    ```ruby
+    RSpec.describe Kiln do
+      it "refuses a cold start" do
+        expect { Kiln.new(degrees: 4).fire }
+      end
+    end
+    ```
+
+    ## Better
+
+    ```ruby
+    RSpec.describe Kiln do
+      it "refuses a cold start" do
+        expect { Kiln.new(degrees: 4).fire }.to raise_error(Kiln::TooCold)
+      end
+    end
+    ```
+    """
+
+    slug = "rotten-green"
+    default = True
+    priority = "low"
+    sees_unincluded = True
+    require_assertion = Option(False, "Fail every test that asserts nothing, smoke tests too.")
+    criteria = Criteria(
+        1,
+        "No assertion was found in this test. Pass it if a helper that it calls evidently asserts, "
+        "or if it is a smoke test: its title claims only that the code runs, loads or accepts its "
+        "input, and an exception would fail it. Fail it if its title claims an outcome that could "
+        "be wrong while the test still passes.",
+        [
+            Sample("pass", "spec/a_spec.rb", 'describe(Kiln) { it("boots") { Kiln.boot } }'),
+            Sample("fail", "spec/a_spec.rb", 'describe(Kiln) { it("heats to 900") { Kiln.boot } }'),
+        ],
+    )
+
+    def check_file(self, file: TestFile) -> Verdicts:
+        if file.never_loaded and file.groups:
+            message = f"These examples never run: {file.never_loaded}."
+            yield Fail(file.groups[0].header, message, "Rename the file to end in `_spec.rb`.")
+
+    def check_test(self, test: Test) -> Verdicts:
+        if test.never_runs:
+            message = f"This test never runs: {test.never_runs.message}."
+            yield Fail(
+                test.header, message, "Make it run, or delete it.", related=[test.never_runs]
+            )
+            return
+        dead = test.dead_checks
+        if test.state == "unincluded":  # only its own text is certain without an includer
+            dead = [check for check in dead if test.span.contains(check.span)]
+        if dead:
+            yield from map(explain, {check.span: check for check in dead}.values())
+        elif test.empty and not _hooks_check(test):
+            yield Fail(test.header, "This test is empty.", "Write it, or mark it as pending.")
+        elif test.state == "unincluded":
+            yield NotApplicable("it is judged where it is included")
+        elif any(not check.context.frame.root.everywhere for check in test.assertions):
+            yield Pass("it has a check that can run")
+        else:
+            yield self._without_assertions(test)
+
+    def _without_assertions(self, test: Test) -> Verdict:
+        if test.purpose in ("benchmark", "type-check", "fuzz"):
+            return Pass(f"a {test.purpose} test needs no assertion", near_miss=True)
+        words = test.title.replace("_", " ")
+        notes = " ".join((words, test.docstring, *_COMMENT.findall(test.span.text)))
+        if _NOT_RAISING.search(notes) and not self.require_assertion:
+            return Pass("it says that not raising is the point", near_miss=True)
+        fault = Fail(test.header, "This test asserts nothing.", _ADD_A_CHECK)
+        calls = [call for call in test.calls if not call.frame.root.everywhere]
+        if unknown := next((call for call in calls if call.callee == "unresolved"), None):
+            return Unsure(f"Does `{unknown.name}` assert, or is this a smoke test?", fault)
+        if test.assertions:
+            return Unsure("Do the suite's own hooks check what this test claims?", fault)
+        if not any(c.callee == "production" or c.origin in ("response", "record") for c in calls):
+            return fault._replace(message="This test asserts nothing and runs no production code.")
+        for binding in test.bindings:
+            if binding.read or binding.frame.kind != "body" or binding.name.startswith("_"):
+                continue
+            is_result = binding.scope == "local" and binding.value.origin in (
+                "production",
+                "response",
+            )
+            if is_result or (binding.scope == "parameter" and _EXPECTED_NAME.search(binding.name)):
+                message = f"This test asserts nothing, and never reads `{binding.name}`."
+                unread = Related(binding.span.first_line(), "never read")
+                return fault._replace(message=message, related=[unread])
+        verbs = test.file.vocabulary["outcome-verbs"]
+        said = re.sub(r"should (\w+)", r"\1s", words.lower()).split()
+        drives_browser = any(call.name.startswith("click") for call in calls if call.in_body)
+        if not drives_browser and (verb := next((word for word in said if word in verbs), None)):
+            return fault._replace(message=f"The title says `{verb}`, but nothing checks that.")
+        if self.require_assertion:
+            return fault
+        return Unsure("Is running without an error all that this test claims?", fault)
+
+
+def _hooks_check(test: Test) -> bool:
+    """Whether an empty body may be the way to run checks that its hooks make on purpose."""
+    return any(
+        not check.frame.root.everywhere
+        and (
+            check.frame.root.kind != "before"
+            or check.kind == "interaction"
+            or not check.frame.caller
+        )
+        for check in test.assertions
+    )
