@@ -103,6 +103,13 @@ def test_a_regression_case_compares_what_was_made(project):
     assert [one["same"] for one in seen] == ["no-baseline", "pass", "fail"]
 
 
+def test_an_outage_does_not_hide_the_regression_after_it(project):
+    write_skill(project, [functional("works", contains("yes"))])
+    commands = ("echo yes", "no-such-agent", "echo no")
+    runs = [evaluate(project, "--executor-command", one)[1] for one in commands]
+    assert [run["totals"]["regressions"] for run in runs] == [0, 0, 1]
+
+
 def test_a_flaky_case_is_marked_and_is_no_regression(project, tmp_path):
     write_skill(project, [functional("works", contains("yes"))])
     evaluate(project, "--executor-command", "echo yes")

@@ -2,6 +2,7 @@
 
 import io
 import json
+import signal
 import sys
 import threading
 
@@ -142,6 +143,18 @@ def test_a_slow_model_meets_the_cases_timeout(project, model):
     results = full(project)[2]
     release.set()
     assert verdicts(results) == {"slow": "timeout"}
+
+
+def test_ctrl_c_keeps_the_cases_that_the_model_had_finished(project, model):
+    write_skill(project, [FIRES, functional("cut-short", contains("x"))])
+
+    def interrupt(body):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        return error(529, retry_after=600)
+
+    model.executor = interrupt
+    code, _, results = full(project, "--concurrency", "1")
+    assert (code, verdicts(results)) == (130, {"fires": "pass", "cut-short": "interrupted"})
 
 
 def test_nothing_is_sent_without_consent_or_past_the_cap(project, model):

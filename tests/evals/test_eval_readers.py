@@ -60,11 +60,13 @@ def test_unquoted_yaml_scalars_are_taken_as_written(project):
           - id: 7
             kind: functional
             user_input: ~
+            timeout_seconds: "60"
             expected_outputs: [{kind: equals, value: 1.50}]
         """
     [file] = read(project, {"tides/evals/suite.yml": suite})
     [case] = file.cases
     assert (case.id, case.prompt, case.checks[0].operand) == ("7", "", "1.50")
+    assert case.timeout_seconds == 60
 
 
 def test_a_plugins_file_goes_to_the_skill_that_it_names(project):
@@ -72,6 +74,13 @@ def test_a_plugins_file_goes_to_the_skill_that_it_names(project):
     files = {"p/evals/evals.json": document, "p/skills/tides/x": "", "p/skills/winds/x": ""}
     assert [file.path for file in read(project, files, "p/skills/tides")] == ["p/evals/evals.json"]
     assert read(project, files, "p/skills/winds") == ()
+
+
+def test_a_projects_own_evals_are_not_taken_for_its_one_skills(project):
+    files = {"evals/evals.json": '{"benchmarks": []}', "skills/tides/SKILL.md": ""}
+    assert read(project, files, "skills/tides") == ()
+    [file] = read(project, {".claude-plugin/plugin.json": "{}"}, "skills/tides")
+    assert file.fatal_fault
 
 
 @pytest.mark.parametrize(

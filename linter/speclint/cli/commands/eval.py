@@ -109,8 +109,9 @@ def command(
             line = f"Wrote {initialise(subject)}. Fill in its placeholders, then run it."
             output.emit(f"{terminal(line)}\n", None)
         sys.exit(2 if problems else 0)
-    session = Session(chosen, judge.configured(settings))
-    session.evaluate(subjects)
+    with output.progress(doing="Running") as progress:
+        session = Session(chosen, judge.configured(settings), progress)
+        session.evaluate(subjects)
     text = render(output_format, session.runs)
     if not paths:
         nothing = "No skill here has an eval file, so there is nothing to run."

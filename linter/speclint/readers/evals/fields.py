@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import warnings
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 
@@ -112,6 +113,8 @@ class Fields:
         if node is None:
             return DEFAULT_TIMEOUT_SECONDS
         seconds = node.value
+        if isinstance(seconds, str) and re.fullmatch(r"[0-9]+(\.[0-9]+)?", seconds):
+            seconds = float(seconds)
         if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds > 0:
             message = "`timeout_seconds` is not a number above zero"
             raise InvalidError(node.head, message, "Write whole seconds, such as `120`.")
@@ -121,7 +124,7 @@ class Fields:
         """Notes a check that can never hold. That costs only its own case."""
         if check.kind == "matches":
             try:
-                compile_quietly(check.operand)
+                _compile_quietly(check.operand)
             except ValueError as error:
                 message = f"the pattern is not a valid regular expression: {error}"
                 advice = "Patterns use the syntax of Python's `re`."
@@ -154,10 +157,8 @@ class Fields:
         return found._replace(fault="missing" if len(inside) == len(paths) else "outside")
 
 
-def compile_quietly(pattern: str) -> None:
+def _compile_quietly(pattern: str) -> None:
     """Raises ValueError, whatever the reason that `re` refuses a pattern."""
-    import warnings
-
     try:
         with warnings.catch_warnings(action="ignore"):
             re.compile(pattern)

@@ -30,19 +30,19 @@ _NAMED_BY_OTHER_RUNNERS = ("result", "grading", "benchmark", "timing", "skill-ev
 
 
 def read_evals(folder: str, view: View) -> tuple[EvalFile, ...]:
-    """The eval files of the skill in `folder`: its own, or else those its plugin keeps for it."""
+    """The eval files of the skill in `folder`: its own, then those its plugin keeps for it."""
     files = list(_files_in(folder, folder, view))
-    if not files and basename(dirname(folder)) == "skills":
+    if basename(dirname(folder)) == "skills":
         plugin = dirname(dirname(folder))
         if view.kind(join(plugin, "SKILL.md")) != "file":
             shared = (_share_of(file, folder, view) for file in _files_in(plugin, folder, view))
-            files = [file for file in shared if file]
+            files += [file for file in shared if file]
     return tuple(files)
 
 
 def read_eval_file(path: str, folder: str, view: View) -> EvalFile:
     """One file, for the skill in `folder`. What is wrong with it is in its `faults`."""
-    is_suite = path.endswith((".yaml", ".yml"))
+    is_suite = path.lower().endswith((".yaml", ".yml"))
     dialect: Dialect = "suite.yaml" if is_suite else "evals.json"
     try:
         source = view.source(path)
@@ -121,4 +121,9 @@ def _share_of(file: EvalFile, folder: str, view: View) -> EvalFile | None:
         file = cases_for(file, name)
         return file if file.cases else None
     siblings = [one for one, entry in view.list(skills).items() if entry == "folder"]
-    return file if file.dialect == "plugin" or file.skill == name or siblings == [name] else None
+    if file.dialect == "plugin" or file.skill == name:
+        return file
+    # Any project may keep evals of its own beside one skill, in a format that is not ours.
+    is_plugin = ".claude-plugin" in view.list(dirname(skills))
+    looks_right = file.cases and not file.skill and not file.fatal_fault
+    return file if siblings == [name] and (is_plugin or looks_right) else None

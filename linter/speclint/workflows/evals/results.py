@@ -174,7 +174,10 @@ class SkillRun:
     @property
     def whole(self) -> bool:
         """Whether it can be a later run's baseline."""
-        broken = any(result.outcome.reason == SUITE_INVALID for result in self.results)
+        reasons = {result.outcome.reason for result in self.results}
+        decided = any(result.pass_rate is not None for result in self.results)
+        # After an outage, the run before it is still the last word on the skill.
+        broken = SUITE_INVALID in reasons or (reasons & UNFINISHED and not decided)
         return bool(self.results) and not (self.chosen or self.interrupted or broken)
 
     @property

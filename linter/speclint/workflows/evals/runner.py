@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from speclint.engine.run import Progress
 from speclint.judge.budget import Estimate
 from speclint.judge.client import CallError, Client
 from speclint.workflows.evals import fallback, planning
@@ -93,8 +94,11 @@ class Trial:
         return (True, False) if self.options.without_skill and comparable else (True,)
 
 
-def run_trials(trials: Sequence[Trial], client: Client | None) -> None:
-    """After a KeyboardInterrupt, each trial still holds the cases that had finished."""
+def run_trials(trials: Sequence[Trial], client: Client | None, progress: Progress) -> None:
+    """After a KeyboardInterrupt, each trial still holds the cases that had finished.
+
+    `progress` is for a run without a client, which shows its own.
+    """
 
     def work(item: tuple[Trial, Task]) -> Attempt:
         return attempt(item[1], client, item[0].options.executor_command)
@@ -114,5 +118,6 @@ def run_trials(trials: Sequence[Trial], client: Client | None) -> None:
     if client:
         client.run(items, work, take)
     else:
-        for item in items:
+        for done, item in enumerate(items, 1):
             take(item, work(item))
+            progress(done, len(items))

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from speclint.engine.run import Progress
 from speclint.judge.options import JudgeOptions
 from speclint.model.errors import SpeclintError, did_you_mean
 from speclint.readers.evals.finder import read_evals
@@ -22,11 +23,12 @@ from speclint.workflows.metering import metered, say
 
 
 class Session:
-    def __init__(self, options: RunOptions, judge: JudgeOptions) -> None:
+    def __init__(self, options: RunOptions, judge: JudgeOptions, progress: Progress) -> None:
         self.runs: list[SkillRun] = []
         self.interrupted = False
         self._options = options
         self._judge = judge
+        self._progress = progress
         self._faulted = False
         self._spent = 0.0
 
@@ -89,14 +91,14 @@ class Session:
         estimates = [one for trial in trials for one in trial.estimates()] if is_full else []
         try:
             if not estimates:
-                run_trials(trials, None)
+                run_trials(trials, None, self._progress)
             else:
                 what = f"the evals of {plural(len(trials), 'skill')}"
                 judge = self._judge._replace(max_cost=max(self._judge.cap - self._spent, 0))
                 with metered(judge, what, estimates if ask_consent else ()) as client:
                     if client is None:
                         return False
-                    run_trials(trials, client)
+                    run_trials(trials, client, self._progress)
                     self._spent += client.budget.spent + client.budget.lost
         except KeyboardInterrupt:
             self.interrupted = True
