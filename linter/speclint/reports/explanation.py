@@ -17,7 +17,9 @@ _WITHOUT_VERDICTS = {
 }
 
 
-def explanations(result: FileResult, root: str) -> list[Json]:
+def explanations(result: FileResult, root: str, line: int) -> list[Json]:
+    """Each test that is written on a line, or that the line includes."""
+
     def shown(path: str) -> str:
         return relative(os.path.join(root, path), os.getcwd())
 
@@ -26,9 +28,11 @@ def explanations(result: FileResult, root: str) -> list[Json]:
         place = {"name": result.skill.name, "path": shown(result.path), "line": 1}
         return [{**place, "state": "runs", "included_at": None, "steps": [], "verdicts": verdicts}]
     found = []
-    for entry in result.digest:
-        test = result.tests[entry["index"]]
+    for index, (test, steps) in enumerate(zip(result.tests, result.digest, strict=True)):
         included = test.included_at
+        is_written = test.path == result.path and test.line <= line <= test.end_line
+        if not is_written and not (included and included.line <= line <= included.end_line):
+            continue
         found.append(
             {
                 "name": test.name,
@@ -36,8 +40,8 @@ def explanations(result: FileResult, root: str) -> list[Json]:
                 "line": test.line,
                 "state": test.state,
                 "included_at": included and {"path": shown(included.path), "line": included.line},
-                "steps": [{**step, "path": shown(step["path"])} for step in entry["steps"]],
-                "verdicts": _verdicts(result, entry["index"], test.outcomes),
+                "steps": [{**step, "path": shown(step["path"])} for step in steps],
+                "verdicts": _verdicts(result, index, test.outcomes),
             }
         )
     return [one for one in found if one["state"] != "unincluded"] or found

@@ -8,36 +8,20 @@ from speclint.model.context import Guard
 from speclint.model.document import Document
 from speclint.model.rule import Rule
 from speclint.model.settings import Settings
-from speclint.model.source import Span
 from speclint.model.steps import AnyStep, Assertion, Binding, DeadCheck, Double, Exit, Request
 from speclint.model.tests import Test, TestFile
 from speclint.model.values import Call, Value
 
 Json = dict[str, Any]
 
-DIGEST = f"{__name__}:steps_at"
+DIGEST = f"{__name__}:steps_of_tests"
 
 
-def steps_at(
-    document: Document,
-    rulings: Sequence[Ruling],
-    rules: Sequence[Rule],
-    settings: Settings,
-    line: str,
-) -> list[Json]:
-    """The steps of each test that is written on a line, or that the line includes."""
-    if not isinstance(document, TestFile):
-        return []
-    return [
-        {"index": index, "steps": _steps(test) if test.state != "unparsed" else []}
-        for index, test in enumerate(document.tests)
-        if _holds(test.span, document, int(line))
-        or (test.included_at and _holds(test.included_at, document, int(line)))
-    ]
-
-
-def _holds(span: Span, document: Document, line: int) -> bool:
-    return span.path == document.path and span.line <= line <= span.end_line
+def steps_of_tests(
+    document: Document, rulings: Sequence[Ruling], rules: Sequence[Rule], settings: Settings
+) -> list[list[Json]]:
+    tests = document.tests if isinstance(document, TestFile) else []
+    return [_steps(test) if test.state != "unparsed" else [] for test in tests]
 
 
 def _steps(test: Test) -> list[Json]:

@@ -30,7 +30,7 @@ def command(
         path, line = place, "0"
     if os.path.isdir(path):
         raise SpeclintError(f"{path} is a folder. Name a test as FILE:LINE.")
-    job = Job(questions=not no_verdicts, outcomes=True, digest=f"{DIGEST}:{line}")
+    job = Job(questions=not no_verdicts, outcomes=True, digest=DIGEST)
     done = run([path], options._replace(no_cache=True), job)
     results = [result for result in done.results if not result.ignored]
     if not results:
@@ -41,7 +41,7 @@ def command(
         stored = verdict_file.load(done.root)
         results = list(apply.settle(results, stored.answers, stored.undecided).results)
     result = results[0]
-    found = explanations(result, done.root)
+    found = explanations(result, done.root, int(line))
     if not found:
         lines = [test.line for test in result.tests if test.path == result.path]
         nearest = min(lines, key=lambda one: abs(one - int(line)), default=None)
