@@ -8,7 +8,7 @@ A fixture is a small project. A comment at the end of a line says what the rule 
 `fail` and `unsure` go on the first line of the finding, and any finding without one is an error.
 `pass` and `n/a` go on a test's first line, and are checked only where they are written. Quoted text
 must be part of the message, question or reason. Markdown uses `<!-- fail: slug -->`. The comments
-are removed before the rule runs.
+are removed before the rule runs. A `speclint.toml` in the fixture sets options and vocabulary.
 """
 
 import inspect
@@ -20,9 +20,11 @@ from typing import NamedTuple
 
 from speclint import readers
 from speclint.engine.analysis import Analyser, Job
+from speclint.engine.assemble import with_unused_suppressions
 from speclint.engine.catalog import Catalog
 from speclint.engine.config import file_layers, merge
 from speclint.engine.config_files import config_in
+from speclint.engine.verdicts import overrides
 from speclint.model.results import FileResult
 from speclint.model.rule import Rule
 from speclint.readers.view import View
@@ -111,22 +113,27 @@ def verdicts(
     view = View(str(root), overlay)
     config = config_in(view.root)
     settings = merge(file_layers(config, view.root) if config else [])
-    workspace = Workspace(view, settings._replace(select=(rule.slug,)))
+    # A rule about unused suppressions needs the rules that they name.
+    beside = ("ALL",) if overrides(rule(), "check_unused_suppression") else ()
+    workspace = Workspace(view, settings._replace(select=(rule.slug, *beside)))
     analyser = Analyser(workspace, Catalog([("tested", rule)]), Job(questions=True, outcomes=True))
     claimed = (readers.claim(path, workspace) for path in view.walk(""))
     results = [analyser.analyse(target) for target in dict.fromkeys(claimed) if target]
-    return list(dict.fromkeys(one for result in results for one in _said(result)))
+    settled = with_unused_suppressions(results)
+    return list(dict.fromkeys(one for result in settled for one in _said(result, rule.slug)))
 
 
-def _said(result: FileResult) -> Iterator[Said]:
+def _said(result: FileResult, slug: str) -> Iterator[Said]:
     if result.problem:
         raise AssertionError(f"{result.path}: {result.problem}")
-    for finding in result.findings:
-        if not finding.suppressed_by:
-            yield Said(finding.location.path, finding.location.line, "fail", finding.message)
-    for case in result.undecided:
-        yield Said(case.fault.location.path, case.fault.location.line, "unsure", case.text)
-    for test in result.tests:
-        yield from (Said(test.path, test.line, one.status, one.reason) for one in test.outcomes)
-    if result.skill:
-        yield from (Said(result.path, 1, one.status, one.reason) for one in result.skill.outcomes)
+    faults = [(finding, "fail", finding.message) for finding in result.findings]
+    faults += [(case.fault, "unsure", case.text) for case in result.undecided]
+    for fault, status, text in faults:
+        if fault.rule == slug and not fault.suppressed_by:
+            yield Said(fault.location.path, fault.location.line, status, text)
+    places = [(test.path, test.line, test.outcomes) for test in result.tests]
+    places += [(result.path, 1, result.skill.outcomes)] if result.skill else []
+    for path, line, outcomes in places:
+        yield from (
+            Said(path, line, one.status, one.reason) for one in outcomes if one.rule == slug
+        )

@@ -9,20 +9,21 @@ from speclint.model.source import Source, Span
 from speclint.model.tests import Test, TestFile
 
 _WHOLE_FILE = 0  # in place of a line number
-_DIRECTIVE = re.compile(
-    rb"(?:#|<!--)\s*speclint\s*:\s*ignore(-file)?\s*\[([^\]\n]*)\]((?:(?!#\s*speclint\s*:).)*)",
-    re.DOTALL,
-)
+_WORDS = rb"\s*speclint\s*:\s*ignore(-file)?(?:\s*\[([^][\n]*)\]|(?![\w-]))"
+# In code, a directive may share its comment with other tools': each starts with ` # `.
+_IN_CODE = re.compile(rb"(?<![`'\"])#" + _WORDS + rb"((?:(?!\s#(?:\s|noqa|speclint)).)*)")
+_IN_MARKDOWN = re.compile(rb"<!--" + _WORDS + rb"(.*?)(?:-->|\Z)", re.DOTALL)
 
 
 def parse(comment: Span) -> list[Suppression]:
     found = []
     source = comment.source
-    for match in _DIRECTIVE.finditer(source.data, comment.start_byte, comment.end_byte):
-        slugs = tuple(match[2].decode().replace(",", " ").split())
-        reason = match[3].decode().strip().removesuffix("-->").strip(" \t\n-:—")
+    directive = _IN_MARKDOWN if _is_markdown(source) else _IN_CODE
+    for match in directive.finditer(source.data, comment.start_byte, comment.end_byte):
+        slugs = (match[2] or b"").decode(errors="replace").replace(",", " ").split()
+        reason = match[3].decode(errors="replace").strip().strip(" -:—")
         span = Span(source, match.start(), match.start() + len(match[0].rstrip()))
-        found.append(Suppression(span, slugs, reason, whole_file=bool(match[1])))
+        found.append(Suppression(span, tuple(dict.fromkeys(slugs)), reason, bool(match[1])))
     return found
 
 
@@ -82,10 +83,6 @@ class Suppressions:
                 spans += filter(None, [test.included_at])
         own = (span for span in set(spans) if span.path == self._document.path)
         return {line for span in own for line in range(span.line, span.end_line + 1)}
-
-
-def covers(suppression: Suppression, line: int) -> bool:
-    return suppression.whole_file or line in _lines(suppression)
 
 
 def _lines(suppression: Suppression) -> range:

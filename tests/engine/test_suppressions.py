@@ -1,0 +1,107 @@
+import random
+
+import pytest
+
+from speclint.engine.suppressions import parse
+from speclint.model.source import Source
+from support.specs import HOLLOW, SOUND, helper, skill, spec
+
+IGNORE = "# speclint: ignore[tautology-theatre] on purpose"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        spec(f"{HOLLOW} {IGNORE}"),
+        spec(f"{IGNORE}\n    # more words\n    {HOLLOW}"),
+        spec(f"# rubocop:disable all {IGNORE}\n    {HOLLOW}"),
+        spec(HOLLOW).replace('1" do', f'1" do {IGNORE}'),
+        spec(HOLLOW).replace("Kettle do", f"Kettle do {IGNORE}"),
+        f"{IGNORE}\n{spec(HOLLOW)}",
+        spec(HOLLOW) + IGNORE.replace("ignore", "ignore-file"),
+    ],
+)
+def test_each_place_for_a_comment_hides_the_finding_and_is_counted(project, text):
+    report = project.write({"a_spec.rb": text}).run("check", "--output-format", "json").json
+    assert (report["findings"], report["summary"]["suppressed"]) == ([], 1)
+
+
+def test_a_comment_after_code_does_not_cover_the_next_line(project):
+    project.write({"a_spec.rb": spec(f"Kettle.fill {IGNORE}\n    {HOLLOW}")})
+    assert [rule for rule, _, _ in project.findings()] == [
+        "unused-suppression",
+        "tautology-theatre",
+    ]
+
+
+def test_a_fault_in_a_helper_is_reported_once_for_the_tests_that_do_not_suppress_it(project):
+    text = spec(*[f"inspect_kettle; Kettle.fill({n})" for n in range(3)])
+    project.write({"spec/a_spec.rb": text.replace('2" do', f'2" do {IGNORE}')})
+    project.write({"spec/support/a.rb": helper(HOLLOW)})
+    [finding] = project.run("check", "--output-format", "json").json["findings"]
+    assert (finding["test"], [test["line"] for test in finding["affects"]]) == (None, [2, 8])
+
+
+def test_a_suppression_is_unused_only_if_its_rule_ran(project):
+    project.write({"a_spec.rb": spec(f"{SOUND} {IGNORE}")})
+    assert project.findings("--ignore", "tautology-theatre") == []
+    [finding] = project.run("check", "--output-format", "json").json["findings"]
+    assert (finding["severity"], finding["test"]["line"]) == ("note", 2)
+
+
+def test_a_misspelt_slug_gets_the_nearest_and_no_fix(project):
+    project.write({"a_spec.rb": spec(f"{SOUND} # speclint: ignore[roten-green] why")})
+    [finding] = project.run("check", "--output-format", "json").json["findings"]
+    assert "Did you mean `rotten-green`?" in finding["related"][0]["message"]
+    assert finding["fix"] is None
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"{SOUND}  {IGNORE}", SOUND),
+        (f"{IGNORE}\n    {SOUND}", SOUND),
+        (f"{SOUND} {IGNORE} # rubocop:disable all", f"{SOUND} # rubocop:disable all"),
+        (f"{HOLLOW} {IGNORE.replace('[', '[rotten-green, ')}", f"{HOLLOW} {IGNORE}"),
+        (f"{SOUND} {IGNORE.replace('[', '[rotten-green, ')}", SOUND),
+    ],
+)
+def test_the_fix_removes_only_what_is_unused(project, before, after):
+    project.write({"a_spec.rb": spec(before)}).run("check", "--fix")
+    assert project.read("a_spec.rb") == spec(after)
+
+
+def test_markdown(project):
+    comment, link = "<!-- speclint: ignore[skill-broken-link] built later -->", "[a](gone.md)"
+    body = f"{comment}\n\n{link}\n\n{comment}\n# Heading\n{link}\n\n`{comment}` {link}"
+    project.write({"brew/SKILL.md": skill("brew", body)})
+    assert [(rule, line) for rule, _, line in project.findings()] == [
+        ("unused-suppression", 10),
+        ("skill-broken-link", 12),
+        ("skill-broken-link", 14),
+    ]
+
+
+@pytest.mark.parametrize("path", ["a.rb", "a.md"])
+def test_any_comment_parses_to_spans_inside_it(path):
+    chance = random.Random(0)
+    pieces = [
+        "# speclint: ignore",
+        "<!-- speclint: ignore",
+        "-file",
+        "[",
+        "]",
+        "-->",
+        "é",
+        " ",
+        ",",
+        "\n",
+    ]
+    found = 0
+    for _ in range(2000):
+        comment = Source(path, "".join(chance.choices(pieces, k=8)).encode()).whole()
+        for suppression in parse(comment):
+            found += 1
+            assert comment.contains(suppression.span)
+            assert all(slug.split() == [slug] for slug in suppression.slugs)
+    assert found > 500
