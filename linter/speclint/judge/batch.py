@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from speclint.judge.budget import worst_cost
 from speclint.judge.client import CallError, Client, Reply, read_reply
+from speclint.judge.evidence import is_given
 from speclint.judge.files import replace
 from speclint.judge.prices import Price, price_of
 from speclint.judge.prompt import Request
@@ -204,7 +205,11 @@ def _record(root: str, pending: Pending) -> None:
 
 def _encode(question: Question) -> dict[str, Any]:
     """What it takes to check an answer, even if the test has changed by then."""
-    texts = [excerpt.text for excerpt in (*question.excerpts, *question.evidence)]
+    texts = [
+        excerpt.text
+        for excerpt in (*question.excerpts, *question.evidence)
+        if not is_given(excerpt)
+    ]
     fields = {"key": question.key, "rule": question.rule, "excerpts": texts}
     return {**fields, "choices": question.choices, "kinds": question.kinds}
 

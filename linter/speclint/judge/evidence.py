@@ -16,8 +16,12 @@ def locate(question: Question, quote: str) -> Location | None:
 
 
 def places(question: Question, quote: str) -> Iterator[Location]:
-    """Each place that reads as the quote does, white space aside."""
-    excerpts = sorted((*question.excerpts, *question.evidence), key=lambda one: one.role != "test")
+    """Each place that reads as the quote does, white space aside.
+
+    An excerpt whose role starts with "given " says what is expected, and so is evidence of nothing.
+    """
+    excerpts = [one for one in (*question.excerpts, *question.evidence) if not is_given(one)]
+    excerpts.sort(key=lambda one: one.role != "test")
     if not any(char.isalnum() for char in quote):
         return
     spellings = dict.fromkeys((quote, quote.strip().strip("`")))
@@ -26,6 +30,10 @@ def places(question: Question, quote: str) -> Iterator[Location]:
             for match in pattern.finditer(excerpt.text):
                 start, end = (_position(excerpt, offset) for offset in match.span())
                 yield Location(excerpt.path, *start, *end)
+
+
+def is_given(excerpt: Excerpt) -> bool:
+    return excerpt.role.startswith("given ")
 
 
 def is_comment(question: Question, place: Location) -> bool:

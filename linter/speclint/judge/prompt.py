@@ -30,7 +30,8 @@ Give:
 
 - evidence: one unbroken passage, copied exactly from that question's excerpts, that best shows \
 your verdict. One line is usually enough. Do not shorten it with an ellipsis, join separate lines \
-or quote only a comment. It is checked, and an answer with evidence that is not there is thrown \
+or quote only a comment, and do not quote an excerpt whose role starts with "given". \
+It is checked, and an answer with evidence that is not there is thrown \
 away. Every verdict but "pass" and "cannot tell" needs it. When the fault is that something is \
 missing, quote the line that promises it, or the nearest place where it should be.
 - reason: one or two plain sentences for the author, naming what you saw.

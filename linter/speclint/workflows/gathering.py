@@ -32,7 +32,7 @@ def gather(commands: Iterable[str], scope: Scope) -> Gathered:
     )
 
 
-def is_damaged(document: Document, _rulings: object) -> bool:
+def is_damaged(document: Document, *_verdicts: object) -> bool:
     return bool(document.damage)
 
 
