@@ -36,8 +36,11 @@ def serve(options: Options) -> int:
     server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_disk_changed)
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(_code_actions)
+    # The protocol gets standard output to itself: a plugin's `print` would corrupt it.
+    channel = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
     try:
-        server.start_io()
+        server.start_io(stdout=channel)
     finally:
         if server.session:
             server.session.close()
