@@ -2,16 +2,22 @@
 
 from speclint.model.front_matter import Field, FrontMatter
 from speclint.model.pages import Block, Fence, Heading, Page, Section
-from speclint.model.skills import DanglingSkill, Skill
+from speclint.model.references import BundledPage, Link, Mention, Whereabouts
+from speclint.model.skills import DanglingSkill, Sibling, Skill
 
 __all__ = [
     "Block",
+    "BundledPage",
     "DanglingSkill",
     "Fence",
     "Field",
     "FrontMatter",
     "Heading",
+    "Link",
+    "Mention",
     "Page",
     "Section",
+    "Sibling",
     "Skill",
+    "Whereabouts",
 ]

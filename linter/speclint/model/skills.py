@@ -4,19 +4,38 @@ import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from speclint.model.document import Document
 from speclint.model.front_matter import FrontMatter
 from speclint.model.pages import Page, Section
+from speclint.model.references import BundledPage, Link, Mention, Whereabouts
+from speclint.model.source import Source, Span
+
+if TYPE_CHECKING:
+    from speclint.model.evals import EvalFile
+
+
+class Sibling(NamedTuple):
+    """Another skill that a host loads from the same collection."""
+
+    name: str
+    source: Source
+    front_matter: FrontMatter
 
 
 class Surroundings(Protocol):
-    """What a skill's reader looks up on disk, when a rule asks for it."""
+    """What a skill's reader looks up, when a rule asks for it."""
 
     def is_always_on(self, skill: "Skill") -> bool: ...
+    def is_top_folder(self, skill: "Skill") -> bool: ...
     def files(self, skill: "Skill") -> Sequence[str]: ...
-    def evals(self, skill: "Skill") -> Any: ...
+    def evals(self, skill: "Skill") -> Sequence["EvalFile"]: ...
+    def siblings(self, skill: "Skill") -> Sequence[Sibling]: ...
+    def pages(self, skill: "Skill") -> Sequence[BundledPage]: ...
+    def links(self, skill: "Skill", source: Source) -> Sequence[Link]: ...
+    def mentions(self, skill: "Skill") -> Sequence[Mention]: ...
+    def locate(self, skill: "Skill", mention: Mention) -> Whereabouts: ...
 
 
 @dataclass(eq=False, kw_only=True)
@@ -28,6 +47,7 @@ class Skill(Document):
     front_matter: FrontMatter
     body: Page
     hosts: tuple[str, ...]  # `[skills] hosts`; empty means that any host will do
+    is_symlink: bool  # to a file of another name; a link to a `SKILL.md` is read as that one
     surroundings: Surroundings
 
     @property
@@ -40,6 +60,11 @@ class Skill(Document):
         return self.front_matter.text("description")
 
     @property
+    def header(self) -> Span:
+        """The first line: the place for a finding about the skill as a whole."""
+        return self.source.line_span(1)
+
+    @property
     def sections(self) -> list[Section]:
         """The `##` sections."""
         return self.body.sections(2)
@@ -50,13 +75,39 @@ class Skill(Document):
         return self.surroundings.is_always_on(self)
 
     @cached_property
+    def is_top_folder(self) -> bool:
+        """Whether its folder is a whole repository or plugin, which is named on installation."""
+        return self.surroundings.is_top_folder(self)
+
+    @cached_property
     def files(self) -> Sequence[str]:
         """Every file in its folder, as paths from the project root."""
         return self.surroundings.files(self)
 
     @cached_property
-    def evals(self) -> Any:
+    def evals(self) -> Sequence["EvalFile"]:
         return self.surroundings.evals(self)
+
+    @cached_property
+    def siblings(self) -> Sequence[Sibling]:
+        return self.surroundings.siblings(self)
+
+    @cached_property
+    def pages(self) -> Sequence[BundledPage]:
+        """The pages that it links or names, then those of its own that they lead to."""
+        return self.surroundings.pages(self)
+
+    @cached_property
+    def mentions(self) -> Sequence[Mention]:
+        return self.surroundings.mentions(self)
+
+    def links(self, page: BundledPage | None = None) -> Sequence[Link]:
+        """Those in `SKILL.md`, or in one of its pages."""
+        return self.surroundings.links(self, page.span.source if page else self.source)
+
+    def locate(self, mention: Mention) -> Whereabouts:
+        """It may search the whole project, so ask only about mentions that matter."""
+        return self.surroundings.locate(self, mention)
 
 
 @dataclass(eq=False, kw_only=True)

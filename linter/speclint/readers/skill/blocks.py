@@ -29,7 +29,7 @@ def read_page(source: Source, start: int) -> Page:
 
 
 def _masked(data: bytes, start: int) -> bytes:
-    """Text of the same length that the grammar reads as other Markdown parsers read the original."""
+    """Text of the same length, without the front matter and what the grammar misreads."""
     # A table row with only empty cells would swallow the next heading.
     body = _EMPTY_ROW.sub(lambda row: row[0].replace(b"|", b"x"), data[start:])
     return (b"\n".rjust(start) if start else b"") + body + b"\n"

@@ -35,7 +35,7 @@ def skill_file_in(folder: str, view: View) -> str | None:
 
 
 def is_skill_file(path: str, view: View) -> bool:
-    """`SKILL.md` always is. In another letter case it must look like a skill, or lie where one does."""
+    """`SKILL.md` always is. In another case it must look like a skill, or lie where one does."""
     folder, name = posixpath.split(path)
     if name == SKILL_FILE:
         return view.kind(path) != "folder"

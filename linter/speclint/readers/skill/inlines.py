@@ -3,11 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from speclint.model.pages import Page
+from speclint.model.pages import Block, Page
 from speclint.model.source import Span
 
 _TICKS = re.compile(rb"\\[\\`]|`+")
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+_BRACKET = re.compile(rb"\\.|[\[\]]", re.DOTALL)
+_DESTINATION = re.compile(
+    rb"""\(\s*+(?:<([^<>\n]++)>|((?:[^\s()<\\]|\\.|\([^\s()]*+\))++))"""
+    rb"""(?:\s++(?:"[^"]{0,999}+"|'[^']{0,999}+'|\([^()]*+\)))?\s*+\)"""
+)
+_DEFINITION = re.compile(rb"\s*\[(?!\^)[^\]]++\]:\s*+(?:<([^<>\n]++)>|(\S++))")
+_ATTRIBUTE = re.compile(rb"""<(a|img)\s[^<>]*?\b(?:href|src)=["']([^"'<>]++)["']""", re.IGNORECASE)
 
 
 def code_spans(block: Span) -> Iterator[Span]:
@@ -43,3 +50,33 @@ def comments(page: Page) -> list[Span]:
         if kind != "code" and source.data.find(b"<!--", span.start_byte, span.end_byte) >= 0
         for found in _COMMENT.finditer(without_code(span))
     ]
+
+
+def destinations(block: Block) -> Iterator[tuple[Span, bool]]:
+    """Where a block's links and images lead, each with whether it is an image.
+
+    Emphasis cannot change what is a link, so one pass over the brackets finds them all. The inline
+    grammar would too, but it is superlinear on runs of `*`.
+    """
+    source, base, end = block.span
+    text = source.data[base:end]
+    if block.kind == "code" or not (b"](" in text or b"<" in text or block.kind == "definition"):
+        return
+    text = _COMMENT.sub(lambda comment: b" " * len(comment[0]), without_code(block.span))
+
+    def last_group(match: re.Match[bytes]) -> Span:
+        group = match.lastindex or 0
+        return Span(source, base + match.start(group), base + match.end(group))
+
+    if block.kind == "definition" and (defined := _DEFINITION.match(text)):
+        yield last_group(defined), False
+    for tag in _ATTRIBUTE.finditer(text):
+        yield last_group(tag), tag[1].lower() == b"img"
+    opened: list[int] = []
+    for mark in () if block.kind == "html" else _BRACKET.finditer(text):
+        if mark[0] == b"[":
+            opened.append(mark.start())
+        elif mark[0] == b"]" and opened:
+            start = opened.pop()
+            if target := _DESTINATION.match(text, mark.end()):
+                yield last_group(target), text[start - 1 : start] == b"!"

@@ -10,7 +10,7 @@ from speclint.readers.skill.front_matter import read_front_matter
 from speclint.readers.view import View
 from speclint.readers.workspace import Workspace
 
-_NEVER_ENTERED = frozenset({".git", ".hg", ".venv", "__pycache__", "node_modules", "site-packages"})
+_PACKAGES = frozenset({".git", ".hg", ".venv", "__pycache__", "node_modules", "site-packages"})
 
 
 class UnknownSkillError(SpeclintError):
@@ -29,17 +29,21 @@ def ancestors(folder: str) -> Iterator[str]:
         yield folder
 
 
-def files_below(folder: str, view: View) -> Sequence[str]:
-    """Those in linked folders and in installed packages are left out."""
+def is_entered(folder: str, view: View) -> bool:
+    """A search leaves out linked folders and installed packages."""
+    name = posixpath.basename(folder)
+    return name not in _PACKAGES and not os.path.islink(view.absolute(folder))
 
+
+def files_below(folder: str, view: View) -> Sequence[str]:
     def compute() -> list[str]:
         found = []
         for name, entry in view.list(folder).items():
             path = posixpath.join(folder, name)
             if entry == "file":
                 found.append(path)
-            elif entry == "folder" and name not in _NEVER_ENTERED:
-                found += [] if os.path.islink(view.absolute(path)) else files_below(path, view)
+            elif entry == "folder" and is_entered(path, view):
+                found += files_below(path, view)
         return found
 
     return view.memo(("files below", folder), compute)
@@ -67,7 +71,7 @@ def name_of(path: str, view: View) -> str:
 def find_skill(wanted: str, workspace: Workspace, working_folder: str = "") -> str:
     """The file of the skill that a path, a name or `plugin/skill` means.
 
-    A name is sought below `working_folder`, which is a path from the root, then in `[skills] paths`.
+    A name is sought below `working_folder` (a path from the root), then in `[skills] paths`.
     """
     view = workspace.view
     if at_path := _at_path(wanted, workspace, working_folder):

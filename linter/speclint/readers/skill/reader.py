@@ -53,6 +53,7 @@ def read_skill(path: str, workspace: Workspace) -> Skill:
         front_matter=front_matter,
         body=body,
         hosts=workspace.settings.skills.hosts,
+        is_symlink=posixpath.basename(view.real(path)) != posixpath.basename(path),
         surroundings=SkillSurroundings(workspace),
     )
 

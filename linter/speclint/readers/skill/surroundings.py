@@ -1,25 +1,59 @@
-"""The facts about a skill that lie in other files."""
+"""The facts about one skill that lie in other files, each read when a rule first asks."""
 
 from collections.abc import Sequence
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-from speclint.model.skills import Skill
+from speclint.model.references import BundledPage, Link, Mention, Whereabouts
+from speclint.model.skills import Sibling, Skill
+from speclint.model.source import Source
+from speclint.readers.skill import bundled, mentions, places
 from speclint.readers.skill.always_on import is_always_on
+from speclint.readers.skill.links import Links
 from speclint.readers.skill.lookup import files_below
+from speclint.readers.skill.siblings import siblings
 from speclint.readers.workspace import Workspace
+
+if TYPE_CHECKING:
+    from speclint.model.evals import EvalFile
 
 
 class SkillSurroundings:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._view = workspace.view
+        self._links: Links | None = None
 
     def is_always_on(self, skill: Skill) -> bool:
         return is_always_on(skill, self._workspace)
 
+    def is_top_folder(self, skill: Skill) -> bool:
+        if not skill.folder:
+            return self._view.kind(".git") != "missing" or places.is_plugin("", self._view)
+        return False
+
     def files(self, skill: Skill) -> Sequence[str]:
         return files_below(skill.folder, self._view)
 
-    def evals(self, skill: Skill) -> Any:
-        return import_module("speclint.readers.evals").read_evals(skill.folder, self._view)
+    def evals(self, skill: Skill) -> Sequence["EvalFile"]:
+        from speclint.readers.evals.finder import read_evals
+
+        return read_evals(skill.folder, self._view)
+
+    def siblings(self, skill: Skill) -> Sequence[Sibling]:
+        return siblings(skill, self._view)
+
+    def pages(self, skill: Skill) -> Sequence[BundledPage]:
+        return bundled.pages(skill, self._links_of(skill), self._view)
+
+    def links(self, skill: Skill, source: Source) -> Sequence[Link]:
+        return self._links_of(skill).of(source)
+
+    def mentions(self, skill: Skill) -> Sequence[Mention]:
+        return list(mentions.mentions(skill.body))
+
+    def locate(self, skill: Skill, mention: Mention) -> Whereabouts:
+        return mentions.locate(skill, mention, self._view)
+
+    def _links_of(self, skill: Skill) -> Links:
+        self._links = self._links or Links(skill, self._view)
+        return self._links

@@ -1,0 +1,48 @@
+"""The ways in which a skill's text points at files."""
+
+from typing import Literal, NamedTuple
+
+from speclint.model.pages import Block
+from speclint.model.source import Span
+
+# `no anchor`: the page is there and the heading is not. `unchecked`: a placeholder, or a place
+# that speclint cannot see.
+LinkStatus = Literal["found", "missing", "no anchor", "wrong case", "unchecked"]
+
+
+class Link(NamedTuple):
+    """A relative link, image or anchor. Addresses with a scheme are left out."""
+
+    span: Span  # of the destination, as it is written
+    is_image: bool
+    status: LinkStatus
+    path: str = ""  # what it leads to, or would, from the project root
+    better: str = ""  # the destination in the right case, or the likeliest one that exists
+
+
+class Mention(NamedTuple):
+    """A path that is written out, in backticks, a command or plain words, and is not a link."""
+
+    span: Span
+    path: str  # without its prefix
+    base: Literal["skill", "plugin", ""]  # what a prefix such as `{baseDir}/` makes it start from
+    block: Block
+    code: Span | None  # the code span or the line of code that holds it
+
+
+class Whereabouts(NamedTuple):
+    """`at hand`: in the skill, or from a folder above it. `elsewhere`: under some other folder."""
+
+    status: Literal["at hand", "elsewhere", "nowhere", "unchecked"]
+    path: str = ""
+
+
+class BundledPage(NamedTuple):
+    """A Markdown file that the skill leads to."""
+
+    span: Span  # all of it
+    named_at: Span  # the link or mention that is the fewest hops from `SKILL.md`
+
+    @property
+    def path(self) -> str:
+        return self.span.path

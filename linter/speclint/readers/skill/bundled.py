@@ -1,0 +1,51 @@
+"""The pages that a skill leads an agent to."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from speclint.model.references import BundledPage
+from speclint.model.skills import Skill
+from speclint.model.source import Source, Span
+from speclint.readers.skill.links import Links
+from speclint.readers.skill.places import join
+from speclint.readers.view import View
+
+MAX_PAGES = 500
+
+_PAGE_NAME = re.compile(rb"[\w\x80-\xff./-]{1,255}\Z")
+
+
+def pages(skill: Skill, links: Links, view: View) -> list[BundledPage]:
+    """Breadth first, so that each page is reached by its shortest way."""
+    own = {path for path in skill.files if path.lower().endswith(".md")}
+    found: list[BundledPage] = []
+    seen = {skill.path}
+    sources = [skill.source]
+    for source in sources:
+        linked = [(link.path, link.span) for link in links.of(source) if link.status != "missing"]
+        named = _named(source, skill.folder, own) if own - seen else ()
+        for path, span in (*linked, *named):
+            is_page = path in own or (source is skill.source and path.lower().endswith(".md"))
+            if path in seen or not is_page or posixpath.basename(path).lower() == "skill.md":
+                continue
+            seen.add(path)
+            if len(found) < MAX_PAGES and (page := view.optional_source(path)):
+                found.append(BundledPage(page.whole(), span))
+                sources += [page] if path in own else []
+    return found
+
+
+def _named(source: Source, folder: str, own: set[str]) -> Iterator[tuple[str, Span]]:
+    """The skill's own pages that the text names, be it only by the end of their paths."""
+    for ending in re.finditer(rb"\.md\b", source.data):
+        end = ending.end()
+        if not (name := _PAGE_NAME.search(source.data, max(0, end - 120), end)):
+            continue
+        span = Span(source, *name.span())
+        written = span.text.lstrip("/")
+        paths = [join(posixpath.dirname(source.path), written), join(folder, written)]
+        if source.path == posixpath.join(folder, posixpath.basename(source.path)):
+            paths += sorted(path for path in own if path.endswith(f"/{written}"))
+        if path := next((one for one in paths if one in own), None):
+            yield path, span

@@ -1,0 +1,85 @@
+"""Paths that a page writes out, and whether the files are there."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from speclint.model.pages import Block, Page
+from speclint.model.references import Mention, Whereabouts
+from speclint.model.skills import Skill
+from speclint.model.source import Span
+from speclint.readers.skill import places
+from speclint.readers.skill.inlines import code_spans
+from speclint.readers.skill.lookup import ancestors
+from speclint.readers.view import View
+
+_NAME = r"[\w\x80-\xff.-]"
+_PATH = re.compile(
+    rf"(?<![^\s`'\"(\[|=*@,;])(?:{places.BASE_PREFIX})?"
+    rf"(?P<path>(?:{_NAME}{{1,255}}+/){{0,20}}+{_NAME}{{1,255}}\.[A-Za-z]\w{{0,9}})"
+    r"(?![\w/{<$\[-]|\.\w|\*\w)".encode("latin-1")
+)
+_EXTENSION = re.compile(rb"\.[A-Za-z]")
+_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+
+
+def mentions(page: Page) -> Iterator[Mention]:
+    """In code blocks only paths with a folder count, since `name.word` is mostly an attribute."""
+    data = page.source.data
+    for block in page.blocks:
+        _, start, end = block.span
+        wanted = data.find(b"/", start, end) >= 0 or block.kind != "code"
+        if wanted and block.kind != "definition" and _EXTENSION.search(data, start, end):
+            yield from _in_block(block)
+
+
+def _in_block(block: Block) -> Iterator[Mention]:
+    source, start, end = block.span
+    data = source.data
+    spans = iter(() if block.kind == "code" else code_spans(block.span))
+    comments = (Span(source, *found.span()) for found in _COMMENT.finditer(data, start, end))
+    code, comment = next(spans, None), next(comments, None)
+    for found in _PATH.finditer(data, start, end):
+        span = Span(source, *found.span())
+        while code and code.end_byte <= span.start_byte:
+            code = next(spans, None)
+        while comment and comment.end_byte <= span.start_byte:
+            comment = next(comments, None)
+        holder = code if code and code.contains(span) else None
+        if block.kind == "code":
+            if b"/" not in found[0]:
+                continue
+            holder = source.line_span(span.line)
+        elif (comment and comment.contains(span)) or _is_in_link(holder or span):
+            continue
+        base, _ = places.split_base(span.text)
+        yield Mention(span, found["path"].decode().removeprefix("./"), base, block, holder)
+
+
+def _is_in_link(span: Span) -> bool:
+    data, start, end = span.source.data, span.start_byte, span.end_byte
+    return data.endswith(b"](", 0, start) or data.startswith((b"](", b"]["), end)
+
+
+def at_hand(skill: Skill, mention: Mention, view: View) -> str | None:
+    """The file, from the page's folder, the skill's, or any folder above."""
+    folders = [posixpath.dirname(mention.span.path), *ancestors(skill.folder)]
+    if skill.is_symlink:
+        folders += ancestors(posixpath.dirname(view.real(skill.path)))
+    paths = (places.join(folder, mention.path) for folder in dict.fromkeys(folders))
+    return next((path for path in paths if view.kind(path) in ("file", "folder")), None)
+
+
+def locate(skill: Skill, mention: Mention, view: View) -> Whereabouts:
+    if found := at_hand(skill, mention, view):
+        return Whereabouts("at hand", found)
+    unseen_plugin = mention.base == "plugin" and not places.plugin_roots(skill.folder, view)
+    if unseen_plugin or not places.is_visible(places.join(skill.folder, mention.path), view):
+        return Whereabouts("unchecked")
+    ending = "/" + re.sub(r"^(?:\.\./)+", "", mention.path)
+    named = places.files_named(view).get(posixpath.basename(mention.path), ())
+    others = [path for path in named if f"/{path}".endswith(ending)]
+    if not others:
+        return Whereabouts("nowhere")
+    nearest = max(others, key=lambda path: len(posixpath.commonpath([path, skill.path])))
+    return Whereabouts("elsewhere", nearest)

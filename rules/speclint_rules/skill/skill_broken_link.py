@@ -1,0 +1,81 @@
+import re
+
+from speclint import BundledPage, Edit, Fail, Fix, Link, Rule, Skill, Verdicts
+
+_TEMPLATE = re.compile(r"template|skeleton|boilerplate|(?:^|/)(?:assets|examples?|samples?)/", re.I)
+
+
+class SkillBrokenLink(Rule):
+    """A relative link, image or anchor that leads nowhere.
+
+    ## What it does
+
+    Checks the links in `SKILL.md`, and in each page that it links or names. A link is reported if
+    its file or heading does not exist, or exists only in another letter case.
+
+    A link may start from its own page or from the skill's folder, and in a project's own skills
+    (`.claude/skills/` and the like) from the project. `{baseDir}`, `${CLAUDE_SKILL_DIR}`,
+    `${CLAUDE_PLUGIN_ROOT}` and `${CLAUDE_PROJECT_DIR}` resolve.
+
+    These are not checked: web addresses, absolute paths, places above the project root, anything in
+    code or a comment, placeholders such as `(url)` or `({name}.md)`, and the links in a template or
+    example page, which are meant for the place that it is copied to.
+
+    The fix corrects the letter case.
+
+    ## Why it matters
+
+    The agent follows the link, finds nothing, and goes on without the instructions. A link in the
+    wrong case works on the author's macOS or Windows disk, and fails on Linux.
+
+    ## Example
+
+    ```markdown
+    Follow the [house rules](references/Rules.md).
+    ```
+
+    ```markdown title="example/references/rules.md"
+    # House rules
+    ```
+
+    ## Better
+
+    ```markdown
+    Follow the [house rules](references/rules.md).
+    ```
+
+    ```markdown title="example/references/rules.md"
+    # House rules
+    ```
+    """
+
+    slug = "skill-broken-link"
+    default = True
+
+    def check_skill(self, skill: Skill) -> Verdicts:
+        for page in (None, *(page for page in skill.pages if not _is_template(page, skill))):
+            for link in skill.links(page):
+                if link.status not in ("found", "unchecked"):
+                    yield _fault(link)
+
+
+def _is_template(page: BundledPage, skill: Skill) -> bool:
+    return bool(_TEMPLATE.search(page.path.removeprefix(skill.folder)))
+
+
+def _fault(link: Link) -> Fail:
+    subject = f"The {'image' if link.is_image else 'link'} `{link.span.brief(100)}`"
+    guess = f"Did you mean `{link.better}`?" if link.better else ""
+    if link.status == "wrong case":
+        return Fail(
+            link.span,
+            f"{subject} differs in letter case from `{link.better}`",
+            f"Write `{link.better}`",
+            fix=Fix("Correct the letter case", [Edit(link.span, link.better)], safe=True),
+        )
+    if link.status == "no anchor":
+        page = "this page" if link.path == link.span.path else f"`{link.path.rpartition('/')[2]}`"
+        remedy = guess or "Point it at a heading that exists, or add the heading"
+        return Fail(link.span, f"{subject} leads to no heading in {page}", remedy)
+    remedy = guess or f"Add `{link.path}`, or correct or remove the link"
+    return Fail(link.span, f"{subject} leads to a file that does not exist", remedy)

@@ -1,0 +1,55 @@
+from speclint import DanglingSkill, Document, Fail, Rule, Skill, Verdicts
+
+
+class SkillFilename(Rule):
+    """A skill file that hosts do not find.
+
+    ## What it does
+
+    Reports a skill whose file is named `skill.md`, or in any letter case but `SKILL.md`, and a
+    `SKILL.md` that is a symbolic link to nothing.
+
+    A `skill.md` counts as a skill if its folder lies directly in `skills/`, or its front matter has
+    a name and a description. One in `docs/`, `commands/` or `agents/` is a page of another kind.
+
+    ## Why it matters
+
+    Hosts look for `SKILL.md` exactly. The wrong case works on the author's macOS or Windows disk,
+    and the skill is absent on Linux. A dangling link is what a moved or renamed skill leaves behind.
+
+    ## Example
+
+    ```markdown title="skills/sort-mail/skill.md"
+    ---
+    name: sort-mail
+    description: Sorts the inbox. Use when the user asks to tidy their mail.
+    ---
+    ```
+
+    ## Better
+
+    ```markdown title="skills/sort-mail/SKILL.md"
+    ---
+    name: sort-mail
+    description: Sorts the inbox. Use when the user asks to tidy their mail.
+    ---
+    ```
+    """
+
+    slug = "skill-filename"
+    default = True
+
+    def check_document(self, document: Document) -> Verdicts:
+        name = document.path.rpartition("/")[2]
+        if isinstance(document, DanglingSkill):
+            yield Fail(
+                document.source.whole(),
+                f"This is a dangling symlink: its target, `{document.target}`, does not exist",
+                "Point the link at the skill's new place, or delete it",
+            )
+        elif isinstance(document, Skill) and name != "SKILL.md":
+            yield Fail(
+                document.header,
+                f"The file is named `{name}`, and hosts on a case-sensitive disk find only `SKILL.md`",
+                f"Rename it: `git mv {name} SKILL.md`",
+            )

@@ -1,0 +1,92 @@
+import re
+from unicodedata import normalize
+
+from speclint import Fail, NotApplicable, Rule, Skill, Verdicts
+
+_MAX_LENGTH = 64
+
+
+class SkillName(Rule):
+    """A name that breaks the Agent Skills specification.
+
+    ## What it does
+
+    Reports a `name` that is empty or over 64 characters, holds anything but lower-case letters,
+    digits and single hyphens between them, or differs from the skill's folder. Letters of any
+    script are fine.
+
+    A skill at the top of its repository may have any folder, since a clone chooses that. The name
+    may be left out, unless `[skills] hosts` holds `spec`: Claude Code and Codex then supply one.
+
+    ## Why it matters
+
+    Validators and uploads reject such a name. Among the hosts that load it, some call the skill by
+    its folder and some by its name, so the command that the docs give works in only some of them.
+
+    ## Example
+
+    ```markdown title="sort-mail/SKILL.md"
+    ---
+    name: Sort Mail
+    description: Sorts the inbox. Use when the user asks to tidy their mail.
+    ---
+    ```
+
+    ## Better
+
+    ```markdown title="sort-mail/SKILL.md"
+    ---
+    name: sort-mail
+    description: Sorts the inbox. Use when the user asks to tidy their mail.
+    ---
+    ```
+    """
+
+    slug = "skill-name"
+    default = True
+
+    def check_skill(self, skill: Skill) -> Verdicts:
+        if skill.front_matter.flaw:
+            yield NotApplicable("the front matter cannot be read")
+            return
+        folder = normalize("NFKC", skill.folder_name)
+        field = skill.front_matter.fields.get("name")
+        remedy = f"Write `name: {folder}`"
+        if _fault_in(folder) or skill.is_top_folder:
+            remedy = (
+                "Name the skill and its folder alike, in lower-case letters, digits and hyphens"
+            )
+        if field is None:
+            if "spec" in skill.hosts:
+                yield Fail(
+                    skill.header,
+                    "The skill has no `name`, which the specification requires",
+                    remedy,
+                )
+            return
+        name = normalize("NFKC", field.text.strip())
+        span = (field.span if field.span.text else field.key_span).first_line()
+        if field.style in ("list", "map"):
+            yield Fail(span, f"The name is a {field.style}, not text", remedy)
+        elif fault := _fault_in(name):
+            yield Fail(span, f"The name {fault}", remedy)
+        elif name != folder and not skill.is_top_folder:
+            yield Fail(
+                span,
+                f"The name `{name}` differs from the skill's folder, `{folder}`",
+                f"Rename the folder to `{name}`"
+                if _fault_in(folder)
+                else f"{remedy}, or rename the folder",
+            )
+
+
+def _fault_in(name: str) -> str:
+    if not name:
+        return "is empty"
+    if len(name) > _MAX_LENGTH:
+        return f"is {len(name)} characters long; the limit is {_MAX_LENGTH}"
+    if name != name.lower() or not all(one.isalnum() or one == "-" for one in name):
+        return f"`{name}` may hold only lower-case letters, digits and hyphens"
+    if re.search("^-|--|-$", name):
+        return f"`{name}` has a hyphen at one end, or two in a row"
+    return ""
