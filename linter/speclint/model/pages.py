@@ -1,12 +1,16 @@
 """A Markdown page: the body of a skill, or a file that it bundles."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from speclint.model.source import Source, Span
 
 # A `text` is a paragraph, a `row` one line of a table, and a `definition` is `[label]: target`.
 BlockKind = Literal["heading", "text", "row", "code", "html", "definition"]
+
+_SENTENCE_END = re.compile(rb"(?<!e\.g)(?<!i\.e)(?<=[.!?])[*_)\"]*(\s+)(?=[^a-z\s])|\Z")
+_LONGEST_SENTENCE = 2000  # in bytes; it bounds the work of the patterns that rules match
 
 
 class Heading(NamedTuple):
@@ -22,6 +26,12 @@ class Block(NamedTuple):
     span: Span
     heading: Heading | None = None  # the nearest one above
     lead: Span | None = None  # the paragraph that introduces its list, table or code
+
+
+class Sentence(NamedTuple):
+    span: Span
+    text: str  # on one line, without comments and the marks of emphasis
+    block: Block
 
 
 class Fence(NamedTuple):
@@ -70,6 +80,17 @@ class Page(NamedTuple):
     def prose(self) -> list[Block]:
         """What the page says, without its code samples and HTML."""
         return [block for block in self.blocks if block.kind in ("heading", "text", "row")]
+
+    def sentences(self) -> Iterator[Sentence]:
+        """Of its prose. A heading or a table row may be one."""
+        for block in self.prose:
+            source, start, end = block.span
+            for stop in _SENTENCE_END.finditer(source.data, start, end):
+                span = Span(source, start, stop.start(1) if stop[1] else end)
+                start = stop.end()
+                words = re.sub(r"(?s)<!--.*?(?:-->|$)|\*+", "", span.text[:_LONGEST_SENTENCE])
+                if text := " ".join(words.split()):
+                    yield Sentence(span, text, block)
 
     def sections(self, level: int = 2) -> list[Section]:
         bounds = [heading for heading in self.headings if heading.level <= level]

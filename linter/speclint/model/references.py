@@ -30,13 +30,6 @@ class Mention(NamedTuple):
     code: Span | None  # the code span or the line of code that holds it
 
 
-class Whereabouts(NamedTuple):
-    """`at hand`: in the skill, or from a folder above it. `elsewhere`: under some other folder."""
-
-    status: Literal["at hand", "elsewhere", "nowhere", "unchecked"]
-    path: str = ""
-
-
 class BundledPage(NamedTuple):
     """A Markdown file that the skill leads to."""
 

@@ -1,8 +1,8 @@
 """Names that `speclint` exports."""
 
 from speclint.model.front_matter import Field, FrontMatter
-from speclint.model.pages import Block, Fence, Heading, Page, Section
-from speclint.model.references import BundledPage, Link, Mention, Whereabouts
+from speclint.model.pages import Block, Fence, Heading, Page, Section, Sentence
+from speclint.model.references import BundledPage, Link, Mention
 from speclint.model.skills import DanglingSkill, Sibling, Skill
 
 __all__ = [
@@ -17,7 +17,7 @@ __all__ = [
     "Mention",
     "Page",
     "Section",
+    "Sentence",
     "Sibling",
     "Skill",
-    "Whereabouts",
 ]

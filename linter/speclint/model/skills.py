@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from speclint.model.document import Document
 from speclint.model.front_matter import FrontMatter
-from speclint.model.pages import Page, Section
-from speclint.model.references import BundledPage, Link, Mention, Whereabouts
+from speclint.model.pages import Page, Section, Sentence
+from speclint.model.references import BundledPage, Link, Mention
 from speclint.model.source import Source, Span
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Surroundings(Protocol):
     def pages(self, skill: "Skill") -> Sequence[BundledPage]: ...
     def links(self, skill: "Skill", source: Source) -> Sequence[Link]: ...
     def mentions(self, skill: "Skill") -> Sequence[Mention]: ...
-    def locate(self, skill: "Skill", mention: Mention) -> Whereabouts: ...
+    def lacks(self, skill: "Skill", mention: Mention) -> bool: ...
 
 
 @dataclass(eq=False, kw_only=True)
@@ -68,6 +68,10 @@ class Skill(Document):
     def sections(self) -> list[Section]:
         """The `##` sections."""
         return self.body.sections(2)
+
+    @cached_property
+    def sentences(self) -> Sequence[Sentence]:
+        return list(self.body.sentences())
 
     @cached_property
     def always_on(self) -> bool:
@@ -105,9 +109,9 @@ class Skill(Document):
         """Those in `SKILL.md`, or in one of its pages."""
         return self.surroundings.links(self, page.span.source if page else self.source)
 
-    def locate(self, mention: Mention) -> Whereabouts:
-        """It may search the whole project, so ask only about mentions that matter."""
-        return self.surroundings.locate(self, mention)
+    def lacks(self, mention: Mention) -> bool:
+        """Whether the file is nowhere in the project. That takes a search, so ask sparingly."""
+        return self.surroundings.lacks(self, mention)
 
 
 @dataclass(eq=False, kw_only=True)

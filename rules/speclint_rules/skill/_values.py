@@ -19,8 +19,6 @@ def comment_after(field: Field) -> Span | None:
 
 def quoting(span: Span) -> Fix:
     text = span.text
-    if "\\" in text or '"' in text:
-        quoted = "'" + text.replace("'", "''") + "'"
-    else:
-        quoted = f'"{text}"'
+    needs_escapes = "\\" in text or '"' in text
+    quoted = "'" + text.replace("'", "''") + "'" if needs_escapes else f'"{text}"'
     return Fix("Put the value in quotes", [Edit(span, quoted)], safe=True)

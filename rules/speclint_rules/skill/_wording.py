@@ -14,7 +14,7 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 _READS = _words(
-    r"see|read|load|open|consult|refer(?:ence)?|follow|run|execute|invoke|call|source|use[sd]?|using"
+    r"see|read|load|open|consult|refer|reference(?=\W*:)|follow|run|execute|invoke|call|source|use[sd]?|using"
     r"|check|review|apply|copy|import|start (?:from|with)|per|look (?:at|in|up)"
     r"|(?:defined|documented|described|listed|found|provided|available|lives?|is|are) (?:in|at)"
 )
@@ -32,7 +32,7 @@ _OPTIONAL = _words(
     r"|no longer|(?:do not|don't|never) (?:read|run|use|load|call)|removed|deprecated"
 )
 _THEIRS = _words(
-    r"(?:your|their|the user's|(?:project|repo|repository|app|customer|client)'s)(?: own)?(?= *\S* *$)"
+    r"(?:your|their|the user's|(?:project|repo|repository|app|customer|client|skill)'s)(?: own)?(?= *\S* *$)"
     r"|(?:in|from|of|at|inside) (?:your|their|the (?:user's|target|current|cloned))"
     r"(?: \w+)? (?:project|repo|repository|code ?base|app|workspace|checkout)"
     r"|(?:in|from|at) the (?:project|repo|repository|workspace)"

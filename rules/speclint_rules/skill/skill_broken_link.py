@@ -2,7 +2,8 @@ import re
 
 from speclint import BundledPage, Edit, Fail, Fix, Link, Rule, Skill, Verdicts
 
-_TEMPLATE = re.compile(r"template|skeleton|boilerplate|(?:^|/)(?:assets|examples?|samples?)/", re.I)
+# `llms.txt` and its kin are copies of a web site, with the site's links.
+_TEMPLATE = re.compile(r"(?i)template|skeleton|(?:^|/)(?:(?:assets|examples?|samples?)/|llms\b)")
 
 
 class SkillBrokenLink(Rule):

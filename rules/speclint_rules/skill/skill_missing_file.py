@@ -19,9 +19,12 @@ from speclint_rules.skill._wording import role_of
 # Projects have the later ones too, so there a path may well be the user's.
 _SKILL_FOLDERS = ("references", "reference")
 _SHARED_FOLDERS = ("scripts", "assets", "templates", "resources", "examples")
+_PROJECT_FOLDERS = ("src", "lib", "app", "bin", "docs", "test", "tests", "config", "data")
+_ENTERS_CHECKOUT = re.compile(r"\bgit clone\b|(?:^|`|&& )[ \t]*cd [\w<]", re.MULTILINE)
+_NAMES_CHECKOUT = re.compile(rf"{_ENTERS_CHECKOUT.pattern}|github\.com/", re.MULTILINE)
 _STAND_IN = re.compile(
     r"(?:^|/)(?:(?:foo|bar|baz|x+|name|file|filename|script|something|topic)\.|(?:my|your|some)[-_])"
-    r"|path/to|\.\.\.|XXX|NNN|YYYY"
+    r"|[-_]name\.|[a-z_-]N\.|path/to|\.\.\.|XXX|NNN|YYYY"
 )
 
 
@@ -108,8 +111,7 @@ def _weigh(skill: Skill, mentions: list[Mention], folders: set[str]) -> Verdict 
     if role is None or (role == "unclear" and "example" in roles):
         return None
     mention = mentions[roles.index(role)]
-    found = skill.locate(mention)
-    if found.status != "nowhere":
+    if not skill.lacks(mention):
         return None
     fault = Fail(
         mention.span,
@@ -119,12 +121,18 @@ def _weigh(skill: Skill, mentions: list[Mention], folders: set[str]) -> Verdict 
             :3
         ],
     )
-    folder = path.partition("/")[0]
-    is_bundled = mention.base or folder in _SKILL_FOLDERS or "listed" in roles
-    is_bundled = is_bundled or (
-        folder in _SHARED_FOLDERS and (folder in folders or mention.block.kind != "code")
-    )
-    if role != "unclear" and is_bundled:
+    if role != "unclear" and ("listed" in roles or _is_bundled(mention, skill, folders)):
         return fault
-    question = f"Does the skill work without shipping `{path}`?"
-    return Unsure(question, fault, subject=path)
+    return Unsure(f"Does the skill work without shipping `{path}`?", fault, subject=path)
+
+
+def _is_bundled(mention: Mention, skill: Skill, folders: set[str]) -> bool:
+    """Whether the path is the skill's own, and not one in a checkout that the agent works in."""
+    folder = mention.path.partition("/")[0]
+    if mention.base or folder in _SKILL_FOLDERS:
+        return True
+    if folder in _PROJECT_FOLDERS or _ENTERS_CHECKOUT.search(mention.block.span.text):
+        return False
+    is_prose = mention.block.kind != "code"
+    doubt = _ENTERS_CHECKOUT if is_prose else _NAMES_CHECKOUT
+    return folder in folders or not doubt.search(skill.body.span.text)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from speclint.model.references import BundledPage
 from speclint.model.skills import Skill
 from speclint.model.source import Source, Span
+from speclint.readers.skill.front_matter import read_front_matter
 from speclint.readers.skill.links import Links
 from speclint.readers.skill.places import join
 from speclint.readers.view import View
@@ -30,7 +31,9 @@ def pages(skill: Skill, links: Links, view: View) -> list[BundledPage]:
             if path in seen or not is_page or posixpath.basename(path).lower() == "skill.md":
                 continue
             seen.add(path)
-            if len(found) < MAX_PAGES and (page := view.optional_source(path)):
+            page = view.optional_source(path) if len(found) < MAX_PAGES else None
+            # An agent or a command that the skill points to is not one of its pages.
+            if page and (path in own or not read_front_matter(page).text("description")):
                 found.append(BundledPage(page.whole(), span))
                 sources += [page] if path in own else []
     return found

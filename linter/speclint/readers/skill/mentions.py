@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from speclint.model.pages import Block, Page
-from speclint.model.references import Mention, Whereabouts
+from speclint.model.references import Mention
 from speclint.model.skills import Skill
 from speclint.model.source import Span
 from speclint.readers.skill import places
@@ -61,25 +61,14 @@ def _is_in_link(span: Span) -> bool:
     return data.endswith(b"](", 0, start) or data.startswith((b"](", b"]["), end)
 
 
-def at_hand(skill: Skill, mention: Mention, view: View) -> str | None:
-    """The file, from the page's folder, the skill's, or any folder above."""
-    folders = [posixpath.dirname(mention.span.path), *ancestors(skill.folder)]
-    if skill.is_symlink:
-        folders += ancestors(posixpath.dirname(view.real(skill.path)))
-    paths = (places.join(folder, mention.path) for folder in dict.fromkeys(folders))
-    return next((path for path in paths if view.kind(path) in ("file", "folder")), None)
-
-
-def locate(skill: Skill, mention: Mention, view: View) -> Whereabouts:
-    if found := at_hand(skill, mention, view):
-        return Whereabouts("at hand", found)
+def lacks(skill: Skill, mention: Mention, view: View) -> bool:
+    """Whether it is certain that no path in the project ends as the mention does."""
+    paths = [places.join(folder, mention.path) for folder in ancestors(skill.folder)]
+    if any(view.kind(path) in ("file", "folder") for path in paths):
+        return False
     unseen_plugin = mention.base == "plugin" and not places.plugin_roots(skill.folder, view)
-    if unseen_plugin or not places.is_visible(places.join(skill.folder, mention.path), view):
-        return Whereabouts("unchecked")
+    if unseen_plugin or not places.is_visible(paths[0], view):
+        return False
     ending = "/" + re.sub(r"^(?:\.\./)+", "", mention.path)
     named = places.files_named(view).get(posixpath.basename(mention.path), ())
-    others = [path for path in named if f"/{path}".endswith(ending)]
-    if not others:
-        return Whereabouts("nowhere")
-    nearest = max(others, key=lambda path: len(posixpath.commonpath([path, skill.path])))
-    return Whereabouts("elsewhere", nearest)
+    return not any(f"/{path}".endswith(ending) for path in named)

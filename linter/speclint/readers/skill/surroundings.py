@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from speclint.model.references import BundledPage, Link, Mention, Whereabouts
+from speclint.model.references import BundledPage, Link, Mention
 from speclint.model.skills import Sibling, Skill
 from speclint.model.source import Source
 from speclint.readers.skill import bundled, mentions, places
@@ -27,9 +27,9 @@ class SkillSurroundings:
         return is_always_on(skill, self._workspace)
 
     def is_top_folder(self, skill: Skill) -> bool:
-        if not skill.folder:
-            return self._view.kind(".git") != "missing" or places.is_plugin("", self._view)
-        return False
+        return self._view.kind(places.join(skill.folder, ".git")) != "missing" or (
+            not skill.folder and places.is_plugin("", self._view)
+        )
 
     def files(self, skill: Skill) -> Sequence[str]:
         return files_below(skill.folder, self._view)
@@ -51,8 +51,8 @@ class SkillSurroundings:
     def mentions(self, skill: Skill) -> Sequence[Mention]:
         return list(mentions.mentions(skill.body))
 
-    def locate(self, skill: Skill, mention: Mention) -> Whereabouts:
-        return mentions.locate(skill, mention, self._view)
+    def lacks(self, skill: Skill, mention: Mention) -> bool:
+        return mentions.lacks(skill, mention, self._view)
 
     def _links_of(self, skill: Skill) -> Links:
         self._links = self._links or Links(skill, self._view)

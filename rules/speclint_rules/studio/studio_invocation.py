@@ -1,0 +1,125 @@
+import re
+
+from speclint import Fail, NotApplicable, Pass, Rule, Skill, Span, Verdicts
+from speclint_rules.studio._wording import affirming, phrase, saying
+
+_INPUT = r"(?:arguments?|args?|modes?|parameters?)"
+_TAKES_ARGUMENTS = phrase(
+    rf"(?:takes?|accepts?|pars(?:e|es|ing)|reads?|expects?|requires?|supports?|has) (?:\S+ ){{0,3}}{_INPUT}",
+    r"(?:the|an|first|second|optional|required) arguments?|\$ARGUMENTS",
+    rf"^(?:#+ )?(?:\w+ )?{_INPUT}(?=:|$)",
+)
+_WHEN_MISSING = phrase(
+    r"(?:if|when|with|given) (?:there is )?(?:no|none|nothing)\b(?: … (?:given|provided|passed|supplied|specified|named))",
+    rf"(?:no|without(?: an?y?| the)?|missing|omitted) (?:\w+ )?{_INPUT}",
+    rf"(?:{_INPUT}|if|when) … (?:omitted|left out|not (?:given|provided|passed|supplied|specified))",
+    rf"(?:{_INPUT}|path|name|target|it)`? (?:is|are) (?:missing|absent|empty|blank)",
+    r"without one|defaults? (?:to|is|mode)|by default|\(default\)|cannot be inferred",
+)
+_ABOUT_MODES = phrase(r"modes?|sub-?commands?")
+_MODE = r"`([a-z][a-z-]*)(?: [^`]*)?`"
+
+
+class StudioInvocation(Rule):
+    """A skill that takes arguments and does not say how to call it.
+
+    ## What it does
+
+    If a skill takes arguments or has modes, it must show a usage form that starts with `$` and its
+    name, and say what happens when an argument is missing. The modes that it lists and those in the
+    usage form must be the same.
+
+    ## Why it matters
+
+    Codex has no `argument-hint`. The body is the only place where the user and the agent learn how
+    the skill is called, and an agent with no rule for a missing argument guesses.
+
+    ## Example
+
+    ```markdown
+    The skill has two modes: `quick` and `full`.
+    ```
+
+    ## Better
+
+    ```markdown
+    Usage: `$example [quick|full]`
+
+    The skill has two modes: `quick` and `full`. With no argument, run `quick`.
+    ```
+    """
+
+    slug = "studio-invocation"
+
+    def check_skill(self, skill: Skill) -> Verdicts:
+        name, sentences = re.escape(skill.name), skill.sentences
+        body = skill.body.span.text
+        forms = re.findall(rf"\${name}(?![\w-])([^`\n]*)", body)
+        takers = affirming(_TAKES_ARGUMENTS, sentences)
+        shown = re.search(rf"[$/]{name} +[\[<-]|`[$/]{name} +\w|\$ARGUMENTS", body)
+        if not takers and not shown and "argument-hint" not in skill.front_matter.fields:
+            yield NotApplicable("takes no arguments")
+            return
+        span = takers[0].span.first_line() if takers else skill.header
+        faults = (
+            _mismatches(skill, forms, span)
+            if forms
+            else [
+                Fail(
+                    span,
+                    f"The skill takes arguments, but shows no `${skill.name}` usage form",
+                    f"Add a line such as: Usage: `${skill.name} <argument>`",
+                )
+            ]
+        )
+        if not saying(_WHEN_MISSING, sentences):
+            message = "The skill does not say what a missing argument does"
+            faults.append(Fail(span, message, 'Add a line such as "With no argument, ask for one"'))
+        yield from faults or [Pass("usage form and missing argument are described")]
+
+
+def _mismatches(skill: Skill, forms: list[str], span: Span) -> list[Fail]:
+    usage = " ".join(forms).replace("\\|", "|")
+    remedy = "Make the usage form and the list of modes agree"
+    modes = _modes(skill)
+    unshown = [mode for mode in modes if mode not in re.findall(r"[a-z][a-z-]*", usage)]
+    if unshown and not re.search(r"[\[<](?:mode|sub-?command|command)[\]>]", usage):
+        return [Fail(span, f"The usage form lacks the mode {_listed(unshown)}", remedy)]
+    choices = re.findall(
+        r"(?m)^ *[\[<]?([a-z-]+(?: ?\| ?[a-z-]+)+)", "\n".join(forms).replace("\\|", "|")
+    )
+    rest = re.sub(rf"\${re.escape(skill.name)}[^`\n]*\|[^`\n]*", "", skill.body.span.text).lower()
+    offered = dict.fromkeys(re.findall(r"[a-z-]+", " ".join(choices)) if modes else ())
+    if unknown := [mode for mode in offered if not re.search(rf"\b{mode}\b", rest)]:
+        return [
+            Fail(
+                span, f"The usage form offers {_listed(unknown)}, which is never described", remedy
+            )
+        ]
+    return []
+
+
+def _modes(skill: Skill) -> list[str]:
+    """Those named after "modes:", or at the start of the items and rows that such words lead."""
+    found: list[str] = []
+    for sentence in skill.sentences:
+        block, text = sentence.block, sentence.text
+        context = (
+            block.lead.text[-200:] if block.lead else block.heading.title if block.heading else ""
+        )
+        opening = re.match(rf"[|# ]*(?:Mode:? )?{_MODE}", text)
+        is_first = sentence.span.start_byte == block.span.start_byte
+        if (
+            opening
+            and is_first
+            and _ABOUT_MODES.search(context)
+            and "review" not in context.lower()
+        ):
+            found.append(opening[1])
+        elif listing := re.search(r"(?i)\bmodes(?::| are|,) (.*)", text):
+            found += re.findall(_MODE, listing[1])
+    return list(dict.fromkeys(found))
+
+
+def _listed(modes: list[str]) -> str:
+    return ", ".join(f"`{mode}`" for mode in modes)
