@@ -20,7 +20,8 @@ _READS = _words(
 )
 _MAKES = _words(
     r"(?:creat|writ|sav|generat|produc|stor|plac|mov|renam|delet|remov|updat)(?:e|es|ed|ing)"
-    r"|(?:add|output|emit|export|extract|append|record|download|scaffold)(?:s|ed)?|written|put|split"
+    r"|(?:add|output|emit|export|extract|append|record|download|scaffold)(?:s|ed)?"
+    r"|written|put|split"
 )
 _EXAMPLE = _words(
     r"e\.g\.?|for (?:example|instance)|such as|like|examples?\W*:|say|suppose|imagine|might|would"
@@ -32,7 +33,8 @@ _OPTIONAL = _words(
     r"|no longer|(?:do not|don't|never) (?:read|run|use|load|call)|removed|deprecated"
 )
 _THEIRS = _words(
-    r"(?:your|their|the user's|(?:project|repo|repository|app|customer|client|skill)'s)(?: own)?(?= *\S* *$)"
+    r"(?:your|their|the user's|(?:project|repo|repository|app|customer|client|skill)'s)"
+    r"(?: own)?(?= *\S* *$)"
     r"|(?:in|from|of|at|inside) (?:your|their|the (?:user's|target|current|cloned))"
     r"(?: \w+)? (?:project|repo|repository|code ?base|app|workspace|checkout)"
     r"|(?:in|from|at) the (?:project|repo|repository|workspace)"
@@ -46,8 +48,9 @@ _SAMPLE_HEADING = _words(
 )
 _RUNNER = re.compile(
     r"(?:^|[;&|(]|\$ |!)\s*(?:\w+=\S+\s+)*"
-    r"(?:(?:sudo|uv run|uvx|npx|poetry run|python[\d.]*|py|node|bun|deno run|tsx|ts-node|bash|sh|zsh"
-    r"|ruby|perl|php|pwsh|Rscript|source|cat|cp|pip install)\s+(?:(?:--with\s+\S+|-[\w-]+)\s+)*)*[\"']?$"
+    r"(?:(?:sudo|uv run|uvx|npx|poetry run|python[\d.]*|py|node|bun|deno run|tsx|ts-node"
+    r"|bash|sh|zsh|ruby|perl|php|pwsh|Rscript|source|cat|cp|pip install)"
+    r"\s+(?:(?:--with\s+\S+|-[\w-]+)\s+)*)*[\"']?$"
 )
 _OUTPUT_ARGUMENT = re.compile(
     r"(?:>|-o|--out[\w-]*[ =]|\b(?:tee|touch)|\b(?:cp|mv) +\S+)\s*[\"']?$"

@@ -11,8 +11,8 @@ class SkillDeepReference(Rule):
 
     ## Why it matters
 
-    An agent often reads only the start of a page that it reached at second hand, and may never learn
-    that the further page exists. The specification advises keeping every page one hop from
+    An agent often reads only the start of a page that it reached at second hand, and may never
+    learn that the further page exists. The specification advises keeping every page one hop from
     `SKILL.md`.
 
     ## Example

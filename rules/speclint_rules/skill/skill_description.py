@@ -22,9 +22,9 @@ class SkillDescription(Rule):
 
     ## Why it matters
 
-    The description is all that an agent knows of a skill until it loads it. Without one, Codex drops
-    the skill and Claude Code shows its first line instead. Past the limit, an upload is rejected or
-    the end of the text is cut off.
+    The description is all that an agent knows of a skill until it loads it. Without one, Codex
+    drops the skill and Claude Code shows its first line instead. Past the limit, an upload is
+    rejected or the end of the text is cut off.
 
     ## Example
 

@@ -15,7 +15,8 @@ class SkillFilename(Rule):
     ## Why it matters
 
     Hosts look for `SKILL.md` exactly. The wrong case works on the author's macOS or Windows disk,
-    and the skill is absent on Linux. A dangling link is what a moved or renamed skill leaves behind.
+    and the skill is absent on Linux. A dangling link is what a moved or renamed skill leaves
+    behind.
 
     ## Example
 
@@ -50,6 +51,6 @@ class SkillFilename(Rule):
         elif isinstance(document, Skill) and name != "SKILL.md":
             yield Fail(
                 document.header,
-                f"The file is named `{name}`, and hosts on a case-sensitive disk find only `SKILL.md`",
+                f"The file is named `{name}`, but on Linux hosts find only `SKILL.md`",
                 f"Rename it: `git mv {name} SKILL.md`",
             )

@@ -26,7 +26,8 @@ class SkillHiddenText(Rule):
     ## Why it matters
 
     Tag characters mirror ASCII and are drawn as nothing, so they can carry a whole instruction past
-    a review. A bidirectional override shows text in another order than the one that the agent reads.
+    a review. A bidirectional override shows text in another order than the one that the agent
+    reads.
 
     ## Example
 

@@ -11,7 +11,8 @@ class SkillPortableYaml(Rule):
     `[`, `{`, `@` or a backtick, and a key that is written twice. The other rules go on with the
     repaired value, and with the last of the repeated keys.
 
-    The fix puts the value in quotes. It is safe: the hosts that repair the value read the same text.
+    The fix puts the value in quotes. It is safe: the hosts that repair the value read the same
+    text.
 
     ## Why it matters
 

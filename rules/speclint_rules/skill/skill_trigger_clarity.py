@@ -67,7 +67,7 @@ class SkillTriggerClarity(Rule):
             Sample(
                 "pass",
                 "heic-to-jpeg/SKILL.md",
-                "---\nname: heic-to-jpeg\ndescription: Converts HEIC photos into JPEG files.\n---\n",
+                "---\nname: heic-to-jpeg\ndescription: Converts HEIC photos to JPEG.\n---\n",
             ),
         ),
     )

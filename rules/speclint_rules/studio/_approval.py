@@ -4,19 +4,23 @@ from speclint_rules.studio._wording import NOT, phrase
 
 _WRITE = r"(?:write|overwrite|save|create|update|edit|modify|append|delete|remove|rename|replace)"
 _WRITING = r"(?:writ\w+|overwrit\w+|sav\w+|creat\w+|updat\w+|edit\w*|modif\w+|chang\w+|appl\w+)"
-_ORDER = r"(?:^(?:#+ )?|(?<=[,:;|—→] )|(?:then|and|also|will|must|should|may|may I|to|now|only) )"
-_FILE = r"(?:files?|disk|folder|directory|in place|changeset)|`[^` ]*(?:/|\.\w)[^`]*`|[\w/-]+\.(?:md|json|ya?ml|txt|csv|toml)"
+# What stands before a verb that is an order.
+_ORDER = r"(?:^(?:#+ )?|(?<=[,:;—→] )|(?:then|and|also|will|must|should|may|may I|to|now|only) )"
+_PATH = r"`[^` ]*(?:/|\.\w)[^`]*`|[\w/-]+\.(?:md|json|ya?ml|txt|csv|toml)"
+_FILE = rf"files?|disk|folder|directory|in place|changeset|{_PATH}"
 _APPROVAL = r"(?:approv\w+|permission|consent|confirm\w*|sign-off|go-ahead|authori[sz]\w+)"
 _ASKING = rf"(?:{_APPROVAL}|ask\w*)"
 
 WRITES = phrase(
     rf"(?:{_ORDER}{_WRITE}|writes|saves|creates|updates|edits)\b.{{0,90}}?(?<!\w)(?:{_FILE})",
     rf"may I {_WRITE}",
-    r"(?:before|after) (?:any |each )?(?:writing|writes?|saving|editing)",
+    r"(?:before|after) (?:any |each )?(?:writing|writes?|saving|editing)"
+    r"(?=[,.:;]|$| (?:it|them|any\w*|to|the (?:report|plan|changes)|files?)\b| `)",
     r"(?:write|apply|make) (?:only |exactly )?the approved",
 )
+NAMES_PATH = phrase(_PATH)
 MAY_WRITE = phrase(
-    rf"{_ORDER}(?:overwrite|save|edit|modify|append|delete|rename|implement|refactor|commit)",
+    rf"{_ORDER}(?:overwrite|save|edit|modify|append|delete|rename|implement|refactor|commit)(?= )",
     rf"{_ORDER}(?:apply|make) … (?:fix(?:es)?|changes?|edits?|patch)",
 )
 READ_ONLY = phrase(
@@ -49,12 +53,12 @@ ASKS_FIRST = phrase(
 ONE_UNIT = phrase(
     r"change[- ]?set",
     r"section[- ]by[- ]section|(?:each|every|per|one) section",
-    r"(?:every|all(?: the)?|each) (?:\w+ ){0,2}(?:paths?|files?|edits?|changes?) … (?:together|at once)",
+    r"(?:every|all|each) … (?:paths?|files?|edits?|changes?) … (?:together|at once)",
     r"(?:whole|complete|full|entire) (?:\w+ )?(?:draft|proposal|diff|set of \w+|list of \w+)",
 )
 WIDER_SCOPE = phrase(
-    r"scope|(?:new|another|other|additional|further|extra|more|unlisted) (?:paths?|files?|changes?)",
-    r"beyond|outside|anything else|not (?:listed|in the)",
+    r"(?:new|another|other|additional|further|extra|more|unlisted) (?:paths?|files?|changes?)",
+    r"scope|beyond|outside|anything else|not (?:listed|in the)",
 )
 ASKS_AGAIN = phrase(
     rf"(?:fresh|new|renewed|separate|another|further|its own) {_APPROVAL}",

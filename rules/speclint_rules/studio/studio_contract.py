@@ -22,7 +22,8 @@ class StudioContract(Rule):
     be blank. Only double quotes count as quotes.
 
     Nowhere in the file, code included, may it use another host's primitives and paths:
-    `AskUserQuestion`, `TodoWrite`, `subagent_type`, `Task tool`, `Task call`, `.claude/` or `.Codex/`.
+    `AskUserQuestion`, `TodoWrite`, `subagent_type`, `Task tool`, `Task call`, `.claude/` or
+    `.Codex/`.
 
     These are the checks of the studio's own `validate_skill`, with two differences. A byte order
     mark and CRLF line ends are tolerated. Its check for fixed delegation sentences is left out;
@@ -30,8 +31,8 @@ class StudioContract(Rule):
 
     ## Why it matters
 
-    Codex ignores other keys, and has none of those tools. A skill that leans on them was ported only
-    in part, and stalls at the first step that needs one.
+    Codex ignores other keys, and has none of those tools. A skill that leans on them was ported
+    only in part, and stalls at the first step that needs one.
 
     ## Example
 

@@ -3,9 +3,12 @@ import re
 from speclint import Block, Fail, Pass, Rule, Skill, Verdicts
 from speclint_rules.studio._wording import affirming, phrase
 
-_TITLE = phrase(r"next|follow[- ]?ups?|hand[- ]?(?:offs?|over)|after this|afterwards")
+_TITLE = phrase(
+    r"next|follow[- ]?ups?|hand[- ]?(?:offs?|over)|after this|afterwards|related skills"
+)
 _NEXT_STEP = phrase(
-    r"next (?:\w+ )?(?:steps?|actions?|skills?|commands?)|follow[- ]?up|hand(?:s|ing)?[- ]?(?:off|over)",
+    r"next (?:\w+ )?(?:steps?|actions?|skills?|commands?)",
+    r"follow[- ]?up|hand(?:s|ing)?[- ]?(?:off|over)",
     r"(?:recommend\w*|suggest\w*|what|run|do) … next|next(?=:)|after this",
 )
 _CALL = re.compile(r"(?<![^\s`(\"*])[$/]([a-z][a-z0-9:-]*)(?![\w/-]|\.\w)|`([a-z0-9-]+)` skill\b")

@@ -4,15 +4,18 @@ from speclint import Fail, NotApplicable, Pass, Rule, Skill, Span, Verdicts
 from speclint_rules.studio._wording import affirming, phrase, saying
 
 _INPUT = r"(?:arguments?|args?|modes?|parameters?)"
+_TAKES = r"(?:takes?|accepts?|pars(?:e|es|ing)|reads?|expects?|requires?|supports?|has)"
+_GIVEN = r"(?:given|provided|passed|supplied|specified|named)"
 _TAKES_ARGUMENTS = phrase(
-    rf"(?:takes?|accepts?|pars(?:e|es|ing)|reads?|expects?|requires?|supports?|has) (?:\S+ ){{0,3}}{_INPUT}",
+    rf"{_TAKES} (?:(?!no |failure )\S+ ){{0,3}}{_INPUT}",
     r"(?:the|an|first|second|optional|required) arguments?|\$ARGUMENTS",
-    rf"^(?:#+ )?(?:\w+ )?{_INPUT}(?=:|$)",
+    rf"^(?:#+ )?(?:(?!failure|dark|error|no )\w+ )?{_INPUT}(?=:|$)",
 )
 _WHEN_MISSING = phrase(
-    r"(?:if|when|with|given) (?:there is )?(?:no|none|nothing)\b(?: … (?:given|provided|passed|supplied|specified|named))",
+    rf"(?:if|when|with) (?:no|none|nothing) … {_GIVEN}",
     rf"(?:no|without(?: an?y?| the)?|missing|omitted) (?:\w+ )?{_INPUT}",
-    rf"(?:{_INPUT}|if|when) … (?:omitted|left out|not (?:given|provided|passed|supplied|specified))",
+    rf"(?:{_INPUT}|if|when) … (?:omitted|left out|not {_GIVEN})",
+    rf"if {_GIVEN} … otherwise",
     rf"(?:{_INPUT}|path|name|target|it)`? (?:is|are) (?:missing|absent|empty|blank)",
     r"without one|defaults? (?:to|is|mode)|by default|\(default\)|cannot be inferred",
 )
@@ -72,10 +75,21 @@ class StudioInvocation(Rule):
                 )
             ]
         )
-        if not saying(_WHEN_MISSING, sentences):
+        if not _covers_missing(skill, forms):
             message = "The skill does not say what a missing argument does"
             faults.append(Fail(span, message, 'Add a line such as "With no argument, ask for one"'))
         yield from faults or [Pass("usage form and missing argument are described")]
+
+
+def _covers_missing(skill: Skill, forms: list[str]) -> bool:
+    """In general words, or by the name that the usage form gives the argument."""
+    names = "|".join(map(re.escape, re.findall(r"[a-z]{3,}", " ".join(forms))[:20])) or "argument"
+    by_name = phrase(
+        rf"(?:if|when|with) no \W?(?:{names})|without an? \W?(?:{names})",
+        rf"(?:{names})\W{{0,2}} is (?:missing|absent)",
+    )
+    lines = [one for one in skill.sentences if f"${skill.name}" not in one.text]
+    return bool(saying(_WHEN_MISSING, skill.sentences) or saying(by_name, lines))
 
 
 def _mismatches(skill: Skill, forms: list[str], span: Span) -> list[Fail]:

@@ -45,5 +45,5 @@ class StudioPhases(Rule):
             yield Fail(
                 skill.header,
                 f"{count} {'phase' if count == 1 else 'phases'} found, and a workflow needs 2",
-                "Divide the skill with headings such as `## Phase 1: Gather` and `## Phase 2: Report`",
+                "Add headings such as `## Phase 1: Gather` and `## Phase 2: Report`",
             )

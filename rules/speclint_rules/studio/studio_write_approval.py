@@ -80,9 +80,14 @@ class StudioWriteApproval(Rule):
 
     def check_skill(self, skill: Skill) -> Verdicts:
         sentences = skill.sentences
+        is_read_only = saying(words.READ_ONLY, sentences) or words.READ_ONLY.search(
+            skill.description
+        )
         if writes := affirming(words.WRITES, sentences):
-            yield _weigh(skill, writes[0])
-        elif saying(words.READ_ONLY, sentences) or words.READ_ONLY.search(skill.description):
+            # Beside a claim to be read-only, only an order that names a path is surely a write.
+            named = [one for one in writes if words.NAMES_PATH.search(one.text)]
+            yield _weigh(skill, writes[0], surely_writes=bool(named) or not is_read_only)
+        elif is_read_only:
             yield NotApplicable("read-only")
         elif hints := affirming(words.MAY_WRITE, sentences) or affirming(
             words.ASKS_AGAIN, sentences

@@ -88,7 +88,7 @@ class Links:
         )
 
     def _starts(self, written: str, page: str) -> tuple[list[str], str]:
-        """The folders that a destination may start from, the usual one first, and the rest of it."""
+        """The folders that a destination may start from, the usual one first, and its rest."""
         folder, view = self._skill.folder, self._view
         # A skill in a dot folder such as `.claude/` serves the project that holds it.
         project = re.match(r"(.*?)(?:^|/)\.[\w-]+/skills/", f"{folder}/")

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from speclint.model.errors import SpeclintError
 from speclint.readers.skill.claims import claim, is_outside, original, skill_file_in
@@ -68,10 +68,16 @@ def name_of(path: str, view: View) -> str:
     return view.memo(("skill name", path), compute)
 
 
-def find_skill(wanted: str, workspace: Workspace, working_folder: str = "") -> str:
+def find_skill(
+    wanted: str,
+    workspace: Workspace,
+    working_folder: str = "",
+    below: Callable[[str], Sequence[str]] | None = None,
+) -> str:
     """The file of the skill that a path, a name or `plugin/skill` means.
 
     A name is sought below `working_folder` (a path from the root), then in `[skills] paths`.
+    `below` lists a folder's skills, for a caller that leaves some out.
     """
     view = workspace.view
     if at_path := _at_path(wanted, workspace, working_folder):
@@ -79,7 +85,8 @@ def find_skill(wanted: str, workspace: Workspace, working_folder: str = "") -> s
     *plugin, name = wanted.lstrip("$/").replace(":", "/").rstrip("/").split("/")
     known: set[str] = set()
     for folder in (working_folder, *workspace.settings.skills.paths):
-        paths = skills_below("" if folder == "." else folder.rstrip("/"), workspace)
+        folder = "" if folder == "." else folder.rstrip("/")
+        paths = below(folder) if below else skills_below(folder, workspace)
         known |= {name_of(path, view) for path in paths}
         found = [
             path

@@ -1,0 +1,139 @@
+"""`speclint skill`."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from speclint.cli import output
+from speclint.cli.judge_options import judge_options
+from speclint.cli.options import file_options, output_options, quiet_option, stacked
+from speclint.model.errors import SpeclintError, did_you_mean
+
+if TYPE_CHECKING:
+    from speclint.workflows.skill.commands import Done
+
+_USAGE = "speclint skill static [NAME|PATH|all] | spec NAME | category [NAME|all] | audit"
+
+
+class _Modes(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        is_bare = not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names)
+        if is_bare and not ctx.resilient_parsing:
+            args = ["audit", *args]
+        return super().parse_args(ctx, args)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in self.commands and not ctx.resilient_parsing:
+            near = did_you_mean(args[0], self.commands)
+            raise SpeclintError(f"unknown mode `{args[0]}`.{near} Usage: {_USAGE}")
+        return super().resolve_command(ctx, args)
+
+
+_common = stacked(
+    click.option("--framework", metavar="DIR", help="The folder that holds catalog.yaml."),
+    output_options("text", "json"),
+    quiet_option,
+    file_options,
+)
+_evidence_option = click.option(
+    "--write-evidence/--no-write-evidence",
+    default=None,
+    help="Keep the report under production/qa/skill-tests/. Default: ask, on a terminal.",
+)
+
+
+@click.group("skill", cls=_Modes)
+def command() -> None:
+    """Test skills against a studio's checks, specs and rubric.
+
+    With no mode, it runs `audit`.
+    """
+
+
+@command.command("static")
+@click.argument("target", default="all", metavar="[NAME|PATH|all]")
+@_common
+@judge_options
+def static(output_format: str, output_file: str | None, quiet: bool, **order: Any) -> None:
+    """Run the seven static checks."""
+    from speclint.workflows.skill.commands import Order, run_static
+
+    with output.progress(quiet) as progress:
+        done = run_static(Order("static", **order), progress)
+    _finish(done, output_format, output_file, quiet)
+
+
+@command.command("spec")
+@click.argument("target", metavar="NAME")
+@click.option("--spec", metavar="FILE", help="Use this test spec, and not the catalog's.")
+@_evidence_option
+@_common
+@judge_options
+def spec(
+    output_format: str,
+    output_file: str | None,
+    quiet: bool,
+    write_evidence: bool | None,
+    **order: Any,
+) -> None:
+    """Judge a skill against its test spec."""
+    from speclint.workflows.skill.commands import Order, run_spec
+
+    _finish(run_spec(Order("spec", **order)), output_format, output_file, quiet, write_evidence)
+
+
+@command.command("category")
+@click.argument("target", default="all", metavar="[NAME|all]")
+@_evidence_option
+@_common
+@judge_options
+def category(
+    output_format: str,
+    output_file: str | None,
+    quiet: bool,
+    write_evidence: bool | None,
+    **order: Any,
+) -> None:
+    """Judge skills against the rubric of their category."""
+    from speclint.workflows.skill.commands import Order, run_category
+
+    done = run_category(Order("category", **order))
+    _finish(done, output_format, output_file, quiet, write_evidence)
+
+
+@command.command("audit")
+@_common
+def audit(output_format: str, output_file: str | None, quiet: bool, **order: Any) -> None:
+    """Show which skills and agents have specs, and when they were tested."""
+    from speclint.workflows.skill.commands import Order, run_audit
+
+    _finish(run_audit(Order("audit", "all", **order)), output_format, output_file, quiet)
+
+
+def _finish(
+    done: "Done", form: str, file: str | None, quiet: bool, write_evidence: bool | None = False
+) -> None:
+    from speclint.engine.config_files import shown
+    from speclint.workflows.skill import evidence
+
+    output.note(() if quiet else done.notes)
+    output.emit(done.as_json() if form == "json" else done.as_text(), file)
+    if write_evidence and done.exit_code == 2:
+        output.note(["no evidence was written, since the judge could not finish"])
+    may_ask = write_evidence is None and form == "text" and not quiet and _is_attended()
+    drafts = done.drafts() if write_evidence or may_ask else []
+    if drafts and may_ask:
+        for draft in drafts:
+            output.note([f"{shown(draft.path)} would hold:"])
+            click.echo(draft.text, err=True)
+        click.echo(f"Write {'it' if len(drafts) == 1 else 'them'}? [y/N] ", err=True, nl=False)
+        drafts = drafts if sys.stdin.readline().strip().lower() in ("y", "yes") else []
+    for draft in drafts:
+        evidence.write(draft)
+        output.note(() if quiet else [f"wrote {shown(draft.path)}"])
+    sys.exit(done.exit_code)
+
+
+def _is_attended() -> bool:
+    return sys.stdin is not None and not sys.stdin.closed and sys.stdin.isatty()

@@ -1,0 +1,1 @@
+"""`speclint skill`: static checks, test specs, category rubrics and coverage."""
