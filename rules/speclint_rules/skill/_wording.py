@@ -29,8 +29,8 @@ _EXAMPLE = _words(
 )
 _OPTIONAL = _words(
     r"if (?:\S+ ){0,6}?(?:exists?|present|available|found|missing|absent|has|have|provides?)"
-    r"|(?:when|where) (?:present|available)|whether|optional(?:ly)?|planned|coming soon|todo|not yet"
-    r"|no longer|(?:do not|don't|never) (?:read|run|use|load|call)|removed|deprecated"
+    r"|(?:when|where) (?:present|available)|whether|optional(?:ly)?|planned|coming soon|todo"
+    r"|not yet|no longer|(?:do not|don't|never) (?:read|run|use|load|call)|removed|deprecated"
 )
 _THEIRS = _words(
     r"(?:your|their|the user's|(?:project|repo|repository|app|customer|client|skill)'s)"
@@ -113,7 +113,7 @@ def _in_code_block(mention: Mention) -> Role:
 def _excuse(before: str, after: str) -> Role | None:
     if _EXAMPLE.search(before):
         return "example"
-    if _OPTIONAL.search(f"{before} path {after}"):
+    if _OPTIONAL.search(f"{before.rstrip()} path {after}"):
         return "optional"
     if _THEIRS.search(before) or _THEIRS.match(after.strip(" ,(")):
         return "theirs"

@@ -22,7 +22,12 @@ class SkillBodySize(Rule):
 
     ## Example
 
-    With `max-lines = 4`:
+    The limit is lowered here, to keep the example short.
+
+    ```toml title="speclint.toml"
+    [rules.skill-body-size]
+    max-lines = 4
+    ```
 
     ```markdown
     ## Convert the file
@@ -35,6 +40,11 @@ class SkillBodySize(Rule):
     ```
 
     ## Better
+
+    ```toml title="speclint.toml"
+    [rules.skill-body-size]
+    max-lines = 4
+    ```
 
     ```markdown
     ## Convert the file

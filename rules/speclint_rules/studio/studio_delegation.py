@@ -17,7 +17,7 @@ _BOUNDARIES = {
     "a depth of 1": (
         phrase(
             r"(?:max_)?depth … (?:1|one)|one level",
-            rf"{NOT} … (?:spawn|delegate|start)\w* … (?:further|additional|more|other|their own|again)",
+            rf"{NOT} … (?:spawn|delegate|start)\w* … (?:further|additional|more|other|own|again)",
             rf"{_CHILD} … {NOT} (?:spawn|delegate)",
         ),
         phrase(r"(?:max_)?depth|nest\w*|recurs\w*|levels?|their own|further"),
@@ -72,7 +72,7 @@ class StudioDelegation(Rule):
         version=1,
         text=(
             "Answer pass if the skill delegates nothing, or if in whatever words it sets all of "
-            "these: child tasks are independent and bounded; children start no agents of their own; "
+            "these: child tasks are independent and bounded; children start no further agents; "
             "the parent brings the results together; children do not commit, publish or widen the "
             "scope. Answer fail if one is absent or contradicted, and name it."
         ),

@@ -110,7 +110,7 @@ def _weigh(skill: Skill, write: Sentence, surely_writes: bool = True) -> Verdict
         return _fault(write, "The skill writes files and never asks for approval")
     breaches = affirming(words.SKIPS_ASKING, sentences) + affirming(words.ASKS_TOO_LATE, sentences)
     is_early = bool(asks) and asks[0].span.start_byte <= write.span.start_byte
-    if breaches and not promise and not is_early:
+    if breaches and not promise and (not is_early or asks[0] in breaches):
         return _fault(breaches[0], "The skill writes files before it has approval")
     again = [one for one in sentences if words.ASKS_AGAIN.search(one.text)]
     is_bounded = saying(words.ONE_UNIT, sentences) and saying(words.WIDER_SCOPE, again)

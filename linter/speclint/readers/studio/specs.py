@@ -12,7 +12,7 @@ from speclint.readers.skill.front_matter import body_start
 _CASE = re.compile(r"(?:Test )?Case\s+(\d+[a-z]?)\b[\s:.—–-]*(.*)", re.IGNORECASE)
 _LABEL = re.compile(r"^\s*\*\*([^*\n]{1,80}?)(?::\*\*|\*\*:)", re.MULTILINE)
 _CHECKBOX = re.compile(r"[-*+.)]\s+\[[ xX]\]\s*$")
-# A label's field goes by a word in it, as in `Fixture (lean mode)` and `Full mode expected behavior`.
+# A label's field goes by a word in it, as in `Fixture (lean mode)`.
 _FIELDS = {"fixture": "fixture", "scenario": "fixture", "input": "input", "expected": "expected"}
 
 

@@ -17,8 +17,9 @@ _METRIC = asking.Kind(
     ("pass", "warn", "fail"),
     "You are given a skill and its category's section of a quality rubric, and each question is "
     "one metric of that section. Answer pass if the skill's instructions clearly meet it, if it "
-    "does not apply, or if the section exempts this skill. Answer warn if they meet it in part, and "
-    "fail if they are absent, ambiguous or contradictory. The rubric is not evidence: quote the skill.",
+    "does not apply, or if the section exempts this skill. Answer warn if they meet it in part, "
+    "and fail if they are absent, ambiguous or contradictory. The rubric is not evidence of what "
+    "the skill does: quote the skill.",
 )
 
 

@@ -52,9 +52,10 @@ def listed_spec(skill: Subject, framework: Framework | None) -> Spec:
         raise SpeclintError(f"{NO_CATALOG}, or give --spec FILE")
     entry = framework.entry(skill)
     if entry is None or not entry.spec:
+        catalog = framework.shown(framework.catalog_path)
         stray = framework.spec_by_name(skill.name, "skills")
         raise SpeclintError(
-            f"no `spec:` path is set for `{skill.name}` in {framework.shown(framework.catalog_path)}; "
+            f"no `spec:` path is set for `{skill.name}` in {catalog}; "
             f"add {'one' if entry else 'an entry'}, or give --spec "
             + (framework.shown(stray) if stray else "FILE")
         )

@@ -77,7 +77,7 @@ def select(
         elsewhere = studio.shown(found)
         if judging:
             raise SpeclintError(
-                f"`{wanted}` lies outside the project; to send it to the judge, name it as {elsewhere}"
+                f"`{wanted}` lies outside the project; to judge it, give its path: {elsewhere}"
             )
         return select(elsewhere, options)
     return studio, subjects(studio, [found]), False

@@ -180,7 +180,8 @@ def _tally(checks: Sequence[Check]) -> str:
 
 
 def _case_tally(cases: Sequence[CaseReport]) -> str:
-    counts = f"{count(cases, 'PASS')} passed, {count(cases, 'PARTIAL')} partial, {count(cases, 'FAIL')} failed"
+    passed, partial, failed = count(cases, "PASS"), count(cases, "PARTIAL"), count(cases, "FAIL")
+    counts = f"{passed} passed, {partial} partial, {failed} failed"
     undecided = count(cases, "UNDECIDED")
     return f"{plural(len(cases), 'case')}: {counts}" + (
         f", {undecided} undecided" if undecided else ""
