@@ -61,7 +61,8 @@ def test_a_new_helper_voids_the_entries_that_looked_for_one(project):
 def test_a_fully_cached_run_imports_no_grammar_and_no_rule(project):
     project.write({path: texts[1 % len(texts)] for path, texts in CHOICES.items()})
     first = project.run("check")
-    code = "import sys, speclint.cli.main as m; m.execute(['check']); print(*sys.modules, file=sys.stderr)"
+    code = "import sys, speclint.cli.main as main; main.execute(['check'])\n"
+    code += "print(*sys.modules, file=sys.stderr)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8")
     heavy = ("tree_sitter", "speclint_rules.", "yaml", "rich", "libcst", "anthropic", "pathspec")
     assert done.stdout == first.out

@@ -65,10 +65,11 @@ def check(
     projects = by_root(paths or ["."])
     if len(projects) > 1 and request.baseline:
         raise SpeclintError("--baseline is for one project, and these paths are in several")
-    checked = [
-        _ProjectCheck(root, given, request, worker).check(overlay or {}, progress)
-        for root, given in projects.items()
-    ]
+    checked = []
+    for root, given in projects.items():
+        project = _ProjectCheck(root, given, request, worker)
+        checked.append(project.check(overlay or {}, progress))
+        request = request._replace(judge=request.judge.after(project.cost))
     return checked[0] if len(checked) == 1 else _combined(checked)
 
 
@@ -83,6 +84,7 @@ class _ProjectCheck:
         self._baseline = os.path.abspath(request.baseline or os.path.join(root, baseline.NAME))
         self._notes: list[str] = []
         self._judge_failed = False
+        self.cost = 0.0
 
     def check(self, overlay: Overlay, progress: Progress | None) -> Checked:
         request = self._request
@@ -121,6 +123,7 @@ class _ProjectCheck:
         questions = questions_in(self._narrowed(done.results))
         judged = answer(questions, self._root, judge, done.settings.judge)
         self._judge_failed |= judged.failed
+        self.cost += judged.cost
         settled = judged.settle(done.results)
         results = with_unused_suppressions(settled.results)
         report = assemble(results, settled.passed)
