@@ -7,7 +7,7 @@ import pytest
 
 from speclint.model import limits
 from speclint.readers.view import View
-from support.specs import HOLLOW, helper, plugin, spec
+from support.specs import HOLLOW, UNFINISHED, helper, plugin, spec
 
 CLEAN = spec(f'note = "é"; {HOLLOW}')
 
@@ -104,7 +104,7 @@ def test_a_helper_that_crashes_the_parser_costs_only_itself(project, monkeypatch
         return found
 
     monkeypatch.setattr(View, "source", crashing)
-    project.write({"spec/support/a.rb": helper(HOLLOW)})
+    project.write({"spec/support/a.rb": helper(UNFINISHED)})
     project.write({f"spec/{name}_spec.rb": spec(HOLLOW, "inspect_kettle") for name in "ab"})
     code, found, problems = report(project)
     assert (code, found) == (2, ["spec/a_spec.rb", "spec/b_spec.rb"])

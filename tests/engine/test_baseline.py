@@ -3,7 +3,7 @@ import json
 import pytest
 
 from speclint.engine import baseline
-from support.specs import HOLLOW, SOUND, helper, spec
+from support.specs import HOLLOW, SOUND, UNFINISHED, helper, spec
 
 
 def summary(project, *arguments):
@@ -52,7 +52,7 @@ def test_only_what_this_run_examined_counts_as_fixed_or_is_dropped(project):
 
 def test_a_fault_in_a_helper_stays_while_any_file_finds_it(project):
     project.write({f"spec/{name}_spec.rb": spec("inspect_kettle") for name in "ab"})
-    project.write({"spec/support/a.rb": helper(HOLLOW)}).run("check", "--write-baseline")
+    project.write({"spec/support/a.rb": helper(UNFINISHED)}).run("check", "--write-baseline")
     project.write({"spec/a_spec.rb": spec(SOUND)})
     project.run("check", "--write-baseline", "spec/a_spec.rb", "spec/support")
     assert summary(project) == (1, 0)

@@ -7,16 +7,24 @@ import pytest
 from speclint.engine import cache, pool
 from speclint.engine.options import Job, Options
 from speclint.engine.run import run
-from support.specs import HOLLOW, SOUND, helper, skill, spec
+from support.specs import HOLLOW, SOUND, UNFINISHED, helper, skill, spec
 
-BODIES = [SOUND, HOLLOW, "1 + 1", "inspect_kettle", f"{SOUND} if Kettle.full?", "expect(("]
+BODIES = [
+    SOUND,
+    HOLLOW,
+    UNFINISHED,
+    "1 + 1",
+    "inspect_kettle",
+    f"{SOUND} if Kettle.full?",
+    "expect((",
+]
 SHARED = 'RSpec.shared_examples "a vessel" do\n  it("holds") {{ {} }}\nend\n'
 FIXTURE = "import pytest\n\n@pytest.fixture\ndef level():\n    return {}\n"
 CHOICES = {
     "spec/a_spec.rb": [spec(one, "inspect_kettle") for one in BODIES],
     "spec/b/b_spec.rb": [spec(one, before='  it_behaves_like "a vessel"\n') for one in BODIES],
     "spec/b/c_spec.rb": [spec("inspect_kettle", one) for one in BODIES],
-    "spec/support/helper.rb": [helper(one) for one in BODIES[:3]],
+    "spec/support/helper.rb": [helper(one) for one in BODIES[:4]],
     "spec/support/more/shared.rb": [SHARED.format(one) for one in BODIES[:4]],
     "tests/conftest.py": [FIXTURE.format(one) for one in ("3", "measure()")],
     "tests/test_a.py": ["def test_level(level):\n    assert level == 3\n"],
@@ -53,7 +61,7 @@ def test_every_way_of_running_agrees_after_any_edit(project, seed):
 def test_a_new_helper_voids_the_entries_that_looked_for_one(project):
     project.write({f"spec/{name}_spec.rb": spec("inspect_kettle") for name in "ab"})
     assert project.findings() == []
-    project.write({"spec/support/deep/a.rb": helper(HOLLOW)})
+    project.write({"spec/support/deep/a.rb": helper(UNFINISHED)})
     [finding] = project.run("check", "--output-format", "json").json["findings"]
     assert [test["path"] for test in finding["affects"]] == ["spec/a_spec.rb", "spec/b_spec.rb"]
 

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from speclint import __version__
-from support.specs import HOLLOW, SOUND, helper, skill, spec
+from support.specs import HOLLOW, SOUND, UNFINISHED, helper, skill, spec
 
 
 def test_version(project):
@@ -37,9 +37,9 @@ def test_rule_lists_and_explains(project):
 
 def test_paths_are_shown_from_the_working_directory(project, monkeypatch):
     project.write({".git/HEAD": "", "spec/a/a_spec.rb": spec("inspect_kettle")})
-    project.write({"spec/support/a.rb": helper(HOLLOW)})
+    project.write({"spec/support/a.rb": helper(UNFINISHED)})
     monkeypatch.chdir("spec/a")
-    assert project.findings() == [("tautology-theatre", "../support/a.rb", 3)]
+    assert project.findings() == [("rotten-green", "../support/a.rb", 3)]
 
 
 def test_standard_input_stands_in_for_a_file_and_leaves_no_trace(project):
@@ -74,7 +74,7 @@ def test_several_outputs_from_one_run(project):
 def test_watch_follows_helpers_new_files_and_a_config_that_breaks(project, monkeypatch):
     project.write({"spec/a_spec.rb": spec("inspect_kettle"), "spec/support/a.rb": helper(SOUND)})
     edits = [
-        {"spec/support/a.rb": helper(HOLLOW)},
+        {"spec/support/a.rb": helper(UNFINISHED)},
         {"spec/new/b_spec.rb": spec(HOLLOW)},
         {"speclint.toml": "ignore = ["},
         {"speclint.toml": "ignore = ['ALL']"},

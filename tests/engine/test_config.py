@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from support.specs import HOLLOW, helper, plugin, spec
+from support.specs import HOLLOW, UNFINISHED, helper, plugin, spec
 
 BOTH = spec(HOLLOW, "1 + 1")
 
@@ -108,8 +108,10 @@ def test_the_nearest_config_wins_and_its_patterns_start_from_its_folder(project)
 
 
 def test_per_file_ignores_cover_a_helper_that_a_test_reaches(project):
-    project.write({"spec/a_spec.rb": spec("inspect_kettle"), "spec/support/a.rb": helper(HOLLOW)})
-    assert project.findings() == [("tautology-theatre", "spec/support/a.rb", 3)]
+    project.write(
+        {"spec/a_spec.rb": spec("inspect_kettle"), "spec/support/a.rb": helper(UNFINISHED)}
+    )
+    assert project.findings() == [("rotten-green", "spec/support/a.rb", 3)]
     project.write({"speclint.toml": '[per-file-ignores]\n"spec/support/" = ["ALL"]'})
     assert project.findings() == []
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from speclint.engine.root import find_root
-from support.specs import HOLLOW, SOUND, helper, skill, spec
+from support.specs import HOLLOW, SOUND, UNFINISHED, helper, skill, spec
 
 
 def listed(project, *arguments):
@@ -83,14 +83,12 @@ def test_a_project_elsewhere_has_a_root_of_its_own(project, marker):
     app = {
         marker: "",
         "spec/a/a_spec.rb": spec("inspect_kettle"),
-        "spec/support/a.rb": helper(HOLLOW),
+        "spec/support/a.rb": helper(UNFINISHED),
     }
     project.write({f"../app/{path}": text for path, text in app.items()})
     project.write({"speclint.toml": 'ignore = ["ALL"]'})
     assert find_root("../app/spec/a") == str(project.root.parent / "app")
-    assert project.findings("../app/spec/a") == [
-        ("tautology-theatre", "../app/spec/support/a.rb", 3)
-    ]
+    assert project.findings("../app/spec/a") == [("rotten-green", "../app/spec/support/a.rb", 3)]
 
 
 def test_a_nested_config_does_not_move_the_root(project):

@@ -4,7 +4,7 @@ import pytest
 
 from speclint.engine.suppressions import parse
 from speclint.model.source import Source
-from support.specs import HOLLOW, SOUND, helper, skill, spec
+from support.specs import HOLLOW, SOUND, UNFINISHED, helper, skill, spec
 
 IGNORE = "# speclint: ignore[tautology-theatre] on purpose"
 
@@ -36,8 +36,10 @@ def test_a_comment_after_code_does_not_cover_the_next_line(project):
 
 def test_a_fault_in_a_helper_is_reported_once_for_the_tests_that_do_not_suppress_it(project):
     text = spec(*[f"inspect_kettle; Kettle.fill({n})" for n in range(3)])
-    project.write({"spec/a_spec.rb": text.replace('2" do', f'2" do {IGNORE}')})
-    project.write({"spec/support/a.rb": helper(HOLLOW)})
+    project.write(
+        {"spec/a_spec.rb": text.replace('2" do', '2" do # speclint: ignore[rotten-green]')}
+    )
+    project.write({"spec/support/a.rb": helper(UNFINISHED)})
     [finding] = project.run("check", "--output-format", "json").json["findings"]
     assert (finding["test"], [test["line"] for test in finding["affects"]]) == (None, [2, 8])
 

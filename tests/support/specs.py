@@ -2,6 +2,7 @@
 
 SOUND = "expect(Kettle.new.boil).to eq(100)"
 HOLLOW = "expect(1).to eq(1)"
+UNFINISHED = "expect(Kettle.new.full?)"  # a fault in a helper as much as in a test
 
 
 def spec(*bodies, before=""):

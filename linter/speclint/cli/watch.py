@@ -38,7 +38,8 @@ def watch(
                 output.complain(shown := str(error))
         gc.collect()
         time.sleep(_POLL_SECONDS)
-        while stamp(watched) == before:
+        # A run that failed does not say what it read, so the mend may be in any file.
+        while not isinstance(shown, str) and stamp(watched) == before:
             time.sleep(_POLL_SECONDS + len(watched) / 20_000)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from speclint.engine.cache import Cache, default_folder
 from speclint.engine.catalog import Catalog
 from speclint.engine.codec import decode_result
+from speclint.engine.config_files import CONFIG_NAMES
 from speclint.engine.discovery import Discovery
 from speclint.engine.options import Job, Options
 from speclint.engine.project import Project
@@ -148,7 +149,7 @@ def _watched(discovery: Discovery, project: Project, paths: set[str]) -> Iterato
     folders = discovery.folders | set(project.folders)
     for path in paths | folders | {f"{folder or '.'}/.gitignore" for folder in folders}:
         yield os.path.normpath(os.path.join(project.root, path))
-    yield os.path.join(project.root, "pyproject.toml")
+    yield from (os.path.join(project.root, name) for name in CONFIG_NAMES)
     for scope in project.scopes:
         yield from scope.files()
 

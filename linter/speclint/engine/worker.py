@@ -24,7 +24,6 @@ from speclint.readers.view import Observation, View
 from speclint.readers.workspace import Workspace
 
 _FRAMES_PER_LEVEL = 25
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Checker:
@@ -100,9 +99,8 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             if result.problem == limits.OUT_OF_MEMORY:
                 raise MemoryError
             send((result, new, numbers))
-            # Syntax trees hang in cycles. Between files is the one cheap time to free them.
-            if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
-                gc.collect(0)
+            # A file's model is full of cycles. It is cheapest to free while still in cache.
+            gc.collect(0)
 
 
 def _confine() -> None:

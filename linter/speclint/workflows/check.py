@@ -91,7 +91,8 @@ class _ProjectCheck:
         # A damaged baseline or a bad ref should stop the run before it costs time or money.
         _ = self._entries, self._changes
         report = self._report(overlay, request.judge, progress)
-        first, changes = self._run, ()
+        first = self._run
+        changes: tuple[Change, ...] = ()
         if request.fix or request.diff:
             report, changes = self._fix(report)
         watched: frozenset[str] = frozenset()
