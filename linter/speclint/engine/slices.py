@@ -29,14 +29,9 @@ def written_parts(test: Test) -> list[Related]:
 
 
 def slice_of(test: Test) -> list[Related]:
-    """Set-up that the whole suite shares is left out, unless it checks or replaces something."""
-    telling = {step.frame.root for step in (*test.assertions, *test.doubles, *test.requests)}
+    """The test, and the code that it runs."""
     checking = {frame.span for step in test.assertions for frame in step.frame.chain()}
-    wanted = {
-        frame.span
-        for frame in test.trace.frames
-        if not frame.root.everywhere or frame.root in telling
-    }
+    wanted = _telling(test)
 
     def remoteness(frame: Frame) -> tuple[bool, bool, int]:
         return frame.span not in checking, frame.root.everywhere, len(frame.chain())
@@ -51,6 +46,24 @@ def slice_of(test: Test) -> list[Related]:
         else:
             parts.append(Related(span.first_line(), "first line only"))
     return parts
+
+
+def _telling(test: Test) -> set[Span]:
+    """Set-up that the whole suite shares is noise, unless it checks or stubs what the test names."""
+    frames = test.trace.frames
+    own = {frame.span for frame in frames if not frame.root.everywhere}
+    roots = {step.frame.root for step in (*test.assertions, *test.requests)}
+    if stubs := [double for double in test.doubles if double.frame.root.everywhere]:
+        named = _names(" ".join([test.name, *map(code_of, own)]))
+        for stub in stubs:
+            target = stub.target.span.text if stub.target and stub.kind != "http" else ""
+            if named & _names(f"{target} {stub.method if stub.kind != 'http' else ''}"):
+                roots.add(stub.frame.root)
+    return own | {frame.span for frame in frames if frame.root in roots}
+
+
+def _names(text: str) -> set[str]:
+    return set(re.findall(r"\w{4,}", text.lower()))
 
 
 def excerpts_of(parts: Sequence[Related]) -> tuple[Excerpt, ...]:

@@ -118,6 +118,8 @@ class Batches:
         except CallError as error:
             if 400 <= error.status < 500:
                 os.unlink(path)
+            if error.status == 404:
+                raise CallError("the endpoint has no Message Batches API; use --judge") from None
             raise
         if not isinstance(getattr(batch, "id", None), str):
             raise CallError("the endpoint's reply is not a batch")

@@ -54,6 +54,8 @@ def diagnose(error: Exception, options: JudgeOptions) -> Trouble:
         host = error.request.url.host or "the endpoint; check ANTHROPIC_BASE_URL"
         cause = _line(str(error.__cause__ or error))
         return Trouble("unreachable", f"cannot reach {host}: {cause}", billed=sent)
+    if isinstance(error, anthropic.CredentialsError):
+        return Trouble("fatal", f"{NO_KEY}, or mend the profile: {_line(str(error))}")
     if isinstance(error, ImportError) or "pip install" in str(error):
         return Trouble(
             "fatal", f"--provider {options.provider} needs speclint's extra of that name"

@@ -1,0 +1,126 @@
+"""Bad replies, bad set-ups and interruptions."""
+
+import os
+import signal
+import threading
+import time
+
+import pytest
+
+from speclint.judge import client
+from support.fake_anthropic import KEY, Response, error, message
+from support.judged import SPEC, WEAK_LINE, judge, many, reasons, stored, till
+
+
+def answer(**fields):
+    return message({"answers": [{"id": "q1", "verdict": "pass", "reason": "Fine.", **fields}]})
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        (message(content=[], stop_reason="refusal"), "refused"),
+        (answer()._replace(body={**answer().body, "stop_reason": "max_tokens"}), "cut off"),
+        (message("", stop_reason="pause_turn"), "pause_turn"),
+        (message("It looks fine to me."), "malformed"),
+        (message({"answers": 3}), "malformed"),
+        (message("[" * 100_000), "malformed"),
+        (Response(200, {"unrelated": True}, {}), "malformed"),
+        (Response(200, [1, 2], {}), "malformed"),
+        (Response(200, b"<html>", {}), "not a message"),
+        (message({"answers": []}), "missing"),
+        (answer(id="q9"), "missing"),
+        (answer(verdict="maybe"), "must be one of"),
+        (answer(verdict=["pass"]), "must be a string"),
+        (answer(reason=" "), "no reason"),
+        (answer(verdict="fail"), "no evidence"),
+        (answer(verdict="fail", evidence="expect(drawer).to be_open"), "not in the excerpts"),
+        (answer(verdict="fail", evidence="."), "not in the excerpts"),
+        (answer(evidence="expect(drawer).to be_open"), "not in the excerpts"),
+        (error(413), "too large"),
+        (error(400, "messages: bad"), "rejected the request (400: messages: bad)"),
+    ],
+)
+def test_a_bad_reply_leaves_its_question_undecided_and_unstored(project, api, reply, reason):
+    api.script = [reply]
+    done = judge(till(project))
+    [left] = reasons(done)
+    assert reason in left
+    assert (done.code, len(stored(project))) == (2, 1)
+    assert f"error: 1 question left undecided: {left}" in done.err
+
+
+@pytest.mark.parametrize(
+    ("status", "words"), [(401, "ANTHROPIC_API_KEY"), (403, "denied"), (404, "claude-sonnet-5-5")]
+)
+def test_a_bad_key_or_model_stops_at_the_first_reply(project, api, status, words):
+    api.respond = lambda body: error(status, f"no good:\n{KEY}\x1b[2J")
+    done = judge(many(project, 12))
+    [line] = [line for line in done.err.splitlines() if line.startswith("error")]
+    assert words in line
+    assert KEY not in done.err + done.out
+    assert "\x1b" not in done.err
+    assert (done.code, len(api.requests), len(reasons(done))) == (2, 1, 12)
+
+
+def test_without_a_key_the_static_findings_are_still_reported(project, api, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    till(project, spec=SPEC.replace(WEAK_LINE, "expect(1).to eq(1)"))
+    done = judge(project, "--extend-select", "tautology-theatre")
+    assert (done.code, api.calls) == (2, [])
+    assert "set ANTHROPIC_API_KEY" in done.err
+    assert [one["rule"] for one in done.json["findings"]] == ["tautology-theatre"]
+
+
+def test_an_endpoint_that_is_down_is_named(project, api, monkeypatch):
+    monkeypatch.setitem(client._ATTEMPTS, "unreachable", 1)
+    api.close()
+    done = judge(till(project))
+    assert done.code == 2
+    assert "2 questions left undecided: cannot reach 127.0.0.1" in done.err
+
+
+def test_rate_limits_and_overload_are_retried(project, api):
+    api.script = [error(429), error(529), error(500)]
+    done = judge(till(project))
+    assert (done.code, reasons(done), len(api.requests)) == (0, [], 5)
+
+
+def test_lasting_overload_ends_the_run(project, api):
+    api.respond = lambda body: error(529)
+    done = judge(many(project, 12))
+    assert (done.code, len(api.requests)) == (2, 7)
+    assert "overloaded" in done.err
+
+
+def test_a_retry_never_waits_past_the_deadline(project, api):
+    api.script = [api.answer, error(429, retry_after=9999)]
+    done = judge(till(project), "--deadline", "60")
+    assert (done.code, len(api.requests), len(stored(project))) == (2, 2, 1)
+    assert "deadline" in reasons(done)[0]
+
+
+@pytest.mark.parametrize(("flag", "seconds"), [("--deadline", 0.5), ("--request-timeout", 0.05)])
+def test_a_silent_server_is_given_up_on(project, api, flag, seconds):
+    never = threading.Event()
+    api.respond = lambda body: api.answer(body, wait=never)
+    done = judge(many(project, 1), flag, seconds)
+    never.set()
+    assert (done.code, stored(project)) == (2, [])
+    assert flag in reasons(done)[0]
+
+
+def test_ctrl_c_keeps_what_was_paid_for_even_in_flight(project, api):
+    def interrupt(body):
+        os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(0.3)
+        return api.answer(body)
+
+    api.script = [api.answer, api.answer, interrupt]
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        done = judge(many(project, 8), "--concurrency", "1")
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert (done.code, len(api.requests), len(stored(project))) == (130, 3, 3)
+    assert "in 3 requests" in done.err
