@@ -42,13 +42,22 @@ def test_an_encoding_comment_is_obeyed(project):
     assert (finding["line"], finding["column"]) == (4, 17)
 
 
+@pytest.mark.parametrize(
+    "comment", ["# on transcoding: audio", "#\n# decoding: latin-1", "# coding: utf-16"]
+)
+def test_a_comment_that_declares_no_usable_encoding_is_prose(project, comment):
+    project.write({"a_spec.rb": f"{comment}\n{CLEAN}"})
+    [finding] = project.run("check", "--output-format", "json").json["findings"]
+    assert finding["column"] == 17
+
+
 def test_each_bad_file_costs_only_itself(project):
     project.write(
         {
             "spec/good_spec.rb": spec(HOLLOW),
             "spec/binary_spec.rb": b"\0\1\2",
             "spec/latin_spec.rb": b"\n\xe9",
-            "spec/codec_spec.rb": "# coding: rot13\n",
+            "spec/codec_spec.rb": b"# coding: rot13\n\xe9",
             "spec/huge_spec.rb": b"#" * (limits.MAX_FILE_BYTES + 1),
         }
     )

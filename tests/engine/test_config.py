@@ -107,6 +107,12 @@ def test_the_nearest_config_wins_and_its_patterns_start_from_its_folder(project)
     ]
 
 
+def test_the_patterns_of_a_named_config_start_from_the_root(project):
+    project.write({"ci/strict.toml": 'exclude = ["spec/old"]', "spec/old/a_spec.rb": BOTH})
+    assert rules(project)
+    assert not rules(project, "--config", "ci/strict.toml")
+
+
 def test_per_file_ignores_cover_a_helper_that_a_test_reaches(project):
     project.write(
         {"spec/a_spec.rb": spec("inspect_kettle"), "spec/support/a.rb": helper(UNFINISHED)}

@@ -33,19 +33,22 @@ def blaming(origin: str) -> Iterator[None]:
         raise SpeclintError(f"{origin}: {error}" if origin else str(error)) from None
 
 
-def file_layers(path: str, root: str, extended_by: tuple[str, ...] = ()) -> list[Layer]:
-    """A config file, after those that it extends."""
+def file_layers(
+    path: str, root: str, from_root: bool = False, extended_by: tuple[str, ...] = ()
+) -> list[Layer]:
+    """A config file, after those that it extends. Its patterns start at its folder, or the root."""
     real = os.path.realpath(path)
     if real in extended_by:
         raise SpeclintError(f"{shown(path)}: `extend` leads back to this file")
     folder = os.path.realpath(os.path.dirname(path))
-    layer = _layer(shown(path), read_table(path), folder, root)._replace(file=path)
+    base = "" if from_root else _base(folder, root)
+    layer = _layer(shown(path), read_table(path), folder, base, root)._replace(file=path)
     if "extend" not in layer.table:
         return [layer]
-    base = os.path.join(folder, os.path.expanduser(layer.table["extend"]))
-    if not os.path.isfile(base):
-        raise SpeclintError(f"{layer.origin}: `extend` names {shown(base)}, which is not a file")
-    return [*file_layers(base, root, (*extended_by, real)), layer]
+    parent = os.path.join(folder, os.path.expanduser(layer.table["extend"]))
+    if not os.path.isfile(parent):
+        raise SpeclintError(f"{layer.origin}: `extend` names {shown(parent)}, which is not a file")
+    return [*file_layers(parent, root, extended_by=(*extended_by, real)), layer]
 
 
 def named_config(options: Options) -> str | None:
@@ -60,6 +63,7 @@ def named_config(options: Options) -> str | None:
 
 def flag_layers(options: Options, root: str) -> list[Layer]:
     here = os.getcwd()
+    base = _base(here, root)
     inline = [parse_toml(value, "--config") for value in options.config if _is_inline(value)]
     if any("extend" in table for table in inline):
         raise SpeclintError("--config: `extend` works only in a file")
@@ -73,8 +77,8 @@ def flag_layers(options: Options, root: str) -> list[Layer]:
         "respect-gitignore": options.respect_gitignore,
     }
     given = {key: value for key, value in flags.items() if value is not None}
-    _rebase(given, here, root)
-    return [*(_layer("--config", table, here, root) for table in inline), Layer("", given)]
+    _rebase(given, base, root)
+    return [*(_layer("--config", table, here, base, root) for table in inline), Layer("", given)]
 
 
 def merge(layers: Sequence[Layer]) -> Settings:
@@ -107,16 +111,23 @@ def _is_inline(value: str) -> bool:
     return "=" in value and not os.path.isfile(value)
 
 
-def _layer(origin: str, table: dict[str, Any], folder: str, root: str) -> Layer:
+def _base(folder: str, root: str) -> str:
+    return relative(folder, root) if is_within(folder, root) else ""
+
+
+def _layer(origin: str, table: dict[str, Any], folder: str, base: str, root: str) -> Layer:
     with blaming(origin):
         table = validate(table)
-        _rebase(table, folder, root)
+        _rebase(table, base, root)
+    if plugins := table.get("plugins"):
+        from speclint.engine.plugins import locate
+
+        table["plugins"] = tuple(locate(name, folder) for name in plugins)
     return Layer(origin, table)
 
 
-def _rebase(table: dict[str, Any], folder: str, root: str) -> None:
-    """What a layer says from its own folder, said from the root."""
-    base = relative(folder, root) if is_within(folder, root) else ""
+def _rebase(table: dict[str, Any], base: str, root: str) -> None:
+    """What a layer says from the folder `base`, said from the root."""
 
     def patterns(some: Sequence[str]) -> tuple[str, ...]:
         check_patterns(some)
@@ -135,10 +146,6 @@ def _rebase(table: dict[str, Any], folder: str, root: str) -> None:
         table["tiers"] = {name: patterns(some) for name, some in tiers.items()}
     if house := table.get("house-rules"):
         table["house-rules"] = tuple(rule._replace(paths=patterns(rule.paths)) for rule in house)
-    if plugins := table.get("plugins"):
-        from speclint.engine.plugins import locate
-
-        table["plugins"] = tuple(locate(name, folder) for name in plugins)
     skills = table.get("skills", {})
     if "paths" in skills:
         skills["paths"] = tuple(map(path, skills["paths"]))

@@ -143,7 +143,7 @@ def _regex(value: Any, key: str) -> Any:
 
 
 def _house_rules(value: Any, key: str) -> tuple[HouseRule, ...]:
-    rules = []
+    rules: list[HouseRule] = []
     for table in _kind(f"a list of `[[{key}]]` tables", lambda v: isinstance(v, list))(value, key):
         fields = _HOUSE_RULE(table, key)
         for name in ("slug", "applies-to", "question"):

@@ -4,12 +4,16 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from importlib import import_module
 from itertools import groupby
 from typing import Any
 
-from speclint.engine.options import Job, Options
+from speclint.engine.options import Job
 from speclint.engine.process import Reply, cause_of_death
 from speclint.engine.process import Worker as Worker
+from speclint.engine.project import Project
+from speclint.engine.selection import selected_rules
 from speclint.model.results import FileResult
 from speclint.readers import Target
 from speclint.readers.view import View
@@ -22,13 +26,13 @@ _BATCHES_PER_WORKER = 16
 class Pool:
     """For one run. `observe` asks for the look-ups behind each result."""
 
-    def __init__(self, view: View, options: Options, job: Job, observe: bool) -> None:
+    def __init__(self, project: Project, view: View, job: Job, observe: bool) -> None:
+        self._project = project
         self._view = view
-        self._jobs = options.jobs
         self._batches: deque[list[Target]] = deque()
         self._run: dict[str, Any] = {
             "root": view.root,
-            "options": options,
+            "options": project.options,
             "job": job,
             "observe": observe,
             "overlay": {path: data.decode("latin-1") for path, data in view.overlay.items()},
@@ -38,7 +42,9 @@ class Pool:
     def check(self, targets: Sequence[Target], resident: Worker | None) -> Iterator[Reply]:
         """A reply for each target, in no set order, and one for each helper that kills workers."""
         sizes = {target: self._view.size(target.path) for target in targets}
-        count = 1 if resident else _worker_count(self._jobs, sizes)
+        count = 1 if resident else _worker_count(self._project.options.jobs, sizes)
+        if count > 1:
+            self._import_for(targets)
         batches = self._batches = _batches(sizes, count)
         workers = [resident] if resident else [Worker() for _ in range(count)]
         try:
@@ -57,6 +63,15 @@ class Pool:
             for worker in workers:
                 if worker is not resident or worker.queue:
                     worker.close()
+
+    def _import_for(self, targets: Sequence[Target]) -> None:
+        """Once here, in place of once in each forked worker. They report what fails."""
+        with suppress(Exception):
+            import_module("speclint.engine.worker")
+            for target in {target.family: target for target in targets}.values():
+                scope = self._project.scope_of(target.path)
+                import_module(f"speclint.readers.{target.family}.reader")
+                selected_rules(scope.catalog, scope.settings, target.holds)
 
     def _recover(self, worker: Worker) -> list[Reply]:
         """Blames the helper that was read last if the file can be checked without it."""

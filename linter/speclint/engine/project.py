@@ -39,6 +39,8 @@ class Scope:
         """The config files and the project's plugins."""
         yield from (layer.file for layer in self.layers if layer.file)
         for plugin in filter(os.path.isabs, self.settings.plugins):
+            if self.withheld:
+                return
             yield plugin
             for folder, _, names in os.walk(plugin):
                 yield from (os.path.join(folder, name) for name in names if name.endswith(".py"))
@@ -147,7 +149,7 @@ class Project:
             if not file and not self.options.isolated:
                 file = config_in(os.path.join(self.root, folder), names)
             if file or not folder:
-                layers = config.file_layers(file, self.root) if file else []
+                layers = config.file_layers(file, self.root, bool(self._named)) if file else []
                 self._scopes[folder] = Scope([*layers, *self._flags], self.options)
             else:
                 self._scopes[folder] = self.scope_of(folder)

@@ -132,7 +132,7 @@ def _results(
     from speclint.engine.pool import Pool
 
     cache = None if view.overlay else cache  # unsaved text would push out what is on disk
-    pool = Pool(view, options, job, observe=bool(cache) or seen is not None)
+    pool = Pool(project, view, job, observe=bool(cache) or seen is not None)
     for target, data, observations in pool.check(pending, worker):
         result = decode_result(data)
         if cache and not result.problem:

@@ -13,7 +13,13 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_DECLARATION = re.compile(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+_CODING = rb"[ \t]*#[^\n]*?coding[ \t]*[:=][ \t]*([-\w.]+)"
+# Python looks on the first two lines; Ruby on the first, or after a `#!` line.
+_DECLARATIONS = {
+    ".py": rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)??" + _CODING,
+    ".rb": rb"(?:#![^\n]*\n)?" + _CODING,
+}
+_ASCII = "# a+b-c\\u0041.xn--\n"
 # Ruby's names for encodings that Python spells otherwise.
 _ALIASES = {"binary": "latin-1", "ascii-8bit": "latin-1", "windows-31j": "cp932"}
 
@@ -24,11 +30,11 @@ def decode(path: str, data: bytes) -> Source:
         text = data.decode(encoding)
         if encoding != "utf-8":
             data = text.encode()
-    except LookupError:
-        raise UnreadableError(f"it declares the unknown encoding `{encoding}`") from None
     except UnicodeError as error:
         if b"\0" in data and encoding == "utf-8":
             raise UnreadableError("it is a binary file") from None
+        if (declared := _declared(path, data)) and not _is_usable(declared):
+            raise UnreadableError(f"it declares the unknown encoding `{declared}`") from None
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         name = encoding.removesuffix("-sig").upper()
         raise UnreadableError(f"line {line} is not valid {name}; save it as UTF-8") from None
@@ -43,7 +49,22 @@ def encoding_of(path: str, data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if path.endswith((".py", ".rb")) and (declared := _DECLARATION.match(data)):
-        name = re.sub("-(unix|dos|mac)$", "", declared[1].decode().lower())
-        return _ALIASES.get(name, name)
-    return "utf-8"
+    declared = _declared(path, data)
+    return declared if declared and _is_usable(declared) else "utf-8"
+
+
+def _declared(path: str, data: bytes) -> str:
+    head = data[:1024]
+    if b"coding" not in head or path[-3:] not in _DECLARATIONS:
+        return ""
+    found = re.match(_DECLARATIONS[path[-3:]], head)
+    name = re.sub("-(unix|dos|mac)$", "", found[1].decode().lower()) if found else ""
+    return _ALIASES.get(name, name)
+
+
+def _is_usable(encoding: str) -> bool:
+    """A comment that was read as ASCII can only declare an encoding that agrees with ASCII."""
+    try:
+        return _ASCII.encode().decode(encoding) == _ASCII
+    except (LookupError, ValueError):
+        return False
