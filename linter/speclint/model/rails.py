@@ -52,7 +52,8 @@ class OutboundCall(NamedTuple):
     host: str  # empty unless the address is written out
     always: bool  # no branch lies on the way
     through: tuple[tuple[str, str], ...]  # each class and method on the way, the action first
-    entry: Span  # the action or filter that leads to it
+    code: tuple[Span, ...]  # those methods
+    in_filter: bool = False
 
 
 class Action(NamedTuple):
@@ -81,6 +82,7 @@ class Model(NamedTuple):
     enums: Mapping[str, Sequence[str]]
     methods: frozenset[str]
     reads: Callable[[str], Reads]
+    has_own_param: bool = False  # a URL holds something other than its id
 
 
 class Default(NamedTuple):
@@ -139,11 +141,19 @@ class RailsApp:
     def model(self, name: str, scope: str = "") -> Model | None:
         return None
 
+    def model_for(self, controller: str) -> Model | None:
+        """The model that a controller is named after: `Boat` for `api/v1/boats`."""
+        return None
+
     def factory(self, name: str, traits: tuple[str, ...] = ()) -> Factory | None:
         return None
 
     def own_class(self, name: str, scope: str = "") -> OwnClass | None:
         return None
+
+    def is_from_gem(self, name: str) -> bool:
+        """Whether a constant that the application does not define must come from a gem."""
+        return False
 
     def says(self, text: str, route: Route | None = None) -> bool:
         """Whether the application's code, templates or translations hold this text."""

@@ -68,12 +68,28 @@ class _App(RailsApp):
 
         return self._once(("model", name, scope), compute)
 
+    def model_for(self, controller: str) -> Model | None:
+        def compute() -> tuple[str, str]:
+            words = self._code.words
+            scope, _, name = words.camelize(words.singularize(controller)).rpartition("::")
+            return name, scope
+
+        return self.model(*self._once(("named after", controller), compute))
+
     def factory(self, name: str, traits: tuple[str, ...] = ()) -> Factory | None:
         return self._once(("factory", name, traits), lambda: read_factory(self._code, name, traits))
 
     def own_class(self, name: str, scope: str = "") -> OwnClass | None:
         key = ("own", name, scope, self._workspace)
         return self._once(key, lambda: self._own_class(name, scope))
+
+    def is_from_gem(self, name: str) -> bool:
+        def compute() -> bool:
+            code, top = self._code, name.partition("::")[0]
+            is_whole = self._project.existing("Gemfile") and self._project.existing("app")
+            return code.is_gem(top) or bool(is_whole and not code.has_namespace(top))
+
+        return self._once(("from a gem", name), compute)
 
     def says(self, text: str, route: Route | None = None) -> bool:
         wanted = _comparable(text)

@@ -78,10 +78,14 @@ class Code:
         return self.project.memo(("lineage", definition), compute)
 
     def find_anywhere(self, name: str) -> Definition | None:
-        """A class that Rails does not autoload: one in an initializer, or at an odd place in lib."""
+        """A class that Rails does not autoload: one in an initializer, or deep in lib."""
         paths = self.project.memo("strays", self._strays).get(_plain(name.rpartition("::")[2]), [])
         found = (one for path in paths for one in self.definitions(path))
         return next((one for one in found if one.name == name.removeprefix("::")), None)
+
+    def has_namespace(self, name: str) -> bool:
+        tops = self.project.memo("load-paths", self._load_paths)
+        return _plain(name) in tops or f"{_plain(name)}.rb" in tops
 
     def is_gem(self, name: str) -> bool:
         """Whether a constant's first word names a gem that the application depends on."""

@@ -21,15 +21,14 @@ def read_action(code: Code, controller: str, action: str, clients: frozenset[str
     outbound: list[OutboundCall] = []
     filters = _filters(code, definition, action)
     for name, (home, macro, always) in filters.items():
-        entry = home.source.span(macro.node).first_line()
         if method := find_method(code, definition, name, False):
-            outbound += tracer.calls_from(method, entry, always)
+            outbound += tracer.calls_from(method, True, always)
         elif block := macro.node.child_by_field_name("block"):
-            outbound += tracer.calls_from(Method(definition, home, block), entry, always)
+            outbound += tracer.calls_from(Method(definition, home, block), True, always)
     span = None
     if method := find_method(code, definition, action, False):
         span = method.home.source.span(method.node)
-        outbound += tracer.calls_from(method, span.first_line(), True)
+        outbound += tracer.calls_from(method, False, True)
     names = tuple(name for name in filters if not name.startswith("block "))
     return Action(definition.name, span, names, tuple(outbound))
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from speclint.model.rails import OutboundCall
-from speclint.model.source import Span
 from speclint.readers.rails.code import Code
 from speclint.readers.rails.literals import children, descendants, text
 from speclint.readers.rails.outline import Definition
@@ -60,11 +59,11 @@ class Tracer:
         self._code = code
         self._clients = clients
 
-    def calls_from(self, method: Method, entry: Span, always: bool) -> list[OutboundCall]:
+    def calls_from(self, method: Method, in_filter: bool, always: bool) -> list[OutboundCall]:
         found = self._code.project.memo(
             ("outbound", method, self._clients), lambda: list(self._follow(method, (), 1, set()))
         )
-        return [call._replace(entry=entry, always=call.always and always) for call in found]
+        return [call._replace(in_filter=in_filter, always=call.always and always) for call in found]
 
     def _follow(
         self, method: Method, through: tuple[tuple[str, str], ...], hops: int, seen: set[Method]
@@ -72,13 +71,14 @@ class Tracer:
         if method in seen or len(through) > _MAX_DEPTH:
             return
         seen.add(method)
+        own = method.home.source.span(method.node)
         through += ((method.receiver.name, text(method.node.child_by_field_name("name"))),)
         for site in self._code.project.memo(("sites", method), lambda: self._sites(method)):
             if client := self._client(site, method):
                 span = method.home.source.span(site.node)
                 host = re.search(r"https?://([\w.-]+)[/:?\"']", span.text)
                 yield OutboundCall(
-                    span, client, host[1] if host else "", site.always, through, span
+                    span, client, host[1] if host else "", site.always, through, (own,)
                 )
                 continue
             target: Definition | None = method.receiver
@@ -87,7 +87,7 @@ class Tracer:
             on_class = not site.instance and (bool(site.owner) or method.on_class)
             if target and (callee := find_method(self._code, target, site.name, on_class)):
                 for call in self._follow(callee, through, hops - bool(site.owner), seen):
-                    yield call._replace(always=call.always and site.always)
+                    yield call._replace(always=call.always and site.always, code=(own, *call.code))
 
     def _client(self, site: Site, method: Method) -> str:
         owner = site.owner.removeprefix("::")
@@ -124,8 +124,8 @@ class Tracer:
             elif kind == "return" or (name and text(name) in ("raise", "fail")):
                 may_have_left = True
             elif name or (kind == "identifier" and text(node) not in made):
+                certain = always and not may_have_left and text(field("operator")) != "&."
                 if receiver := self._receiver(field("receiver"), made, method, 0):
-                    certain = always and not may_have_left and text(field("operator")) != "&."
                     sites.append(Site(*receiver, text(name or node), certain, node))
 
         if body := method.node.child_by_field_name("body"):

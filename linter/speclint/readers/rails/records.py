@@ -29,6 +29,7 @@ _GEM_READERS = {
     "valid_password?": "encrypted_password",
     "authenticate": "password_digest",
 }
+_SLUGGERS = ("to_param", "friendly_id", "make_permalink", "acts_as_url")
 _ROW_READERS = frozenset({"attributes", "read_attribute", "[]", "slice", "values_at"})
 
 
@@ -59,7 +60,9 @@ def read_model(code: Code, definition: Definition) -> Model | None:
         ):
             declared |= dict.fromkeys(names, "unknown")
     model = Model(definition.name, columns, associations, enums, frozenset(methods), _nothing)
-    return model._replace(reads=partial(_reads, model, methods, declared, ()))
+    own_param = "to_param" in methods or any(one.name in _SLUGGERS for one in macros)
+    reads = partial(_reads, model, methods, declared, ())
+    return model._replace(reads=reads, has_own_param=own_param)
 
 
 def _nothing(name: str) -> Reads:

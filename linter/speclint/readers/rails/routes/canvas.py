@@ -19,7 +19,7 @@ class ApiRouteSet(NamedTuple):
     def resources(
         self, mapper: Mapper, scope: Scope, name: str, options: Options, words: Inflector
     ) -> None:
-        """Its own `resources`: five routes to the scope's controller, with `:thing_id` for `:id`."""
+        """Its own `resources`: five routes to the scope's controller, keyed by `:thing_id`."""
         many = join(filter(None, (options.get("path_prefix"), name)), "/")
         prefix = join([options.get("name_prefix")])
         if not isinstance(many, str) or not isinstance(prefix, str):

@@ -45,7 +45,8 @@ _CONTROLLERS = {
     "invitations": (
         "invitable",
         "get edit invitation/accept accept_%_invitation;"
-        "get destroy invitation/remove remove_%_invitation; get new invitation/new new_%_invitation;"
+        "get destroy invitation/remove remove_%_invitation;"
+        "get new invitation/new new_%_invitation;"
         "patch update invitation %_invitation; put update invitation -; post create invitation -",
     ),
     "omniauth_callbacks": ("omniauthable", ""),

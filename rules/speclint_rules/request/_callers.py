@@ -1,0 +1,195 @@
+"""Who an example's titles say is calling, and who its setup makes the caller."""
+
+import re
+from typing import Literal, NamedTuple
+
+from speclint import (
+    Binding,
+    Call,
+    Double,
+    Request,
+    Span,
+    Value,
+    sign_in_around,
+    signs_in,
+    signs_out,
+    text_of,
+)
+from speclint_rules.request._example import Example, words_in
+from speclint_rules.request._records import factory_call, factory_of
+
+_IN = r"(?:signed|logged)[ -]?in"
+_ANONYMOUS = re.compile(
+    rf"\b(?:un-?authenticated|anonymous(?:ly)?|(?:not|n't|non)[ -](?:{_IN}|authenticated)"
+    rf"|(?:signed|logged)[ -]out|as (?:an? )?(?:guest|visitor)|no (?:user|one|body) is {_IN}"
+    r"|(?:without|no) (?:an? |any )?(?:auth(?:entication)?|login|(?:api|access) (?:key|token))"
+    rf"|without (?:being {_IN}|(?:signing|logging) in))\b"
+)
+_TOKEN = re.compile(
+    r"\b(?:(?:with|using|via) (?:an? |the )?(?:valid )?(?:api|access|bearer|oauth)[ _](?:key|token)"
+    r"|(?:token|api|oauth) client|token[ -]authenticated)\b"
+)
+_SERVICE = re.compile(
+    r"\b(?:(?:as|from|by) (?:an? |another |the )(?:\w+ )?service|service.to.service)\b"
+)
+_SESSION = re.compile(rf"\b{_IN}\b")
+_AUTHENTICATED = re.compile(r"\bauthenticated\b")
+_ROLE = re.compile(
+    rf"(?:^(?:when |acting )?as|(?:{_IN}|authenticated|called|requested) (?:as|by)|{_IN}(?! as))"
+    rf" (?P<who>(?:[\w-]+ ?){{1,4}})|^(?:when )?(?P<subject>(?:[\w-]+ ){{1,3}})is {_IN}"
+    r"|^(?:when|if) (?:the )?(?:current[ _])?user is (?P<loose>(?:[\w-]+ ?){1,3})"
+)
+_CIRCUMSTANCE = re.compile(r"\b(?:when|if|for|as|while|to|from|by|with|without|using|via)\b.*")
+_CREDENTIALS = re.compile(
+    r"authorization|bearer|api[-_]?key|access[-_]?token|[-_]token|secret|signature", re.I
+)
+_CURRENT_USER = re.compile(r"current_\w+|authenticate\w*!?|\w*signed_in\?|logged_in\?")
+
+
+class Named(NamedTuple):
+    kind: Literal["anonymous", "token", "service", "session", "anyone"]
+    title: str
+    role: str = ""
+    loosely: bool = False  # the title may be about someone other than the caller
+
+
+class Caller(NamedTuple):
+    session: Span | None  # the sign-in that is in force
+    token: bool
+    unknown: bool  # something that cannot be read may authenticate
+    who: frozenset[str]  # the words that the signed-in object is known by
+    signed_out: Span | None
+
+
+def named_caller(example: Example) -> Named | None:
+    """The innermost title that names a caller."""
+    test = example.test
+    for index, title in enumerate([test.title, *(group.title for group in reversed(test.groups))]):
+        text = title.lower()
+        if index == 0:  # the rest of an example's title is the outcome: "leaves the user signed in"
+            circumstance = _CIRCUMSTANCE.search(text)
+            text = (
+                circumstance[0]
+                if circumstance and not text.startswith("anonymous")
+                else text * text.startswith("anonymous")
+            )
+        if named := _named(example, text, title, index == 0):
+            return named
+    return None
+
+
+def _named(example: Example, text: str, title: str, is_own: bool) -> Named | None:
+    if _ANONYMOUS.search(text):
+        return Named("anonymous", title)
+    if _TOKEN.search(text):
+        return Named("token", title)
+    if _SERVICE.search(text):
+        return Named("service", title)
+    kind: Literal["session", "anyone"] = "session" if _SESSION.search(text) else "anyone"
+    if match := _ROLE.search(text):
+        words = re.split(r"\b(?:of|with|for|who|in|from|and|to)\b", match[match.lastgroup or 0])[0]
+        roles = roles_in(example, words_in(words))
+        if len(roles) == 1 and not re.search(r"\b(?:non|not|or)\b", words):
+            loosely = bool(match["loose"]) or (is_own and text.startswith("as"))
+            return Named(kind, title, roles.pop(), loosely)
+    return Named(kind, title) if kind == "session" or _AUTHENTICATED.search(text) else None
+
+
+def roles_in(example: Example, words: list[str] | frozenset[str]) -> set[str]:
+    spelt = {"administrator": "admin", "mod": "moderator"}
+    return {
+        spelt.get(word, word) for word in (one.removesuffix("s") for one in words)
+    } & example.words["roles"]
+
+
+def caller_of(example: Example, request: Request) -> Caller:
+    test = example.test
+    session = signed_out = None
+    unknown = False
+    who: set[str] = set()
+    helper = None
+    for step in test.steps[: request.call.order]:
+        around = sign_in_around(test, step) if step.frame.caller else None
+        if around:
+            if around is not helper and signs_out(test, around.name):
+                session, signed_out = None, around.call_span
+            elif around is not helper:
+                session, signed_out, who = around.call_span, None, set(words_in(around.name))
+            helper = around
+            who |= _known_by(example, step.value) if isinstance(step, Binding) else set()
+        elif isinstance(step, Double) and _CURRENT_USER.fullmatch(step.method):
+            is_nobody = any(one.form == "literal" and not one.literal for one in step.returns)
+            session, unknown = None if is_nobody else step.span, True
+            who = {word for one in step.returns for word in _known_by(example, one)}
+        elif isinstance(step, Request):
+            unknown |= step.verb != "GET"  # it may sign in or out
+        elif isinstance(step, Call) and step.receiver is None and step.callee != "production":
+            if signs_out(test, step.name) or step.name == "reset!":
+                session, signed_out = None, step.span
+            elif signs_in(test, step.name):
+                session, signed_out = step.span, None
+                who = {
+                    *words_in(step.name),
+                    *(w for one in step.args for w in _known_by(example, one)),
+                }
+            else:
+                unknown |= step.callee == "unresolved" or step.name in ("cookies", "session")
+    token, opaque = _token(example, request)
+    if request.call.name in example.words["api-requests"]:
+        user = (
+            request.call.args[0]
+            if request.call.name.endswith("_as_user")
+            else _at_user(example, request)
+        )
+        who = _known_by(example, user) if user else set()
+    return Caller(session, token, unknown or opaque, frozenset(who), signed_out)
+
+
+def _at_user(example: Example, request: Request) -> Value | None:
+    """Canvas's `api_call` acts as `@user`."""
+    bound = [
+        one for one in example.test.bindings if one.name == "@user" and one.order < request.order
+    ]
+    return bound[-1].value if bound else None
+
+
+def _token(example: Example, request: Request) -> tuple[bool, bool]:
+    """Whether the request carries credentials, and whether it may carry more than can be seen."""
+    if request.call.name in example.words["api-requests"]:
+        return True, False
+    sent = [
+        part
+        for value in (request.headers, request.parameters)
+        if value
+        for part in _spelt_out(value)
+    ]
+    texts = [key for part in sent for key in part.keywords]
+    texts.append(text_of(request.path, example.app).partition("?")[2] if request.path else "")
+    headers = _spelt_out(request.headers) if request.headers else []
+    opaque = any(one.form not in ("mapping", "literal", "template") for one in headers[:1])
+    return any(map(_CREDENTIALS.search, texts)), opaque
+
+
+def _spelt_out(value: Value) -> list[Value]:
+    """A hash, and those that are merged into it."""
+    merged = [*filter(None, [value.receiver]), *value.args] if value.name == "merge" else []
+    return [value, *(part for one in merged for part in _spelt_out(one))]
+
+
+def _known_by(example: Example, value: Value) -> set[str]:
+    names = [
+        one.name for one in example.test.bindings if one.value is value and one.scope != "parameter"
+    ]
+    names.append(value.name)
+    if made := factory_call(example, value):
+        factory = factory_of(example, made)
+        names += [arg.string or "" for arg in made.args] + [factory.model if factory else ""]
+    for key, given in value.keywords.items():
+        names += (
+            [key]
+            if given.literal is True
+            else [given.string or ""]
+            if "role" in key or key == "type"
+            else []
+        )
+    return {word for name in names for word in words_in(name)}

@@ -1,0 +1,127 @@
+"""What the rules of this pack know about an example."""
+
+import re
+from functools import cached_property, lru_cache
+
+from speclint import (
+    Assertion,
+    Call,
+    NotApplicable,
+    RailsApp,
+    Request,
+    Route,
+    Rule,
+    Test,
+    TestFile,
+    Value,
+    Verdicts,
+    is_request_spec,
+    main_request,
+    requests_under_test,
+    route_of,
+)
+
+_REFUSALS = frozenset({401, 403, "unauthorized", "forbidden"})
+
+
+class Example:
+    """An example that makes a request."""
+
+    def __init__(self, test: Test, requests: list[Request]) -> None:
+        self.test = test
+        self.requests = requests
+        self.words = test.file.vocabulary
+
+    @cached_property
+    def app(self) -> RailsApp:
+        return self.test.file.facts(RailsApp)
+
+    @cached_property
+    def request(self) -> Request:
+        return main_request(self.test) or self.requests[-1]
+
+    @cached_property
+    def route(self) -> Route | None:
+        return route_of(self.test, self.request)
+
+    @cached_property
+    def assertions(self) -> list[Assertion]:
+        """Those that can see what a request did, and that the whole suite does not share."""
+        first = self.requests[0].order
+        later = (one for one in self.test.assertions if one.order > first)
+        return [one for one in later if not one.frame.root.everywhere]
+
+    @cached_property
+    def scope(self) -> str:
+        """The modules that the spec is written in."""
+        test = self.test
+        start = test.groups[0].span.start_byte if test.groups else 0
+        head = test.file.source.data[:start].decode(errors="replace")
+        opened: list[str] = []
+        for indent, name in re.findall(r"(?m)^( *)(?:module ([\w:]+)|end\b)", head):
+            opened = opened[: len(indent) // 2] + [name] * bool(name)
+        return "::".join(opened)
+
+    @property
+    def expects_refusal(self) -> bool:
+        checks = (one for one in self.assertions if is_status_check(one) and not one.negated)
+        return any(
+            one.matcher.removeprefix("be_") in _REFUSALS
+            or any(value.literal in _REFUSALS for value in (*one.expected, one.actual) if value)
+            for one in checks
+        )
+
+
+class RequestRule(Rule):
+    """Every rule is n/a for an example that makes no request."""
+
+    def check_test(self, test: Test) -> Verdicts:
+        if not is_request_spec(test):
+            return [NotApplicable("it is not a request spec")]
+        example = example_of(test)
+        return self.check_example(example) if example else [NotApplicable("it makes no request")]
+
+    def check_example(self, example: Example) -> Verdicts:
+        raise NotImplementedError
+
+
+def example_of(test: Test) -> Example | None:
+    examples = _examples(test.file)
+    if test not in examples:
+        requests = requests_under_test(test) if test.state == "runs" else []
+        examples[test] = Example(test, requests) if requests else None
+    return examples[test]
+
+
+@lru_cache(maxsize=1)
+def _examples(file: TestFile) -> dict[Test, Example | None]:
+    """The eleven rules take turns on one file, and share what they work out."""
+    return {}
+
+
+def is_response(value: Value | None) -> bool:
+    return (
+        isinstance(value, Call)
+        and value.receiver is None
+        and value.name in ("response", "last_response")
+    )
+
+
+def is_status_check(assertion: Assertion) -> bool:
+    actual = assertion.actual
+    if assertion.kind == "status" or assertion.matcher == "assert_status" or is_response(actual):
+        return True
+    is_code = actual is not None and actual.name in ("status", "code", "response_code")
+    return is_code and actual is not None and is_response(actual.receiver)
+
+
+def words_in(name: str) -> list[str]:
+    """`totalDistance` and `total_distance` both give `total` and `distance`."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
+def listing(names: list[str], most: int = 4) -> str:
+    shown = [f"`{name}`" for name in dict.fromkeys(names)]
+    if len(shown) > most:
+        shown[most:] = [f"{len(shown) - most} more"]
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"

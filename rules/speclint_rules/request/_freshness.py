@@ -1,0 +1,131 @@
+"""When a record in the test's memory was last in step with the database."""
+
+from collections.abc import Hashable
+
+from speclint import Call, Value
+from speclint_rules.request._example import Example
+from speclint_rules.request._records import (
+    PICKS,
+    SAME_OBJECT,
+    association_of,
+    factory_call,
+    factory_of,
+)
+
+_LOADS = frozenset(
+    {"to_a", "load", "each", "map", "flat_map", "length", "select", "reject", "sort_by", "detect"}
+    | {"each_with_index", "present?", "blank?", "to_json", "as_json", "[]"}
+)
+# After these, the object holds what the test itself last read or wrote.
+_REFRESHES = ("reload", "reset", "lock!", "with_lock", "update", "save", "assign_", "touch")
+
+
+class Freshness:
+    def __init__(self, example: Example) -> None:
+        self._example = example
+        self._calls = example.test.calls
+
+    def loaded_at(self, record: Value, now: int) -> int:
+        """The step at which a record was last made, found or reloaded."""
+        record = _unwrapped(record)
+        start = self._first_read(record, now)
+        identity = self._identity(record)
+        refreshes = (
+            call.order
+            for call in self._calls
+            if start < call.order < now and self._refreshes(call, identity)
+        )
+        return max(refreshes, default=start)
+
+    def association_loaded_at(self, read: Call, many: bool, now: int) -> int | None:
+        """The step since which the owner has held an association in memory, if it has."""
+        assert read.receiver is not None
+        since = self.loaded_at(read.receiver, now)
+        loaded = since if self._is_given(read, since) else None
+        identity = self._identity(read)
+        for call in self._calls:
+            if not since < call.order < now or call.receiver is None:
+                continue
+            if call.name == f"reload_{read.name}":
+                loaded = call.order
+            elif not many and self._identity(call) == identity:
+                loaded = call.order if loaded is None else loaded
+            elif (
+                many
+                and call.receiver.name == read.name
+                and self._identity(call.receiver) == identity
+            ):
+                if call.name in ("reload", "reset"):
+                    loaded = call.order if call.name == "reload" else None
+                elif call.name in _LOADS and loaded is None:
+                    loaded = call.order
+        return loaded
+
+    def _first_read(self, record: Value, now: int) -> int:
+        found = association_of(self._example, record)
+        if found and isinstance(record, Call):
+            loaded = self.association_loaded_at(record, False, record.order)
+            return record.order if loaded is None else loaded
+        if (collection := self._collection(record)) is not None:
+            members = collection.args if collection.form == "list" else (collection,)
+            if association_of(self._example, collection) or collection.form == "element":
+                return getattr(_unwrapped(collection), "order", now)
+            return max((self.loaded_at(one, now) for one in members), default=now)
+        return getattr(record, "order", -1)
+
+    def _is_given(self, read: Call, since: int) -> bool:
+        """Whether the factory put the association there, and nothing has reloaded it since."""
+        made = factory_call(self._example, _unwrapped(read.receiver or read))
+        found = association_of(self._example, read)
+        if not made or made.order != since or not found:
+            return False
+        factory = factory_of(self._example, made)
+        built = [name for name, _ in factory.builds] if factory and found[0].owned else []
+        return read.name in made.keywords or read.name in built
+
+    def _collection(self, item: Value) -> Value | None:
+        """The array that holds an item. Picking from a relation is a query instead."""
+        owner = item.receiver
+        if owner is None or item.form == "element":
+            return owner
+        is_array = owner.form == "list" or factory_call(self._example, owner)
+        return owner if item.name in PICKS and is_array else None
+
+    def _identity(self, value: Value) -> Hashable:
+        """Equal for two values that may be one object."""
+        value = _unwrapped(value)
+        if (collection := self._collection(value)) is not None:
+            return self._identity(collection)
+        if isinstance(value, Call) and value.receiver and association_of(self._example, value):
+            made = factory_call(self._example, _unwrapped(value.receiver))
+            if made and value.name in made.keywords:
+                return self._identity(made.keywords[value.name])
+            return self._identity(value.receiver), value.name
+        return (value.form, value.name) if value.form == "unknown" and value.name else value
+
+    def _refreshes(self, call: Call, identity: Hashable) -> bool:
+        if call.receiver is None:
+            given = call.args if call.callee == "unresolved" and "load" in call.name else ()
+        elif (
+            (
+                call.name.startswith(_REFRESHES)
+                and not call.name.startswith(("reload_", "updated", "saved"))
+            )
+            or call.name.endswith("=")
+            or (call.name in ("each", "map") and "reload" in call.span.text)
+        ):
+            given = (call.receiver,)
+        else:
+            return False
+        for value in given:
+            collection = value.receiver if value.form == "element" and value.receiver else value
+            members = collection.args if collection.form == "list" else ()
+            if any(self._identity(one) == identity for one in (value, *members)):
+                return True
+        return False
+
+
+def _unwrapped(value: Value) -> Value:
+    while value.receiver is not None and (value.name in SAME_OBJECT or value.form == "changed"):
+        value = value.receiver
+    return value

@@ -1,0 +1,130 @@
+"""What an assertion reads from objects that may be records."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from speclint import Assertion, Call, Edit, Span, Value
+from speclint_rules.request._example import Example
+from speclint_rules.request._freshness import Freshness
+from speclint_rules.request._records import SAME_OBJECT, association_of, record_of
+
+_IDENTIFIERS = frozenset({"id", "to_param", "to_key", "to_gid", "created_at", "class", "uuid"})
+_QUERIES = frozenset(
+    {"count", "exists?", "where", "order", "reorder", "pluck", "pick", "ids", "sum", "reload"}
+    | {"find", "find_by", "find_by!", "minimum", "maximum", "average", "joins", "distinct"}
+)
+_READS_LOADED = frozenset(
+    {"", "size", "length", "empty?", "any?", "map", "to_a", "include?", "first", "last", "[]"}
+)
+
+
+class Read(NamedTuple):
+    """`holder.name`, whether written so or implied by a matcher."""
+
+    holder: Value
+    name: str
+    order: int
+    span: Span
+    then: str  # what is called on the result
+    call: Call | None
+    reload: Edit | None
+
+
+class Stored(NamedTuple):
+    read: Read
+    loaded_at: int | None  # None if the read goes to the database
+    is_record: bool  # false if that is unknown
+
+
+def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
+    """The innermost read of each chain comes first."""
+    for read in _reads(assertion):
+        if (
+            read.name in _IDENTIFIERS
+            or read.name in SAME_OBJECT
+            or read.holder.origin == "response"
+        ):
+            continue
+        record = record_of(example, read.holder)
+        if record is None and not _may_be_record(example, read.holder):
+            continue
+        freshness = Freshness(example)
+        found = association_of(example, read.call) if read.call else None
+        loaded: int | None = None
+        if found and read.call:
+            if found[0].many and read.then not in _READS_LOADED:
+                pass
+            elif found[0].many or not read.then or read.then in ("present?", "nil?", "id"):
+                loaded = freshness.association_loaded_at(read.call, found[0].many, read.order)
+        elif _is_attribute(read, record.model.reads(read.name) if record and record.model else ""):
+            loaded = freshness.loaded_at(read.holder, read.order)
+        yield Stored(read, loaded, record is not None)
+
+
+def _is_attribute(read: Read, known: str) -> bool:
+    if read.then in _QUERIES and (not known or read.then != "count"):
+        return False
+    if known:
+        return known == "attribute"
+    # With no model to ask, a plural may be an association that is yet to be loaded.
+    is_plural = re.search(r"(?<![su])s$", read.name) and not read.name.endswith(("ings", "tes"))
+    has_arguments = read.call is not None and read.call.args and read.name != "[]"
+    return not is_plural and not has_arguments and (not read.then or read.then in _ON_VALUES)
+
+
+_ON_VALUES = frozenset(
+    {"[]", "dig", "to_s", "to_i", "to_f", "to_date", "strip", "downcase", "round"}
+)
+
+
+def _may_be_record(example: Example, value: Value) -> bool:
+    while value.name in SAME_OBJECT and value.receiver:
+        value = value.receiver
+    if not isinstance(value, Call):
+        return (
+            value.form == "unknown" and value.name.startswith("@") and value.name not in _RAILS_OWN
+        )
+    is_named = any(one.value is value and one.scope != "parameter" for one in example.test.bindings)
+    return value.callee == "unresolved" and is_named
+
+
+_RAILS_OWN = ("@response", "@request", "@controller")
+
+
+def _reads(assertion: Assertion) -> Iterator[Read]:
+    actual = assertion.actual
+    if actual is None or assertion.kind in ("raises", "interaction", "status"):
+        return
+    if actual.form == "function":
+        return
+    implied = [assertion.matcher.removeprefix("be_") + "?"] if assertion.kind == "predicate" else []
+    if assertion.matcher == "have_attributes":
+        implied = [name for value in assertion.expected for name in value.keywords]
+    yield from _written(actual, implied[0] if implied else "", 0)
+    span = assertion.actual_span
+    edit = Edit(span, f"{span.text}.reload") if assertion.actual_at else None
+    for name in implied:
+        yield Read(actual, name, assertion.order, assertion.span.first_line(), "", None, edit)
+
+
+def _written(value: Value, then: str, depth: int) -> Iterator[Read]:
+    if depth > 12:
+        return
+    if value.form in ("operator", "list", "template", "mapping"):
+        for part in value.args:
+            yield from _written(part, "", depth + 1)
+    elif isinstance(value, Call) and value.receiver is not None:
+        yield from _written(value.receiver, value.name, depth + 1)
+        yield Read(value.receiver, value.name, value.order, value.span, then, value, _reload(value))
+
+
+def _reload(read: Call) -> Edit | None:
+    span = read.span
+    if match := re.fullmatch(r"change\(([\w@.]+), *:(\w+\??)\)", span.text):
+        return Edit(span, f"change {{ {match[1]}.reload.{match[2]} }}")
+    tail = r"\[[^\[\]]*\]" if read.name == "[]" else rf"\.{re.escape(read.name)}(\(.*\))?"
+    if match := re.fullmatch(rf"(.*[^&\s])(?=\s*{tail}$).*", span.text, re.DOTALL):
+        at = span.start_byte + len(match[1].encode())
+        return Edit(Span(span.source, at, at), ".reload")
+    return None

@@ -1,0 +1,26 @@
+"""What the fields of a response are likely to be about."""
+
+from speclint import Model
+from speclint_rules.request._example import Example, words_in
+
+_WHOLE_BY_NATURE = frozenset(
+    {"id", "ids", "count", "counts", "size", "length", "status", "code", "page", "pages", "limit"}
+    | {"offset", "index", "position", "rank", "year", "years", "month", "months", "day", "days"}
+    | {"version", "number", "num", "quantity", "timestamp", "zoom", "level", "cents", "priority"}
+)
+
+
+def is_count(name: str) -> bool:
+    """An id, a count or the like, going by its name: `item_count`, `total_pages`, `created`."""
+    words = words_in(name)
+    if not words or _WHOLE_BY_NATURE.intersection(words) or words == ["total"]:
+        return True
+    return (words[-1].endswith("ed") and words[-1] != "speed") or (
+        words[0] == "total" and words[-1].endswith("s")
+    )
+
+
+def tested_model(example: Example) -> Model | None:
+    """The model that the route's controller is named after."""
+    controller = example.route.controller if example.route else None
+    return example.app.model_for(controller) if controller else None

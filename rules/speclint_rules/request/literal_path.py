@@ -1,0 +1,97 @@
+from speclint import (
+    Call,
+    Edit,
+    Fail,
+    Fix,
+    Pass,
+    Related,
+    Request,
+    Verdicts,
+    named_route,
+    route_helper,
+    settled,
+)
+from speclint_rules.request._example import Example, RequestRule
+from speclint_rules.request._records import record_of
+
+
+class LiteralPath(RequestRule):
+    """A request takes its path from a route helper.
+
+    ## What it does
+
+    Reports a path that is a `*_path` or `*_url` call, directly or through a `let` or a variable,
+    and a request made with `process`. Any string passes, interpolated or not, even in a `let` that
+    is named like a helper. In Canvas's `api_call` the path is the second argument.
+
+    The fix writes out the path from the application's routes. It is unsafe, since a helper also
+    escapes its arguments and adds `default_url_options`.
+
+    ## Why it matters
+
+    The URL is the contract with clients. When a route changes, its helper changes with it, and
+    the spec stays green while every client breaks.
+
+    ## Example
+
+    ```ruby title="spec/requests/boats_spec.rb"
+    RSpec.describe "Boats" do
+      it "lists them" do
+        get boats_path
+        expect(response).to have_http_status(:ok)
+      end
+    end
+    ```
+
+    ## Better
+
+    ```ruby title="spec/requests/boats_spec.rb"
+    RSpec.describe "Boats" do
+      it "lists them" do
+        get "/boats"
+        expect(response).to have_http_status(:ok)
+      end
+    end
+    ```
+    """
+
+    slug = "literal-path"
+    priority = "low"
+
+    def check_example(self, example: Example) -> Verdicts:
+        faults = [fault for request in example.requests if (fault := _fault(example, request))]
+        return list({fault.span: fault for fault in faults}.values()) or [
+            Pass("no request takes its path from a route helper")
+        ]
+
+
+def _fault(example: Example, request: Request) -> Fail | None:
+    if request.call.name == "process":
+        return Fail(
+            request.span.first_line(),
+            "`process` hides the verb and the path of this request",
+            "Call `get`, `post` or the like, with the path as a string.",
+        )
+    helper = route_helper(settled(request.path)) if request.path else None
+    if helper is None:
+        return None
+    literal = _literal(example, helper)
+    elsewhere = not request.span.contains(helper.span)
+    return Fail(
+        helper.span.first_line(),
+        f"the path comes from the route helper `{helper.name}`, so a changed URL would go unseen",
+        f"Write the path as a string: `{literal}`." if literal else "Write the path as a string.",
+        related=[Related(request.span.first_line(), "requested here")] if elsewhere else [],
+        fix=Fix("Write out the path", [Edit(helper.span, literal)]) if literal else None,
+    )
+
+
+def _literal(example: Example, helper: Call) -> str | None:
+    route = named_route(example.app, helper)
+    if route is None:
+        return None
+    # Outside the example, the same line may be given other records by other examples.
+    is_own = example.test.span.contains(helper.span) and not example.test.included_at
+    records = [record_of(example, arg) if is_own else None for arg in helper.args]
+    by_id = [bool(one and one.model and not one.model.has_own_param) for one in records]
+    return example.app.path_literal(route, helper.span, by_id)

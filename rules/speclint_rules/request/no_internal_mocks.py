@@ -1,0 +1,187 @@
+from typing import Literal
+
+from speclint import (
+    Call,
+    Criteria,
+    Double,
+    Fail,
+    Pass,
+    Sample,
+    TestFile,
+    Unsure,
+    Value,
+    Verdicts,
+    sign_in_around,
+)
+from speclint_rules.request._example import Example, RequestRule, example_of
+from speclint_rules.request._records import record_of
+
+Side = Literal["inside", "boundary", "unknown"]
+_FRAMEWORK = ("ActiveRecord", "ActionController", "ApplicationRecord", "ApplicationController")
+_SETTINGS = frozenset({"config", "configuration", "logger", "credentials", "secrets"})
+_SAMPLE = """RSpec.describe "Bookings" do
+  it "books a berth" do
+    allow({0}).to receive(:{1}).and_return({2})
+    post "/bookings"
+    expect(response).to have_http_status(:created)
+  end
+end
+"""
+_CRITERIA = """A request spec should run the application's own code from the route down. Answer
+"fail" if the stubbed object is the application's own model, service, job, policy or controller, or
+ActiveRecord. Answer "pass" if it is a boundary: HTTP, time, files, the environment, configuration,
+the logger, randomness, a third-party gem, or a thin client for an outside service."""
+
+
+class NoInternalMocks(RequestRule):
+    """A request spec stubs the application's own code.
+
+    ## What it does
+
+    Reports stubs and message expectations on the application's classes, their instances, the
+    controller or ActiveRecord, `any_instance` and `stub_const` of a class included.
+
+    Boundaries pass: HTTP, time, files, `ENV`, configuration, the logger, randomness, gems, thin
+    clients for outside services, and whatever a sign-in helper does inside. `[vocabulary]`'s
+    `boundaries` names more. It asks when the receiver's origin is unknown. A stub in
+    `RSpec.configure` is reported once, and against no example.
+
+    ## Why it matters
+
+    A request spec is the one test that shows the layers working together. A stub takes out the
+    very seam that it is there to check.
+
+    ## Example
+
+    ```ruby title="spec/requests/boats_spec.rb"
+    RSpec.describe "Boats" do
+      it "refuses a bad boat" do
+        allow_any_instance_of(BoatsController).to receive(:valid_boat?).and_return(false)
+        post "/boats", params: { name: "Tern" }
+        expect(response).to have_http_status(422)
+      end
+    end
+    ```
+
+    ## Better
+
+    ```ruby title="spec/requests/boats_spec.rb"
+    RSpec.describe "Boats" do
+      it "refuses a bad boat" do
+        post "/boats", params: { name: "" }
+        expect(response).to have_http_status(422)
+      end
+    end
+    ```
+    """
+
+    slug = "no-internal-mocks"
+    priority = "high"
+    criteria = Criteria(
+        1,
+        _CRITERIA,
+        [
+            Sample(answer, "spec/requests/bookings_spec.rb", _SAMPLE.format(*parts))
+            for answer, parts in (
+                ("fail", ("BookingPolicy", "berth_free?", "true")),
+                ("pass", ("CardProcessorHttpClient", "post_charge", '{ "paid" => true }')),
+            )
+        ],
+    )
+
+    def check_example(self, example: Example) -> Verdicts:
+        doubles = [one for one in _doubles(example) if not one.frame.root.everywhere]
+        sides = {one.span: (one, _side(example, one)) for one in doubles}
+        for double, side in sides.values():
+            if side == "inside":
+                yield _fault(double)
+            elif side == "unknown":
+                name = _target(double)
+                yield Unsure(f"Is `{name}` the application's own code?", _fault(double), name)
+        if all(side == "boundary" for _, side in sides.values()):
+            yield Pass(
+                "only boundaries are stubbed" if sides else "it stubs none of the application"
+            )
+
+    def check_file(self, file: TestFile) -> Verdicts:
+        examples = filter(None, map(example_of, file.tests))
+        found = {
+            one.span: (example, one)
+            for example in examples
+            for one in _doubles(example)
+            if one.frame.root.everywhere
+        }
+        return [_fault(one) for example, one in found.values() if _side(example, one) == "inside"]
+
+
+def _doubles(example: Example) -> list[Double]:
+    doubles = (one for one in example.test.doubles if one.kind != "http")
+    return [one for one in doubles if not sign_in_around(example.test, one)]
+
+
+def _target(double: Double) -> str:
+    target = double.target
+    if target is None:
+        return double.method
+    return target.name if target.form == "constant" else target.span.brief(40)
+
+
+def _fault(double: Double) -> Fail:
+    verb = {"constant": "replaced", "expectation": "mocked"}.get(double.kind, "stubbed")
+    what = "" if double.kind == "constant" else f"`{double.method}` of "
+    return Fail(
+        double.span.first_line(),
+        f"{what}`{_target(double)}` is {verb}, so the request does not run the real code",
+        "Set up data that makes the real code behave so, and assert on the outcome.",
+    )
+
+
+def _side(example: Example, double: Double) -> Side:
+    target = double.target
+    if target is None:
+        return "unknown"
+    if double.kind == "constant":
+        last = target.name.rpartition("::")[2]
+        return "boundary" if last.isupper() else _class_side(example, target.name)
+    if double.method in _SETTINGS:
+        return "boundary"
+    return _value_side(example, target)
+
+
+def _value_side(example: Example, target: Value) -> Side:
+    links, root = list(target.chain()), target.root
+    if root.origin in ("double", "literal", "file") or _SETTINGS.intersection(
+        one.name for one in links
+    ):
+        return "boundary"  # a double matters only where the test swaps it in
+    if any(link.origin == "record" or record_of(example, link) for link in links[-2:]):
+        return "inside"
+    if root.form == "constant":
+        return _class_side(example, root.name)
+    if root.name in ("controller", "@controller", "stub_model", "mock_model"):
+        return "inside"
+    return "boundary" if isinstance(root, Call) and root.callee == "framework" else "unknown"
+
+
+def _class_side(example: Example, written: str) -> Side:
+    name = written.removeprefix("::")
+    known = example.words["boundaries"] | example.words["http-clients"]
+    if name in known or (name.rpartition("::")[2].isupper() and "::" in name):
+        return "boundary"
+    if own := example.app.own_class(written, example.scope):
+        return "boundary" if own.is_client else "inside"
+    if name.startswith(_FRAMEWORK) or name.endswith("Controller"):
+        return "inside"
+    outside = known | example.words["service-clients"] | example.words["standard-constants"]
+    if name.partition("::")[0] in outside or example.app.is_from_gem(name):
+        return "boundary"
+    made = (
+        call.receiver.name
+        for call in example.test.calls
+        if call.name == "create!" and call.receiver
+    )
+    factories = (
+        call.args[0].string for call in example.test.calls if call.origin == "record" and call.args
+    )
+    is_model = name in made or name in {(one or "").title().replace("_", "") for one in factories}
+    return "inside" if is_model else "unknown"

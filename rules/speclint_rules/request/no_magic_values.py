@@ -1,0 +1,182 @@
+import re
+from collections.abc import Iterator
+
+from speclint import Assertion, Criteria, Fail, Pass, Related, Sample, Unsure, Value, Verdicts
+from speclint_rules.request._example import Example, RequestRule, is_status_check, listing, words_in
+from speclint_rules.request._fields import ITEM, SIZES, field_behind, leaves
+from speclint_rules.request._literals import Literals, Scalar
+from speclint_rules.request._records import record_of
+from speclint_rules.request._subjects import is_count
+
+_STATES = frozenset({"state", "status", "type", "kind", "role"})
+_ABOUT_HTTP = frozenset({"headers", "content_type", "media_type", "location", "keys"})
+_STOCK_MESSAGES = re.compile(
+    r"can't be blank|is invalid|has already been taken|must exist|is too (short|long)|not found"
+    r"|is not included in the list|doesn't match|is not a number|must be (greater|less|accepted)"
+    r"|param is missing|turbo-(stream|frame)|^(text|application|image)/"
+)
+_SAMPLE = """RSpec.describe "Boats" do
+  it "{0}" do
+    boat = {1}
+    get "/boats/#{{boat.id}}"
+    expect(response.parsed_body["{2}"]).to eq({3})
+  end
+end
+"""
+_CRITERIA = """A reader should see where each expected value comes from. Answer "fail" if one is
+data that a factory, fixture or helper supplies out of sight. Answer "pass" if each can be worked out
+from the example's own setup or request, or is a message, constant or state of the application, its
+framework or a gem."""
+
+
+class NoMagicValues(RequestRule):
+    """An expected value comes from a factory's or helper's default, out of the reader's sight.
+
+    ## What it does
+
+    Traces each literal that is expected of the response or of a record. It passes if the setup or
+    the request holds it, or if it is the application's own constant, message or state name.
+    Statuses, booleans, nil and counts pass. It fails if it is a default of a factory or helper
+    that the example uses, and asks if it is found nowhere.
+
+    ## Why it matters
+
+    The reader cannot tell why the value is right, and an unrelated edit to the factory breaks
+    the spec.
+
+    ## Example
+
+    ```ruby title="spec/factories/boats.rb"
+    FactoryBot.define do
+      factory(:boat) { name { "Tern" } }
+    end
+    ```
+
+    ```ruby title="spec/requests/boats_spec.rb"
+    RSpec.describe "Boats" do
+      it "shows the name" do
+        get "/boats/#{create(:boat).id}"
+        expect(response.parsed_body["name"]).to eq("Tern")
+      end
+    end
+    ```
+
+    ## Better
+
+    ```ruby title="spec/requests/boats_spec.rb"
+    RSpec.describe "Boats" do
+      it "shows the name" do
+        get "/boats/#{create(:boat, name: "Tern").id}"
+        expect(response.parsed_body["name"]).to eq("Tern")
+      end
+    end
+    ```
+    """
+
+    slug = "no-magic-values"
+    criteria = Criteria(
+        1,
+        _CRITERIA,
+        [
+            Sample(answer, "spec/requests/boats_spec.rb", _SAMPLE.format(*parts))
+            for answer, parts in (
+                ("fail", ("names the owner", "create(:boat)", "owner", '"Ada Marsh"')),
+                ("pass", ("gives the area", "create(:boat, length: 12, beam: 4)", "area", 48)),
+            )
+        ],
+    )
+
+    def check_example(self, example: Example) -> Verdicts:
+        literals = Literals(example)
+        lost: list[tuple[Assertion, Value]] = []
+        failed = False
+        for assertion, key, value, literal in _expected(example):
+            if literals.is_set(literal):
+                continue
+            source = literals.default(literal, key)
+            if source and not _is_state(example, assertion, value, source.key):
+                failed = True
+                yield Fail(
+                    value.span.first_line(),
+                    f"`{value.span.brief(40)}` is a default of {source.owner}, which the example never sets",
+                    "Pass the value in the setup, so that the reader sees where it comes from.",
+                    related=[Related(source.span.first_line(), "the default")],
+                )
+            elif not source and not _is_explained(example, literals, literal):
+                lost.append((assertion, value))
+        if lost and not failed:
+            names = listing([value.span.brief(40) for _, value in lost], 8)
+            message = f"nothing in the example says where {names} comes from"
+            fault = Fail(
+                lost[0][1].span.first_line(), message, "Set or derive the value in the example."
+            )
+            yield Unsure(f"Does {names} come from data that the example does not show?", fault)
+        elif not failed:
+            yield Pass("each expected value comes from the example or from the application")
+
+
+def _expected(example: Example) -> Iterator[tuple[Assertion, str, Value, Scalar]]:
+    for assertion in example.assertions:
+        actual = assertion.actual
+        if actual is None or assertion.negated or is_status_check(assertion):
+            continue
+        if assertion.kind not in ("equality", "identity", "containment", "pattern", "change"):
+            continue
+        links = list(actual.chain())
+        if actual.name in SIZES or _ABOUT_HTTP.intersection(link.name for link in links):
+            continue
+        field = field_behind(example, actual)
+        if not (
+            field or actual.origin == "response" or any(record_of(example, one) for one in links)
+        ):
+            continue
+        name = (
+            field.name
+            if field
+            else next(filter(None, (arg.string for arg in actual.args)), actual.name)
+        )
+        by = [arg for link in assertion.chain if link.name.startswith("by") for arg in link.args]
+        for keys, value in (
+            leaf for one in assertion.expected if one not in by for leaf in leaves(one)
+        ):
+            key = next((one for one in reversed(keys) if one != ITEM), name)
+            literal = value.literal
+            if value.form != "literal" or literal is None or isinstance(literal, bool):
+                continue
+            if (
+                literal.strip()
+                if isinstance(literal, str)
+                else literal not in (0, 1) and not is_count(key)
+            ):
+                yield assertion, key, value, literal
+
+
+def _is_state(example: Example, assertion: Assertion, value: Value, key: str) -> bool:
+    """A factory's default may be one of the application's own names for a state."""
+    if value.string is None or not re.fullmatch(r"[\w:]+", value.string):
+        return False
+    holder = assertion.actual.receiver if assertion.actual else None
+    record = record_of(example, holder) if holder else None
+    return bool(
+        _STATES.intersection(words_in(key))
+        or (record and record.model and key in record.model.enums)
+    )
+
+
+def _is_explained(example: Example, literals: Literals, literal: Scalar) -> bool:
+    """Whether it is the application's own, but for any parts that the example supplied."""
+    app, route = example.app, example.route
+    if not isinstance(literal, str):
+        return False
+    if _STOCK_MESSAGES.search(literal.lower()) or app.says(literal, route):
+        return True
+    pieces = literals.without_setup(re.sub(r"&#39;|&#x27;", "'", literal))
+    return all(app.says(piece, route) or _is_mostly_said(example, piece) for piece in pieces)
+
+
+def _is_mostly_said(example: Example, text: str) -> bool:
+    """A message that the application builds around a name still holds a long run of its words."""
+    words = text.split()
+    run = max(3, (len(words) + 1) // 2)
+    runs = (" ".join(words[start : start + run]) for start in range(len(words) - run + 1))
+    return any(example.app.says(one, example.route) for one in runs)

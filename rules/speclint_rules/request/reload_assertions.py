@@ -1,0 +1,185 @@
+import re
+
+from speclint import (
+    Assertion,
+    Criteria,
+    Fail,
+    Fix,
+    NotApplicable,
+    Pass,
+    Related,
+    Request,
+    Sample,
+    Unsure,
+    Verdicts,
+    same,
+)
+from speclint_rules.request._example import Example, RequestRule
+from speclint_rules.request._stored_reads import Read, stored_reads
+
+_SAMPLE = """RSpec.describe "Invitations" do
+  it "{title}" do
+    invitation = Invitation.create!(state: "sent")
+    get "/invitations/#{{invitation.id}}/{action}"
+    {check}
+  end
+end
+"""
+_CRITERIA = """A record that a test loaded before a request keeps its old attributes until it is
+reloaded. Answer "fail" if the object is a database record and the assertion is meant to show what
+the request stored, or left alone. Answer "pass" if it is not a record, if the method queries the
+database each time, or if the assertion only restates the test's own setup."""
+_LOGIN = re.compile(r"log_?in|sign_?in|session")
+
+
+class ReloadAssertions(RequestRule):
+    """An assertion reads a record that was loaded before the request and never reloaded.
+
+    ## What it does
+
+    Follows each record from where the example makes or finds it. After a request that writes, it
+    reports an attribute or a loaded association that an assertion reads from that old copy, also
+    inside `change { }` and on the signed-in record.
+
+    It leaves alone a record that is reloaded or found again, a lazy `let` that is first used after
+    the request, methods that query each time (`count`, `where`, an association that is not loaded
+    yet), ids, and a record that only supplies the expected value. It asks when the object may not
+    be a record, or when the request is a GET.
+
+    ## Why it matters
+
+    The controller changes its own copy of the row. A check that the old copy "did not change" can
+    never fail, so that is an error. Devise hands the signed-in object itself to the controller, so
+    a check on that one passes even if nothing was saved.
+
+    ## Example
+
+    ```ruby title="spec/requests/boats_spec.rb"
+    RSpec.describe "Boats" do
+      it "refuses a blank name" do
+        boat = Boat.create!(name: "Tern")
+        patch "/boats/#{boat.id}", params: { name: "" }
+        expect(boat.name).to eq("Tern")
+      end
+    end
+    ```
+
+    ## Better
+
+    ```ruby title="spec/requests/boats_spec.rb"
+    RSpec.describe "Boats" do
+      it "refuses a blank name" do
+        boat = Boat.create!(name: "Tern")
+        patch "/boats/#{boat.id}", params: { name: "" }
+        expect(boat.reload.name).to eq("Tern")
+      end
+    end
+    ```
+    """
+
+    slug = "reload-assertions"
+    default = True
+    priority = "high"
+    criteria = Criteria(
+        1,
+        _CRITERIA,
+        [
+            Sample(answer, "spec/requests/invitations_spec.rb", _SAMPLE.format(**parts))
+            for answer, parts in (
+                (
+                    "fail",
+                    {
+                        "title": "leaves an expired invitation unaccepted",
+                        "action": "accept",
+                        "check": 'expect(invitation.state).not_to eq("accepted")',
+                    },
+                ),
+                (
+                    "pass",
+                    {
+                        "title": "previews one that is still open",
+                        "action": "preview",
+                        "check": 'expect(invitation.state).to eq("sent") # as set up\n    expect(response).to have_http_status(:ok)',
+                    },
+                ),
+            )
+        ],
+    )
+
+    def check_example(self, example: Example) -> Verdicts:
+        seen, reported = False, set()
+        for assertion in example.assertions:
+            if any(part.origin == "response" for part in assertion.expected):
+                continue  # the record supplies what the response should say
+            for read, loaded_at, is_record in stored_reads(example, assertion):
+                seen = True
+                if loaded_at is None or read.span in reported:
+                    continue
+                request = _request_between(example, loaded_at, read.order)
+                if request is None:
+                    continue
+                reported.add(read.span)
+                fault = _fault(example, assertion, read, request)
+                name = f"{example.test.name_of(read.holder)}.{read.name}"
+                if not is_record:
+                    yield Unsure(f"Is `{name}` read from a stale database record?", fault, name)
+                elif not _writes(request):
+                    yield Unsure(f"Is `{name}` meant to show what this GET stored?", fault, name)
+                else:
+                    yield fault
+                break
+        if not seen:
+            yield NotApplicable("no assertion reads a record's stored state")
+        elif not reported:
+            yield Pass("each record is reloaded, or read afresh, after the request")
+
+
+def _writes(request: Request) -> bool:
+    return request.verb in ("POST", "PUT", "PATCH", "DELETE")
+
+
+def _request_between(example: Example, loaded: int, read: int) -> Request | None:
+    between = [
+        request
+        for request in example.requests
+        if loaded < request.order < read
+        and (
+            request is example.requests[-1]
+            or not request.path
+            or not _LOGIN.search(request.path.span.text)
+        )
+    ]
+    return next(filter(_writes, reversed(between)), between[-1] if between else None)
+
+
+def _fault(example: Example, assertion: Assertion, read: Read, request: Request) -> Fail:
+    holder = example.test.name_of(read.holder)
+    what = holder if read.name == "[]" else f"{holder}.{read.name}"
+    unchanged = _claims_no_change(assertion, read, request)
+    effect = "so this check cannot fail" if unchanged else "so it does not show what was saved"
+    return Fail(
+        read.span.first_line(),
+        f"`{what}` is read from a copy loaded before the request, {effect}",
+        f"Read `{holder}.reload` after the request.",
+        "stale",
+        [Related(request.span.first_line(), "the request works on its own copy")],
+        Fix("Add `.reload`", [read.reload]) if read.reload else None,
+        "error" if unchanged else None,
+    )
+
+
+def _claims_no_change(assertion: Assertion, read: Read, request: Request) -> bool:
+    if assertion.kind == "change":
+        by_zero = [
+            link.name == "by" and link.args and link.args[0].literal == 0
+            for link in assertion.chain
+        ]
+        return assertion.negated or any(by_zero)
+    if assertion.kind not in ("equality", "identity") or not assertion.expected:
+        return False
+    expected = assertion.expected[0]
+    if assertion.negated:
+        sent = request.parameters.parts() if request.parameters else ()
+        return any(same(expected, part) for part in sent)
+    earlier = expected.receiver is read.holder and expected.name == read.name
+    return earlier or same(expected, read.holder.keywords.get(read.name))

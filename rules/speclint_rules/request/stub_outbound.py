@@ -1,0 +1,173 @@
+from speclint import (
+    Call,
+    Criteria,
+    Fail,
+    NotApplicable,
+    OutboundCall,
+    Pass,
+    Related,
+    Request,
+    Sample,
+    Unsure,
+    Verdicts,
+    route_of,
+)
+from speclint_rules.request._example import Example, RequestRule
+from speclint_rules.request._http_stubs import http_stubs, may_answer
+
+_OPENS = frozenset(
+    {"allow_net_connect!", "enable_net_connect!", "disable!", "turn_off!", "turned_off"}
+)
+_CLOSES = frozenset({"disable_net_connect!", "disallow_net_connect!", "enable!", "turn_on!"})
+_SAMPLE = """RSpec.describe "Alerts" do
+  let(:pager) {{ "https://{0}/messages" }}
+
+  it "pages the harbour master" do
+    WebMock.allow_net_connect! unless pager.start_with?("https://fake.")
+    post "/alerts", params: {{ pager: pager }}
+    expect(response).to have_http_status(:created)
+  end
+end
+"""
+_CRITERIA = """A call is named that would reach a real service, or let one be reached, and a branch
+lies on the way to it. Follow the example's data and parameters through the code. Answer "fail" if
+the call is reached, and "pass" if it is not."""
+
+
+class StubOutbound(RequestRule):
+    """The request makes the application call another service, and nothing stubs that call.
+
+    ## What it does
+
+    Follows the route to its action, and looks for a call to an HTTP client in the action, its
+    filters, and the methods that they call directly. It reports a call that always happens unless
+    an HTTP stub, a cassette or a double covers it, and asks about one behind a branch. It also
+    reports an example that lets real connections through. `[vocabulary]`'s `http-clients` names
+    the clients.
+
+    ## Why it matters
+
+    The spec is slow, fails when the other service does, and may send real messages.
+
+    ## Example
+
+    ```ruby title="spec/requests/alerts_spec.rb"
+    RSpec.describe "Alerts" do
+      it "pages the harbour master" do
+        WebMock.allow_net_connect!
+        post "/alerts"
+        expect(response).to have_http_status(:created)
+      end
+    end
+    ```
+
+    ## Better
+
+    ```ruby title="spec/requests/alerts_spec.rb"
+    RSpec.describe "Alerts" do
+      it "pages the harbour master" do
+        page = stub_request(:post, "https://pager.example/messages")
+        post "/alerts"
+        expect(page).to have_been_requested
+      end
+    end
+    ```
+    """
+
+    slug = "stub-outbound"
+    priority = "high"
+    criteria = Criteria(
+        1,
+        _CRITERIA,
+        [
+            Sample("fail", "spec/requests/alerts_spec.rb", _SAMPLE.format("pager.example")),
+            Sample("pass", "spec/requests/alerts_spec.rb", _SAMPLE.format("fake.example")),
+        ],
+    )
+
+    def check_example(self, example: Example) -> Verdicts:
+        if opening := _opening(example):
+            message = f"`{opening.name}` lets the request reach real services"
+            fault = Fail(opening.span.first_line(), message, "Remove it, and stub each call.")
+            if any(guard.kind == "branch" for guard in opening.guards):
+                return [Unsure(f"Does `{opening.name}` run for this example?", fault)]
+            return [fault]
+        routes = {request: route_of(example.test, request) for request in example.requests}
+        actions = {request: example.app.action(route) for request, route in routes.items() if route}
+        calls = [
+            (request, call) for request, one in actions.items() if one for call in one.outbound
+        ]
+        if not calls:
+            resolved = any(actions.values())
+            return [
+                NotApplicable(
+                    "the action makes no HTTP call" if resolved else "the controller is unknown"
+                )
+            ]
+        bare = [(request, call) for request, call in calls if not _is_covered(example, call)]
+        if not bare:
+            return [Pass("each outbound call is stubbed")]
+        if example.expects_refusal:
+            bare = [(request, call) for request, call in bare if call.in_filter]
+            if not bare:
+                return [Pass("the request is refused before the action runs")]
+        request, call = max(bare, key=lambda pair: pair[1].always)
+        fault = _fault(request, call)
+        if call.always and not _may_be_halted(example):
+            return [fault]
+        question = f"Does this request reach the `{call.client}` call?"
+        return [
+            Unsure(question, fault, call.client, [Related(one, "on the way") for one in call.code])
+        ]
+
+
+def _opening(example: Example) -> Call | None:
+    """The call that leaves real connections open when the request is made."""
+    switches = [
+        call
+        for call in example.test.calls
+        if call.name in _OPENS | _CLOSES
+        and call.order < example.request.order
+        and call.root.name in ("WebMock", "VCR")
+        and not call.frame.root.everywhere
+    ]
+    return switches[-1] if switches and switches[-1].name in _OPENS else None
+
+
+def _may_be_halted(example: Example) -> bool:
+    """A redirect to the sign-in page means that a filter kept the action from running."""
+    redirects = (one.span.text for one in example.assertions if one.matcher == "redirect_to")
+    return example.expects_refusal or any(
+        word in text for text in redirects for word in ("session", "login", "sign_in")
+    )
+
+
+def _is_covered(example: Example, call: OutboundCall) -> bool:
+    test = example.test
+    if test.metadata.get("vcr", "false") != "false":
+        return True
+    if any(one.name in ("use_cassette", "insert_cassette") for one in test.calls):
+        return True
+    if any(may_answer(example, stub, call.host) for stub in http_stubs(example)):
+        return True
+    owners = {
+        name.rpartition("::")[2] for name in (call.client, *(one for one, _ in call.through[1:]))
+    }
+    owners.discard(call.through[0][0].rpartition("::")[2])
+    methods = {name for _, name in call.through}
+    for double in test.doubles:
+        target = double.target.root.name if double.target else ""
+        on_the_way = target.rpartition("::")[2] in owners or target.startswith(call.client)
+        if not double.calls_original and (on_the_way or double.method in methods):
+            return True
+    return False
+
+
+def _fault(request: Request, call: OutboundCall) -> Fail:
+    host = f" to {call.host}" if call.host else ""
+    return Fail(
+        request.span.first_line(),
+        f"this request makes an HTTP call{host} through `{call.client}`, and nothing stubs it",
+        "Stub the call with `stub_request`, and verify it.",
+        related=[Related(call.span.first_line(), "the call")],
+    )
