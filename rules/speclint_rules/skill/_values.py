@@ -4,7 +4,7 @@ import re
 
 from speclint import Edit, Field, Fix, Span
 
-_COMMENT = re.compile(rb"[ \t]+#.*?(?=[ \t]*(?:#\s*speclint\s*:.*)?$)", re.MULTILINE)
+_COMMENT = re.compile(rb"[ \t]++#(?:[ \t]*+(?!#\s*speclint\s*:)[^ \t\n])*")
 _DIRECTIVE = re.compile(rb"[ \t]+#\s*speclint\s*:")
 
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from speclint import DanglingSkill, Document, Fail, Rule, Skill, Span, Verdicts
 
-_LINE = re.compile(r"([A-Za-z][\w-]*):\s*(\S.*?)\s*", re.ASCII)
+_LINE = re.compile(r"([A-Za-z][\w-]*):\s*(\S.*)", re.ASCII)
 _KEYS = ("name", "description")
 _FOREIGN = re.compile(
     rb"(?i:\b(?:AskUserQuestion|TodoWrite|subagent_type|Task\s+tool|Task\s+calls?"
@@ -84,7 +84,7 @@ def _front_matter_faults(skill: Skill) -> Iterator[Fail]:
     for line in map(skill.source.line_span, range(2, whole.end_line)):
         if not line.text.strip() or line.text.lstrip().startswith("#"):
             continue
-        pair = _LINE.fullmatch(line.text)
+        pair = _LINE.fullmatch(line.text.rstrip())
         if pair and pair[1] in values:
             yield Fail(line, f"The key `{pair[1]}` is repeated", remedy)
         elif pair:

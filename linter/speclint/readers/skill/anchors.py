@@ -3,7 +3,6 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 from speclint.model.pages import Page
 
@@ -12,7 +11,19 @@ _HTML_HEADING = re.compile(r"<h[1-6][^<>]*>(.{0,500}?)</h[1-6]>", re.IGNORECASE)
 _MARKUP = re.compile(r"\]\([^()]*\)|</?\w[^<>]*>|\{:? ?#[\w.:-]+\}")
 
 
-def anchors(page: Page) -> list[str]:
+class Anchors:
+    def __init__(self, page: Page) -> None:
+        self.names = _names(page)
+        self._exact = set(map(_words, self.names))
+        self._by_lower = {_words(name).lower(): name for name in reversed(self.names)}
+
+    def match(self, wanted: str) -> str | None:
+        """The anchor that is meant. Renderers differ on punctuation, so only the words count."""
+        words = _words(wanted)
+        return wanted if words in self._exact else self._by_lower.get(words.lower())
+
+
+def _names(page: Page) -> list[str]:
     """Each heading as GitHub names it, and every explicit id."""
     markup = "\n".join(block.span.text for block in page.blocks if block.kind != "code")
     seen: Counter[str] = Counter()
@@ -22,13 +33,6 @@ def anchors(page: Page) -> list[str]:
         found.append(f"{slug}-{seen[slug]}" if seen[slug] else slug)
         seen[slug] += 1
     return [*found, *(attribute or braced for attribute, braced in _EXPLICIT.findall(markup))]
-
-
-def match(wanted: str, known: Iterable[str]) -> str | None:
-    """The anchor that is meant. Renderers differ on punctuation, so only the words must agree."""
-    words = _words(wanted)
-    alike = [anchor for anchor in known if _words(anchor).lower() == words.lower()]
-    return wanted if words in map(_words, alike) else next(iter(alike), None)
 
 
 def _slug(title: str) -> str:

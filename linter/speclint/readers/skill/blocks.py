@@ -14,7 +14,10 @@ MAX_CONTAINERS = 100
 _CONTAINERS = frozenset({"section", "list", "list_item", "block_quote", "pipe_table", "ERROR"})
 _CODE = frozenset({"fenced_code_block", "indented_code_block"})
 _TOO_DEEP = re.compile(rb"^(?:[ \t]*+(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){%d}" % MAX_CONTAINERS, re.M)
+_CLOSING_MARKS = re.compile(r"(?:^| )#++$")
 _EMPTY_ROW = re.compile(rb"^[ \t>]*+\|[| \t]*$", re.MULTILINE)
+# After a letter, only a table's `|` and the `>` that ends HTML can shape the blocks.
+_PLAIN_TAIL = re.compile(rb"^([^\nA-Za-z<\[`~|]*+[A-Za-z])[^\n|>]++$", re.MULTILINE)
 
 
 def read_page(source: Source, start: int) -> Page:
@@ -32,6 +35,8 @@ def _masked(data: bytes, start: int) -> bytes:
     """Text of the same length, without the front matter and what the grammar misreads."""
     # A table row with only empty cells would swallow the next heading.
     body = _EMPTY_ROW.sub(lambda row: row[0].replace(b"|", b"x"), data[start:])
+    # The grammar pays for each word and sign, so one long word halves its time.
+    body = _PLAIN_TAIL.sub(lambda line: line[1].ljust(len(line[0]), b"x"), body)
     return (b"\n".rjust(start) if start else b"") + body + b"\n"
 
 
@@ -81,7 +86,7 @@ class _Builder:
         content = node.child_by_field_name("heading_content")
         title = " ".join(self.source.span(content).text.split()) if content else ""
         if node.type == "atx_heading":
-            level, title = int(node.children[0].type[5]), re.sub(r"(^| )#+$", "", title)
+            level, title = int(node.children[0].type[5]), _CLOSING_MARKS.sub("", title)
         else:
             level = 1 if any(one.type == "setext_h1_underline" for one in node.children) else 2
         return Heading(self._trimmed(node), level, title)

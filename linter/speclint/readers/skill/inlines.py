@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from speclint.model.pages import Block, Page
 from speclint.model.source import Span
@@ -25,11 +26,16 @@ def code_spans(block: Span) -> Iterator[Span]:
         ticks, offset = opening[0], opening.end()
         if ticks.startswith(b"\\") or ticks in unmatched:
             continue
-        if closing := re.compile(rb"(?<!`)`{%d}(?!`)" % len(ticks)).search(data, offset, end):
+        if closing := _run_of(len(ticks)).search(data, offset, end):
             offset = closing.end()
             yield Span(block.source, opening.start(), offset)
         else:
             unmatched.add(ticks)
+
+
+@cache
+def _run_of(length: int) -> re.Pattern[bytes]:
+    return re.compile(rb"(?<!`)`{%d}(?!`)" % length)
 
 
 def without_code(block: Span) -> bytes:

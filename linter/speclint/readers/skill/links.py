@@ -11,13 +11,17 @@ from speclint.model.pages import Page
 from speclint.model.references import Link
 from speclint.model.skills import Skill
 from speclint.model.source import Source, Span
-from speclint.readers.skill import anchors, places
+from speclint.readers.skill import places
+from speclint.readers.skill.anchors import Anchors
 from speclint.readers.skill.blocks import read_page
 from speclint.readers.skill.front_matter import body_start
 from speclint.readers.skill.inlines import destinations
 from speclint.readers.view import View
 
-_MAY_LINK = re.compile(rb"""(?:\]\(|\]:[ \t]|href=["']|src=["'])(?!\s*<?https?:)""")
+# Spares most bundled pages a parse.
+_MAY_LINK = re.compile(
+    rb"""(?:\]\(|\]:[ \t]|href=["']|src=["'])\s*+(?!<?https?:)(?:<|[^\s)./#]{0,255}+[./#]|LICENSE)"""
+)
 _NOT_RELATIVE = re.compile(
     r"[a-zA-Z][\w+.-]*:|[/~@?\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev)(?:/|$)"
 )
@@ -39,12 +43,13 @@ class Links:
         self._view = view
         self._links: dict[str, Sequence[Link]] = {}
         self._pages: dict[str, Page | None] = {skill.path: skill.body}
-        self._anchors: dict[str, list[str]] = {}
+        self._anchors: dict[str, Anchors] = {}
         self._suggestions = 0
 
     def of(self, source: Source) -> Sequence[Link]:
         if source.path not in self._links:
-            page = self.page(source.path, source) if _MAY_LINK.search(source.data) else None
+            is_wanted = source is self._skill.source or _MAY_LINK.search(source.data)
+            page = self.page(source.path, source) if is_wanted else None
             self._links[source.path] = [
                 self._follow(span, is_image)
                 for block in (page.blocks if page else ())
@@ -110,12 +115,12 @@ class Links:
         if not (page := link.path.lower().endswith(".md") and self.page(link.path)):
             return link
         if link.path not in self._anchors:
-            self._anchors[link.path] = anchors.anchors(page)
+            self._anchors[link.path] = Anchors(page)
         known = self._anchors[link.path]
-        meant = anchors.match(wanted, known)
+        meant = known.match(wanted)
         if meant == wanted:
             return link
-        nearest = meant or self._nearest(wanted, known)
+        nearest = meant or self._nearest(wanted, known.names)
         better = f"{link.span.text.partition('#')[0]}#{nearest}" if nearest else ""
         return link._replace(status="wrong case" if meant else "no anchor", better=better)
 
