@@ -20,7 +20,7 @@ _VIEWS = frozenset(
     values items sort sort_by sorted reverse reversed uniq dup freeze flatten shuffle enumerate
     list tuple set dict iter zip product chars times upto downto step range len size length count
     with_indifferent_access stringify_keys symbolize_keys merge copy pluck chain combination
-    combinations permutation permutations first take sample""".split()
+    combinations permutation permutations first take sample select reject filter""".split()
 )
 _QUERIES = frozenset({"all", "where", "order", "filter", "find_each", "unscoped", "call"})
 

@@ -14,6 +14,11 @@ _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_QUESTIONS: dict[str, Callable[[Any], bool]] = {
+    "nil?": lambda literal: literal is None,
+    "blank?": lambda literal: literal is None or literal is False or literal == "",
+    "present?": lambda literal: not _QUESTIONS["blank?"](literal),
+}
 _DEEPEST_COMPARISON = 12
 
 
@@ -45,9 +50,9 @@ def truth(value: Value, parameters: Parameters = NO_KEYWORDS) -> bool | None:
         return True
     if value.form == "operator":
         return _operation(value.name, value.args, parameters)
-    if value.form == "call" and value.name == "nil?" and value.receiver is not None:
+    if value.form == "call" and value.name in _QUESTIONS and value.receiver is not None:
         receiver = settled(value.receiver, parameters)
-        return receiver.literal is None if receiver.form == "literal" else None
+        return _QUESTIONS[value.name](receiver.literal) if receiver.form == "literal" else None
     return None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from speclint import Assertion, Fail, Gap, Guard, Parameters, Related, Test, Value, same
+from speclint import Assertion, Call, Fail, Gap, Guard, Parameters, Related, Test, Value, same
 
 _QUESTIONS = ("nil?", "present?", "blank?", "empty?", "any?", "not", "is", "is not")
 
@@ -30,6 +30,22 @@ def explain(test: Test, gap: Gap, parameters: Parameters) -> Fail:
         message = "Depending on this, the test may pass without checking anything."
         help = "Make the setup decide which way the test goes, and assert without a condition."
     return Fail(span, message, help, related=related)
+
+
+def checks_the_items(gap: Gap) -> bool:
+    """Whether a loop's items are what is checked, rather than input or the expected values."""
+    actual = gap.check.actual
+    if gap.guard is None or actual is None or actual.origin == "literal":
+        return True
+    stack = [actual]
+    while stack:
+        value = stack.pop()
+        if value.form == "element" and gap.collection in value.chain():
+            return True
+        stack += [value.receiver] if value.receiver else []
+        if value.form == "operator" or (isinstance(value, Call) and value.callee == "builtin"):
+            stack += value.args
+    return False
 
 
 def accepted_failure(checks: Sequence[Assertion]) -> Fail | None:

@@ -19,7 +19,7 @@ from speclint import (
     is_unconditional,
     supply_of,
 )
-from speclint_rules.smell._gaps import accepted_failure, explain
+from speclint_rules.smell._gaps import accepted_failure, checks_the_items, explain
 
 
 class ConditionalLogic(Rule):
@@ -134,7 +134,9 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
 
 def _is_certain(gap: Gap, parameters: Parameters) -> bool:
     if gap.kind == "loop":
-        return gap.collection is not None and supply_of(gap.collection, parameters) == "production"
+        collection = gap.collection
+        is_result = collection is not None and supply_of(collection, parameters) == "production"
+        return is_result and checks_the_items(gap)
     return gap.kind == "handler" or (gap.kind == "never" and gap.check.frame.kind == "body")
 
 

@@ -24,6 +24,7 @@ _NOT_RAISING = re.compile(
 )
 _COMMENT = re.compile(r"(?:^|\s)#(?!\{)(.*)")
 _EXPECTED_NAME = re.compile(r"expect|want|result|output")
+_RAISES_ON_FAILURE = re.compile(r"^click|^render|!$")
 _ADD_A_CHECK = "Assert the outcome. If not raising is the point, say so in the title."
 
 
@@ -145,8 +146,9 @@ class RottenGreen(Rule):
                 return fault._replace(message=message, related=[unread])
         verbs = test.file.vocabulary["outcome-verbs"]
         said = re.sub(r"should (\w+)", r"\1s", words.lower()).split()
-        drives_browser = any(call.name.startswith("click") for call in calls if call.in_body)
-        if not drives_browser and (verb := next((word for word in said if word in verbs), None)):
+        if not any(_RAISES_ON_FAILURE.search(call.name) for call in calls if call.in_body) and (
+            verb := next((word for word in said if word in verbs), None)
+        ):
             return fault._replace(message=f"The title says `{verb}`, but nothing checks that.")
         if self.require_assertion:
             return fault

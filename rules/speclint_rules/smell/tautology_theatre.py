@@ -102,6 +102,8 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
     if expected and actual is expected[0] and check.kind in ("equality", "identity"):
         if check.negated or check.frame.kind == "helper" or _ABOUT_IDENTITY.search(test.name):
             return None
+        if len(test.assertions) > 1 and _has_two_names(test, actual):
+            return None
         message = f"`{check.actual_span.brief(40)}` is compared with itself."
         return Fail(
             check.span.first_line(), message, "Compare it with a value that the test states."
@@ -125,6 +127,11 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
     return Fail(
         check.span.first_line(), message, "Assert on what production code returns or changes."
     )
+
+
+def _has_two_names(test: Test, value: Value) -> bool:
+    """Then comparing them, beside other checks, states what the setup has to be."""
+    return len({binding.name for binding in test.bindings if binding.value is value}) > 1
 
 
 def _stubbed_action(test: Test) -> Fail | None:

@@ -11,18 +11,18 @@ from speclint.readers.ruby import doubles, expectations, minitest, nodes
 from speclint.readers.ruby.arguments import arguments, hand_over, run_callback
 from speclint.readers.ruby.discards import discard
 from speclint.readers.ruby.lets import let_value
-from speclint.readers.ruby.origins import LOOPS, MUTATORS, classify, stub_for
+from speclint.readers.ruby.origins import LOOPS, MUTATORS, classify, has_escaped, stub_for
 from speclint.readers.ruby.outline import Code
 from speclint.readers.ruby.scopes import Member
 from speclint.readers.ruby.tracer import Closure, Handler, Keywords, Target, Tracer
 
 _MATCHER_PREFIXES = ("be_", "have_", "a_", "an_")
-_MAY_ASSERT = ("expect", "verify", "should_", "ensure_", "check_")
+_MAY_ASSERT = ("assert", "refute", "must_", "wont_", "expect", "verify", "should_", "check_")
 _APPLIES_MATCHER = frozenset({"to", "not_to", "to_not", "should", "should_not"})
 _CLASS_MAKERS = frozenset({"Class", "Module", "Struct", "Data"})
 _DISCARDS_RESULT = frozenset({"times", "upto", "downto", "step", "find_each", "with_index"})
 # These run their block once, at once.
-_WRAPPERS = frozenset({"tap", "then", "yield_self", "freeze", "travel", "use_cassette", "use_zone"})
+_WRAPPERS = frozenset({"tap", "then", "yield_self", "use_zone", "perform_enqueued_jobs"})
 
 
 def _call(t: Tracer, node: Node) -> Value:
@@ -133,36 +133,53 @@ def send(
     block: Value | None,
 ) -> Value:
     """Evaluates a call whose receiver and arguments are known."""
-    form = receiver.form
-    if form == "call":
-        if receiver.order < 0:  # type: ignore[attr-defined]
+    if type(receiver) is Call:
+        if receiver.order < 0:
             return doubles.refine(t, at, receiver, name, args, keywords, block)
-    elif form == "constant":
-        if found := _on_constant(t, at, receiver, name, args, keywords, block):
-            return found
-    elif isinstance(receiver, Closure) and name in ("call", "[]", "yield"):
-        return t.run_block(receiver, args, keywords=keywords, call_site=at)
-    elif form == "unknown" and receiver.name == "example" and name in ("run", "call"):
-        t.start_tail()
-        return t.nothing
-    elif form in ("list", "mapping", "literal", "pattern"):
-        if form == "mapping" and name in ("[]", "fetch") and args:
-            if args[0].string in receiver.keywords and receiver.frame.kind != "definition":
-                return receiver.keywords[args[0].string]
+    elif followed := _follow(t, at, receiver, name, args, keywords, block):
+        return followed
     if name in doubles.STUBBING_METHODS and (args or keywords):
         return doubles.stub_on(t, at, receiver, name, args, keywords, block)
-    if name.startswith(("must_", "wont_", "assert_", "refute_", "verify")):
+    callee, origin = classify(t, receiver, name, args, keywords)
+    if name.startswith(_MAY_ASSERT):
         if checked := minitest.check_on(t, at, receiver, name, args, keywords, block):
             return checked
-    callee, origin = classify(t, receiver, name, args, keywords)
-    if name.startswith(_MAY_ASSERT) and not name.endswith("?") and _is_test_code(t, receiver):
-        callee = "unresolved"
+        if not name.endswith("?") and _is_test_code(t, receiver):
+            callee = "unresolved"
     call = record(t, at, name, receiver, args, keywords, block, callee, origin)
     if name in t.stubs and (stub := stub_for(t.stubs[name], receiver, call)):
         call.stub, call.callee, call.origin = stub, "double", "double"
     elif name in MUTATORS:
         _mark_changed(t, receiver, call)
     return call
+
+
+def _follow(
+    t: Tracer,
+    at: Extent,
+    receiver: Value,
+    name: str,
+    args: tuple[Value, ...],
+    keywords: Keywords,
+    block: Value | None,
+) -> Value | None:
+    """The result of a call whose receiver is the test's own, so that its effect is known."""
+    if receiver.form == "constant":
+        return _on_constant(t, at, receiver, name, args, keywords, block)
+    if isinstance(receiver, Closure) and name in ("call", "[]", "yield"):
+        return t.run_block(receiver, args, keywords=keywords, call_site=at)
+    if receiver.form == "unknown" and receiver.name == "example" and name in ("run", "call"):
+        t.start_tail()
+        return t.nothing
+    if receiver.form == "mapping" and name in ("[]", "fetch") and args and args[0].string:
+        if receiver.frame.kind == "definition" or has_escaped(t, receiver):
+            return None
+        is_complete = (
+            len(receiver.args) == 2 * len(receiver.keywords) and "**" not in receiver.keywords
+        )
+        default = args[1] if len(args) > 1 else t.nil(at) if name == "[]" else None
+        return receiver.keywords.get(args[0].string) or (default if is_complete else None)
+    return None
 
 
 def _mark_changed(t: Tracer, receiver: Value, call: Call) -> None:

@@ -37,6 +37,7 @@ Given = Sequence[Node]
 def dialect_for(vocabulary: Vocabulary) -> Dialect:
     named: dict[str, BareHandler] = {
         "framework-helpers": _recorded("framework", "unknown"),
+        "production-runners": _recorded("production", "production"),
         "browser-actions": _recorded("framework", "response"),
         "browser-finders": _recorded("framework", "response"),
         "response-readers": _recorded("framework", "response"),

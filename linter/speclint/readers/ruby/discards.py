@@ -6,58 +6,48 @@ from tree_sitter import Node
 
 from speclint.model.context import Context, DeadReason, Guard
 from speclint.model.steps import Assertion, DeadCheck, Request
-from speclint.model.values import Call, Value
+from speclint.model.values import NO_KEYWORDS, Call, Value
 from speclint.readers.ruby.repairs import asserted
 from speclint.readers.ruby.tracer import Discard, Tracer
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "=~", "!~", "==="})
 _PURE_QUESTIONS = frozenset(
-    [
-        "include?",
-        "eql?",
-        "equal?",
-        "is_a?",
-        "kind_of?",
-        "instance_of?",
-        "match?",
-        "key?",
-        "has_key?",
-        "start_with?",
-        "end_with?",
-        "respond_to?",
-        "between?",
-        "nil?",
-    ]
+    """include? eql? equal? is_a? kind_of? instance_of? match? key? has_key? start_with? end_with?
+    respond_to? between? nil?""".split()
 )
 _READS_LAST_MATCH = re.compile(r"\$[~&\d]|last_match|\(\?<\w")
 _EXCEPTION = re.compile(r"(Error|Exception|Assertion)$")
 
 
 def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> None:
-    form, name = value.form, value.name
-    if form == "call":
-        if not (
-            name[-1] == "?" or name == "new" or name in t.dialect.vocabulary["browser-finders"]
-        ):
-            if value.order >= 0 or value in t.refinable:  # type: ignore[attr-defined]
-                return
-    elif form == "choice" and value.at is node:
+    name = value.name
+    if type(value) is Call:
+        if name in t.dialect.vocabulary["browser-finders"]:
+            _count_finder(t, value, node)
+            return
+        is_loose_matcher = value.order < 0 and value not in t.refinable
+        suspect = name[-1] == "?" or name == "new" or is_loose_matcher
+    elif value.form == "choice" and value.at == node:
+        whole = t.span(node)
         for option in value.args:
-            if isinstance(option.at, Node) and option.frame is t.context.frame:
-                if node.start_byte <= option.at.start_byte and option.at.end_byte <= node.end_byte:
-                    discard(t, option, option.at)
+            if isinstance(option.at, Node) and whole.contains(option.span):
+                discard(t, option, option.at, option.guards[-1] if option.guards else None)
         return
-    elif form != "operator" or name not in _COMPARISONS:
-        return
-    if not _made_by(value, node, t.context):
-        return
-    if isinstance(value, Call) and name in t.dialect.vocabulary["browser-finders"]:
-        if value.callee == "framework" and value.args and value.frame.root.kind == "body":
-            step = t.assertion(node, "other", name, value, value.args)
-            step.context = Context(step.frame, value.guards)
-        return
-    context = t.context if guard is None else Context(t.context.frame, (*t.context.guards, guard))
-    t.discards.append(Discard(value, node, context, t.order))
+    else:
+        suspect = value.form == "operator" and name in _COMPARISONS
+        if value.form == "constant" and value.at == node:  # naming a class loads it
+            t.call(node, "load", value, (), NO_KEYWORDS, "production", "production")
+    if suspect and _made_by(value, node, t.context):
+        context = t.context
+        if guard is not None:
+            context = Context(context.frame, (*context.guards, guard))
+        t.discards.append(Discard(value, node, context, t.order))
+
+
+def _count_finder(t: Tracer, call: Call, node: Node) -> None:
+    """A browser's finder raises unless it finds, so one whose result is not used is a check."""
+    if call.callee == "framework" and call.args and call.at == node and call.frame.kind == "body":
+        t.assertion(node, "other", call.name, call, call.args)
 
 
 def _made_by(value: Value, node: Node, context: Context) -> bool:

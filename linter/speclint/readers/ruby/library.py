@@ -20,7 +20,10 @@ _TEST_FILE = ("_spec.rb", "_test.rb")
 _SUPPORT_FOLDER = re.compile(r"support|shared|helper|matcher|macro|concern|behaviou?r|contexts")
 _DATA_FOLDER = re.compile(r"(^|/)(fixtures|factories|fabricators|dummy\w*|node_modules)/")
 _TEST_CODE = re.compile(r"spec|test|support|shared|matcher")
-_REQUIRE = re.compile(rb"""^[ \t]*(require(?:_relative|_dependency)?|load)\b[^\n"'#]*["']([\w./-]+)["']""", re.M)  # fmt: skip
+_REQUIRE = re.compile(
+    rb"""^[ \t]*(require(?:_relative|_dependency)?|load)\b[^\n"'#]*["']([\w./-]+)["']""",
+    re.MULTILINE,
+)
 _GLOB = re.compile(rb"""(?:Dir|glob)[^\n]*?([\w/]*\w)(?:/|["'], *["'])\*""")
 _DECLARED = re.compile(
     rb"^[ \t]*(?:(?:private |module_function )?def (?:self\.)?|(?:module|class) (?:[\w:]*::)?"

@@ -110,7 +110,7 @@ def check_on(
     ):
         t.assertion(at, "interaction", name, receiver)
         return t.nothing
-    if name.startswith("verify") or receiver.origin not in ("response", "unknown"):
+    if not name.startswith(("assert", "refute")) or receiver.origin not in ("response", "unknown"):
         return None
     check = _Check(t, at, name, _OTHER, "_no_" in name, receiver, None, args)
     return _record(check, args, keywords, block, None)

@@ -28,9 +28,10 @@ _CORE_METHODS = (
     LOOPS
     | MUTATORS
     | _words(
-        """[] freeze dup clone to_s to_sym to_a to_i to_f size length first last keys values values_at
-    fetch dig merge slice except sort reverse uniq compact flatten join split strip chomp upcase
-    downcase lines chars product take drop min max include? key? empty? nil? to_set to_json"""
+        """[] freeze dup clone to_s to_sym to_a to_i to_f size length first last keys values
+        fetch dig merge slice except sort reverse uniq compact flatten join split strip chomp
+        upcase downcase lines chars product take drop min max include? key? empty? nil? to_set
+        to_json present? blank?"""
     )
 )
 _MAKES_RECORD = _words(
@@ -38,6 +39,7 @@ _MAKES_RECORD = _words(
     find_or_create_by! find_or_initialize_by sole find_sole_by"""
 )
 _READS_FILE = _words("read binread readlines load_file safe_load_file open foreach")
+_CALLS_SEARCHED = 200
 _KEEPS_RECORD = _words("reload tap itself")
 
 
@@ -56,6 +58,8 @@ def classify(
         return "framework" if origin == "response" else "builtin", origin
     if origin == "literal" or form in ("list", "mapping", "template"):
         if name in _CORE_METHODS:
+            if form in ("list", "mapping") and has_escaped(t, receiver):
+                return "builtin", "unknown"
             return "builtin", merged_origin((receiver, *args, *keywords.values()))
     elif origin == "double":
         stub = receiver.stub if isinstance(receiver, Call) else None
@@ -72,6 +76,17 @@ def classify(
     if name in _READS_FILE and receiver.root.name in ("Rails", "file_fixture"):
         return "builtin", "file"
     return "production", "record" if name in ("create", "create!") else "production"
+
+
+def has_escaped(t: Tracer, collection: Value) -> bool:
+    """Whether code that is not followed has been handed a list or hash, and may have changed it."""
+    for call in reversed(t.trace.calls[-_CALLS_SEARCHED:]):
+        if call.callee != "builtin" and (call.args or call.keywords):
+            given = (*call.args, *call.keywords.values())
+            if any(one is collection or collection in one.args for one in given):
+                return True
+    stubbed = (value for double in t.trace.doubles for value in double.returns)
+    return collection in stubbed or len(t.trace.calls) > _CALLS_SEARCHED
 
 
 def _is_list_item(receiver: Value, name: str) -> bool:

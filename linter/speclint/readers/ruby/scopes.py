@@ -1,4 +1,4 @@
-"""Where names are looked up: variables by where code is written, methods by the group that runs it."""
+"""Name look-up: variables by where code is written, methods by the group that runs it."""
 
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple

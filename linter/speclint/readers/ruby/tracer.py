@@ -72,8 +72,8 @@ class Discard(NamedTuple):
 class Tracer(Recorder):
     __slots__ = (
         "active", "changed", "chars", "dialect", "discards", "env", "file", "handlers",
-        "instance_variables", "last_statement", "lets", "lookups", "minitest", "nothing", "open_targets",
-        "outer_writes", "refinable", "scope", "stubs", "tail", "unrun",
+        "instance_variables", "last_statement", "lets", "lookups", "minitest", "nothing",
+        "open_targets", "outer_writes", "refinable", "scope", "stubs", "tail", "unrun",
     )  # fmt: skip
 
     def __init__(

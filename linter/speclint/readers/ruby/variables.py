@@ -67,13 +67,13 @@ def _constant(t: Tracer, node: Node) -> Value:
         name = name.removeprefix("::")
     suite = t.scope.suite
     last = name.rpartition("::")[2]
-    if last in t.file.constants or last in suite.library.declared:
-        if outer := suite.constant(last, t.file):
-            value = t.outer_writes.get(outer) or _outer(t, outer)
-            if value.form in ("function", "class"):
-                return value
-            value = t.changed.get(value, value)
-            return Value("constant", value.origin, node, t.context, name, args=(value,))
+    may_be_known = last in t.file.constants or last in suite.library.declared
+    if may_be_known and (outer := suite.constant(last, t.file)):
+        value = _outer(t, outer)
+        if value.form in ("function", "class"):
+            return value
+        value = t.changed.get(value, value)
+        return Value("constant", value.origin, node, t.context, name, args=(value,))
     standard = name.partition("::")[0] in t.dialect.vocabulary["standard-constants"]
     return Value("constant", "unknown" if standard else "production", node, t.context, name)
 
