@@ -1,7 +1,34 @@
-"""Which Python files pytest collects."""
+"""Which Python files pytest or unittest collects."""
 
+from speclint.readers.python.config import (
+    PytestConfig,
+    config_for,
+    is_under,
+    matches_path,
+    names_tests,
+)
 from speclint.readers.workspace import Workspace
 
 
 def claim(path: str, workspace: Workspace, named: bool) -> str | None:
-    return None
+    folder, _, name = path.rpartition("/")
+    config = config_for(folder, workspace.view)
+    # unittest's and Django's runners take `test*.py`, unless the project has chosen pytest's way.
+    discovered = name.startswith("test") and config.python_files is PytestConfig().python_files
+    if not discovered and not config.collects_file(path):
+        return None
+    return path if named or _is_searched(path, config) else None
+
+
+def _is_searched(path: str, config: PytestConfig) -> bool:
+    if is_under(path, config.folder, config.ignore):
+        return False
+    folders = path.removeprefix(config.folder).strip("/").split("/")[:-1]
+    # A suite outside `testpaths` is still run, by name. A stray `test_client.py` is not.
+    if config.testpaths and not any(map(names_tests, folders)):
+        return is_under(path, config.folder, config.testpaths)
+    for depth in range(1, len(folders) + 1):
+        folder = "/".join(folders[:depth])
+        if any(matches_path(pattern, folder) for pattern in config.norecursedirs):
+            return is_under(folder, "", [one for one in config.testpaths if one.startswith(folder)])
+    return True
