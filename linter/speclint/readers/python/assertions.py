@@ -78,13 +78,20 @@ def _message(t: Tracer, node: Node) -> Value:
 
 
 def check(
-    t: Tracer, at: Extent, value: Value, negated: bool, written: Node | None, matcher: str = "assert"
+    t: Tracer,
+    at: Extent,
+    value: Value,
+    negated: bool,
+    written: Node | None,
+    matcher: str = "assert",
 ) -> list[Assertion]:
     """The assertions that a value is true, or with `negated` false. `written` spells it."""
     written = written and g.unwrapped(written)
     name, args = value.name, value.args if value.form in ("operator", "call") else ()
     if value.form == "operator":
-        nodes: Sequence[Node | None] = g.operands(written) if written and written == value.at else ()
+        nodes: Sequence[Node | None] = (
+            g.operands(written) if written and written == value.at else ()
+        )
         if len(nodes) != len(args):
             nodes = [None] * len(args)
         if name == "not":
@@ -176,6 +183,8 @@ def _is_expected(left: Value, right: Value) -> bool:
     """Whether a comparison is written the other way round, as in `assert 3 == total()`."""
     if left.origin == "literal" or left.form == "parameter":
         return right.form != "parameter" or left.origin == "literal"
-    return left.form == "constant" and right.form in ("call", "attribute") and (
-        right.origin == "production"
+    return (
+        left.form == "constant"
+        and right.form in ("call", "attribute")
+        and (right.origin == "production")
     )

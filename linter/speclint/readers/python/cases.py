@@ -23,7 +23,9 @@ _SKIPS = re.compile(
 _FILLER = g.kinds("pass_statement comment")
 _INERT = g.kinds("string concatenated_string ellipsis")
 _FOR_TYPE_CHECKERS = re.compile(rb"\b(?:assert_type|reveal_type)\(")
-_TYPING_PATH = re.compile(r"(?:^|[/_])(?:typing|mypy|pyright|type_?check\w*|type_tests?)(?:[/_.]|$)")
+_TYPING_PATH = re.compile(
+    r"(?:^|[/_])(?:typing|mypy|pyright|type_?check\w*|type_tests?)(?:[/_.]|$)"
+)
 _BENCHMARK_PATH = re.compile(r"(?:^|[/_])bench(?:marks?)?(?:[/_.]|$)")
 
 
@@ -112,7 +114,9 @@ def _signature_end(function: Node) -> int:
 
 def _is_filler(statement: Node) -> bool:
     kind = statement.kind_id
-    return statement.named_children[0].kind_id in _INERT if kind == g.EXPRESSION else kind in _FILLER
+    return (
+        statement.named_children[0].kind_id in _INERT if kind == g.EXPRESSION else kind in _FILLER
+    )
 
 
 def _purpose(
@@ -128,7 +132,13 @@ def _purpose(
         return "type-check"
     if b"assert" in code or b"raises" in code:
         return "test"
-    return "type-check" if _TYPING_PATH.search(path) else "benchmark" if _BENCHMARK_PATH.search(path) else "test"
+    return (
+        "type-check"
+        if _TYPING_PATH.search(path)
+        else "benchmark"
+        if _BENCHMARK_PATH.search(path)
+        else "test"
+    )
 
 
 def _takes_benchmark(function: Function) -> bool:

@@ -159,9 +159,10 @@ class Collector:
             if name in known or (_SOUNDS_LIKE_A_CASE.search(name) and "Mixin" not in name):
                 if name in known or name.endswith("Case") or not self._has_pytest_style(cls):
                     return True
-            elif base.origin == "production" and b"self.assert" in self.module.source.span(
-                cls.node
-            ).text.encode():
+            elif (
+                base.origin == "production"
+                and b"self.assert" in self.module.source.span(cls.node).text.encode()
+            ):
                 return True
         return False
 
@@ -181,7 +182,9 @@ class Collector:
         if not self._is_meant_as_tests(cls):
             return False
         folders = self.project.folders
-        top = next((one for one in reversed(folders) if names_tests(one.split("/")[-1])), folders[0])
+        top = next(
+            (one for one in reversed(folders) if names_tests(one.split("/")[-1])), folders[0]
+        )
         view = self.project.view
 
         def bases_below() -> set[bytes]:
@@ -196,7 +199,10 @@ class Collector:
         return not is_used and re.search(r"assert|raises", cls.span.text) is not None
 
     def _is_skipped(self) -> bool:
-        return re.search(rb"(?m)^(?:pytest\.skip|raise (?:unittest\.)?SkipTest)\(", self.module.data) is not None
+        return (
+            re.search(rb"(?m)^(?:pytest\.skip|raise (?:unittest\.)?SkipTest)\(", self.module.data)
+            is not None
+        )
 
     def _add_unparsed(self) -> None:
         """The tests that the parser has lost altogether."""
@@ -218,7 +224,9 @@ def _members(scope: Scope) -> Iterator[_Member]:
     for name, statements in (scope.symbols or {}).items():
         for index, statement in enumerate(statements):
             if statement.kind_id == g.DECORATED or statement.kind_id in _DEFINITIONS:
-                found.append(_Member(name, statement, _successor(statement, statements[index + 1 :][:8])))
+                found.append(
+                    _Member(name, statement, _successor(statement, statements[index + 1 :][:8]))
+                )
     return iter(sorted(found, key=lambda member: member.statement.start_byte))
 
 
@@ -243,7 +251,9 @@ def _class_marks(cls: Class) -> list[Mark]:
 def _constructor(cls: Class) -> Related | None:
     for name in ("__init__", "__new__"):
         if isinstance(found := cls.member(name), Function):
-            return Related(found.span.first_line(), f"pytest does not collect a class with `{name}`")
+            return Related(
+                found.span.first_line(), f"pytest does not collect a class with `{name}`"
+            )
     if any(last_name(one) == "dataclass" for one in cls.decorators):
         return Related(cls.span.first_line(), "pytest does not collect a dataclass")
     return None
@@ -257,5 +267,7 @@ def _is_switched_off(scope: Scope) -> bool:
 def _opaque(cls: Class) -> list[Span]:
     """What a class says beside its methods: its bases and its attributes."""
     nodes = [cls.node.child_by_field_id(g.SUPERCLASSES)]
-    nodes += [one[-1] for one in (cls.scope.symbols or {}).values() if one[-1].kind_id == g.EXPRESSION]
+    nodes += [
+        one[-1] for one in (cls.scope.symbols or {}).values() if one[-1].kind_id == g.EXPRESSION
+    ]
     return [cls.frame.source.span(node) for node in nodes if node is not None]

@@ -46,13 +46,15 @@ def check_discarded(t: Tracer, node: Node, value: Value) -> None:
         return
     elif is_uncalled_assertion(value):
         report_uncalled(t, node, value)
-    elif _is_comparison(value) and not _is_for_effect(t, node, value):
-        t.dead(node, "discarded", value, _assert_fix(t, node, value))
-    elif value.form == "attribute" and value.name == "called" and is_recorded(value):
+    elif (_is_comparison(value) and not _is_for_effect(t, node, value)) or (
+        value.form == "attribute" and value.name == "called" and is_recorded(value)
+    ):
         t.dead(node, "discarded", value, _assert_fix(t, node, value))
     elif value.origin != "literal" and value.form in ("attribute", "operator", "constant"):
         # It is there to be run: a property, or an operator that is meant to raise.
-        owner, name = value.split() if isinstance(value, Reference) else (value.receiver, value.name)
+        owner, name = (
+            value.split() if isinstance(value, Reference) else (value.receiver, value.name)
+        )
         t.call(node, name, owner, value.args, NO_KEYWORDS, "production", value.origin)
 
 
@@ -193,5 +195,7 @@ def _is_never_requested(t: Tracer, test: Node, route: Value, view: Function) -> 
     word = re.escape(path.rstrip("/").rpartition("/")[2])
     name = re.escape(view.name)
     code = re.sub(r"(?m)^\s*#.*", "", t.text(test))
-    mentions = re.findall(rf"/{word}(?![\w-])|['\".]{name}['\"]|(?<![\w/ ]){name}\b| {name}[(,)]", code)
+    mentions = re.findall(
+        rf"/{word}(?![\w-])|['\".]{name}['\"]|(?<![\w/ ]){name}\b| {name}[(,)]", code
+    )
     return len(mentions) <= 2 and not any(re.search(rf"/{word}\b", str(one)) for one in paths)

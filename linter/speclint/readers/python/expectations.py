@@ -145,11 +145,15 @@ def _is_direct(assertion: Assertion, depth: int) -> bool:
     """Whether the statement itself checks, and not a callback or the helper that will raise."""
     if any(guard.kind == "callback" for guard in assertion.guards[depth:]):
         return False
-    return assertion.frame.source is assertion.guards[depth - 1].source and (
-        assertion.guards[depth - 1].at.start_byte
-        <= assertion.at.start_byte
-        <= assertion.frame.at.end_byte
-    ) and assertion.frame.at.start_byte <= assertion.guards[depth - 1].at.start_byte
+    return (
+        assertion.frame.source is assertion.guards[depth - 1].source
+        and (
+            assertion.guards[depth - 1].at.start_byte
+            <= assertion.at.start_byte
+            <= assertion.frame.at.end_byte
+        )
+        and assertion.frame.at.start_byte <= assertion.guards[depth - 1].at.start_byte
+    )
 
 
 def _may_raise(statement: Node, calls: list[Call]) -> bool:
@@ -163,9 +167,14 @@ def _may_raise(statement: Node, calls: list[Call]) -> bool:
 def _cannot_raise(calls: list[Call], checks: list[Assertion], is_action: bool) -> bool:
     """Whether a statement is there to check, and is not itself the operation that raises."""
     if any(call.callee in _RUNS_CODE for call in calls):
-        return is_action and all(one.expected and one.kind != "raises" for one in checks) and all(
-            call.name in ("[]", "count", "exists") or not call.args for call in calls
-            if call.callee in _RUNS_CODE
+        return (
+            is_action
+            and all(one.expected and one.kind != "raises" for one in checks)
+            and all(
+                call.name in ("[]", "count", "exists") or not call.args
+                for call in calls
+                if call.callee in _RUNS_CODE
+            )
         )
     if is_action:
         return all(one.expected or one.kind == "interaction" for one in checks)

@@ -114,7 +114,9 @@ def _subscript(t: Tracer, node: Node) -> Value:
     children = node.named_children
     first = children[0]
     receiver = EVALUATORS[first.kind_id](t, first)
-    keys = [EVALUATORS[kind](t, key) for key in children[1:] if (kind := key.kind_id) not in g.EXTRAS]
+    keys = [
+        EVALUATORS[kind](t, key) for key in children[1:] if (kind := key.kind_id) not in g.EXTRAS
+    ]
     origin = receiver.origin
     callee: Callee = "production" if origin == "production" else "builtin"
     if origin != "production":

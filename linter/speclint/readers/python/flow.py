@@ -75,7 +75,9 @@ def _if(t: Tracer, node: Node) -> None:
     for clause in node.named_children[2:]:
         if clause.kind_id == _ELIF:
             condition = t.evaluate(g.part(clause, g.CONDITION))
-            cases.append((Guard("branch", source, clause, condition), g.part(clause, g.CONSEQUENCE)))
+            cases.append(
+                (Guard("branch", source, clause, condition), g.part(clause, g.CONSEQUENCE))
+            )
         elif clause.kind_id == _ELSE:
             otherwise = clause
     last = Guard("branch", source, otherwise or node, condition, True, otherwise is not None)
@@ -100,7 +102,9 @@ def _match(t: Tracer, node: Node) -> None:
             arms.before[name.decode()] = Value("element", subject.origin, clause, t.context)
         is_default = re.fullmatch(rb"\s*[a-z_]\w*\s*:\s*", head) is not None
         test = Value("operator", subject.origin, clause, t.context, "case", args=(subject,))
-        cases.append((Guard("branch", source, clause, None if is_default else test), arms.arm(body)))
+        cases.append(
+            (Guard("branch", source, clause, None if is_default else test), arms.arm(body))
+        )
     if not cases or cases[-1][0].subject is not None:
         cases.append((Guard("branch", source, node, None, True, False), arms.arm(None)))
     t.fork(cases)

@@ -245,7 +245,9 @@ def call_back(t: Tracer, function: Function, subject: Value | None) -> None:
         return
     at = subject.at if subject and subject.frame.source is t.context.frame.source else None
     if at is None:
-        at = function.node if function.frame.source is t.context.frame.source else t.context.frame.at
+        at = (
+            function.node if function.frame.source is t.context.frame.source else t.context.frame.at
+        )
     context, ended, mark = t.guard(t.new_guard("callback", at, subject)), t.ended, len(t.touched)
     t.deferred += 1
     t.ended = None

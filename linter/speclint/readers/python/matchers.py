@@ -8,7 +8,11 @@ from speclint.model.steps import Assertion, MatcherKind
 from speclint.model.values import Call, Value
 from speclint.readers.python import grammar as g
 from speclint.readers.python.assertions import check, compare
-from speclint.readers.python.dead_checks import MOCK_ASSERTION, is_uncalled_assertion, report_uncalled
+from speclint.readers.python.dead_checks import (
+    MOCK_ASSERTION,
+    is_uncalled_assertion,
+    report_uncalled,
+)
 from speclint.readers.python.expectations import expect, expectation_kind
 from speclint.readers.python.literals import pattern
 from speclint.readers.python.scopes import TestSelf
@@ -24,8 +28,15 @@ _SIGNS = {
         "==",
     ),
     **dict.fromkeys("notequal notequals notalmostequal notalmostequals".split(), "!="),
-    **{"is": "is", "isnot": "is not", "in": "in", "notin": "not in", "arrayless": "<"},
-    **{"less": "<", "lessequal": "<=", "greater": ">", "greaterequal": ">="},
+    "is": "is",
+    "isnot": "is not",
+    "in": "in",
+    "notin": "not in",
+    "arrayless": "<",
+    "less": "<",
+    "lessequal": "<=",
+    "greater": ">",
+    "greaterequal": ">=",
 }
 _BINARY: dict[str, tuple[MatcherKind, bool]] = {
     "isinstance": ("type", False),
@@ -79,7 +90,9 @@ def assert_with(
     matcher = Call("unknown", node, t.context, name, receiver, args, keywords, "framework", -1)
     key = _OLD_NAMES.get(name, name).lower().replace("_", "").removeprefix("assert")
     if receiver is not None and MOCK_ASSERTION.fullmatch(name):
-        made = [t.assertion(node, "interaction", name, receiver, args, name.startswith("assert_not"))]
+        made = [
+            t.assertion(node, "interaction", name, receiver, args, name.startswith("assert_not"))
+        ]
         made[0].actual_at = g.part(g.part(node, g.CALLEE), g.OBJECT)
     elif expectation_kind(key) or _opens_a_block(node):
         return expect(t, matcher, key)

@@ -81,7 +81,9 @@ class Table:
                 values = item.args  # type: ignore[assignment]
             elif self.unpacks and item.form == "list":
                 values = item.args  # type: ignore[assignment]
-            is_whole = len(values) == len(self.names) and (values[0] is not item or not self.unpacks)
+            is_whole = len(values) == len(self.names) and (
+                values[0] is not item or not self.unpacks
+            )
             is_whole = is_whole and not any(one.name == "splat" for one in values)
             rows.append(dict(zip(self.names, values, strict=True)) if is_whole else {})
         return rows

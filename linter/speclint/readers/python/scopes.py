@@ -205,7 +205,9 @@ def read_parameters(data: bytes, function: Node) -> list[Parameter]:
             name = g.part(node, g.NAME)
             found.append(Parameter(g.text(data, name), name, g.part(node, g.VALUE), "", positional))
         elif kind in _STARS:
-            found.append(Parameter(g.text(data, node).lstrip("* "), node, None, _STARS[kind], False))
+            found.append(
+                Parameter(g.text(data, node).lstrip("* "), node, None, _STARS[kind], False)
+            )
             positional = False
         elif kind == _KEYWORD_SEPARATOR:
             positional = False
