@@ -208,7 +208,7 @@ def _of_call(value: Value, parameters: Parameters) -> Supply:
             return supply_of(receiver, parameters)
     if value.frame.kind == "definition":
         return "own"
-    if receiver is not None and receiver.form == "constant" and not value.args:
+    if receiver is not None and receiver.form == "constant" and not (value.args or value.keywords):
         if name.isupper():
             return "own"
         if name not in _QUERIES:  # a class's own table: an enum's values, a registry

@@ -23,13 +23,18 @@ def is_fixed(value: Value) -> bool:
     return value.form in _PLAIN and value.origin != "production" and all(map(is_fixed, value.args))
 
 
-def escapes(test: Test, values: Iterable[Value]) -> bool:
-    """Whether other code is handed any of these values, and so might change them."""
+def may_have_changed(test: Test, values: Iterable[Value]) -> bool:
+    """Whether other code can have got hold of any of these values since the test made them."""
     own = {part for value in values for part in value.parts() if _is_mutable(part)}
     if not own:
         return False
-    if any(part.frame.kind == "definition" and part.form != "literal" for part in own):
-        return True
+    named = any(binding.value in own for binding in test.bindings)
+    shared = any(part.frame.kind == "definition" for part in own)
+    if (named or shared) and any(part.form != "literal" for part in own):
+        # A list or a double that has a name is how a test watches what its callbacks do.
+        return any(call.callee != "double" and call.in_body for call in test.calls) or any(
+            not part.in_body for part in own
+        )
     handed = [call for call in test.calls if call.callee != "double"]
     given = [*handed, *(value for double in test.doubles for value in double.returns)]
     return any(part in own for value in given for part in value.parts())

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from speclint import Assertion, Call, Fail, Gap, Guard, Parameters, Related, Test, Value, same
 
+_SAME_SIZE = ("reload", "to_a", "map", "collect", "pluck", "each", "sort", "sort_by")
 _QUESTIONS = ("nil?", "present?", "blank?", "empty?", "any?", "not", "is", "is not")
 
 
@@ -46,6 +47,20 @@ def checks_the_items(gap: Gap) -> bool:
         if value.form == "operator" or (isinstance(value, Call) and value.callee == "builtin"):
             stack += value.args
     return False
+
+
+def is_known_filled(test: Test, gap: Gap) -> bool:
+    """Whether the test uses the collection's first item, and so would crash if it had none."""
+    if gap.collection is None:
+        return False
+    whole = next((link for link in gap.collection.chain() if link.name not in _SAME_SIZE), None)
+    used = (call.receiver for call in test.calls if call.receiver and not call.guards)
+    return any(_is_an_end(item) and same(item.receiver, whole) for item in used)
+
+
+def _is_an_end(item: Value) -> bool:
+    is_indexed = item.name == "[]" and bool(item.args) and item.args[0].name == "integer"
+    return is_indexed or (item.name in ("first", "last") and not item.args)
 
 
 def accepted_failure(checks: Sequence[Assertion]) -> Fail | None:

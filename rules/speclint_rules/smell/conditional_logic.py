@@ -19,7 +19,7 @@ from speclint import (
     is_unconditional,
     supply_of,
 )
-from speclint_rules.smell._gaps import accepted_failure, checks_the_items, explain
+from speclint_rules.smell._gaps import accepted_failure, checks_the_items, explain, is_known_filled
 
 
 class ConditionalLogic(Rule):
@@ -119,7 +119,9 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
     doubt = None
     for parameters in test.parameter_sets or ({},):
         found = gaps(steps, parameters)
-        if not found or _only_chooses_to_raise(test, found):
+        if not found or any(is_known_filled(test, gap) for gap in found):
+            continue
+        if _only_chooses_to_raise(test, found):
             continue
         uncertain = [gap for gap in found if not _is_certain(gap, parameters)]
         unresolved = any(call.callee == "unresolved" and call.in_body for call in test.calls)

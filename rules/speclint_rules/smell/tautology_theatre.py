@@ -13,7 +13,7 @@ from speclint import (
     Verdicts,
     same,
 )
-from speclint_rules.smell._constants import always_true, escapes, is_fixed
+from speclint_rules.smell._constants import always_true, is_fixed, may_have_changed
 
 # Other kinds of matcher may run production code of their own on the value.
 _COMPARES = frozenset(
@@ -121,7 +121,7 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
     # A helper's check on its arguments guards its other callers; a guarded one marks a path.
     if check.frame.kind == "helper" or any(guard.kind != "loop" for guard in check.guards):
         return None
-    if not all(map(is_fixed, sides)) or escapes(test, sides):
+    if not all(map(is_fixed, sides)) or may_have_changed(test, sides):
         return None
     message = "This check involves only values that the test made up."
     return Fail(

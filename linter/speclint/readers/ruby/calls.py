@@ -213,6 +213,7 @@ def _on_constant(
     owner = constant.name
     if name in ("new", "define"):
         if owner in _CLASS_MAKERS:
+            t.forget_variables_in(t.span(at).text)
             return Value(
                 "class", "unknown", at, t.context, " ".join(t.span(at).text.split()), args=args
             )
@@ -247,10 +248,10 @@ def _yield(t: Tracer, node: Node) -> Value:
     return t.run_block(block, args, keywords=keywords, call_site=node) if block else t.unknown(node)
 
 
-def _lambda(t: Tracer, node: Node) -> Value:
-    closure = Closure(t, node, "lambda")
-    t.unrun.append(closure)
-    return closure
+def new_lambda(t: Tracer, node: Node) -> Closure:
+    t.forget_variables_in(t.text(node))
+    t.unrun.append(Closure(t, node, "lambda"))
+    return t.unrun[-1]
 
 
 def _subshell(t: Tracer, node: Node) -> Value:
@@ -262,7 +263,7 @@ HANDLERS: dict[str, Handler] = {
     "call": _call,
     "element_reference": _index,
     "yield": _yield,
-    "lambda": _lambda,
+    "lambda": new_lambda,
     "subshell": _subshell,
     "super": lambda t, node: bare_call(t, node, "super", (), None),
 }

@@ -75,6 +75,7 @@ def _other(t: Tracer, node: Node) -> Value:
     text = " ".join(t.text(node).split())
     if node.kind_id not in _DEFINITIONS:
         return t.unknown(node, text)
+    t.forget_variables_in(text)
     defined = Value("class", "unknown", node, t.context, text)
     # What a class body does is not followed, and it may run anything.
     callee: Callee = "unresolved" if "expect" in text or "assert" in text else "production"
@@ -95,7 +96,8 @@ def _raise(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -
     args, _, _ = arguments(t, given, block)
     context = t.context
     provoked = any(guard.kind in ("raises", "action", "callback") for guard in context.guards)
-    if name == "flunk" or (not provoked and (name == "fail" or context.frame.kind == "body")):
+    is_marker = name == "flunk" or (name == "fail" and bool(args) and args[0].name == "string")
+    if is_marker or (not provoked and (name == "fail" or context.frame.kind == "body")):
         t.assertion(node, "failure", name, None, args)
         t.ended = "raise"
     else:
@@ -116,8 +118,7 @@ def _pass(t: Tracer, node: Node, name: str, given: Given, block: Node | None) ->
 def _lambda(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     if block is None:
         return arguments(t, given, None)[2] or t.unknown(node)
-    t.unrun.append(Closure(t, block, "lambda"))
-    return t.unrun[-1]
+    return calls.new_lambda(t, block)
 
 
 def _send(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:

@@ -16,6 +16,7 @@ STUBBING_METHODS: dict[str, DoubleKind] = {
     **dict.fromkeys(("stub", "stubs", "stub_chain", "stub_any_instance"), "stub"),
     **dict.fromkeys(("expects", "expect", "should_receive", "should_not_receive"), "expectation"),
 }
+_COUNTS = ("never", "once", "twice", "times", "at_least", "at_least_once", "at_most")
 
 
 def new_double(
@@ -118,8 +119,13 @@ def refine(
     link = t.matcher(at, name, matcher, args, keywords)
     link.block = block
     if matcher in t.refinable:
-        t.refinable[link] = t.refinable[matcher]
-        for step in t.refinable[link]:
+        t.refinable[link] = steps = t.refinable[matcher]
+        stub = steps[-1]
+        if name in _COUNTS and isinstance(stub, Double):  # Mocha verifies a stub that has a count
+            stub.kind = "expectation"
+            steps.append(t.assertion(at, "interaction", "expects", stub.target))
+            steps[-1].chain = stub.chain
+        for step in steps:
             if isinstance(step, Double):
                 _refine(t, step, link)
             else:

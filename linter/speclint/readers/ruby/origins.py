@@ -85,8 +85,10 @@ def has_escaped(t: Tracer, collection: Value) -> bool:
             given = (*call.args, *call.keywords.values())
             if any(one is collection or collection in one.args for one in given):
                 return True
+    # One that starts empty is there to be filled, perhaps by code that is not followed.
     stubbed = (value for double in t.trace.doubles for value in double.returns)
-    return collection in stubbed or len(t.trace.calls) > _CALLS_SEARCHED
+    is_collector = not collection.args and collection.frame.kind != "helper"
+    return is_collector or collection in stubbed or len(t.trace.calls) > _CALLS_SEARCHED
 
 
 def _is_list_item(receiver: Value, name: str) -> bool:
@@ -117,7 +119,7 @@ def stub_for(stubs: tuple[Double, ...], receiver: Value, call: Call) -> Double |
 
 def _is_target(stub: Double, target: Value, receiver: Value) -> bool:
     if stub.any_instance:
-        return class_of(receiver) == target.name.rpartition("::")[2]
+        return bool(class_of(receiver)) and _is_named(class_of(receiver), target.name)
     if target is receiver:
         return True
     # A reader that is spelt alike gives one object; a constructor or a query gives a new one.
@@ -126,14 +128,18 @@ def _is_target(stub: Double, target: Value, receiver: Value) -> bool:
     return not fresh and same(target, receiver)
 
 
+def _is_named(one: str, other: str) -> bool:
+    return f"::{one}".endswith(f"::{other}") or f"::{other}".endswith(f"::{one}")
+
+
 def class_of(value: Value) -> str:
-    """The last part of the name of a value's class, if it shows."""
+    """The name of a value's class, if it shows."""
     if value.form != "call":
         return ""
     if value.receiver is not None and value.receiver.form == "constant":
         makes_one = value.name == "new" or value.name in _MAKES_RECORD
         if makes_one:
-            return value.receiver.name.rpartition("::")[2]
+            return value.receiver.name
     if value.origin == "record" and value.args and value.name in ("create", "build"):
         return (value.args[0].string or "").title().replace("_", "")
     return ""

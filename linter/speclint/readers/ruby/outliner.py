@@ -32,6 +32,7 @@ _HOOK_SCOPES = {"all", "context", "once", "suite", "each", "example"}
 _HOOK_METHODS: dict[str, FrameKind] = {"setup": "before", "teardown": "after"}
 _MATCHER_MAKERS = {"define", "matcher", "alias_matcher", "define_negated_matcher"}
 _LOOP = re.compile(r"each|map$|times$|upto$|downto$|with_index$|product$|zip$|step$")
+_TEST_CLASS = re.compile(r"Test|Spec|Case")
 _BRANCHES = {"then", "else", "when", "in_clause", "if_modifier", "unless_modifier"}
 
 
@@ -136,7 +137,7 @@ class _Outliner:
                 macro = self.open("shared", f"self.{name}", node, None, outline)
                 self.macros.add(name)
                 self.fill(macro, node, in_group)
-        elif self.minitest and name.startswith("test_") and outline.kind != "file":
+        elif self.minitest and name.startswith("test_") and _may_hold_tests(outline):
             code.kind = "body"
             self.example(Example(name, code.span.first_line(), code, {}, False), outline)
         else:
@@ -288,6 +289,12 @@ class _Outliner:
         self.file.configs.append(config)
         self.fill(config, block, False)
         self.config_name = ""
+
+
+def _may_hold_tests(outline: Outline) -> bool:
+    if outline.kind == "class":
+        return _TEST_CLASS.search(f"{outline.title} {outline.base}") is not None
+    return outline.kind != "file"
 
 
 def join_titles(outer: str, inner: str) -> str:

@@ -1,5 +1,6 @@
 """The state of one Ruby test as it is traced, and how blocks and methods are entered."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from speclint.readers.ruby.running import Snapshot
 
 _TAIL_ORDER = 1 << 20
+_ASSIGNED = re.compile(r"(?<![\w.])(@?\w+) *(?:\|\||&&|[-+*])?=(?![=~>])")
 
 Handler = Callable[["Tracer", Node], Value]
 BareHandler = Callable[["Tracer", Node, str, Sequence[Node], Node | None], Value]
@@ -95,7 +97,7 @@ class Tracer(Recorder):
         self.stubs: dict[str, tuple[Double, ...]] = dict(start.stubs) if start else {}
         self.tail: Trace | None = start.tail if start else None  # steps that follow the body
         self.lookups: dict[str, Member | str | None] = {}  # what a snapshot depends on
-        self.active: list[Node] = []
+        self.active: list[Closure] = []
         self.last_statement: Node | None = None  # of the sequence that has just ended
         self.open_targets: list[Target] = []
         self.refinable: dict[Value, list[Double | Assertion]] = {}
@@ -146,6 +148,9 @@ class Tracer(Recorder):
         statements: Callable[["Tracer", Sequence[Node]], Value] | None = None,
         call_site: Extent | None = None,
     ) -> Value:
+        if closure in self.active:
+            return self.unknown(closure.at, "recursion")
+        self.active.append(closure)
         outer = self.context
         frame = closure.context.frame
         if frame is not outer.frame and closure.name == "lambda":
@@ -159,8 +164,9 @@ class Tracer(Recorder):
             self.unrun.remove(closure)
         env = Env(closure.env)
         result = self.run(closure.node, closure.file, env, args, keywords, statements)
-        if self.ended == "next" or (self.ended and (guard or closure.name == "lambda")):
+        if self.ended and (guard or env.returned or closure.name == "lambda"):
             self.ended = None
+        self.active.pop()
         self.context = outer
         closure.args = closure.args or (result,)
         return result
@@ -177,6 +183,12 @@ class Tracer(Recorder):
         code = member.code
         if code.node is None:
             return self.call(at, code.name, None, (), NO_KEYWORDS, "framework", "record")
+        if self.context.frame.caller is not None:
+            callers = self.context.frame.chain()
+            if any(caller.at is code.span for caller in callers):
+                return self.unknown(at, "recursion")
+            if len(callers) > MAX_HELPER_DEPTH:
+                raise UnreadableError(f"its helpers call each other over {MAX_HELPER_DEPTH} deep")
         frame = Frame(
             code.kind, code.name, code.file.source, code.span, self.context, at, code.sharing
         )
@@ -201,12 +213,6 @@ class Tracer(Recorder):
         keywords: Keywords = NO_KEYWORDS,
         statements: Callable[["Tracer", Sequence[Node]], Value] | None = None,
     ) -> Value:
-        active = self.active
-        if node in active:
-            return self.unknown(node, "recursion")
-        if len(active) > MAX_HELPER_DEPTH and len(self.context.frame.chain()) > MAX_HELPER_DEPTH:
-            raise UnreadableError(f"its helpers call each other over {MAX_HELPER_DEPTH} deep")
-        active.append(node)
         outer = self.env, self.file, self.chars
         self.env, self.file, self.chars = env, file, file.parsed.chars
         parameters, body = nodes.block_parts(node)
@@ -217,10 +223,10 @@ class Tracer(Recorder):
                 self.name_parameter(node, name, value)
         result = (statements or self.dialect.statements)(self, body) if body else self.nil(node)
         if returned := env.returned:
-            options = (*returned, result) if self.ended != "return" else tuple(returned)
+            self.ended = self.ended and "return"  # whatever ended the last path, others go on
+            options = (*returned, result) if not self.ended else returned
             result = options[0] if len(options) == 1 else self.choice(node, options)
         self.env, self.file, self.chars = outer
-        active.pop()
         return result
 
     def choice(
@@ -230,6 +236,17 @@ class Tracer(Recorder):
         if origin in ("literal", "double") and (condition is None or condition.origin != "literal"):
             origin = "unknown"
         return Value("choice", origin, at, self.context, "", None, condition, options)
+
+    def forget_variables_in(self, code: str) -> None:
+        """Code that is not followed, or not yet, may reassign the variables that it names."""
+        for name in _ASSIGNED.findall(code):
+            if name in self.instance_variables:
+                old = self.instance_variables[name]
+                self.instance_variables[name] = _either(old, self.nothing)
+            elif (env := self.env.holder(name)) and isinstance(held := env.variables[name], Binding):
+                held.read = True
+                either = _either(held.value, self.nothing)
+                env.variables[name] = Binding(held.at, held.context, -1, name, either, held.scope)
 
     def name_parameter(self, at: Node, name: str, value: Value) -> None:
         self.env.variables[name] = Binding(at, self.context, -1, name, value, "parameter")
@@ -271,3 +288,7 @@ class Tracer(Recorder):
     def element(self, at: Extent, collection: Value) -> Value:
         origin = collection.origin if collection.origin != "double" else "unknown"
         return Value("element", origin, at, self.context, "", None, collection)
+
+
+def _either(old: Value, new: Value) -> Value:
+    return Value("choice", "unknown", old.at, old.context, args=(old, new))

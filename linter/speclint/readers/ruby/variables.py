@@ -54,6 +54,8 @@ def _instance_variable(t: Tracer, node: Node) -> Value:
     if name not in t.instance_variables:
         t.instance_variables[name] = t.unknown(node, name)
     value = t.instance_variables[name]
+    if value.origin == "literal" and name.startswith(("$", "@@")):  # any code can reach these
+        return Value("changed", "unknown", node, t.context, name, None, value)
     return t.changed.get(value, value) if t.changed else value
 
 
