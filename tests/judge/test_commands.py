@@ -59,6 +59,12 @@ def test_imported_answers_decide_and_are_not_exported_again(project):
     ]
 
 
+@pytest.mark.parametrize("form", ["[{0}, {1}]", "```json\n{0}\r\n\r\n{1}\n```"])
+def test_an_array_or_a_code_block_of_indented_answers_is_read_too(project, form):
+    answers = [json.dumps(passing(one), indent=2) for one in exported(till(project))]
+    assert (give(project, form.format(*answers)).code, len(stored(project))) == (0, 2)
+
+
 def test_lines_that_come_back_unanswered_are_passed_over(project):
     adds, refunds = exported(till(project))
     project.write(

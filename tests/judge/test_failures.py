@@ -8,7 +8,7 @@ import time
 import pytest
 
 from speclint.judge import client
-from support.fake_anthropic import KEY, Response, error, message
+from support.fake_anthropic import KEY, Response, asked_in, error, message
 from support.judged import SPEC, WEAK_LINE, judge, many, reasons, stored, till
 
 
@@ -84,6 +84,22 @@ def test_rate_limits_and_overload_are_retried(project, api):
     api.script = [error(429), error(529), error(500)]
     done = judge(till(project))
     assert (done.code, reasons(done), len(api.requests)) == (0, [], 5)
+
+
+def test_a_rate_limit_is_waited_out_while_others_get_through(project, api):
+    def throttled(body):
+        starved = api.asked[1].about == asked_in(body)[0].about
+        turn.wait(0 if starved else 5)
+        if starved and len(stored(project)) < 10:
+            turn.set()
+            return error(429, retry_after=0.05)
+        turn.clear()
+        return api.answer(body)
+
+    turn = threading.Event()
+    api.script, api.respond = [api.answer], throttled
+    assert judge(many(project, 11), "--concurrency", "2").code == 0
+    assert len(api.requests) > 11 + 7
 
 
 def test_lasting_overload_ends_the_run(project, api):

@@ -85,6 +85,15 @@ def test_lines_that_disagree_leave_the_question_undecided(project, api, verdict,
     assert (reasons(judge(project)), len(api.requests)) == ([], 2 + open_)
 
 
+def test_a_verdict_may_be_overruled_by_editing_it(project, api):
+    judge(till(project))
+    edited = project.read(VERDICTS).replace('"pass"', '"Fail "', 1).replace('"pass"', '"yes"')
+    done = check(project.write({VERDICTS: edited}))
+    assert len(done.json["findings"]) == 1
+    assert reasons(done) == ["the stored verdict `yes` is not one of the question's choices"]
+    assert "no valid verdict" in done.err
+
+
 def test_a_linked_verdict_file_is_neither_read_nor_written(tmp_path):
     (tmp_path / "elsewhere").write_text("precious")
     (tmp_path / VERDICTS).symlink_to("elsewhere")

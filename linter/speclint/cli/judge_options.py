@@ -84,9 +84,8 @@ _MODEL_FLAGS = (
         "timeout",
         type=float,
         callback=_seconds,
-        default=defaults.DEFAULT_TIMEOUT,
         metavar="SECONDS",
-        help=f"The longest wait for one reply. Default: {defaults.DEFAULT_TIMEOUT:g}.",
+        help=f"The wait for one reply. Default: {defaults.DEFAULT_TIMEOUT:g} or more.",
     ),
     click.option(
         "--deadline",

@@ -49,7 +49,7 @@ def slice_of(test: Test) -> list[Related]:
 
 
 def _telling(test: Test) -> set[Span]:
-    """Set-up that the whole suite shares is noise, unless it checks or stubs what the test names."""
+    """Suite-wide set-up is noise, unless it checks something or stubs what the test names."""
     frames = test.trace.frames
     own = {frame.span for frame in frames if not frame.root.everywhere}
     roots = {step.frame.root for step in (*test.assertions, *test.requests)}

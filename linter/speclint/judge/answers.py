@@ -99,7 +99,7 @@ def _quote(question: Question, fields: Mapping[str, Any]) -> str:
         raise InvalidAnswerError(f"its evidence is over {_LONGEST_QUOTE} characters long")
     for quote in dict.fromkeys((given, given.replace("&lt;", "<"))):
         if found := list(places(question, quote)):
-            if question.kinds and all(is_comment(question, place) for place in found):
+            if all(is_comment(question, place) for place in found):
                 raise InvalidAnswerError("its evidence is only a comment")
             return masker_for([question])(quote)
     raise InvalidAnswerError("its evidence is not in the excerpts")

@@ -208,7 +208,7 @@ def _record(root: str, pending: Pending) -> None:
 def _encode(question: Question) -> dict[str, Any]:
     """What it takes to check an answer, even if the test has changed by then."""
     texts = [
-        excerpt.text
+        (excerpt.path, excerpt.text)
         for excerpt in (*question.excerpts, *question.evidence)
         if not is_given(excerpt)
     ]
@@ -217,7 +217,10 @@ def _encode(question: Question) -> dict[str, Any]:
 
 
 def _decode(fields: dict[str, Any]) -> Question:
-    excerpts = tuple(Excerpt(str(n), 1, str(text), "") for n, text in enumerate(fields["excerpts"]))
+    excerpts = tuple(
+        Excerpt(f"{n}/{path}", 1, str(text), "")
+        for n, (path, text) in enumerate(fields["excerpts"])
+    )
     question = Question(str(fields["key"]), str(fields["rule"]), "", "", "", excerpts)
     choices, kinds = (tuple(map(str, fields[name])) for name in ("choices", "kinds"))
     return question._replace(choices=choices, kinds=kinds)

@@ -57,8 +57,12 @@ class Budget:
         self._changed = threading.Condition()
 
     @property
+    def unreported(self) -> float:
+        return self.lost + sum(self._held)
+
+    @property
     def left(self) -> float:
-        return self.cap - self.spent - self.lost - sum(self._held)
+        return self.cap - self.spent - self.unreported
 
     def hold(self, worst: float) -> float | None:
         """Waits until there is room, and gives the amount held. None if there will never be."""

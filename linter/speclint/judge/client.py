@@ -76,15 +76,12 @@ class Client:
 
         `within` is a limit in seconds, after which the request is not tried again.
         """
-        limit = (
-            max(within, 0.001) if within is not None and within <= self.options.timeout else None
-        )
         params = {"model": self.options.model, **params}
         # The first request goes alone: it fills the prompt cache, and finds out a bad key.
         with self._opener:
             if not self.budget.replies:
-                return self.retried(lambda: self._metered(params, limit))
-        return self.retried(lambda: self._metered(params, limit))
+                return self.retried(lambda: self._metered(params, within))
+        return self.retried(lambda: self._metered(params, within))
 
     def run(
         self,
@@ -135,7 +132,7 @@ class Client:
 
     def retried(self, call: Callable[[], R], repeatable: bool = True) -> R:
         """Makes an API call, again while that may help. Raises CallError."""
-        attempt = 0
+        attempt, replies = 0, self.budget.replies
         while True:
             attempt += 1
             self.pause(0)
@@ -148,6 +145,9 @@ class Client:
             else:
                 self._failures = 0
                 return result
+            if trouble.status in (429, 529) and self.budget.replies > replies:
+                # Others are getting through, so this one only has to wait its turn.
+                attempt, replies = 1, self.budget.replies
             if attempt >= _ATTEMPTS.get(trouble.kind, 1) or (trouble.billed and not repeatable):
                 failure = self._given_up(trouble)
                 failure.status = trouble.status
@@ -186,7 +186,9 @@ class Client:
             return self.stop(trouble.message)
         return CallError(trouble.message)
 
-    def _metered(self, params: Params, limit: float | None) -> Reply:
+    def _metered(self, params: Params, within: float | None) -> Reply:
+        timeout = self.options.timeout_for(params["max_tokens"])
+        limit = max(within, 0.001) if within is not None and within <= timeout else None
         held = self.budget.hold(worst_cost(params, self.price))
         if held is None:
             raise self.over_cap()
@@ -194,7 +196,7 @@ class Client:
         try:
             self.pause(0)
             started = time.monotonic()
-            message = self.api.messages.create(**params, timeout=limit or self.options.timeout)
+            message = self.api.messages.create(**params, timeout=limit or timeout)
             reply = read_reply(message, self.price, time.monotonic() - started)
             self.budget.charge(reply.usage, reply.cost, held)
             lost = not any(reply.usage)

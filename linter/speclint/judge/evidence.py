@@ -7,7 +7,7 @@ from speclint.model.results import Excerpt, Question
 from speclint.model.source import Location
 
 MASK = r"\[SECRET-\d+\]"
-_COMMENT_LINE = r"\s*(?:#(?![\[!])|//|/\*|\*|--\s|<!--|;|$)"
+_COMMENT_LINE = r"\s*(?:#(?![\[!])|//|/\*|\*(?:[\s/]|$)|--\s|<!--|$)"
 
 
 def locate(question: Question, quote: str) -> Location | None:
@@ -38,6 +38,8 @@ def is_given(excerpt: Excerpt) -> bool:
 
 def is_comment(question: Question, place: Location) -> bool:
     """Whether a place holds only comment lines, in a language that speclint does not parse."""
+    if place.path.endswith((".rb", ".py", ".md")):
+        return False
     for excerpt in (*question.excerpts, *question.evidence):
         first, last = place.line - excerpt.line, place.end_line - excerpt.line
         lines = excerpt.text.split("\n")

@@ -1,6 +1,7 @@
 """Questions out and answers in, as JSON Lines, for a judge that is not behind the API."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ _INSTRUCTIONS = (
     ' whose role starts with "given"; a pass may go without).'
     " Give `speclint judge import` that object, or this whole line, one a line."
 )
+_BETWEEN = re.compile(r"(?:[\s,\[\]]|```\w*)*+")
 _FOR_KINDS = " With a fail, list each finding as {kind, reason, evidence}, its kind from `kinds`."
 
 
@@ -53,11 +55,23 @@ def exported(question: Question) -> str:
 
 
 def parsed(data: bytes) -> list[tuple[int, dict[str, Any] | None]]:
-    """Each line's number and its answer's fields, or None if it is not a JSON object."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # as PowerShell's `>` writes
-        data = data.decode("utf-16", errors="replace").encode()
-    lines = enumerate(data.removeprefix(b"\xef\xbb\xbf").splitlines(), 1)
-    return [(number, _fields(line)) for number, line in lines if line.strip()]
+    """Each answer's line number and fields, or None for a line that is not a JSON object.
+
+    Agents and people also hand in an array, indented objects or a Markdown code block.
+    """
+    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))  # as PowerShell's `>` writes
+    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    text = re.sub(r"\r\n?", "\n", text)
+    found: list[tuple[int, dict[str, Any] | None]] = []
+    decoder, at, line, counted = json.JSONDecoder(), 0, 1, 0
+    while (between := _BETWEEN.match(text, at)) and (at := between.end()) < len(text):
+        line, counted = line + text.count("\n", counted, at), at
+        try:
+            value, at = decoder.raw_decode(text, at)
+        except (ValueError, RecursionError):
+            value, at = None, text.find("\n", at) + 1 or len(text)
+        found.append((line, _fields(value) if isinstance(value, dict) else None))
+    return found
 
 
 def imported(
@@ -86,25 +100,20 @@ def imported(
     return Imported(answers, sorted(rejected), blank)
 
 
-def _fields(line: bytes) -> dict[str, Any] | None:
-    try:
-        fields = json.loads(line.decode())
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(fields, dict):
-        return None
-    inner = fields.get("answer")
-    filled = (
-        {name: value for name, value in inner.items() if value} if isinstance(inner, dict) else {}
-    )
-    return {"verdict": "", **fields, **filled} if isinstance(inner, dict) else fields
+def _fields(given: dict[str, Any]) -> dict[str, Any]:
+    """An exported line has its answer inside it."""
+    if not isinstance(inner := given.get("answer"), dict):
+        return given
+    return {"verdict": "", **given, **{name: value for name, value in inner.items() if value}}
 
 
 def _answer(fields: dict[str, Any] | None, questions: Mapping[str, Question], by: str) -> Answer:
     if fields is None:
         raise InvalidAnswerError("it is not a JSON object")
     if (version := fields.get("version", VERSION)) != VERSION:
-        raise InvalidAnswerError(f"it has format version {version}; upgrade speclint to read it")
+        raise InvalidAnswerError(
+            f"its format version is {version!r}, not {VERSION}; upgrade speclint"
+        )
     key, author = fields.get("key"), fields.get("by") or by
     if not isinstance(key, str) or not isinstance(author, str):
         raise InvalidAnswerError(

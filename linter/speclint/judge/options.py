@@ -9,6 +9,7 @@ DEFAULT_CONCURRENCY = 10
 DEFAULT_TIMEOUT = 120.0
 DEFAULT_DEADLINE = 3600.0
 BATCH_DEADLINE = 25 * 3600.0  # a batch expires after 24 hours
+_SLOWEST_TOKENS_A_SECOND = 30
 PROVIDERS = ("anthropic", "bedrock", "vertex")
 
 
@@ -25,7 +26,7 @@ class JudgeOptions(NamedTuple):
     max_cost: float | None = None
     price: tuple[float, float] | None = None  # dollars per million tokens, in and out
     concurrency: int | None = None
-    timeout: float = DEFAULT_TIMEOUT
+    timeout: float | None = None
     deadline: float | None = None
     spent: float = 0
 
@@ -39,6 +40,10 @@ class JudgeOptions(NamedTuple):
             max_cost=max_cost,
             concurrency=self.concurrency or settings.concurrency,
         )
+
+    def timeout_for(self, max_tokens: int) -> float:
+        """A long reply that is given up on is paid for all the same."""
+        return self.timeout or max(DEFAULT_TIMEOUT, max_tokens / _SLOWEST_TOKENS_A_SECOND)
 
     def after(self, cost: float) -> "JudgeOptions":
         """The options for the rest of a run that has spent this much: one cap covers it all."""

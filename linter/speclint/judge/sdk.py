@@ -26,7 +26,7 @@ class Trouble(NamedTuple):
 
 def connect(options: JudgeOptions) -> Any:
     """Retries are ours, since the SDK's own would wait past the deadline and outside the cap."""
-    settings: dict[str, Any] = {"max_retries": 0, "timeout": options.timeout}
+    settings: dict[str, Any] = {"max_retries": 0, "timeout": options.timeout_for(0)}
     settings["open_telemetry"] = False
     try:
         if options.provider == "bedrock":
@@ -49,7 +49,7 @@ def diagnose(error: Exception, options: JudgeOptions) -> Trouble:
     if isinstance(error, anthropic.APIConnectionError):
         sent = not type(error.__cause__).__name__.startswith(("Connect", "Unsupported", "Proxy"))
         if sent and isinstance(error, anthropic.APITimeoutError):
-            message = f"no reply within {options.timeout:g} s (--request-timeout)"
+            message = "the request timed out (--request-timeout)"
             return Trouble("timeout", message, billed=True)
         host = error.request.url.host or "the endpoint; check ANTHROPIC_BASE_URL"
         cause = _line(str(error.__cause__ or error))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 # Each pattern's one group is the secret.
 _KNOWN_SHAPES = re.compile(
@@ -42,7 +43,7 @@ _LONG_WORD = re.compile(r"[A-Za-z0-9+/_-]{32,}=*")
 
 def secrets_in(texts: Iterable[str]) -> list[str]:
     """Each once, in order of appearance."""
-    return list(dict.fromkeys(secret for text in texts for secret in _secrets(text)))
+    return list(dict.fromkeys(secret for text in texts for secret in _found(text)))
 
 
 def masker(texts: Iterable[str]) -> Callable[[str], str]:
@@ -57,6 +58,12 @@ def masker(texts: Iterable[str]) -> Callable[[str], str]:
     )
     anywhere = re.compile("|".join(patterns))
     return lambda text: anywhere.sub(lambda match: masks[match[0]], text)
+
+
+@lru_cache(maxsize=256)
+def _found(text: str) -> tuple[str, ...]:
+    """Many questions share an excerpt, and it may be a whole file."""
+    return tuple(_secrets(text))
 
 
 def _secrets(text: str) -> Iterator[str]:

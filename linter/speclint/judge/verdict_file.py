@@ -150,6 +150,7 @@ def _parse(number: int, data: bytes, loads: Callable[[str], Any]) -> _Line:
         words = [fields[name] for name in ("key", "rule", "verdict", "reason", "evidence", "by")]
         texts = (*words, *(text for item in items for text in item))
         if version == VERSION and all(isinstance(text, str) for text in texts) and all(words[:3]):
+            words[2] = words[2].strip().lower()  # people overrule a verdict by editing it
             return _Line(number, data, Answer._make([*words, items]))
     except (ValueError, LookupError, TypeError, RecursionError):
         pass

@@ -89,7 +89,16 @@ def answer(
         failed, cost = ask(unanswered, root, options.configured(settings), record, noun, pack)
     for question in unanswered:
         if question.key not in judged.answers and question.key not in judged.failures:
-            record(question, Failure("open", stored.undecided.get(question.key, "no judge")))
+            reason = stored.undecided.get(question.key, "no judge")
+            if found := stored.answers.get(question.key):
+                reason = (
+                    f"the stored verdict `{found.verdict}` is not one of the question's choices"
+                )
+                print(
+                    f"warning: {verdict_file.NAME}: {question.key} has no valid verdict",
+                    file=sys.stderr,
+                )
+            record(question, Failure("open", reason))
     return judged._replace(failed=failed, cost=cost)
 
 

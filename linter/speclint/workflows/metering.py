@@ -118,5 +118,5 @@ def _print_bill(budget: Budget) -> None:
             f"Used {usage.prompt:,} input tokens{cached} and {usage.output:,} output tokens"
             f" in {plural(budget.replies, 'request')}: {dollars(budget.spent)}."
         )
-    if budget.lost:
-        say(f"Requests that reported no usage may have cost up to {dollars(budget.lost)}.")
+    if budget.unreported:
+        say(f"Requests that reported no usage may have cost up to {dollars(budget.unreported)}.")
