@@ -1,28 +1,31 @@
 """What the code under test declares about itself."""
 
 from abc import ABC, abstractmethod
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from speclint.model.source import Span
 
 
 class Member(NamedTuple):
-    """A definition of a method or attribute. `documented` is for one that the docs name."""
+    """A definition of a method or an attribute."""
 
-    visibility: Literal["public", "private", "documented"]
+    owner: str  # the innermost class or module; empty if it is not known
+    private: bool
     span: Span
 
 
 class ProductionCode(ABC):
-    """The project's own code, read on demand: `file.facts(ProductionCode)`."""
+    """The project's code in the test's language, read on demand: `file.facts(ProductionCode)`."""
 
     @abstractmethod
-    def member(self, name: str, owner: str = "") -> Member | None:
-        """The definition of a member, in the class `owner` if it is there, or else anywhere.
-
-        It is None if the project has none, or has several that differ in visibility.
-        """
+    def is_present(self) -> bool:
+        """Whether the project holds any."""
 
     @abstractmethod
-    def defines(self, name: str) -> bool:
-        """Whether any production file defines a member of this name."""
+    def members(self, name: str) -> Sequence[Member]:
+        """Every definition of a name."""
+
+    @abstractmethod
+    def documents(self, name: str) -> bool:
+        """Whether the project's manual mentions a name, which makes it part of the interface."""

@@ -1,3 +1,65 @@
-"""Words that the smell rules look for."""
+"""Names from languages and libraries that the smell rules look for."""
 
-WORDS: dict[str, str] = {}
+WORDS: dict[str, str] = {
+    # Exception classes that catch nearly every crash, and those that say little on their own.
+    "broad-errors": "Exception BaseException StandardError",
+    "generic-errors": "Exception BaseException StandardError RuntimeError SystemExit",
+    # Calls that give something only if exactly what was asked for is there.
+    "exact-finders": """
+        find find_by find_by_id detect where filter select first_or_none one_or_none get_by
+        match fullmatch search findall scan =~ index at_css at_xpath css xpath find_spec which
+        """,
+    "environments": "ENV os.environ",
+    # Methods that change their receiver.
+    "mutators": """
+        << append appendleft extend insert add push unshift prepend concat update merge! store
+        setdefault pop popitem popleft shift remove discard delete delete_at delete_if clear
+        replace sort! reverse! map! reject! select! uniq! compact! shuffle!
+        """,
+    # Helpers that put back whatever they are given.
+    "state-restorers": """
+        monkeypatch patch mocker addCleanup addClassCleanup addfinalizer enterContext stub_const
+        ClimateControl with_env with_modified_env override_settings
+        """,
+    # Holders and attributes that their framework resets, or that every test sets the same way.
+    "self-resetting": """
+        Current RequestStore Thread Fiber Capybara Faker PaperTrail ActsAsTenant Apartment
+        flask.g flask.session flask.request flask.current_app
+        queue_adapter deliveries delivery_method return_value side_effect test_mode
+        """,
+    # What makes a test depend on its own name, so that two equal bodies are two tests.
+    "name-dependent": """
+        snapshot match_snapshot vcr cassette golden approvals data_regression file_regression
+        datadir node _testMethodName description example image_comparison mpl_image_compare
+        """,
+    "public-underscores": """
+        _asdict _replace _fields _field_defaults _make _meta _state _default_manager _base_manager
+        _name_ _value_ _missing_ _get_current_object _repr_html_ _getframe _exit _destroy _id
+        """,
+    # Private in Ruby itself, and used to arrange or tidy a test.
+    "reflection-methods": """
+        remove_const const_set define_method remove_method undef_method alias_method include
+        prepend extend attr_accessor attr_reader attr_writer public private binding
+        remove_instance_variable remove_class_variable
+        """,
+    # `Owner.call`, `Owner.*` or a bare call.
+    "process-calls": """
+        subprocess.run subprocess.call subprocess.check_call subprocess.check_output
+        subprocess.Popen subprocess.getoutput subprocess.getstatusoutput os.system os.popen os.fork
+        asyncio.create_subprocess_exec asyncio.create_subprocess_shell pexpect.spawn
+        system spawn ` Kernel.system Kernel.spawn Process.spawn IO.popen PTY.spawn Open3.*
+        """,
+    "socket-calls": """
+        socket.socket socket.create_connection socket.create_server asyncio.open_connection
+        asyncio.start_server urllib.request.urlopen http.server.HTTPServer requests.get
+        requests.post requests.put requests.patch requests.delete httpx.get httpx.post
+        TCPSocket.* TCPServer.* UDPSocket.* UNIXSocket.* UNIXServer.* Socket.tcp Net::HTTP.get
+        Net::HTTP.get_response Net::HTTP.post Net::HTTP.post_form Net::HTTP.start
+        """,
+    "browser-calls": """
+        selenium.webdriver.Chrome selenium.webdriver.Firefox selenium.webdriver.Remote
+        selenium.webdriver.Edge selenium.webdriver.Safari playwright.sync_api.sync_playwright
+        playwright.async_api.async_playwright Selenium::WebDriver.for Ferrum::Browser.new
+        Watir::Browser.new visit
+        """,
+}

@@ -1,0 +1,136 @@
+import re
+
+from speclint import Assertion, Criteria, Fail, Pass, Rule, Sample, Test, Unsure, Value, Verdicts
+
+from ._steps import CANNOT_FAIL, own_checks, plain, short_name, text_of
+from ._words import phrase, says
+
+_STREAMS = r"stdout|stderr|out|err|output|logs?|logger|logged|caplog|capsys|capfd|readouterr"
+_OUTCOMES = (
+    r"errors?|success\w*|succeeded|fail\w*|valid|found|completed?|done|ok|finished|connected|"
+    r"saved|created|deleted|updated|sent|passed|enabled|allowed|authori[sz]ed|started|loaded|"
+    r"ready|warning|timeout|exists?|installed|processed|accepted|changed"
+)
+_NEGATIONS = r"not|no|nothing|cannot|never|missing"
+_HELP = "Check an error class, an exit code or a parsed field, or match the whole message."
+_SAMPLE = """from tool import main
+
+def test_{}(capsys):
+    main(["{}"])
+    assert "{}" in capsys.readouterr().out
+"""
+
+
+class LooseTextOracle(Rule):
+    """A word or two of a log or a message is the only sign of the outcome.
+
+    ## What it does
+
+    Reports a test that only looks for a word such as `success`, `valid` or `error` in a log, in
+    printed output or in the message of a generic error. It asks about any other phrase of one or
+    two words.
+
+    ## Why it matters
+
+    The opposite message matches too: `valid` is in `invalid`, and `error` is in `0 errors`. The
+    test passes for the outcome that it was written to catch.
+
+    ## Look-alikes
+
+    A loose match is fine beside a specific error class, an exit code or a parsed field, and so is a
+    whole message. This test has no other check.
+
+    ## Example
+
+    ```python
+    from tool import main
+
+    def test_accepts_the_config(capsys):
+        main(["check", "good.toml"])
+        assert "valid" in capsys.readouterr().out
+    ```
+
+    ## Better
+
+    ```python
+    from tool import main
+
+    def test_accepts_the_config(capsys):
+        assert main(["check", "good.toml"]) == 0
+    ```
+    """
+
+    slug = "loose-text-oracle"
+    priority = "high"
+    yields_to = (*CANNOT_FAIL, "vacuous-assertion")
+    criteria = Criteria(
+        1,
+        "The test's only check is a short phrase in a log, in output or in a generic error. Fail "
+        "if a message about the opposite outcome, or about another failure, would plausibly hold "
+        "the phrase too. Pass if only the right outcome would print it.",
+        (
+            Sample("fail", "tests/test_cli.py", _SAMPLE.format("backs_up", "backup", "backup")),
+            Sample("pass", "tests/test_cli.py", _SAMPLE.format("shows_help", "--help", "Usage")),
+        ),
+    )
+
+    def check_test(self, test: Test) -> Verdicts:
+        checks = [one for one in own_checks(test) if one.kind != "failure"]
+        generic = any(_is_generic_error(test, check) for check in checks)
+        found = [(check, _short_phrase(test, check, generic)) for check in checks]
+        loose = [(check, text) for check, text in found if text]
+        if not loose:
+            return ()
+        others = [check for check, text in found if not text and not _is_bare_error(test, check)]
+        if others or len(loose) > 2:
+            return (Pass("other checks stand beside its loose match", near_miss=True),)
+        check, text = loose[0]
+        message = f"`{text}` is the only sign of the outcome, and other messages hold it too"
+        fault = Fail(check.span.first_line(), message, _HELP)
+        said = [phrase(text) for _, text in loose]
+        if any(says(one, _NEGATIONS) for one in said):
+            return (Pass("the opposite message would not match", near_miss=True),)
+        if all(says(one, _OUTCOMES) for one in said) and (" " not in said[0] or len(loose) == 1):
+            if " " not in said[0] or re.fullmatch(rf"(?:{_OUTCOMES}) \w+", said[0]):
+                return (fault,)
+        return (Unsure(f"Would a message about another outcome also hold `{text}`?", fault),)
+
+
+def _short_phrase(test: Test, check: Assertion, generic: bool) -> str:
+    """The word or two that a check looks for in a log, in output or in a generic error."""
+    if check.negated or check.actual is None:
+        return ""
+    sought = list(check.expected)
+    if check.kind == "raises":
+        sought = [one for one in sought if one.form == "pattern" and _is_generic_error(test, check)]
+    elif check.kind == "interaction" or check.matcher == "output":
+        links = (link for link in check.chain if link.name in ("with", "output"))
+        sought = [one for link in links for one in link.args if one.form == "pattern"]
+        if check.matcher != "output" and not _is_stream(check):
+            return ""
+    elif check.kind not in ("containment", "pattern") or not (
+        _is_stream(check) or (generic and _is_error_text(check.actual))
+    ):
+        return ""
+    text = text_of(sought[0]) if len(sought) == 1 else None
+    return text if text and re.fullmatch(r"[A-Za-z][a-z]+(?: [A-Za-z]+)?|[A-Z]+", text) else ""
+
+
+def _is_stream(check: Assertion) -> bool:
+    return says(phrase(re.sub(r"\(.*?\)", "", check.actual_span.text)), _STREAMS)
+
+
+def _is_error_text(value: Value) -> bool:
+    return any(one.name in ("message", "str", "value", "exception") for one in plain(value).chain())
+
+
+def _is_generic_error(test: Test, check: Assertion) -> bool:
+    classes = [one for one in check.expected if one.form != "pattern"]
+    generic = test.file.vocabulary["generic-errors"]
+    return check.kind == "raises" and all(short_name(one) in generic for one in classes)
+
+
+def _is_bare_error(test: Test, check: Assertion) -> bool:
+    return _is_generic_error(test, check) and len(check.expected) <= 1 and not check.negated and (
+        all(one.form != "pattern" for one in check.expected)
+    )

@@ -1,0 +1,116 @@
+import re
+
+from speclint import Criteria, Fail, Related, Rule, Sample, Test, TestFile, Unsure, Verdicts
+
+from ._claims import contradictions
+from ._steps import CANNOT_FAIL, code_of, own_checks
+from ._twins import twins_in
+from ._words import claim_of, phrase, words
+
+# What a title may promise, and the signs of it in a test's code.
+_TRACES = {
+    r"redirects?": r"redirect|location|30\d|found|see_other|moved|path|url|follow",
+    r"(?:sends?|delivers?) (?:an? |the )?e?mails?": r"mail|deliver|sent|outbox|send|enqueue|job",
+    r"enqueues?": r"queue|job|perform|delay|later|async|task|worker",
+    r"logs": r"log|output|std|warn|puts|print|audit|event|sign|session",
+    r"(?:does not|never) creates?": r"\bnot?\b|not_|_not|refute|no_|nil|none|empty|\b\d\b|false|count|raise",
+}
+_FILLER = frozenset("test the and with for when from that should does not non into are".split())
+_HELP = "Rename the test if the title is wrong, or change the check if the title is right."
+_SAMPLE = """RSpec.describe "Sessions" do
+  it "redirects a guest" do
+    get "/account"
+    expect({}).to {}
+  end
+end
+"""
+
+
+class NamingLies(Rule):
+    """The title promises one thing, and the assertions check another.
+
+    ## What it does
+
+    Reports a title that an assertion contradicts: another status, the opposite truth value, a
+    change that the test rules out, or an error that it never expects.
+
+    It asks when the title makes a specific claim of which the code shows no trace, or when a test
+    has the body of another and the words that set its title apart appear nowhere in it. The answer
+    says whether to rename the test, strengthen it or investigate.
+
+    ## Why it matters
+
+    People read titles to learn what is covered. Either this title misleads them, or the test
+    enshrines the very bug that it was written to catch.
+
+    ## Look-alikes
+
+    Terse titles, synonyms, negative cases and words that describe the input are fine. Only the
+    outcome that the title names is compared, and here no assertion agrees with it.
+
+    ## Example
+
+    ```ruby
+    RSpec.describe Voucher do
+      it "returns true once it has expired" do
+        expect(Voucher.new(ends_on: Date.new(2001, 1, 1)).expired?).to be(false)
+      end
+    end
+    ```
+
+    ## Better
+
+    ```ruby
+    RSpec.describe Voucher do
+      it "returns true once it has expired" do
+        expect(Voucher.new(ends_on: Date.new(2001, 1, 1)).expired?).to be(true)
+      end
+    end
+    ```
+    """
+
+    slug = "naming-lies"
+    yields_to = CANNOT_FAIL
+    criteria = Criteria(
+        1,
+        "The title makes a claim of which the code shows no trace. Fail if the test could pass "
+        "while the claim is false, and start the reason with `Rename` (the title is wrong), "
+        "`Strengthen` (a check or an input is missing) or `Investigate` (unclear which). Pass if "
+        "the code checks the claim in other words, or the title is merely terse.",
+        (
+            Sample("fail", "spec/session_spec.rb", _SAMPLE.format("User.count", "eq(0)")),
+            Sample("pass", "spec/session_spec.rb", _SAMPLE.format("response", "bounce_to_login")),
+        ),
+    )
+
+    def check_test(self, test: Test) -> Verdicts:
+        checks = own_checks(test)
+        if not checks or not test.title or test.parameter_sets:
+            return ()
+        title = [Related(test.header.first_line(), "the title")]
+        for check, promised, demanded in contradictions(test, checks):
+            message = f"the title promises {promised}, but the test demands {demanded}"
+            return (Fail(check.span.first_line(), message, _HELP, related=title),)
+        claim = claim_of(test)
+        for promise, signs in _TRACES.items():
+            found = re.match(rf"(?:should )?({promise})\b(?! (?:in|out|no)\b)", claim)
+            spans = [check.span.text for check in checks] + [one.entry_span.text for one in checks]
+            if found and not re.search(signs, " ".join(spans).lower()):
+                return (_untraced(test, found[1]),)
+        return ()
+
+    def check_file(self, file: TestFile) -> Verdicts:
+        for twins in twins_in(file):
+            shared = set.intersection(*(set(words(test.title)) for test in twins))
+            for test in twins:
+                code = phrase(code_of(test)).replace(" ", "")
+                own = [word for word in words(test.title) if word not in shared]
+                lost = [w for w in own if len(w) > 2 and w not in _FILLER and w[:5] not in code]
+                if lost or {"no", "not", "without"} & set(own):
+                    yield _untraced(test, " ".join(own))
+
+
+def _untraced(test: Test, claim: str) -> Unsure:
+    message = f"the title says `{claim}`, and nothing in the test shows it"
+    fault = Fail(test.header.first_line(), message, _HELP, tests=[test])
+    return Unsure(f"The title says `{claim}`. Could the test pass if that were false?", fault, claim)

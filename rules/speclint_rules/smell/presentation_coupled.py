@@ -1,0 +1,112 @@
+import re
+
+from speclint import Assertion, Criteria, Fail, Pass, Rule, Sample, Test, Unsure, Verdicts
+
+from ._steps import own_checks, plain, text_of
+from ._words import phrase, says
+
+_TAG = re.compile(r"</?[a-zA-Z][\w:-]*(?:[ />]|$)|\b[a-z-]+=\\?[\"']")
+_JSON_PAIR = re.compile(r'"\w+\\?"\s*:')
+_LONG = 100
+_RUN = 3
+_TEXT_IS_PRODUCT = (
+    r"snapshots?|golden|format\w*|pretty|dumps?|seriali[sz]\w+|markdown\w*|escap\w+|saniti[sz]\w+|"
+    r"to (?:json|xml|html)|indent\w*|whitespace|highlight\w*|repr|encod\w+|minif\w+|exact\w*"
+)
+_MAY_BE_PRODUCT = r"helpers?|builders?|export\w*|generat\w+|presenters?|decorators?|conver\w+|writ\w+"
+_HELP = "Parse it, and check the elements or fields that matter."
+_SAMPLE = """from site import {0}
+
+def test_{1}():
+    page = {0}(name="Ada")
+    assert '<div class="card">' in page
+    assert '<b class="name">Ada</b>' in page
+    assert '<i class="pad"></i>' in page
+"""
+
+
+class PresentationCoupled(Rule):
+    """The test compares markup or serialised data as text.
+
+    ## What it does
+
+    Reports equality with a long piece of HTML, XML or JSON, and a run of three or more substring
+    checks for tags, attributes or JSON keys in one text. It asks when the code under test is a
+    helper or an exporter, whose exact text may be the product.
+
+    ## Why it matters
+
+    A new class, a reordered attribute or a change of spacing breaks the test, though nothing that a
+    user relies on has changed. A substring can also match in the wrong place.
+
+    ## Look-alikes
+
+    In snapshot tests and tests of a formatter the text is the product. Nothing in this test's names
+    says that it is one.
+
+    ## Example
+
+    ```python
+    def test_lists_the_order(client):
+        page = client.get("/orders/1").text
+        assert '<td class="item">Tea</td>' in page
+        assert '<td class="count">2</td>' in page
+        assert '<td class="price">6.00</td>' in page
+    ```
+
+    ## Better
+
+    ```python
+    from bs4 import BeautifulSoup
+
+    def test_lists_the_order(client):
+        page = BeautifulSoup(client.get("/orders/1").text)
+        assert [cell.text for cell in page.select("td")] == ["Tea", "2", "6.00"]
+    ```
+    """
+
+    slug = "presentation-coupled"
+    criteria = Criteria(
+        1,
+        "The test compares markup or serialised data as text. Fail if it cares about the content, "
+        "so that a harmless change of layout would break it. Pass if producing exactly this text "
+        "is the job of the code under test.",
+        (
+            Sample("fail", "tests/test_card.py", _SAMPLE.format("card_helper", "shows_the_name")),
+            Sample("pass", "tests/test_card.py", _SAMPLE.format("card_builder", "emits_theme_tags")),
+        ),
+    )
+
+    def check_test(self, test: Test) -> Verdicts:
+        found = _as_text(own_checks(test))
+        if found is None or found[0].actual is None:
+            return ()
+        check, message = found
+        actual = plain(found[0].actual)
+        makers = " ".join(one.name for one in actual.chain() if one.form == "call")
+        context = phrase(f"{test.name} {makers} {test.file.path.rpartition('/')[2]}")
+        fault = Fail(check.span.first_line(), message, _HELP)
+        if says(phrase(test.title) if actual.origin == "response" else context, _TEXT_IS_PRODUCT):
+            return (Pass("the text itself is the product", near_miss=True),)
+        if actual.origin != "response" and says(context, _MAY_BE_PRODUCT):
+            return (Unsure("Is the exact text incidental to what this test is about?", fault),)
+        return (fault,)
+
+
+def _as_text(checks: list[Assertion]) -> tuple[Assertion, str] | None:
+    runs: dict[str, list[Assertion]] = {}
+    for check in checks:
+        if check.negated or check.kind not in ("equality", "containment", "pattern"):
+            continue
+        for text in filter(None, map(text_of, check.expected)):
+            tags, pairs = len(_TAG.findall(text)), len(_JSON_PAIR.findall(text))
+            kind = "markup" if tags >= pairs else "serialised data"
+            if check.kind == "equality":
+                if len(text) >= _LONG and max(tags, pairs) >= _RUN and text.lstrip()[0] in "<{[":
+                    return check, f"the test compares {len(text):,} characters of {kind} as text"
+            elif tags or pairs:
+                run = runs.setdefault(check.actual_span.text, [])
+                run.append(check)
+                if len(run) == _RUN:
+                    return run[0], f"a run of substring checks reads {kind} that could be parsed"
+    return None

@@ -1,0 +1,102 @@
+import re
+
+from speclint import Assertion, Fail, Pass, Rule, Test, Verdicts
+
+from ._files import files_behind, is_explained, makes_its_own_files, reads_in
+from ._steps import own_checks, text_of
+
+_PROSE = re.compile(r"(?i)\.(?:md|mdx|markdown|rst|adoc)$|(?:^|/)(?:README|CHANGELOG)$")
+_NOT_THE_DOCS = re.compile(r"(?i)fixture|testdata|golden|snapshot|expected|sample|tmp|temp")
+_PARSES = re.compile(r"(?:safe_)?loads?|parse\w*|exec|eval|compile|validate\w*")
+_POSITIONS = ("index", "find", "rindex")
+_HELP = "Check a structure or run the examples, and leave the wording to review."
+
+
+class ProsePin(Rule):
+    """The test pins the wording of the project's own docs or skills.
+
+    ## What it does
+
+    Reports a test that reads a committed Markdown or reStructuredText file, and asserts that it
+    holds a phrase, lacks one, or has phrases in some order.
+
+    ## Why it matters
+
+    Rewording a sentence breaks the test, and making the sentence untrue does not. It proves that
+    someone typed the words, not that they are right or that an agent follows them.
+
+    ## Look-alikes
+
+    Temporary files, checks of parsed fields, examples that are run, and a forbidden word with a
+    stated reason are all fine. This test looks for words in a committed page.
+
+    ## Example
+
+    ```python
+    from pathlib import Path
+
+    def test_readme_explains_retries():
+        assert "retries three times" in Path("README.md").read_text()
+    ```
+
+    ## Better
+
+    ```python
+    import doctest
+
+    def test_readme_examples_run():
+        assert doctest.testfile("README.md").failed == 0
+    ```
+    """
+
+    slug = "prose-pin"
+    priority = "high"
+
+    def check_test(self, test: Test) -> Verdicts:
+        excused = None
+        for check in own_checks(test):
+            page = _page_behind(check)
+            if not page:
+                continue
+            if makes_its_own_files(test):
+                return (Pass(f"`{page}` is a file that the test makes", near_miss=True),)
+            reasoned = check.message or test.docstring or is_explained(test, check.span.line)
+            if check.negated and (reasoned or is_explained(test, test.line)):
+                excused = Pass("it forbids a word, and says why", near_miss=True)
+                continue
+            what = "the order of phrases" if check.kind == "ordering" else "the wording"
+            return (Fail(check.span.first_line(), f"the test pins {what} of `{page}`", _HELP),)
+        return (excused,) if excused else ()
+
+
+def _page_behind(check: Assertion) -> str:
+    """The committed page in which a check looks for words."""
+    actual = check.actual
+    if actual is None or check.kind not in ("containment", "pattern", "ordering", "truthiness"):
+        return ""
+    if not (reads := reads_in(actual)):
+        return ""
+    parts = list(actual.parts())
+    if check.kind in ("ordering", "truthiness"):
+        searches = (*_POSITIONS, "search", "include?", "match?", "startswith", "start_with?")
+        sought = [one for part in parts if part.name in searches for one in part.args[:1]]
+    else:
+        sought = [one.receiver or one if one.form == "element" else one for one in check.expected]
+    texts = (text_of(part) for one in sought for part in one.parts() if part.origin == "literal")
+    if not any(text and re.search(r"[A-Za-z]{2}", text) for text in texts):
+        return ""
+    for read in reads:
+        pages = files_behind(read, _PROSE)
+        transformed = any(
+            part.form == "call" and (_PARSES.fullmatch(part.name) or _is_production(part))
+            for part in parts
+            if part is not read and read in part.parts()
+        )
+        if pages and not transformed and not files_behind(read, _NOT_THE_DOCS):
+            return pages[0].name
+    return ""
+
+
+def _is_production(call: object) -> bool:
+    """Whether the text passes through the code under test, which makes the page its input."""
+    return getattr(call, "callee", "") == "production"

@@ -1,0 +1,195 @@
+import re
+from collections.abc import Iterator
+
+from speclint import (
+    Assertion,
+    Criteria,
+    Fail,
+    Pass,
+    Related,
+    Rule,
+    Sample,
+    Test,
+    Unsure,
+    Verdict,
+    Verdicts,
+)
+
+from . import _idle as idle
+from ._steps import CANNOT_FAIL, is_literal, own_checks, plain, values_in
+from ._words import claim_of, phrase, says
+
+_NO_CHANGE = (
+    r"not|no|non|never|nothing|cannot|keeps?|kept|preserv\w+|retain\w*|un(?:changed|touched|"
+    r"modified|affected)|same|still|leaves?|remains?|stays?|ignor\w+|skips?|idempotent|noop|only|"
+    r"without|already|intact|as is|maintain\w*|prevent\w*|reject\w*|invalid|fail\w*|pass\w*|alone|"
+    r"round ?trip|identity|unauthori\w+|existing|original"
+)
+_TRANSFORMS = (
+    r"normali[sz]e|saniti[sz]e|strip|trim|sort|reverse|escape|truncate|redact|remove|dedupe|"
+    r"deduplicate|lowercase|downcase|upcase|uppercase|capitali[sz]e|slugif(?:y|ie)|clean"
+)
+_PRODUCES = r"(?:load|parse|import|add|populate|read|calculate|compute)s?"
+_EXISTS = ("exist?", "exists", "is_file", "isfile", "file?")
+_START_ELSEWHERE = "Start from a different value, so that only the action can make the check pass."
+_SAMPLE = """from shop import Account
+
+def test_{}():
+    account = Account(plan="free")
+    account.{}()
+    assert account.plan != "{}"
+"""
+
+
+class PseudoTested(Rule):
+    """The checks would hold even if the action did nothing.
+
+    ## What it does
+
+    Reports a test whose checks repeat its setup, or compare a result with the unchanged input,
+    while its title promises a change. Also reports an action that never runs, or that runs before
+    the data or the message expectation exists.
+
+    It asks about a test that drops its result, checks only defaults or that a file exists, or
+    rules out a value that it never sent.
+
+    ## Why it matters
+
+    The code under test could be deleted and the test would still pass, so its coverage is false.
+
+    ## Look-alikes
+
+    A test whose title says that nothing changes is fine, as long as its action runs. Here the title
+    promises a change, or the action does not run in time.
+
+    ## Example
+
+    ```ruby
+    RSpec.describe Invoice do
+      it "marks the invoice as paid" do
+        invoice = Invoice.new(state: "paid")
+        invoice.settle
+        expect(invoice.state).to eq("paid")
+      end
+    end
+    ```
+
+    ## Better
+
+    ```ruby
+    RSpec.describe Invoice do
+      it "marks the invoice as paid" do
+        invoice = Invoice.new(state: "open")
+        invoice.settle
+        expect(invoice.state).to eq("paid")
+      end
+    end
+    ```
+    """
+
+    slug = "pseudo-tested"
+    priority = "high"
+    yields_to = CANNOT_FAIL
+    criteria = Criteria(
+        1,
+        "Imagine that the code under test did nothing, or gave back an empty or default result. "
+        "Fail if every check would still pass although the title promises an effect. Pass if some "
+        "check would then fail, or if the title says that nothing should happen.",
+        (
+            Sample("fail", "tests/test_plan.py", _SAMPLE.format("upgrades", "upgrade", "trial")),
+            Sample("pass", "tests/test_plan.py", _SAMPLE.format("renewal_stops_short_of_gold", "renew", "gold")),
+        ),
+    )
+
+    def check_test(self, test: Test) -> Verdicts:
+        checks = own_checks(test)
+        if not checks:
+            return ()
+        verdict = next(_untimely(test, checks), None) or next(_inert(test, checks), None)
+        return (verdict,) if verdict else ()
+
+
+def _untimely(test: Test, checks: list[Assertion]) -> Iterator[Fail]:
+    for check in checks:
+        span = check.span.first_line()
+        if late := idle.made_too_late(test, check):
+            message = f"`{test.name_of(late[0])}` is created after the request, so it cannot show"
+            related = [Related(late[1].span.first_line(), "the request")]
+            yield Fail(span, message, "Create the record before the request.", related=related)
+        elif check.kind == "interaction" and check.negated and check.frame.kind == "body":
+            expects = any(d.kind == "expectation" and d.at is check.at for d in test.doubles)
+            if expects and not idle.acts_after(test, check.order):
+                message = "nothing runs after this expectation, so the message cannot arrive"
+                yield Fail(span, message, "Run the action after setting the expectation.")
+    if all(idle.never_validated(test, check) for check in checks):
+        message = "validation never runs, so `errors` is always empty"
+        yield Fail(checks[0].span.first_line(), message, "Validate the record before the check.")
+
+
+def _inert(test: Test, checks: list[Assertion]) -> Iterator[Verdict]:
+    first, claim = checks[0], claim_of(test)
+    span = first.span.first_line()
+    keeps = says(phrase(test.title), _NO_CHANGE) or says(phrase(test.name), "not|no|invalid|already")
+    if all(found := [idle.restated(test, check) for check in checks]) and found[0]:
+        setup, action = found[0]
+        message = f"`{first.actual_span.brief(40)}` had this value before `{action.span.brief(30)}`"
+        related = [Related(setup.span.first_line(), "set here")]
+        if keeps:
+            yield Pass("it repeats the setup, but claims that nothing changes", near_miss=True)
+        else:
+            yield Fail(span, message, _START_ELSEWHERE, related=related)
+    elif all(map(idle.unchanged_input, checks)) and says(claim, rf"(?:{_TRANSFORMS})s?"):
+        if keeps:
+            yield Pass("it expects its input back, and says so", near_miss=True)
+        else:
+            message = "the result is compared with its own input, so doing nothing would pass"
+            yield Fail(span, message, "Give it an input that must change.")
+    elif len(checks) == 1 and (verdict := _ruled_out(test, first, keeps)):
+        yield verdict
+    elif keeps:
+        return
+    elif binding := idle.dropped_result(test, checks):
+        yield _ask(first, f"the result in `{binding.name}` is never checked")
+    elif all(map(_expects_a_default, checks)) and re.match(rf"(?:should )?{_PRODUCES}\b", claim):
+        if not says(phrase(test.name), r"empty|zero|0|nil|none|blank|missing|default\w*|false"):
+            yield _ask(first, "it checks only for default values")
+    elif all(_only_exists(check) for check in checks) and not says(claim, r"exists?|folder|dir\w*"):
+        yield _ask(first, "it checks only that a file exists")
+
+
+def _ruled_out(test: Test, check: Assertion, keeps: bool) -> Verdict | None:
+    if check.kind != "equality" or not check.negated or check.actual is None or not check.expected:
+        return None
+    text = plain(check.expected[0]).string
+    others = (step for step in test.steps if step is not check)
+    if not text or any(value.string == text for value in values_in(others)):
+        return None
+    given, setup = idle.last_set(test, plain(check.actual), check.order) or (None, None)
+    if given and setup and phrase(given.string or "") == phrase(text):
+        message = f"the test sets `{given.string}` but rules out `{text}`, so it cannot fail"
+        related = [Related(setup.span.first_line(), "set here")]
+        return Fail(check.span.first_line(), message, "Rule out the value set.", related=related)
+    return None if keeps else _ask(check, f"it rules out `{text[:40]}`, which it never sent")
+
+
+def _ask(check: Assertion, doubt: str) -> Unsure:
+    message = f"the test would pass if its action did nothing: {doubt}"
+    fault = Fail(check.span.first_line(), message, "Check something that only the action can cause.")
+    return Unsure(f"Would the test pass if its action did nothing, given that {doubt}?", fault)
+
+
+def _expects_a_default(check: Assertion) -> bool:
+    if check.kind == "presence":
+        return check.negated
+    if check.kind not in ("equality", "identity") or check.negated or not check.expected:
+        return False
+    value = check.expected[0]
+    return is_literal(value, None, 0, "") or (value.form in ("list", "mapping") and not value.args)
+
+
+def _only_exists(check: Assertion) -> bool:
+    actual = plain(check.actual) if check.actual else None
+    if actual is None or check.negated or any(is_literal(one, False) for one in check.expected):
+        return False
+    is_query = actual.origin == "record" or actual.keywords or actual.root.name == "objects"
+    return actual.name in _EXISTS and not is_query and actual.name != "exists?"

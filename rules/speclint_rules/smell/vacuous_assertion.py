@@ -1,0 +1,169 @@
+from speclint import (
+    Assertion,
+    Criteria,
+    Fail,
+    Pass,
+    Rule,
+    Sample,
+    Test,
+    Unsure,
+    Value,
+    Verdict,
+    Verdicts,
+)
+
+from ._steps import CANNOT_FAIL, own_checks, plain, short_name
+from ._strength import builds_its_own_type, excuse, is_boolean, matches_anything, weakness
+
+_ANY_ERROR = "Name the error class, or match its message."
+_EXACT = "Compare it with the value that you expect."
+
+
+class VacuousAssertion(Rule):
+    """Most wrong answers would pass the test's checks.
+
+    ## What it does
+
+    Reports a test whose only check is that some error is raised, of any class and with any
+    message, or that a constructor gives its own class. It also reports a pattern with an
+    alternative that matches anything, and a comparison that lost its operator, as in
+    `assert total, 42` or `assert approx(a, b)`.
+
+    If a test checks only that a value is truthy, present or of some type, the rule asks whether
+    the value could be stated exactly.
+
+    ## Why it matters
+
+    The test stays green when the code is wrong. A typing mistake raises an error too, and the
+    wrong number is still a number.
+
+    ## Look-alikes
+
+    A weak check is fine beside a strong one, on a predicate or a generated value, or when presence
+    or type is what the title claims. A test is reported only when none of these holds.
+
+    ## Example
+
+    ```python
+    import pytest
+    from ledger import transfer
+
+    def test_refuses_an_overdraft():
+        with pytest.raises(Exception):
+            transfer(balance=10, amount=50)
+    ```
+
+    ## Better
+
+    ```python
+    import pytest
+    from ledger import Overdrawn, transfer
+
+    def test_refuses_an_overdraft():
+        with pytest.raises(Overdrawn):
+            transfer(balance=10, amount=50)
+    ```
+    """
+
+    slug = "vacuous-assertion"
+    default = True
+    priority = "high"
+    yields_to = (*CANNOT_FAIL, "pseudo-tested")
+    criteria = Criteria(
+        1,
+        "The test checks only that a value is truthy, present, not empty or of some type. Fail if "
+        "the test's own inputs fix the value, so that it could be stated exactly, and a wrong "
+        "value would break what the title promises. Pass if the value is a boolean, is generated "
+        "or depends on the clock or the machine, or if presence or type is itself the behaviour.",
+        (
+            Sample(
+                "fail",
+                "tests/test_cart.py",
+                "from shop import Cart\n\ndef test_adds_up_prices():\n"
+                "    assert Cart([2, 3]).total() is not None\n",
+            ),
+            Sample(
+                "pass",
+                "tests/test_deck.py",
+                "from cards import Deck\n\ndef test_draws_at_random():\n"
+                "    assert Deck().shuffle().draw() is not None\n",
+            ),
+        ),
+    )
+
+    def check_test(self, test: Test) -> Verdicts:
+        weak, strong = [], False
+        for check in own_checks(test):
+            if slip := _slip(check):
+                return (slip,)
+            if _accepts_any_error(test, check) if check.kind == "raises" else weakness(check):
+                weak.append(check)
+            else:
+                strong = True
+        if not weak:
+            return ()
+        if strong:
+            return (Pass("its weak check stands beside a strong one", near_miss=True),)
+        return (_only_weak(test, weak),)
+
+
+def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
+    first, span = weak[0], weak[0].span.first_line()
+    fault = None
+    if all(check.kind == "raises" for check in weak):
+        fault = Fail(span, "any error passes this test, even one from a typing mistake", _ANY_ERROR)
+    elif all(map(builds_its_own_type, weak)):
+        message = f"the only check is that `{short_name(first.expected[0])}` builds its own class"
+        fault = Fail(span, message, "Check what the new object holds or does.")
+    if fault:
+        later = [call for call in test.calls if call.order > first.order and not call.guards]
+        helper = next((c for c in later if c.callee == "unresolved" and c.in_body), None)
+        if helper is None or helper.frame.source is not test.file.source:
+            return fault
+        return Unsure(f"Is this the only check, or does `{helper.name}` make another?", fault)
+    excuses = [excuse(test, check) for check in weak if check.kind != "raises"]
+    if reason := next(filter(None, excuses), ""):
+        return Pass(reason, near_miss=True)
+    first = next(check for check in weak if check.kind != "raises")
+    what = f"`{first.actual_span.brief(40)}` {weakness(first)}"
+    fault = Fail(first.span.first_line(), f"the test checks no more than that {what}", _EXACT)
+    return Unsure(f"The test checks only that {what}. Could it state the value exactly?", fault)
+
+
+def _accepts_any_error(test: Test, check: Assertion) -> bool:
+    if check.negated or any(call.keywords or call.block for call in check.chain[1:]):
+        return False
+    broad = test.file.vocabulary["broad-errors"]
+    given = [*check.expected, *(one for call in check.chain[1:] for one in call.args)]
+    given += [one for call in check.chain[:1] for one in call.keywords.values()]
+    return all(
+        (one.form == "constant" and one.name.removeprefix("builtins.").lstrip(":") in broad)
+        or (one.form == "pattern" and one.literal in ("", ".*") and not one.args)
+        for one in given
+    )
+
+
+def _slip(check: Assertion) -> Fail | None:
+    """A check that was meant to be strong. It is a fault even beside others."""
+    if check.negated or check.actual is None and check.kind != "raises":
+        return None
+    if check.kind == "truthiness" and check.actual is not None:
+        actual, note = check.actual, check.message
+        if actual.name == "approx" and actual.form == "call":
+            message = "`approx` compares nothing until it stands beside `==`"
+            return Fail(check.span.first_line(), message, "Write `actual == approx(expected)`.")
+        if note is not None and _is_meant_as_expected(note, check) and not is_boolean(plain(actual)):
+            message = f"`{note.span.brief(30)}` is only the failure message, so any true value passes"
+            return Fail(check.span.first_line(), message, "Compare the two for equality.")
+    elif check.kind in ("pattern", "raises"):
+        for one in check.expected:
+            if one.form == "pattern" and not one.args and matches_anything(str(one.literal)):
+                message = f"an alternative of `{one.span.brief(40)}` matches any text"
+                help = "Escape the `|`, or remove the alternative that matches anything."
+                return Fail(check.span.first_line(), message, help)
+    return None
+
+
+def _is_meant_as_expected(note: Value, check: Assertion) -> bool:
+    is_data = note.form in ("list", "mapping") or note.name in ("integer", "float")
+    return is_data and note.origin == "literal" and check.span.contains(note.span)

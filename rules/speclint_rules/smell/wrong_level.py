@@ -1,0 +1,172 @@
+import re
+from collections.abc import Iterator, Sequence
+
+from speclint import (
+    Call,
+    Criteria,
+    Fail,
+    FileSummary,
+    Pass,
+    Sample,
+    SuiteFault,
+    SuiteRule,
+    Test,
+    TestFile,
+    Unsure,
+    Verdicts,
+)
+
+from ._steps import code_of
+from ._words import phrase, says
+
+_KINDS = {"process-calls": "subprocess", "socket-calls": "socket", "browser-calls": "browser"}
+_OUTSIDE = (
+    r"db|database|sql\w*|session|conn\w*|cursor|quer(?:y|ies)|transaction|migrat\w+|repo\w*|"
+    r"client|server|http\w*|url|api|request|response|page|browser|driver|app|cli|runner|command|"
+    r"process|socket|port|files?|path|dir\w*|folder|tmp\w*|temp\w*|open|read|write|load|save|store|"
+    r"create|find|fetch|upload|download|send|redis|queue|broker|docker|container|engine|service|"
+    r"job|perform|mail\w*|env\w*|run|invoke|execute|objects|fixture"
+)
+_INTERCEPTS = r"(?i)webmock|vcr|cassette|\bresponses\b|respx|requests_mock|httpretty|fake_process"
+_MOVE_DOWN = "Move these tests to the unit tier, where they run more often."
+_SAMPLE = """import subprocess
+from tool import {0}
+
+def test_end_to_end():
+    assert subprocess.run(["tool", "3"]).returncode == 0
+
+def test_one():
+    assert {0}(1) == 2
+
+def test_two():
+    assert {0}(2) == 4
+"""
+
+
+class WrongLevel(SuiteRule):
+    """A test lives in the wrong tier for what it touches.
+
+    ## What it does
+
+    In a unit tier, reports a test that starts a real subprocess, socket or browser, directly or
+    through a helper. In an integration tier, reports a file that shows no sign of touching anything
+    outside the process, and asks about one where most tests do not.
+
+    Tiers come from folder names, from markers, and from `[tiers]` in the config. If a suite has an
+    integration tier and no unit tier, `audit` also asks about such calls outside that tier.
+
+    ## Why it matters
+
+    People expect unit tests to be quick and to run anywhere, and run integration tests less often.
+    A test in the wrong tier makes the first slow and flaky, or gives its warning late.
+
+    ## Look-alikes
+
+    A suite with no tier convention is left alone, and so is I/O that is stubbed. This file is in a
+    tier, and no stub covers what it does.
+
+    ## Example
+
+    ```python title="tests/unit/test_version.py"
+    import subprocess
+
+    def test_prints_its_version():
+        assert subprocess.check_output(["tool", "--version"]) == b"1.0"
+    ```
+
+    ## Better
+
+    ```python title="tests/integration/test_version.py"
+    import subprocess
+
+    def test_prints_its_version():
+        assert subprocess.check_output(["tool", "--version"]) == b"1.0"
+    ```
+    """
+
+    slug = "wrong-level"
+    criteria = Criteria(
+        1,
+        "A file mixes tests that leave the process with tests that seem not to, or leaves the "
+        "process from outside the integration tier. Fail if some of its tests plainly belong in "
+        "the other tier. Pass if the code that they call reaches a database, the network or the "
+        "disk, or if the placing is deliberate.",
+        (
+            Sample("fail", "tests/integration/test_tool.py", _SAMPLE.format("double")),
+            Sample("pass", "tests/integration/test_tool.py", _SAMPLE.format("rows_in_live_postgres")),
+        ),
+    )
+
+    def check_test(self, test: Test) -> Verdicts:
+        if _tier(test) != "unit":
+            return ()
+        for call, kind in _escapes(test):
+            if _is_stubbed(test, call):
+                return (Pass(f"its {kind} is stubbed", near_miss=True),)
+            help = "Move the test to the integration tier, or stub the call."
+            return (Fail(call.entry_span.first_line(), f"a unit test opens a real {kind}", help),)
+        return ()
+
+    def check_file(self, file: TestFile) -> Verdicts:
+        tests = [test for test in file.tests if test.state == "runs" and _tier(test) == "integration"]
+        inside = [test for test in tests if not _may_leave(test)]
+        span = file.source.line_span(1)
+        if inside and len(inside) == len(tests):
+            message = "nothing in these integration tests touches anything outside the process"
+            yield Fail(span, message, _MOVE_DOWN)
+        elif len(inside) > 1 and len(inside) * 2 >= len(tests):
+            count = f"{len(inside)} of these {len(tests)} integration tests"
+            fault = Fail(span, f"{count} touch nothing outside the process", _MOVE_DOWN)
+            yield Unsure("Do some of this file's tests belong in the unit tier?", fault)
+
+    def summarise_file(self, file: TestFile) -> object:
+        untiered = (test for test in file.tests if test.state == "runs" and not _tier(test))
+        real = (k for t in untiered for c, k in _escapes(t) if not _is_stubbed(t, c))
+        return next((kind for kind in real if kind != "browser"), None)
+
+    def check_suite(self, files: Sequence[FileSummary]) -> Iterator[SuiteFault]:
+        if {file.tier for file in files} == {None, "integration"}:
+            for file in (file for file in files if file.facts):
+                message = f"this file opens a real {file.facts} outside the integration tier"
+                question = f"It opens a real {file.facts}. Does it belong in the integration tier?"
+                yield SuiteFault(file, message, "Move those tests there.", question=question)
+
+
+def _tier(test: Test) -> str | None:
+    """A test's own marker wins over its folder."""
+    if not {"integration", "e2e", "system"}.isdisjoint(test.metadata):
+        return "integration"
+    return "unit" if "unit" in test.metadata else test.file.tier
+
+
+def _escapes(test: Test) -> Iterator[tuple[Call, str]]:
+    for call in test.calls:
+        owner = call.receiver
+        if call.frame.root.everywhere or (owner is not None and owner.form != "constant"):
+            continue
+        names = (f"{owner.name}.{call.name}", f"{owner.name}.*") if owner else (call.name,)
+        for key, kind in _KINDS.items():
+            if not test.file.vocabulary[key].isdisjoint(names):
+                yield call, kind
+
+
+def _is_stubbed(test: Test, call: Call) -> bool:
+    owner = call.receiver.name if call.receiver else ""
+    for double in test.doubles:
+        method = double.method.rpartition(".")[2]
+        if method in (call.name, owner) or (double.kind == "http" and owner.startswith(("Net", "requests", "httpx", "urllib"))):
+            return True
+    return bool(re.search(_INTERCEPTS, f"{test.header.text} {test.metadata} {code_of(test)}"))
+
+
+def _may_leave(test: Test) -> bool:
+    """Production code is not read, so any hint of I/O, or of an unknown helper, counts."""
+    if test.requests or next(_escapes(test), None) or test.metadata.get("type"):
+        return True
+    if any(one.scope == "fixture" and one.value.form == "unknown" for one in test.bindings):
+        return True
+    calls = [call for call in test.calls if not call.frame.root.everywhere]
+    if not calls or any(call.callee == "unresolved" or call.origin == "record" for call in calls):
+        return True
+    parameters = test.header.text.partition(test.title)[2]
+    return says(phrase(f"{parameters} {code_of(test)}"), _OUTSIDE)
