@@ -69,8 +69,9 @@ class Association(NamedTuple):
     owned: bool = False  # `belongs_to`: the key is in this record's own row
 
 
-# What calling a method on a record reads: the loaded row, an association, or the database.
-Reads = Literal["attribute", "association", "query", "unknown"]
+# What a method of a record reads: the loaded row, an association, or the database. An `unlisted`
+# one is defined nowhere in a model whose columns are unknown, so it may well be a column.
+Reads = Literal["attribute", "association", "query", "unlisted", "unknown"]
 
 
 class Model(NamedTuple):
@@ -149,6 +150,9 @@ class RailsApp:
         return None
 
     def own_class(self, name: str, scope: str = "") -> OwnClass | None:
+        return None
+
+    def inflect(self, word: str, plural: bool) -> str | None:
         return None
 
     def is_from_gem(self, name: str) -> bool:

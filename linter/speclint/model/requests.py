@@ -63,7 +63,9 @@ def main_request(test: Test) -> Request | None:
 
 def route_helper(value: Value | None) -> Call | None:
     """The value, if it is a call such as `user_path(user)` or `spree.orders_url`."""
-    if not isinstance(value, Call) or not value.name.endswith(("_path", "_url")):
+    if not isinstance(value, Call) or not _helper_name(value, RailsApp()).endswith(
+        ("_path", "_url")
+    ):
         return None
     owner = value.receiver
     if owner is None or owner.name == "url_helpers":
@@ -72,9 +74,16 @@ def route_helper(value: Value | None) -> Call | None:
     return value if is_proxy and owner.origin != "record" else None
 
 
+def _helper_name(call: Call, app: RailsApp) -> str:
+    is_sent = call.name in ("send", "public_send") and call.args
+    return text_of(call.args[0], app) if is_sent else call.name
+
+
 def named_route(app: RailsApp, helper: Call) -> Route | None:
     proxy = helper.receiver.name if helper.receiver else ""
-    return app.named(helper.name.rpartition("_")[0], "" if proxy == "url_helpers" else proxy)
+    return app.named(
+        _helper_name(helper, app).rpartition("_")[0], "" if proxy == "url_helpers" else proxy
+    )
 
 
 def route_of(test: Test, request: Request) -> Route | None:
@@ -96,6 +105,8 @@ def text_of(value: Value, app: RailsApp) -> str:
         return "".join(text_of(part, app) for part in value.args)
     if value.form == "call" and value.receiver and value.name in ("+", "to_s", "freeze", "dup"):
         return "".join(text_of(part, app) for part in (value.receiver, *value.args))
+    if value.receiver and value.name in ("pluralize", "singularize") and not value.args:
+        return app.inflect(text_of(value.receiver, app), value.name == "pluralize") or UNKNOWN_PART
     if (helper := route_helper(value)) and (named := named_route(app, helper)):
         return re.sub(r"[:*]\w+", UNKNOWN_PART, re.sub(r"\(.*\)", "", named.path))
     return UNKNOWN_PART

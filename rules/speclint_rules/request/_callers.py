@@ -10,6 +10,7 @@ from speclint import (
     Request,
     Span,
     Value,
+    route_helper,
     sign_in_around,
     signs_in,
     signs_out,
@@ -21,7 +22,8 @@ from speclint_rules.request._records import factory_call, factory_of
 _IN = r"(?:signed|logged)[ -]?in"
 _ANONYMOUS = re.compile(
     rf"\b(?:un-?authenticated|anonymous(?:ly)?|(?:not|n't|non)[ -](?:{_IN}|authenticated)"
-    rf"|(?:signed|logged)[ -]out|as (?:an? )?(?:guest|visitor)|no (?:user|one|body) is {_IN}"
+    rf"|(?:signed|logged)[ -]out|as (?:an? )?(?:guest|visitor)|no ?(?:user|one|body) is {_IN}"
+    rf"|(?:no|without an?) (?:{_IN}|authenticated|current) user"
     r"|(?:without|no) (?:an? |any )?(?:auth(?:entication)?|login|(?:api|access) (?:key|token))"
     rf"|without (?:being {_IN}|(?:signing|logging) in))\b"
 )
@@ -33,13 +35,18 @@ _SERVICE = re.compile(
     r"\b(?:(?:as|from|by) (?:an? |another |the )(?:\w+ )?service|service.to.service)\b"
 )
 _SESSION = re.compile(rf"\b{_IN}\b")
-_AUTHENTICATED = re.compile(r"\bauthenticated\b")
+_AUTHENTICATED = re.compile(
+    r"\bauthenticated(?:$|,| (?:as|with|via|but|and|\w*(?:user|request|client|caller)))"
+)
 _ROLE = re.compile(
     rf"(?:^(?:when |acting )?as|(?:{_IN}|authenticated|called|requested) (?:as|by)|{_IN}(?! as))"
     rf" (?P<who>(?:[\w-]+ ?){{1,4}})|^(?:when )?(?P<subject>(?:[\w-]+ ){{1,3}})is {_IN}"
     r"|^(?:when|if) (?:the )?(?:current[ _])?user is (?P<loose>(?:[\w-]+ ?){1,3})"
 )
-_CIRCUMSTANCE = re.compile(r"\b(?:when|if|for|as|while|to|from|by|with|without|using|via)\b.*")
+_CIRCUMSTANCE = re.compile(
+    r"\b(?:when|if|for|as|while|without|using|via|with an? valid|unauthenticated|anonymous)\b.*"
+)
+_LOGIN_PATH = re.compile(r"log_?in|sign_?in|session")
 _CREDENTIALS = re.compile(
     r"authorization|bearer|api[-_]?key|access[-_]?token|[-_]token|secret|signature", re.I
 )
@@ -68,11 +75,7 @@ def named_caller(example: Example) -> Named | None:
         text = title.lower()
         if index == 0:  # the rest of an example's title is the outcome: "leaves the user signed in"
             circumstance = _CIRCUMSTANCE.search(text)
-            text = (
-                circumstance[0]
-                if circumstance and not text.startswith("anonymous")
-                else text * text.startswith("anonymous")
-            )
+            text = circumstance[0] if circumstance else ""
         if named := _named(example, text, title, index == 0):
             return named
     return None
@@ -108,6 +111,7 @@ def caller_of(example: Example, request: Request) -> Caller:
     unknown = False
     who: set[str] = set()
     helper = None
+    proxies = {call.receiver for call in test.calls if route_helper(call)}
     for step in test.steps[: request.call.order]:
         around = sign_in_around(test, step) if step.frame.caller else None
         if around:
@@ -122,7 +126,9 @@ def caller_of(example: Example, request: Request) -> Caller:
             session, unknown = None if is_nobody else step.span, True
             who = {word for one in step.returns for word in _known_by(example, one)}
         elif isinstance(step, Request):
-            unknown |= step.verb != "GET"  # it may sign in or out
+            is_login = step.verb == "POST" and step.path and _LOGIN_PATH.search(step.path.span.text)
+            session = step.span if is_login else session
+            unknown = True  # it may have signed in or out, or failed to
         elif isinstance(step, Call) and step.receiver is None and step.callee != "production":
             if signs_out(test, step.name) or step.name == "reset!":
                 session, signed_out = None, step.span
@@ -133,7 +139,10 @@ def caller_of(example: Example, request: Request) -> Caller:
                     *(w for one in step.args for w in _known_by(example, one)),
                 }
             else:
-                unknown |= step.callee == "unresolved" or step.name in ("cookies", "session")
+                unknown |= (step.callee == "unresolved" and step not in proxies) or step.name in (
+                    "cookies",
+                    "session",
+                )
     token, opaque = _token(example, request)
     if request.call.name in example.words["api-requests"]:
         user = (
@@ -159,7 +168,7 @@ def _token(example: Example, request: Request) -> tuple[bool, bool]:
         return True, False
     sent = [
         part
-        for value in (request.headers, request.parameters)
+        for value in (request.headers, request.parameters, request.path)
         if value
         for part in _spelt_out(value)
     ]

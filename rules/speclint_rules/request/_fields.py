@@ -89,7 +89,7 @@ def field_behind(example: Example, value: Value | None) -> Field | None:
 
 
 def leaves(expected: Value, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Value]]:
-    """Each value within an expected hash, array or nested matcher, with the keys that lead to it."""
+    """Each value within an expected hash, array or matcher, with the keys that lead to it."""
     expected = settled(expected)
     is_holder = expected.form == "call" and expected.receiver is None and expected.name in _HOLDERS
     if len(keys) > 12 or not (expected.args or expected.keywords):

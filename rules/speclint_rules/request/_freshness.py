@@ -10,6 +10,7 @@ from speclint_rules.request._records import (
     association_of,
     factory_call,
     factory_of,
+    record_of,
 )
 
 _LOADS = frozenset(
@@ -27,7 +28,7 @@ class Freshness:
 
     def loaded_at(self, record: Value, now: int) -> int:
         """The step at which a record was last made, found or reloaded."""
-        record = _unwrapped(record)
+        record = unwrapped(record)
         start = self._first_read(record, now)
         identity = self._identity(record)
         refreshes = (
@@ -69,13 +70,13 @@ class Freshness:
         if (collection := self._collection(record)) is not None:
             members = collection.args if collection.form == "list" else (collection,)
             if association_of(self._example, collection) or collection.form == "element":
-                return getattr(_unwrapped(collection), "order", now)
+                return getattr(unwrapped(collection), "order", now)
             return max((self.loaded_at(one, now) for one in members), default=now)
         return getattr(record, "order", -1)
 
     def _is_given(self, read: Call, since: int) -> bool:
         """Whether the factory put the association there, and nothing has reloaded it since."""
-        made = factory_call(self._example, _unwrapped(read.receiver or read))
+        made = factory_call(self._example, unwrapped(read.receiver or read))
         found = association_of(self._example, read)
         if not made or made.order != since or not found:
             return False
@@ -93,11 +94,11 @@ class Freshness:
 
     def _identity(self, value: Value) -> Hashable:
         """Equal for two values that may be one object."""
-        value = _unwrapped(value)
+        value = unwrapped(value)
         if (collection := self._collection(value)) is not None:
             return self._identity(collection)
         if isinstance(value, Call) and value.receiver and association_of(self._example, value):
-            made = factory_call(self._example, _unwrapped(value.receiver))
+            made = factory_call(self._example, unwrapped(value.receiver))
             if made and value.name in made.keywords:
                 return self._identity(made.keywords[value.name])
             return self._identity(value.receiver), value.name
@@ -116,7 +117,7 @@ class Freshness:
         ):
             given = (call.receiver,)
         else:
-            return False
+            given = (call.receiver,) if self._may_save(call, call.receiver) else ()
         for value in given:
             collection = value.receiver if value.form == "element" and value.receiver else value
             members = collection.args if collection.form == "list" else ()
@@ -124,8 +125,17 @@ class Freshness:
                 return True
         return False
 
+    def _may_save(self, call: Call, receiver: Value) -> bool:
+        """A command such as `confirm` or `archive!`, as against a reader."""
+        if call.name.endswith(("!", "?")) or call.name in SAME_OBJECT:
+            return call.name.endswith("!")
+        record = record_of(self._example, receiver)
+        if not record or not record.model or record.model.reads(call.name) != "unknown":
+            return False
+        return not any(call in one.actual.chain() for one in self._example.assertions if one.actual)
 
-def _unwrapped(value: Value) -> Value:
+
+def unwrapped(value: Value) -> Value:
     while value.receiver is not None and (value.name in SAME_OBJECT or value.form == "changed"):
         value = value.receiver
     return value

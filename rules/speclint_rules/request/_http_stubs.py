@@ -30,6 +30,8 @@ def http_stubs(example: Example) -> list[HttpStub]:
     test = example.test
     made = (one.target for one in test.doubles if one.kind == "http")
     stubs = [HttpStub(call, *call.args[:2]) for call in made if isinstance(call, Call)]
+    direct = (call for call in test.calls if call.name == "stub_request" and call.receiver)
+    stubs += [HttpStub(call, *call.args[:2]) for call in direct]
     stubs += [HttpStub(call) for call in test.calls if _is_gem_stub(example, call)]
     return [stub for stub in stubs if stub.call.order < example.requests[-1].order]
 
@@ -45,15 +47,24 @@ def is_verified(example: Example, stub: HttpStub) -> bool:
 
 
 def may_answer(example: Example, stub: HttpStub, host: str) -> bool:
+    """Whether a stub may be for a call to a host, which is empty if it is unknown."""
     address = text_of(stub.address, example.app) if stub.address else UNKNOWN_PART
-    return not host or host in address or not re.match(r"https?://[\w.-]+([/:?]|$)", address)
+    if not re.match(r"https?://[\w.-]+([/:?]|$)", address):
+        return True
+    # The example wrote its own stubs for this call, but the suite's are for particular hosts.
+    return host in address if host else not stub.call.frame.root.everywhere
 
 
 def _is_gem_stub(example: Example, call: Call) -> bool:
     if call.name in example.words["http-stub-helpers"]:
         return True
-    is_stub = call.callee == "unresolved" and call.name.startswith("stub_")
-    return is_stub and bool(_HTTP_WORDS.intersection(words_in(call.name)))
+    if "stub" not in call.name or call.name == "stub_request":
+        return False
+    owner = call.receiver.name if call.receiver and call.receiver.form == "constant" else ""
+    is_unread = call.callee == "unresolved" and call.name.startswith("stub_")
+    return bool(is_unread or owner) and (
+        "WebMock" in owner or bool(_HTTP_WORDS.intersection(words_in(f"{owner} {call.name}")))
+    )
 
 
 def _verified(example: Example, assertion: Assertion) -> Iterator[HttpStub | None]:
@@ -79,7 +90,7 @@ def _verified(example: Example, assertion: Assertion) -> Iterator[HttpStub | Non
 def _covers(example: Example, check: HttpStub | None, stub: HttpStub) -> bool:
     if check is None or check.call is stub.call:
         return True
-    if check.call.name.startswith("stub_"):
+    if "stub" in check.call.name:
         # WebMock counts requests by pattern, so a stub's twin verifies it too.
         return (
             check.address is not None

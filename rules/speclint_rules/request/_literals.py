@@ -48,6 +48,18 @@ class Literals:
         is_telling = isinstance(literal, str) and not literal.isdigit() and len(literal) > 2
         return next(iter(keyed or (found if is_telling else ())), None)
 
+    def partial_default(self, literal: Scalar) -> Source | None:
+        """A default that is part of an expected string, or that the string is part of."""
+        for value, source in self._defaults if isinstance(literal, str) else ():
+            short, long = sorted((_text(value), _text(literal)), key=len)
+            if (
+                isinstance(value, str)
+                and len(short) > 3
+                and re.search(rf"\b{re.escape(short)}\b", long)
+            ):
+                return source
+        return None
+
     @cached_property
     def _given(self) -> list[tuple[Value, str, bool]]:
         """Each literal that the example hands to something, its key, and whether it is its own."""

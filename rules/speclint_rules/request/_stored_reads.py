@@ -10,10 +10,6 @@ from speclint_rules.request._freshness import Freshness
 from speclint_rules.request._records import SAME_OBJECT, association_of, record_of
 
 _IDENTIFIERS = frozenset({"id", "to_param", "to_key", "to_gid", "created_at", "class", "uuid"})
-_QUERIES = frozenset(
-    {"count", "exists?", "where", "order", "reorder", "pluck", "pick", "ids", "sum", "reload"}
-    | {"find", "find_by", "find_by!", "minimum", "maximum", "average", "joins", "distinct"}
-)
 _READS_LOADED = frozenset(
     {"", "size", "length", "empty?", "any?", "map", "to_a", "include?", "first", "last", "[]"}
 )
@@ -53,9 +49,8 @@ def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
         found = association_of(example, read.call) if read.call else None
         loaded: int | None = None
         if found and read.call:
-            if found[0].many and read.then not in _READS_LOADED:
-                pass
-            elif found[0].many or not read.then or read.then in ("present?", "nil?", "id"):
+            # A longer chain through a single association is judged at its next link.
+            if read.then in (_READS_LOADED if found[0].many else ("", "present?", "nil?", "id")):
                 loaded = freshness.association_loaded_at(read.call, found[0].many, read.order)
         elif _is_attribute(read, record.model.reads(read.name) if record and record.model else ""):
             loaded = freshness.loaded_at(read.holder, read.order)
@@ -63,14 +58,18 @@ def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
 
 
 def _is_attribute(read: Read, known: str) -> bool:
-    if read.then in _QUERIES and (not known or read.then != "count"):
-        return False
-    if known:
+    if known not in ("", "unlisted"):
         return known == "attribute"
     # With no model to ask, a plural may be an association that is yet to be loaded.
     is_plural = re.search(r"(?<![su])s$", read.name) and not read.name.endswith(("ings", "tes"))
     has_arguments = read.call is not None and read.call.args and read.name != "[]"
-    return not is_plural and not has_arguments and (not read.then or read.then in _ON_VALUES)
+    is_plain = not read.name.endswith(("_ids", "!", "?" if known else "!"))
+    return (
+        is_plain
+        and not is_plural
+        and not has_arguments
+        and (not read.then or read.then in _ON_VALUES)
+    )
 
 
 _ON_VALUES = frozenset(
@@ -121,7 +120,7 @@ def _written(value: Value, then: str, depth: int) -> Iterator[Read]:
 
 def _reload(read: Call) -> Edit | None:
     span = read.span
-    if match := re.fullmatch(r"change\(([\w@.]+), *:(\w+\??)\)", span.text):
+    if match := re.fullmatch(r"change\(([\w@.]+?)(?:\.reload)?, *:(\w+\??)\)", span.text):
         return Edit(span, f"change {{ {match[1]}.reload.{match[2]} }}")
     tail = r"\[[^\[\]]*\]" if read.name == "[]" else rf"\.{re.escape(read.name)}(\(.*\))?"
     if match := re.fullmatch(rf"(.*[^&\s])(?=\s*{tail}$).*", span.text, re.DOTALL):

@@ -8,16 +8,20 @@ _WHOLE_BY_NATURE = frozenset(
     | {"offset", "index", "position", "rank", "year", "years", "month", "months", "day", "days"}
     | {"version", "number", "num", "quantity", "timestamp", "zoom", "level", "cents", "priority"}
 )
+_UNITS = frozenset(
+    {"meters", "metres", "kilometers", "kilometres", "miles", "hours", "minutes", "seconds"}
+    | {"degrees", "dollars", "euros", "points", "scores", "prices", "coordinates", "radius"}
+)
 
 
 def is_count(name: str) -> bool:
-    """An id, a count or the like, going by its name: `item_count`, `total_pages`, `created`."""
+    """An id, a count or the like, going by its name: `item_count`, `tracks`, `created`."""
     words = words_in(name)
     if not words or _WHOLE_BY_NATURE.intersection(words) or words == ["total"]:
         return True
-    return (words[-1].endswith("ed") and words[-1] != "speed") or (
-        words[0] == "total" and words[-1].endswith("s")
-    )
+    last = words[-1]
+    is_plural = last.endswith("s") and not last.endswith("ss") and last not in _UNITS
+    return is_plural or (last.endswith("ed") and last != "speed")
 
 
 def tested_model(example: Example) -> Model | None:

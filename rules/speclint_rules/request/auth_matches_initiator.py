@@ -1,3 +1,5 @@
+import re
+
 from speclint import Criteria, Fail, Pass, Related, Request, Sample, Unsure, Verdicts
 from speclint_rules.request._callers import Caller, Named, caller_of, named_caller, roles_in
 from speclint_rules.request._example import Example, RequestRule
@@ -121,6 +123,10 @@ def _setup_mentions(example: Example, role: str) -> bool:
     frames = [frame for frame in example.test.reaches if not frame.everywhere]
     body = example.test.body
     before = body.source.data[body.start_byte : example.request.span.start_byte] if body else b""
+    # A macro at the top of a group, such as `sign_in_as_admin!`, runs no step of its own.
+    macro = re.compile(rf"(?m)^ *\w*(?:sign|log)_?in\w*{role}")
+    if any(macro.search(group.span.text[:400]) for group in example.test.groups):
+        return True
     return role.encode() in before or any(
         role in frame.span.text.lower()
         for frame in frames

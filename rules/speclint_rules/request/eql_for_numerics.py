@@ -128,7 +128,7 @@ def _verdict(
         column = column_type(example, actual)
     else:
         return None
-    if column == "decimal" or (column == "integer" and not field):
+    if column in ("decimal", "integer") and not field:
         return None
     fault = Fail(
         assertion.span.first_line(),

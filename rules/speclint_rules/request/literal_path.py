@@ -76,10 +76,11 @@ def _fault(example: Example, request: Request) -> Fail | None:
     if helper is None:
         return None
     literal = _literal(example, helper)
+    source = "a route helper" if "send" in helper.name.split("_")[-1:] else f"`{helper.name}`"
     elsewhere = not request.span.contains(helper.span)
     return Fail(
         helper.span.first_line(),
-        f"the path comes from the route helper `{helper.name}`, so a changed URL would go unseen",
+        f"the path comes from {source}, so a changed URL would go unseen",
         f"Write the path as a string: `{literal}`." if literal else "Write the path as a string.",
         related=[Related(request.span.first_line(), "requested here")] if elsewhere else [],
         fix=Fix("Write out the path", [Edit(helper.span, literal)]) if literal else None,
@@ -88,7 +89,7 @@ def _fault(example: Example, request: Request) -> Fail | None:
 
 def _literal(example: Example, helper: Call) -> str | None:
     route = named_route(example.app, helper)
-    if route is None:
+    if route is None or not helper.name.endswith(("_path", "_url")):
         return None
     # Outside the example, the same line may be given other records by other examples.
     is_own = example.test.span.contains(helper.span) and not example.test.included_at

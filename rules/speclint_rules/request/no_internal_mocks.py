@@ -94,10 +94,12 @@ class NoInternalMocks(RequestRule):
         sides = {one.span: (one, _side(example, one)) for one in doubles}
         for double, side in sides.values():
             if side == "inside":
-                yield _fault(double)
+                yield _fault(example, double)
             elif side == "unknown":
-                name = _target(double)
-                yield Unsure(f"Is `{name}` the application's own code?", _fault(double), name)
+                name = _target(example, double)
+                yield Unsure(
+                    f"Is `{name}` the application's own code?", _fault(example, double), name
+                )
         if all(side == "boundary" for _, side in sides.values()):
             yield Pass(
                 "only boundaries are stubbed" if sides else "it stubs none of the application"
@@ -111,7 +113,11 @@ class NoInternalMocks(RequestRule):
             for one in _doubles(example)
             if one.frame.root.everywhere
         }
-        return [_fault(one) for example, one in found.values() if _side(example, one) == "inside"]
+        return [
+            _fault(example, one)
+            for example, one in found.values()
+            if _side(example, one) == "inside"
+        ]
 
 
 def _doubles(example: Example) -> list[Double]:
@@ -119,19 +125,19 @@ def _doubles(example: Example) -> list[Double]:
     return [one for one in doubles if not sign_in_around(example.test, one)]
 
 
-def _target(double: Double) -> str:
+def _target(example: Example, double: Double) -> str:
     target = double.target
     if target is None:
         return double.method
-    return target.name if target.form == "constant" else target.span.brief(40)
+    return target.name if target.form == "constant" else example.test.name_of(target)
 
 
-def _fault(double: Double) -> Fail:
+def _fault(example: Example, double: Double) -> Fail:
     verb = {"constant": "replaced", "expectation": "mocked"}.get(double.kind, "stubbed")
     what = "" if double.kind == "constant" else f"`{double.method}` of "
     return Fail(
         double.span.first_line(),
-        f"{what}`{_target(double)}` is {verb}, so the request does not run the real code",
+        f"{what}`{_target(example, double)}` is {verb}, so the request does not run the real code",
         "Set up data that makes the real code behave so, and assert on the outcome.",
     )
 
@@ -170,6 +176,8 @@ def _class_side(example: Example, written: str) -> Side:
         return "boundary"
     if own := example.app.own_class(written, example.scope):
         return "boundary" if own.is_client else "inside"
+    if name.endswith(("::Config", "::Configuration")) or name in ("Settings", "Config"):
+        return "boundary"
     if name.startswith(_FRAMEWORK) or name.endswith("Controller"):
         return "inside"
     outside = known | example.words["service-clients"] | example.words["standard-constants"]

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from html import unescape
 
 from speclint import Assertion, Criteria, Fail, Pass, Related, Sample, Unsure, Value, Verdicts
 from speclint_rules.request._example import Example, RequestRule, is_status_check, listing, words_in
@@ -13,7 +14,7 @@ _ABOUT_HTTP = frozenset({"headers", "content_type", "media_type", "location", "k
 _STOCK_MESSAGES = re.compile(
     r"can't be blank|is invalid|has already been taken|must exist|is too (short|long)|not found"
     r"|is not included in the list|doesn't match|is not a number|must be (greater|less|accepted)"
-    r"|param is missing|turbo-(stream|frame)|^(text|application|image)/"
+    r"|^[\w-]+=.[^ ]*$|param is missing|turbo-(stream|frame)|^(text|application|image)/"
 )
 _SAMPLE = """RSpec.describe "Boats" do
   it "{0}" do
@@ -24,9 +25,9 @@ _SAMPLE = """RSpec.describe "Boats" do
 end
 """
 _CRITERIA = """A reader should see where each expected value comes from. Answer "fail" if one is
-data that a factory, fixture or helper supplies out of sight. Answer "pass" if each can be worked out
-from the example's own setup or request, or is a message, constant or state of the application, its
-framework or a gem."""
+data that a factory, fixture or helper supplies out of sight. Answer "pass" if each can be worked
+out from the example's own setup or request, or is a message, constant or state of the application,
+its framework or a gem."""
 
 
 class NoMagicValues(RequestRule):
@@ -88,29 +89,33 @@ class NoMagicValues(RequestRule):
 
     def check_example(self, example: Example) -> Verdicts:
         literals = Literals(example)
-        lost: list[tuple[Assertion, Value]] = []
+        lost: list[Value] = []
         failed = False
         for assertion, key, value, literal in _expected(example):
             if literals.is_set(literal):
                 continue
             source = literals.default(literal, key)
-            if source and not _is_state(example, assertion, value, source.key):
+            if source and _is_own_name(example, assertion, value, source.key):
+                continue
+            if not source and _is_explained(example, literals, literal):
+                continue
+            if source := source or literals.partial_default(literal):
                 failed = True
                 yield Fail(
                     value.span.first_line(),
-                    f"`{value.span.brief(40)}` is a default of {source.owner}, which the example never sets",
+                    f"`{value.span.brief(40)}` is a default of {source.owner}, and is never set here",
                     "Pass the value in the setup, so that the reader sees where it comes from.",
                     related=[Related(source.span.first_line(), "the default")],
                 )
-            elif not source and not _is_explained(example, literals, literal):
-                lost.append((assertion, value))
+            else:
+                lost.append(value)
         if lost and not failed:
-            names = listing([value.span.brief(40) for _, value in lost], 8)
-            message = f"nothing in the example says where {names} comes from"
+            names = listing([value.span.brief(40) for value in lost], 8)
+            message = f"nothing in the example accounts for {names}"
             fault = Fail(
-                lost[0][1].span.first_line(), message, "Set or derive the value in the example."
+                lost[0].span.first_line(), message, "Set or derive the value in the example."
             )
-            yield Unsure(f"Does {names} come from data that the example does not show?", fault)
+            yield Unsure(f"Is data that the example does not show the source of {names}?", fault)
         elif not failed:
             yield Pass("each expected value comes from the example or from the application")
 
@@ -141,26 +146,33 @@ def _expected(example: Example) -> Iterator[tuple[Assertion, str, Value, Scalar]
         ):
             key = next((one for one in reversed(keys) if one != ITEM), name)
             literal = value.literal
-            if value.form != "literal" or literal is None or isinstance(literal, bool):
+            if (
+                value.form != "literal"
+                or value.name == "symbol"
+                or literal is None
+                or isinstance(literal, bool)
+            ):
                 continue
             if (
                 literal.strip()
                 if isinstance(literal, str)
                 else literal not in (0, 1) and not is_count(key)
             ):
-                yield assertion, key, value, literal
+                yield assertion, " ".join((*(field.keys if field else ()), key)), value, literal
 
 
-def _is_state(example: Example, assertion: Assertion, value: Value, key: str) -> bool:
-    """A factory's default may be one of the application's own names for a state."""
-    if value.string is None or not re.fullmatch(r"[\w:]+", value.string):
+def _is_own_name(example: Example, assertion: Assertion, value: Value, key: str) -> bool:
+    """A factory's default may be one of the application's own constants or states."""
+    name = value.string
+    if name is None or not re.fullmatch(r"[\w:]+", name):
         return False
     holder = assertion.actual.receiver if assertion.actual else None
     record = record_of(example, holder) if holder else None
-    return bool(
-        _STATES.intersection(words_in(key))
-        or (record and record.model and key in record.model.enums)
-    )
+    if _STATES.intersection(words_in(key)) or (
+        record and record.model and key in record.model.enums
+    ):
+        return True
+    return name.islower() and any(example.app.says(f"{mark}{name}{mark}") for mark in "'\"")
 
 
 def _is_explained(example: Example, literals: Literals, literal: Scalar) -> bool:
@@ -168,9 +180,10 @@ def _is_explained(example: Example, literals: Literals, literal: Scalar) -> bool
     app, route = example.app, example.route
     if not isinstance(literal, str):
         return False
-    if _STOCK_MESSAGES.search(literal.lower()) or app.says(literal, route):
+    text = unescape(literal)
+    if _STOCK_MESSAGES.search(text.lower()) or app.says(text, route):
         return True
-    pieces = literals.without_setup(re.sub(r"&#39;|&#x27;", "'", literal))
+    pieces = literals.without_setup(text)
     return all(app.says(piece, route) or _is_mostly_said(example, piece) for piece in pieces)
 
 

@@ -1,4 +1,5 @@
 import re
+from typing import Literal
 
 from speclint import (
     Assertion,
@@ -15,16 +16,26 @@ from speclint import (
     same,
 )
 from speclint_rules.request._example import Example, RequestRule
+from speclint_rules.request._freshness import unwrapped
 from speclint_rules.request._stored_reads import Read, stored_reads
 
 _SAMPLE = """RSpec.describe "Invitations" do
-  it "{title}" do
-    invitation = Invitation.create!(state: "sent")
-    get "/invitations/#{{invitation.id}}/{action}"
-    {check}
+  it "{0}" do
+    {1}
+    {2} "/invitations/#{{invitation.id}}/accept"
+    expect(invitation.state).to eq("sent")
   end
 end
 """
+_SAMPLES: list[tuple[Literal["pass", "fail"], str, str, str]] = [
+    (
+        "fail",
+        "leaves an expired one alone",
+        "invitation = Invitation.create!(expired: true)",
+        "get",
+    ),
+    ("pass", "keeps the form's state", "invitation = unsaved_form_struct(state: 'sent')", "post"),
+]
 _CRITERIA = """A record that a test loaded before a request keeps its old attributes until it is
 reloaded. Answer "fail" if the object is a database record and the assertion is meant to show what
 the request stored, or left alone. Answer "pass" if it is not a record, if the method queries the
@@ -84,25 +95,8 @@ class ReloadAssertions(RequestRule):
         1,
         _CRITERIA,
         [
-            Sample(answer, "spec/requests/invitations_spec.rb", _SAMPLE.format(**parts))
-            for answer, parts in (
-                (
-                    "fail",
-                    {
-                        "title": "leaves an expired invitation unaccepted",
-                        "action": "accept",
-                        "check": 'expect(invitation.state).not_to eq("accepted")',
-                    },
-                ),
-                (
-                    "pass",
-                    {
-                        "title": "previews one that is still open",
-                        "action": "preview",
-                        "check": 'expect(invitation.state).to eq("sent") # as set up\n    expect(response).to have_http_status(:ok)',
-                    },
-                ),
-            )
+            Sample(answer, "spec/requests/invitations_spec.rb", _SAMPLE.format(*parts))
+            for answer, *parts in _SAMPLES
         ],
     )
 
@@ -113,14 +107,14 @@ class ReloadAssertions(RequestRule):
                 continue  # the record supplies what the response should say
             for read, loaded_at, is_record in stored_reads(example, assertion):
                 seen = True
-                if loaded_at is None or read.span in reported:
+                if loaded_at is None or (unwrapped(read.holder), loaded_at) in reported:
                     continue
                 request = _request_between(example, loaded_at, read.order)
                 if request is None:
                     continue
-                reported.add(read.span)
+                reported.add((unwrapped(read.holder), loaded_at))  # one reload mends them all
                 fault = _fault(example, assertion, read, request)
-                name = f"{example.test.name_of(read.holder)}.{read.name}"
+                name = f"{example.test.name_of(unwrapped(read.holder))}.{read.name}"
                 if not is_record:
                     yield Unsure(f"Is `{name}` read from a stale database record?", fault, name)
                 elif not _writes(request):
@@ -153,9 +147,9 @@ def _request_between(example: Example, loaded: int, read: int) -> Request | None
 
 
 def _fault(example: Example, assertion: Assertion, read: Read, request: Request) -> Fail:
-    holder = example.test.name_of(read.holder)
+    holder = example.test.name_of(unwrapped(read.holder))
     what = holder if read.name == "[]" else f"{holder}.{read.name}"
-    unchanged = _claims_no_change(assertion, read, request)
+    unchanged = _claims_no_change(assertion, read)
     effect = "so this check cannot fail" if unchanged else "so it does not show what was saved"
     return Fail(
         read.span.first_line(),
@@ -168,7 +162,7 @@ def _fault(example: Example, assertion: Assertion, read: Read, request: Request)
     )
 
 
-def _claims_no_change(assertion: Assertion, read: Read, request: Request) -> bool:
+def _claims_no_change(assertion: Assertion, read: Read) -> bool:
     if assertion.kind == "change":
         by_zero = [
             link.name == "by" and link.args and link.args[0].literal == 0
@@ -179,7 +173,6 @@ def _claims_no_change(assertion: Assertion, read: Read, request: Request) -> boo
         return False
     expected = assertion.expected[0]
     if assertion.negated:
-        sent = request.parameters.parts() if request.parameters else ()
-        return any(same(expected, part) for part in sent)
+        return expected.name != "nil"
     earlier = expected.receiver is read.holder and expected.name == read.name
     return earlier or same(expected, read.holder.keywords.get(read.name))

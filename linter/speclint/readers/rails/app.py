@@ -83,6 +83,10 @@ class _App(RailsApp):
         key = ("own", name, scope, self._workspace)
         return self._once(key, lambda: self._own_class(name, scope))
 
+    def inflect(self, word: str, plural: bool) -> str | None:
+        words = self._code.words
+        return words.pluralize(word) if plural else words.singularize(word)
+
     def is_from_gem(self, name: str) -> bool:
         def compute() -> bool:
             code, top = self._code, name.partition("::")[0]

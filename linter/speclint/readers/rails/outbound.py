@@ -54,6 +54,12 @@ def find_method(code: Code, receiver: Definition, name: str, on_class: bool) -> 
     return None
 
 
+def _host(code: Span) -> str:
+    """The one host that some code names."""
+    hosts = set(re.findall(r"""["']https?://([\w.-]+)[/:?"']""", code.text))
+    return hosts.pop() if len(hosts) == 1 else ""
+
+
 class Tracer:
     def __init__(self, code: Code, clients: frozenset[str]) -> None:
         self._code = code
@@ -76,10 +82,8 @@ class Tracer:
         for site in self._code.project.memo(("sites", method), lambda: self._sites(method)):
             if client := self._client(site, method):
                 span = method.home.source.span(site.node)
-                host = re.search(r"https?://([\w.-]+)[/:?\"']", span.text)
-                yield OutboundCall(
-                    span, client, host[1] if host else "", site.always, through, (own,)
-                )
+                host = _host(span) or _host(own) or _host(method.home.source.span(method.home.node))
+                yield OutboundCall(span, client, host, site.always, through, (own,))
                 continue
             target: Definition | None = method.receiver
             if site.owner:

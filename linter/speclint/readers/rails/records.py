@@ -1,6 +1,5 @@
 """ActiveRecord models: their columns and associations, and what each method reads."""
 
-import re
 from functools import partial
 
 from tree_sitter import Node
@@ -124,9 +123,7 @@ def _reads(
         return "attribute"
     if model.columns is not None:
         return "attribute" if _GEM_READERS.get(name, bare) in model.columns else "unknown"
-    # With no schema, a plain name that the class does not define is left to be a column.
-    plain = re.fullmatch(r"[a-z]\w*", name) and not name.endswith(("_ids", "errors", "changes"))
-    return "attribute" if plain or name in _GEM_READERS else "unknown"
+    return "attribute" if name in _GEM_READERS else "unlisted"
 
 
 def _method_reads(

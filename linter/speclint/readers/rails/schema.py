@@ -1,6 +1,6 @@
-"""Column types, from `schema.rb` or `structure.sql`.
+"""Column types, from `schema.rb` or `structure.sql`, or failing both from the migrations.
 
-Rails writes both files, a column to a line, so they are read by line and not parsed.
+Rails writes these files a column to a line, so they are read by line and not parsed.
 """
 
 import re
@@ -9,6 +9,9 @@ from speclint.readers.rails.project import Project, under
 
 _RUBY_TABLE = re.compile(r"""^\s*create_table[ (]+["':]([\w.]+)""", re.MULTILINE)
 _RUBY_COLUMN = re.compile(r"""^\s*\w+\.(\w+)[ (]+["':](\w+)["']?(.*)""", re.MULTILINE)
+_CHANGE = re.compile(
+    r"""\b(add|change|rename|remove)_column[ (]+\W(\w+)\W+(\w+)(?:["']?, *["':](\w+))?"""
+)
 _SQL_TABLE = re.compile(
     r"""^CREATE (?:UNLOGGED )?TABLE (?:IF NOT EXISTS )?([\w."`]+) ?\(""",
     re.MULTILINE | re.IGNORECASE,
@@ -35,7 +38,7 @@ _NOT_COLUMNS = frozenset(
 def columns_of(project: Project, table: str) -> dict[str, str] | None:
     found = project.memo("tables", lambda: _tables(project)).get(table)
     if found is None:
-        return None
+        return project.memo("migrated", lambda: _migrated(project)).get(table)
     is_sql, body = found
     return _sql_columns(body) if is_sql else _ruby_columns(body)
 
@@ -52,6 +55,27 @@ def _tables(project: Project) -> dict[str, tuple[bool, str]]:
             )
             for table, body in zip(parts[::2], parts[1::2], strict=True):
                 tables.setdefault(table.rpartition(".")[2].strip('"`'), (is_sql, body))
+    return tables
+
+
+def _migrated(project: Project) -> dict[str, dict[str, str]]:
+    """The tables of an engine, which has no schema of its own."""
+    tables: dict[str, dict[str, str]] = {}
+    if project.memo("tables", lambda: _tables(project)):
+        return tables
+    folders = project.existing("db/migrate")
+    paths = [path for folder in folders for path in project.view.walk(folder, ".rb")]
+    for path in sorted(paths, key=lambda path: path.rpartition("/")[2]):
+        forwards = re.split(r"def (?:self\.)?down\b", project.text(path))[0]
+        _, *parts = _RUBY_TABLE.split(forwards)
+        tables.update(zip(parts[::2], map(_ruby_columns, parts[1::2]), strict=True))
+        for change, table, name, other in _CHANGE.findall(forwards):
+            columns = tables.get(table, {})
+            old = columns.pop(name, None)
+            if change in ("add", "change"):
+                columns[name] = _TYPES.get(other, other)
+            elif change == "rename" and old:
+                columns[other] = old
     return tables
 
 
