@@ -103,7 +103,7 @@ class NoMagicValues(RequestRule):
                 failed = True
                 yield Fail(
                     value.span.first_line(),
-                    f"`{value.span.brief(40)}` is a default of {source.owner}, and is never set here",
+                    f"`{value.span.brief(40)}` is a default of {source.owner}, never set here",
                     "Pass the value in the setup, so that the reader sees where it comes from.",
                     related=[Related(source.span.first_line(), "the default")],
                 )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from speclint.model.rails import OutboundCall
+from speclint.model.source import Span
 from speclint.readers.rails.code import Code
 from speclint.readers.rails.literals import children, descendants, text
 from speclint.readers.rails.outline import Definition
