@@ -53,7 +53,9 @@ def test_a_plugin_is_not_run_without_leave(project):
     assert not (project.root / "ran").exists()
 
 
-@pytest.mark.parametrize("name", ["lint/kettles.py", "lint.kettles", "lint"])
+@pytest.mark.parametrize(
+    "name", ["lint/kettles.py", "lint.kettles", "lint", 'lint", "lint/kettles.py']
+)
 def test_a_plugin_gets_the_cache_suppressions_and_formats(project, name):
     text = spec(SOUND, "expect(Pot.new.size).to eq(2)").replace(
         '2" do', '2" do # speclint: ignore[no-kettles]'

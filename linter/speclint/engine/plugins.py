@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from speclint.engine.catalog import rules_in
+from speclint.engine.catalog import BUILT_IN_PACKAGE, rules_in
 from speclint.engine.config_files import shown
 from speclint.model.errors import SpeclintError
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 ENTRY_POINT_GROUP = "speclint.rules"
 HOUSE_PACK = "house"
+_BUILT_IN = f"{BUILT_IN_PACKAGE}."
 
 
 class Plugin(NamedTuple):
@@ -103,10 +104,11 @@ def _rules_below(module: ModuleType) -> Iterator[type["Rule"]]:
     """A module's rules, and those of a package's public modules. Tests are left alone."""
     from pkgutil import iter_modules
 
-    yield from rules_in(module)
+    # A built-in rule is there only to be subclassed.
+    yield from (one for one in rules_in(module) if not one.__module__.startswith(_BUILT_IN))
     for found in iter_modules(getattr(module, "__path__", [])):
         if not found.ispkg and not found.name.startswith(("_", "test_", "conftest")):
-            yield from rules_in(import_module(f"{module.__name__}.{found.name}"))
+            yield from _rules_below(import_module(f"{module.__name__}.{found.name}"))
 
 
 def _checked(name: str, rules: tuple[type["Rule"], ...]) -> tuple[type["Rule"], ...]:

@@ -81,7 +81,10 @@ class Scope:
 
         for house in self.settings.house_rules:
             self.catalog.add(plugins.HOUSE_PACK, rule_from(house), enabled=True)
-        for name in dict.fromkeys(self.settings.plugins):
+        names = dict.fromkeys(self.settings.plugins)
+        for name in names:
+            if name.endswith(".py") and os.path.dirname(name) in names:
+                continue  # it comes with its folder
             if plugin := plugins.load(name, allow_plugins):
                 self._add_plugin(plugin, enabled=True)
             else:
