@@ -7,7 +7,7 @@ import sys
 import threading
 from pathlib import Path
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 30
 
 
 class Editor:
