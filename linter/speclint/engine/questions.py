@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
-from speclint.engine.slices import code_of, excerpts_of, slice_of, with_heredocs, written_parts
+from speclint.engine.slices import code_of, excerpts_of, in_full, slice_of, written_parts
 from speclint.engine.suppressions import Suppressions
 from speclint.model.document import Document
 from speclint.model.results import Excerpt, Question
@@ -27,13 +27,17 @@ def build_question(rule: Rule, unsure: Unsure, document: Document, test: Test | 
         shown, hashed = slice_of(test), _identity(test)
     elif isinstance(document, TestFile) and unsure.evidence:
         at = unsure.fault.span
-        shown = [Related(one.header, "group") for one in document.groups if one.span.contains(at)]
+        shown = [
+            Related(in_full(one.header), "context")
+            for one in document.groups
+            if one.span.contains(at)
+        ]
         hashed = [part.span for part in shown]
     else:
         shown, hashed = [Related(document.source.whole(), "file")], [document.source.whole()]
     fault = unsure.fault
     cited = [*unsure.evidence, Related(fault.span, fault.label or "in question"), *fault.related]
-    cited = [Related(with_heredocs(span), role) for span, role in cited]
+    cited = [Related(in_full(span), role) for span, role in cited]
     evidence = _beyond([part.span for part in shown], cited)
     # In any order, as a later version of the rule may list them in another.
     hashed += sorted((part.span for part in _beyond(hashed, cited)), key=_words)
@@ -66,7 +70,7 @@ def excerpt(part: Related) -> Excerpt:
 def _identity(test: Test) -> list[Span]:
     """The test and all it reaches. Where a `let` or a helper is defined makes no difference."""
     own = [part.span for part in written_parts(test)]
-    reached = [(frame.kind in _RUN_IN_ORDER, with_heredocs(frame.span)) for frame in test.reaches]
+    reached = [(frame.kind in _RUN_IN_ORDER, in_full(frame.span)) for frame in test.reaches]
     hooks = [span for is_hook, span in reached if is_hook]
     return own + hooks + sorted((span for is_hook, span in reached if not is_hook), key=_words)
 

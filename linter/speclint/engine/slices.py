@@ -25,7 +25,7 @@ def written_parts(test: Test) -> list[Related]:
     for span in dict.fromkeys(values):
         if not any(one.contains(span) for one in known):
             parts.insert(-1, Related(span, "parameters"))
-    return [Related(with_heredocs(span), role) for span, role in parts]
+    return [Related(in_full(span), role) for span, role in parts]
 
 
 def slice_of(test: Test) -> list[Related]:
@@ -38,13 +38,13 @@ def slice_of(test: Test) -> list[Related]:
 
     parts, room = written_parts(test), _MOST_CONTEXT_BYTES
     for frame in sorted((one for one in test.reaches if one.span in wanted), key=remoteness):
-        span = with_heredocs(frame.span)
+        span = in_full(frame.span)
         size = len(b" ".join(span.source.data[span.start_byte : span.end_byte].split()))
         if size <= room or span.line == span.end_line:
             room -= size
             parts.append(Related(span, "runs for every test" if frame.everywhere else "context"))
         else:
-            parts.append(Related(span.first_line(), "first line only"))
+            parts.append(Related(frame.span.first_line(), "first line only"))
     return parts
 
 
@@ -90,11 +90,34 @@ def _continues(earlier: Related, lines: Span, role: str) -> bool:
     return role == earlier.message and gap.end_line - gap.line < 9 and not code_of(gap).strip()
 
 
-def with_heredocs(span: Span) -> Span:
+def in_full(span: Span) -> Span:
+    """A definition with all that belongs to it, though the grammar puts some of that beside it."""
+    if span.path.endswith(".py"):
+        return _with_decorators(span)
+    return _with_heredocs(span) if span.path.endswith(".rb") else span
+
+
+def _with_decorators(span: Span) -> Span:
+    data, start = span.source.data, span.start_byte
+    margin = data[data.rfind(b"\n", 0, start) + 1 : start]
+    if margin.strip() or not data.startswith((b"def ", b"async ", b"class "), start):
+        return span
+    for line in range(span.line - 1, 0, -1):
+        above = span.source.line_span(line)
+        text = data[above.start_byte : above.end_byte]
+        rest = text[len(margin) :]
+        if text.startswith(margin + b"@"):
+            start = above.start_byte + len(margin)
+        elif text.strip() and not text.lstrip().startswith(b"#"):
+            # Only a decorator's arguments may stand between it and the definition.
+            if not text.startswith(margin) or rest[:1] not in b" \t)]}":
+                break
+    return Span(span.source, start, span.end_byte)
+
+
+def _with_heredocs(span: Span) -> Span:
     """Ruby puts a heredoc's body after the line that opens it, and so perhaps outside the span."""
     data, end = span.source.data, span.end_byte
-    if not span.path.endswith(".rb"):
-        return span
     last_line = max(data.rfind(b"\n", 0, max(end - 1, 0)), span.start_byte)
     for opener in _HEREDOC.finditer(data, last_line, span.end_byte):
         name = re.escape(opener[2] or opener[3])

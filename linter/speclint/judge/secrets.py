@@ -81,7 +81,7 @@ def _secrets(text: str) -> Iterator[str]:
 def _is_plain(value: str) -> bool:
     """A placeholder such as `wrong-password`, a path or an address: the judge needs to read it."""
     words = r"(?:[a-z]{1,14}|[A-Z]{1,14}|[A-Z][a-z]{1,14})(?:[-_.:/@]+[A-Za-z][a-z]{0,14}|_[A-Z]+)*"
-    return bool(re.fullmatch(rf"/?{words}/?|https?://[^?]*|\$\w+|<.*>", value))
+    return bool(re.fullmatch(rf"/?{words}/?|https?://[^?]*|\$\w+|<.*>|\W*", value))
 
 
 def _is_random(word: str) -> bool:
