@@ -24,6 +24,7 @@ end
 """
 PYTHON = """
 import pytest
+from shop.notes import BLANK
 
 COINS = [(1, 21), (2, 22)]
 
@@ -37,7 +38,7 @@ def till():
     return Till(20, "#1")
 
 @pytest.mark.parametrize("coin, total", COINS)
-@pytest.mark.parametrize("note", ["a", "b"])
+@pytest.mark.parametrize("note", [BLANK, "b"])
 def test_adds(till, coin, total, note):
     with till.open():
         till.add(coin, note)
@@ -57,7 +58,7 @@ def shown(asked):
 
 
 @pytest.mark.parametrize(
-    ("code", "key"), [(RUBY, "d5be64ae7f6358f9e8d53519910198f7"), (PYTHON, "PINPYTHON")]
+    ("code", "key"), [(RUBY, "d5be64ae7f6358f9e8d53519910198f7"), (PYTHON, "PIN")]
 )
 def test_known_keys_never_change(project, code, key):
     """If this fails, the change voids every answer that users have paid for."""
@@ -84,6 +85,7 @@ def test_known_keys_never_change(project, code, key):
         (PYTHON, PYTHON.replace("add(coin, note)", "add(\n coin,  # why\n note,\n)")),
         (PYTHON, PYTHON.replace('"', "'")),
         (PYTHON, PYTHON.replace("    ", "\t")),
+        (PYTHON, PYTHON.replace("shop.notes import", "shop.paper import OTHER,")),
     ],
 )
 def test_place_comments_and_layout_are_not_in_the_key(project, code, changed):

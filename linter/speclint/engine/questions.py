@@ -8,7 +8,14 @@ import re
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
-from speclint.engine.slices import code_of, excerpts_of, in_full, slice_of, written_parts
+from speclint.engine.slices import (
+    code_of,
+    definitions_behind,
+    excerpts_of,
+    in_full,
+    slice_of,
+    written_parts,
+)
 from speclint.engine.suppressions import Suppressions
 from speclint.model.document import Document
 from speclint.model.results import Excerpt, Question
@@ -69,10 +76,13 @@ def excerpt(part: Related) -> Excerpt:
 
 def _identity(test: Test) -> list[Span]:
     """The test and all it reaches. Where a `let` or a helper is defined makes no difference."""
-    own = [part.span for part in written_parts(test)]
+    parts = written_parts(test)
     reached = [(frame.kind in _RUN_IN_ORDER, in_full(frame.span)) for frame in test.reaches]
     hooks = [span for is_hook, span in reached if is_hook]
-    return own + hooks + sorted((span for is_hook, span in reached if not is_hook), key=_words)
+    others = [span for is_hook, span in reached if not is_hook]
+    written = [span for span, role in parts if role != "parameters"]
+    others += definitions_behind(written + hooks + others)
+    return [part.span for part in parts] + hooks + sorted(others, key=_words)
 
 
 def _beyond(known: Sequence[Span], parts: Iterable[Related]) -> list[Related]:

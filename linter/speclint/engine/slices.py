@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from speclint.engine import python_slices
 from speclint.model.context import Frame
 from speclint.model.results import Excerpt
 from speclint.model.source import Span
@@ -11,6 +12,7 @@ from speclint.model.verdicts import Related
 
 # Past this much hook and helper code, the remotest helpers are shown by their first line only.
 _MOST_CONTEXT_BYTES = 8000
+_LONGEST_LINE = 300
 _HEREDOC = re.compile(rb"""<<[~-]?(?:(["'`])([^"'`\n]+)\1|([A-Za-z_]\w*))""")
 _BLOCK_COMMENT = re.compile(rb"^=begin\b.*?^=end\b[^\n]*", re.MULTILINE | re.DOTALL)
 
@@ -19,13 +21,21 @@ def written_parts(test: Test) -> list[Related]:
     """The test as it is typed: its groups' headers, its parameter tables and its body."""
     parts = [Related(group.header, "context") for group in test.groups]
     parts += [Related(test.included_at, "context")] if test.included_at else []
-    parts.append(Related(test.span, "test"))
-    known = [part.span for part in parts] + [frame.span for frame in test.reaches]
-    values = (value.span for row in test.parameter_sets for value in row.values())
-    for span in dict.fromkeys(values):
-        if not any(one.contains(span) for one in known):
-            parts.insert(-1, Related(span, "parameters"))
-    return [Related(in_full(span), role) for span, role in parts]
+    parts = [Related(in_full(span), role) for span, role in (*parts, Related(test.span, "test"))]
+    cells = (value for row in test.parameter_sets for value in row.values())
+    # An imported name stands at its import, which changes when code moves.
+    values = (one.span for one in cells if not python_slices.is_import(one.span))
+    if rows := dict.fromkeys(values):
+        known = [part.span for part in parts] + [in_full(frame.span) for frame in test.reaches]
+        known += definitions_behind(known)
+        beyond = (row for row in rows if not any(span.contains(row) for span in known))
+        parts += [Related(row, "parameters") for row in beyond]
+    return parts
+
+
+def definitions_behind(spans: Sequence[Span]) -> list[Span]:
+    """What the code names and is not seen to run, such as a class that is written for its test."""
+    return python_slices.named_by([span for span in spans if span.path.endswith(".py")])
 
 
 def slice_of(test: Test) -> list[Related]:
@@ -36,15 +46,20 @@ def slice_of(test: Test) -> list[Related]:
     def remoteness(frame: Frame) -> tuple[bool, bool, int]:
         return frame.span not in checking, frame.root.everywhere, len(frame.chain())
 
+    frames = sorted((one for one in test.reaches if one.span in wanted), key=remoteness)
+    context = [
+        Related(in_full(frame.span), "runs for every test" if frame.everywhere else "context")
+        for frame in frames
+    ]
     parts, room = written_parts(test), _MOST_CONTEXT_BYTES
-    for frame in sorted((one for one in test.reaches if one.span in wanted), key=remoteness):
-        span = in_full(frame.span)
+    behind = definitions_behind([span for span, role in parts + context if role != "parameters"])
+    for span, role in context + [Related(span, "context") for span in behind]:
         size = len(b" ".join(span.source.data[span.start_byte : span.end_byte].split()))
-        if size <= room or span.line == span.end_line:
+        if size <= max(room, _LONGEST_LINE):
             room -= size
-            parts.append(Related(span, "runs for every test" if frame.everywhere else "context"))
-        else:
-            parts.append(Related(frame.span.first_line(), "first line only"))
+            parts.append(Related(span, role))
+        elif len(span.first_line().text) <= _LONGEST_LINE:
+            parts.append(Related(span.first_line(), "first line only"))
     return parts
 
 
@@ -93,26 +108,8 @@ def _continues(earlier: Related, lines: Span, role: str) -> bool:
 def in_full(span: Span) -> Span:
     """A definition with all that belongs to it, though the grammar puts some of that beside it."""
     if span.path.endswith(".py"):
-        return _with_decorators(span)
+        return python_slices.with_decorators(span)
     return _with_heredocs(span) if span.path.endswith(".rb") else span
-
-
-def _with_decorators(span: Span) -> Span:
-    data, start = span.source.data, span.start_byte
-    margin = data[data.rfind(b"\n", 0, start) + 1 : start]
-    if margin.strip() or not data.startswith((b"def ", b"async ", b"class "), start):
-        return span
-    for line in range(span.line - 1, 0, -1):
-        above = span.source.line_span(line)
-        text = data[above.start_byte : above.end_byte]
-        rest = text[len(margin) :]
-        if text.startswith(margin + b"@"):
-            start = above.start_byte + len(margin)
-        elif text.strip() and not text.lstrip().startswith(b"#"):
-            # Only a decorator's arguments may stand between it and the definition.
-            if not text.startswith(margin) or rest[:1] not in b" \t)]}":
-                break
-    return Span(span.source, start, span.end_byte)
 
 
 def _with_heredocs(span: Span) -> Span:
