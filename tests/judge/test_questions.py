@@ -58,7 +58,8 @@ def shown(asked):
 
 
 @pytest.mark.parametrize(
-    ("code", "key"), [(RUBY, "d5be64ae7f6358f9e8d53519910198f7"), (PYTHON, "PIN")]
+    ("code", "key"),
+    [(RUBY, "d5be64ae7f6358f9e8d53519910198f7"), (PYTHON, "5db65095f53ab2e57ef457087f0b75cf")],
 )
 def test_known_keys_never_change(project, code, key):
     """If this fails, the change voids every answer that users have paid for."""
