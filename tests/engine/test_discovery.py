@@ -56,6 +56,18 @@ def test_linked_copies_count_once_and_a_loop_is_reported(project):
     assert "spec/loop: not followed" in project.run("check").err
 
 
+def test_a_file_that_is_reached_only_through_a_link_is_shown_that_way(project):
+    project.write({"core/spec/a_spec.rb": spec(HOLLOW), "spec/.keep": ""})
+    os.symlink("../core/spec", "spec/core")
+    for path in ("spec", "spec/core", "spec/core/a_spec.rb"):
+        assert listed(project, path) == ["spec/core/a_spec.rb"]
+        assert project.findings(path) == [("tautology-theatre", "spec/core/a_spec.rb", 3)]
+    assert listed(project) == listed(project, "spec", "core") == ["core/spec/a_spec.rb"]
+    assert "file=core/spec/" in project.run("check", "spec", "--output-format", "github").out
+    project.run("check", "--write-baseline")
+    assert project.findings("spec") == []
+
+
 def test_nothing_is_read_through_a_link_that_leaves_the_root(project):
     project.write({"../elsewhere/a_spec.rb": spec(HOLLOW), "spec/.keep": ""})
     os.symlink("../../elsewhere/a_spec.rb", "spec/a_spec.rb")

@@ -9,6 +9,7 @@ from speclint.engine.config_files import shown
 from speclint.engine.exclusion import Exclusion
 from speclint.engine.project import Project
 from speclint.engine.root import relative, resolve
+from speclint.engine.spelling import is_at_or_below, through_links
 from speclint.model.errors import SpeclintError, did_you_mean
 from speclint.model.patterns import matches
 from speclint.model.results import Problem
@@ -32,13 +33,25 @@ class Discovery:
         self._project = project
         self._view = view
         self._workspaces: dict[str, Workspace] = {}
-        self._links: dict[str, Target] = {}
+        self._stand_ins: dict[str, Target] = {}
+        self._links: dict[str, str] = {}
+        self._direct: set[str] = set()
 
     @property
     def targets(self) -> list[Target]:
         every = {target for targets in self.found.values() for target in targets}
         holds = self._project.options.holds
         return sorted(target for target in every if holds in ("", target.holds))
+
+    @property
+    def links(self) -> dict[str, str]:
+        """Real paths that were reached only through a link, each with that link."""
+        direct = self._direct
+        return {
+            real: link
+            for real, link in self._links.items()
+            if not any(is_at_or_below(real, path) for path in direct)
+        }
 
     def other_files(self) -> list[str]:
         """The files in the folders given that are neither tests nor skills, nor left out."""
@@ -49,6 +62,7 @@ class Discovery:
         is_folder = os.path.isdir(given)
         if not is_folder and not os.path.lexists(given) and path not in self._view.overlay:
             raise SpeclintError(f"{given}: no such file or folder.{_nearest_path(given)}")
+        self._note_spelling(given, path)
         exclusion = Exclusion(self._project, path, is_folder)
         found: Iterable[Target | None] = ()
         if exclusion.forces_out():
@@ -58,6 +72,14 @@ class Discovery:
         elif target := self._claim(path, named=True):
             found = [self._followed(target)]
         self.found[given] = [target for target in found if target]
+
+    def _note_spelling(self, given: str, path: str) -> None:
+        typed = relative(os.path.abspath(given), self._project.root)
+        real = self._view.real(path) if os.path.islink(given) else path
+        if typed == real or _is_outside(typed) or self._view.real(typed) != real:
+            self._direct.add(path)
+        elif real:
+            self._links.setdefault(real, typed)
 
     def _walk(self, start: str, exclusion: Exclusion) -> list[Target | None]:
         found: list[Target | None] = []
@@ -120,7 +142,7 @@ class Discovery:
             return target
         original = self._claim(real, named=False)
         if original is None:
-            return self._links.setdefault(real, target)
+            return self._stand_ins.setdefault(real, target)
         return None if Exclusion(self._project, real, False).is_configured_out() else original
 
     def _linked_folder(self, path: str) -> list[str]:
@@ -130,6 +152,7 @@ class Discovery:
         if real == "." or path.startswith(f"{real}/"):
             self.notes.append(f"{self._shown(path)}: not followed, since the link makes a loop")
             return []
+        self._links.setdefault(real, through_links(path, self._links))
         return [] if Exclusion(self._project, real, True).is_configured_out() else [real]
 
     def _leaves_root(self, path: str) -> bool:

@@ -12,6 +12,7 @@ from speclint.engine.discovery import Discovery
 from speclint.engine.options import Job, Options
 from speclint.engine.project import Project
 from speclint.engine.root import by_root, relative, resolve
+from speclint.engine.spelling import is_at_or_below
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult
 from speclint.model.settings import Settings
@@ -35,10 +36,11 @@ class Run(NamedTuple):
     given: tuple[str, ...]  # the paths that were given, from the root
     targets: frozenset[str]  # the files that were read
     watched: frozenset[str]  # if asked for: every file and folder that it rests on, absolute
+    links: Mapping[str, str]  # for `spelling.through_links`
 
     def covers(self, path: str) -> bool:
         """Whether a path is one of those that were given, or lies below one."""
-        return any(not one or f"{path}/".startswith(f"{one}/") for one in self.given)
+        return any(is_at_or_below(path, one) for one in self.given)
 
     @property
     def root(self) -> str:
@@ -80,6 +82,7 @@ def run(
         given,
         frozenset(target.path for target in targets),
         frozenset(() if seen is None else _watched(discovery, project, {*seen, *given, *results})),
+        discovery.links,
     )
 
 

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
 
 from speclint.engine import baseline
 from speclint.engine.assemble import assemble, fails, identity, with_unused_suppressions
@@ -11,6 +12,7 @@ from speclint.engine.config_files import shown
 from speclint.engine.options import Job, Options
 from speclint.engine.root import by_root, relative
 from speclint.engine.run import Progress, Run, run
+from speclint.engine.spelling import respelt
 from speclint.judge import verdict_file
 from speclint.judge.apply import questions_in
 from speclint.judge.options import JudgeOptions
@@ -51,6 +53,7 @@ class Checked(NamedTuple):
     incomplete: bool = False  # a file could not be checked, or the judge failed
     changes: "tuple[Change, ...]" = ()
     watched: frozenset[str] = frozenset()  # all that it rests on, for `watching.stamp`
+    links: Mapping[str, str] = MappingProxyType({})  # for `spelling.through_links`
 
 
 def check(
@@ -107,6 +110,7 @@ class _ProjectCheck:
             bool(report.problems) or self._judge_failed,
             changes,
             watched,
+            first.links,
         )
 
     def _report(self, overlay: Overlay, judge: JudgeOptions, progress: Progress | None) -> Report:
@@ -211,9 +215,8 @@ def _restricted(whole: Report, part: Report) -> Report:
 
 def _combined(parts: Sequence[Checked]) -> Checked:
     root = os.path.commonpath([part.root for part in parts])
-    parts = sorted(parts, key=lambda part: part.root)
-    moved = [_below(relative(part.root, root), (part.report, part.changes)) for part in parts]
-    reports = [report for report, _ in moved]
+    parts = [_below(root, part) for part in sorted(parts, key=lambda part: part.root)]
+    reports = [part.report for part in parts]
     return Checked(
         root,
         Report(
@@ -226,17 +229,18 @@ def _combined(parts: Sequence[Checked]) -> Checked:
         tuple(note for part in parts for note in part.notes),
         any(part.failed for part in parts),
         any(part.incomplete for part in parts),
-        tuple(change for _, changes in moved for change in changes),
+        tuple(change for part in parts for change in part.changes),
         frozenset().union(*(part.watched for part in parts)),
+        {real: link for part in parts for real, link in part.links.items()},
     )
 
 
-def _below(folder: str, value: Any) -> Any:
-    """Nested tuples, with a folder put before each `path`."""
-    if not folder or not isinstance(value, tuple):
-        return value
-    items = [_below(folder, item) for item in value]
-    if not hasattr(value, "_fields"):
-        return tuple(items)
-    made: Any = type(value)(*items)
-    return made._replace(path=f"{folder}/{made.path}") if "path" in made._fields else made
+def _below(root: str, part: Checked) -> Checked:
+    def spell(path: str) -> str:
+        return relative(os.path.join(part.root, path), root)
+
+    return part._replace(
+        report=respelt(part.report, spell),
+        changes=respelt(part.changes, spell),
+        links={spell(real): spell(link) for real, link in part.links.items()},
+    )

@@ -17,6 +17,7 @@ from speclint.cli.options import (
     paths_argument,
     quiet_option,
 )
+from speclint.engine.spelling import respelt, through_links
 from speclint.model.errors import SpeclintError, did_you_mean
 from speclint.model.limits import MAX_FILE_BYTES
 from speclint.reports import FORMATS, Context, render
@@ -25,6 +26,7 @@ from speclint.reports.text import plural, wants_colour
 if TYPE_CHECKING:
     from speclint.workflows.check import Checked, Request
 
+_FOR_FORGES = ("sarif", "github", "gitlab")  # they know a file only by the path that git tracks
 _EXCLUSIVE = {
     "write_baseline": ("no_baseline", "since", "stdin_filename", "fix", "diff", "watch"),
     "no_baseline": ("baseline",),
@@ -54,16 +56,21 @@ class Display(NamedTuple):
             quiet=self.quiet,
             unsafe_fixes=self.unsafe_fixes,
             fixed=sum(change.findings for change in checked.changes),
-            overlay=overlay,
+            overlay=overlay
+            | {through_links(p, checked.links): data for p, data in overlay.items()},
             catalog=lambda: Catalog(one for run in checked.runs for one in run.catalog.added()),
         )
 
     def texts(self, checked: "Checked") -> list[tuple[str, str | None]]:
         colour = wants_colour(sys.stdout)
-        return [
-            (render(name, checked.report, self.context(checked, colour and not file)), file)
-            for name, file in self.outputs
-        ]
+        report = as_typed = checked.report
+        if checked.links:
+            as_typed = respelt(report, lambda path: through_links(path, checked.links))
+        texts = []
+        for name, file in self.outputs:
+            context = self.context(checked, colour and not file)
+            texts.append((render(name, report if name in _FOR_FORGES else as_typed, context), file))
+        return texts
 
 
 def _outputs(_ctx: click.Context, _param: click.Parameter, values: Sequence[str]) -> object:

@@ -27,6 +27,7 @@ def command(
     from speclint.engine.assemble import written_tests
     from speclint.engine.root import by_root, relative
     from speclint.engine.run import run
+    from speclint.engine.spelling import through_links
     from speclint.reports.json import dumps
     from speclint.reports.text import terminal
 
@@ -39,7 +40,7 @@ def command(
             done = run(given, options._replace(rules=()), progress=progress)
         output.note(() if quiet else done.notes)
         for result in done.results:
-            path = relative(os.path.join(root, result.path), here)
+            path = relative(os.path.join(root, through_links(result.path, done.links)), here)
             if result.problem:
                 problems.append({"path": path, "message": result.problem})
             if result.skill:
