@@ -6,6 +6,10 @@ from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 
+# `new_span(Span, fields)` skips the Python-level constructor, for code that makes many spans.
+new_span: Callable[[type["Span"], tuple["Source", int, int]], "Span"] = tuple.__new__
+
+
 class Extent(Protocol):
     """A range of bytes. Syntax nodes are extents, so a span is built only when it is asked for."""
 
@@ -68,8 +72,10 @@ class Source:
         return whole.start_byte + len(whole.text[: column - 1].encode())
 
     def span(self, extent: Extent) -> "Span":
-        size = len(self.data)  # parsers are given a final newline that the file may lack
-        return Span(self, min(extent.start_byte, size), min(extent.end_byte, size))
+        start, end = extent.start_byte, extent.end_byte
+        if end > len(self.data):  # parsers are given a final newline that the file may lack
+            start, end = min(start, len(self.data)), len(self.data)
+        return new_span(Span, (self, start, end))
 
     def line_span(self, line: int, end_line: int | None = None) -> "Span":
         """Whole lines, without the last line end. Lines past the end of the file are clamped."""

@@ -25,11 +25,11 @@ def arguments(t: Tracer, given: Sequence[Node], block_node: Node | None) -> Argu
     args: list[Value] = []
     keywords: dict[str, Value] = {}
     computed: list[Value] = []  # pairs whose keys have no plain name
-    handlers, fallback = t.handlers, t.dialect.fallback
+    handlers = t.handlers
     for node in given:
         node_kind = node.kind_id
         if node_kind not in _SPECIAL:
-            args.append(handlers.get(node_kind, fallback)(t, node))
+            args.append(handlers[node_kind](t, node))
         elif node_kind == PAIR:
             _, name, key, value = pair(t, node)
             if name is not None:

@@ -12,7 +12,6 @@ from speclint.readers.ruby.arguments import arguments, hand_over, run_callback
 from speclint.readers.ruby.discards import discard
 from speclint.readers.ruby.lets import let_value
 from speclint.readers.ruby.origins import LOOPS, MUTATORS, classify, has_escaped, stub_for
-from speclint.readers.ruby.outline import Code
 from speclint.readers.ruby.scopes import Member
 from speclint.readers.ruby.tracer import Closure, Handler, Keywords, Target, Tracer
 
@@ -26,40 +25,40 @@ _WRAPPERS = frozenset({"tap", "then", "yield_self", "use_zone", "perform_enqueue
 
 
 def _call(t: Tracer, node: Node) -> Value:
-    receiver_node, name, given, block_node = nodes.call_parts(t.file.parsed, node)
-    if receiver_node is None:
+    receiver_node, name, given, block_node = nodes.call_parts(t.chars, node)
+    if receiver_node is None or (receiver_kind := receiver_node.kind_id) == nodes.SELF:
         return bare_call(t, node, name, given, block_node)
-    receiver_kind = receiver_node.kind_id
-    if receiver_kind == nodes.SELF:
-        return bare_call(t, node, name, given, block_node)
-    receiver = t.handlers.get(receiver_kind, t.dialect.fallback)(t, receiver_node)
-    if name in _APPLIES_MATCHER or isinstance(receiver, Target):
+    receiver = t.handlers[receiver_kind](t, receiver_node)
+    if name in _APPLIES_MATCHER or type(receiver) is Target:
         applied = expectations.call_on(t, node, receiver, receiver_node, name, given, block_node)
         if applied is not None:
             return applied
     if given or block_node:
-        return send(t, node, receiver, name, *arguments(t, given, block_node))
+        args, keywords, block = arguments(t, given, block_node)
+        return send(t, node, receiver, name, args, keywords, block)
     return send(t, node, receiver, name, (), NO_KEYWORDS, None)
 
 
 def bare_call(
     t: Tracer, node: Node, name: str, given: Sequence[Node], block_node: Node | None
 ) -> Value:
-    found = t.scope.found
-    member = t.lookups[name] = found[name] if name in found else t.scope.find(name)
-    method = t.env.method
-    if method is not None and method.code.owner and name in method.code.owner.singletons:
-        member = Member(method.code.owner.singletons[name], None)
+    member = t.visible.get(name)
+    if member is None and name in t.support_names:
+        member = _from_support(t, name, given)
+    t.lookups[name] = member
     if member is not None:
         if member.code.kind != "let":
-            return t.run_member(member, node, *arguments(t, given, block_node))
+            args, keywords, block = arguments(t, given, block_node)
+            return t.run_member(member, node, args, keywords, block)
         if not given:
             return let_value(t, member, node)
-    if name in t.dialect.bare:
-        return t.dialect.bare[name](t, node, name, given, block_node)
+    if handler := t.bare.get(name):
+        return handler(t, node, name, given, block_node)
     if name.startswith(("assert", "refute")):
         return minitest.assertion(t, node, name, given, block_node)
-    if name.startswith(_MATCHER_PREFIXES) or t.scope.suite.matcher(name):
+    if name.startswith(_MATCHER_PREFIXES) or (
+        name in t.support_names and t.scope.suite.matcher(name)
+    ):
         return expectations.new_matcher(t, node, name, given, block_node)
     if name.endswith(("_path", "_url")) or (name.startswith("has_") and name.endswith("?")):
         return record(t, node, name, None, *arguments(t, given, block_node), "framework", "unknown")
@@ -68,6 +67,16 @@ def bare_call(
         return record(t, node, name, None, args, keywords, block, "framework", "record")
     t.open_targets = [target for target in t.open_targets if target not in args]
     return record(t, node, name, None, args, keywords, block, "unresolved", "unknown")
+
+
+def _from_support(t: Tracer, name: str, given: Sequence[Node]) -> Member | None:
+    owner = t.env.method.code.owner if t.env.method else None
+    if owner is not None and name in owner.singletons:
+        return Member(owner.singletons[name], None)
+    # A project's own `api_call` makes its request in ways that cannot be followed.
+    if len(given) > 2 and name in t.dialect.vocabulary["api-requests"]:
+        return None
+    return t.scope.suite.method(name, t.scope.metadata)
 
 
 def _is_fixture_set(t: Tracer, name: str) -> bool:
@@ -146,7 +155,10 @@ def send(
             return checked
         if not name.endswith("?") and _is_test_code(t, receiver):
             callee = "unresolved"
-    call = record(t, at, name, receiver, args, keywords, block, callee, origin)
+    if block is None and not t.unrun:
+        call = t.call(at, name, receiver, args, keywords, callee, origin)
+    else:
+        call = record(t, at, name, receiver, args, keywords, block, callee, origin)
     if name in t.stubs and (stub := stub_for(t.stubs[name], receiver, call)):
         call.stub, call.callee, call.origin = stub, "double", "double"
     elif name in MUTATORS:
@@ -225,14 +237,8 @@ def _on_constant(
     last = owner.rpartition("::")[2]
     if last not in suite.library.declared and last not in suite.file.modules:
         return None
-    for module in suite.modules(owner):
-        code = module.singletons.get(name)
-        if code is None and module.kind == "module":
-            own = (item for item in module.items if isinstance(item, Code))
-            code = next((item for item in own if item.name == name), None)
-        if code is not None and owner != t.scope.described:
-            return t.run_member(Member(code, None), at, args, keywords, block)
-    return None
+    code = suite.singleton(owner, name) if owner != t.scope.described else None
+    return t.run_member(Member(code, None), at, args, keywords, block) if code else None
 
 
 def _index(t: Tracer, node: Node) -> Value:

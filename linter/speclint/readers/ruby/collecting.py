@@ -48,7 +48,8 @@ class Collector:
     def collect(self) -> None:
         self.declare(self.suite.file.outline, self.root, _Place(None, None))
         tests = [self.test(*entry) for entry in self.found]
-        _mark_shadowed(tests, [scope for _, scope, _ in self.found])
+        if self.framework == "minitest":
+            _mark_shadowed(tests, [scope for _, scope, _ in self.found])
         self.document.tests += tests
 
     def declare(self, outline: Outline, scope: Scope, place: _Place) -> None:
@@ -83,7 +84,8 @@ class Collector:
         elif code.eager or code.kind in ("before", "around"):
             scope.before.append(member)
             scope.skipped |= not code.filters and _skips(code)
-        scope.damaged |= _damaged(code.span, code.file.parsed.damage)
+        if damage := code.file.parsed.damage:
+            scope.damaged |= _damaged(code.span, damage)
 
     def nested(self, outline: Outline, scope: Scope, place: _Place) -> None:
         kind = outline.kind
@@ -115,7 +117,7 @@ class Collector:
             group = self.group(outline, place)
         if inner is not scope:
             self.open(inner, outline, group if kind != "module" else None)
-        place = place._replace(env=env, group=group, written=written)
+        place = _Place(env, group, written, place.included_at, place.included, place.alone)
         if kind == "class" and self.framework == "minitest":
             inner.described = inner.name.removesuffix("Test") if title.endswith("Test") else ""
             self.inherit(outline, inner, place._replace(included_at=outline.header))
@@ -155,7 +157,13 @@ class Collector:
                 self.declare(shared[0], scope, _Place(None, group, "", context.span))
 
     def include(self, inclusion: Inclusion, host: Outline, scope: Scope, place: _Place) -> None:
+        macro = inclusion.name.removeprefix("self.") if inclusion.name.startswith("self.") else ""
         found = scope.find_shared(inclusion.name)
+        if macro and found is None:
+            outline = self.suite.macro(macro) if macro in self.suite.names and scope.group else None
+            if outline is None or any(one.span == outline.span for one in place.included):
+                return
+            found = outline, None
         shared, shared_env = found or (None, None)
         inner = scope
         if inclusion.nested:
@@ -222,7 +230,10 @@ class Collector:
             state = "skipped"
         elif place.alone:
             state = "unincluded"
-        statements = nodes.block_parts(body.node)[1] if body.node else None
+        statements = body.parts[1]
+        empty = not statements or (
+            statements[0].kind_id in nodes.EXTRAS and not nodes.code_in(statements)
+        )
         return Test(
             file=self.document,
             framework=self.framework,
@@ -234,7 +245,7 @@ class Collector:
             group=place.group,
             tracer=partial(trace_example, example, place.env, scope, metadata),
             state=state,
-            empty=statements is not None and not nodes.code_in(statements),
+            empty=empty and body.node is not None,
             metadata=metadata,
             subject=scope.described,
             included_at=place.included_at,
@@ -262,18 +273,18 @@ def _damaged(span: Span, damage: Sequence[Span]) -> bool:
 
 
 def _is_skipped(metadata: Mapping[str, str]) -> bool:
-    return any(metadata.get(key, "nil") not in ("nil", "false") for key in ("skip", "pending"))
+    return metadata.get("skip", metadata.get("pending", "nil")) not in ("nil", "false")
 
 
 def _skips(code: Code) -> bool:
     """Whether a body or hook always calls `skip` or `pending`."""
     parsed, span = code.file.parsed, code.span
-    if code.node is None or not _SKIP.search(parsed.data, span.start_byte, span.end_byte):
+    if not parsed.may_skip or not _SKIP.search(parsed.data, span.start_byte, span.end_byte):
         return False
-    for statement in nodes.block_parts(code.node)[1]:
+    for statement in code.parts[1]:
         name = parsed.text(statement)
         if statement.kind_id == nodes.CALL:
-            receiver, name, _, _ = nodes.call_parts(parsed, statement)
+            receiver, name, _, _ = nodes.call_parts(parsed.chars, statement)
             name = "" if receiver else name
         if name in ("skip", "pending"):
             return True
@@ -284,7 +295,7 @@ def _mark_shadowed(tests: list[Test], scopes: list[Scope]) -> None:
     """Of two test methods with one name in one class, only the later exists."""
     latest: dict[tuple[Group | None, Scope, str], Test] = {}
     for test, scope in zip(tests[::-1], scopes[::-1], strict=True):
-        if test.framework == "minitest" and test.header.text.startswith("def "):
+        if test.header.text.startswith("def "):
             later = latest.setdefault((test.group, scope, test.title), test)
             if later is not test and not test.included_at:
                 test.never_runs = Related(later.header, "a later test of the same name replaces it")

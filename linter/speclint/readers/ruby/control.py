@@ -18,6 +18,7 @@ from speclint.readers.ruby.tracer import Handler, Target, Tracer
 from speclint.readers.ruby.variables import assign
 from speclint.readers.tracing import Run, merged_origin
 
+_NOT_EXPRESSIONS = CLAUSES | EXTRAS
 _LOGICAL = {"&&": "and", "and": "and", "||": "or", "or": "or"}
 # A failed expectation is no StandardError, so a plain `rescue` lets it through.
 _ASSERTION_ERRORS = ("Exception", "ExpectationNotMetError", "Assertion", "MockExpectationError")
@@ -26,9 +27,15 @@ _ASSERTION_ERRORS = ("Exception", "ExpectationNotMetError", "Assertion", "MockEx
 def statements(t: Tracer, body: Sequence[Node]) -> Value:
     if not body:
         return t.nothing
-    if body[-1].kind_id in CLAUSES:
+    last = body[-1]
+    last_kind = last.kind_id
+    if len(body) == 1 and last_kind not in _NOT_EXPRESSIONS and not t.ended:
+        value = t.handlers[last_kind](t, last)
+        t.last_statement = last
+        return value
+    if last_kind in CLAUSES:
         return _protected(t, body)
-    handlers, fallback, nothing = t.handlers, t.dialect.fallback, t.nothing
+    handlers, nothing = t.handlers, t.nothing
     value, previous = nothing, body[0]
     for node in body:
         node_kind = node.kind_id
@@ -41,7 +48,7 @@ def statements(t: Tracer, body: Sequence[Node]) -> Value:
             break
         if value is not nothing:
             discard(t, value, previous)
-        value, previous = handlers.get(node_kind, fallback)(t, node), node
+        value, previous = handlers[node_kind](t, node), node
     t.last_statement = previous
     return value
 

@@ -21,13 +21,8 @@ from speclint.readers.ruby import (
 )
 from speclint.readers.ruby.arguments import arguments
 from speclint.readers.ruby.discards import discard
-from speclint.readers.ruby.tracer import BareHandler, Closure, Dialect, Tracer
+from speclint.readers.ruby.tracer import BareHandler, Closure, Dialect, Handler, Tracer
 
-_HANDLERS = {
-    nodes.kind(name): handler
-    for module in (literals, variables, control, calls)
-    for name, handler in module.HANDLERS.items()
-}
 _DEFINITIONS = nodes.kinds("class module method singleton_method singleton_class alias undef")
 _TARGETS = "expect is_expected are_expected allow expect_any_instance_of allow_any_instance_of _"
 
@@ -66,7 +61,10 @@ def dialect_for(vocabulary: Vocabulary) -> Dialect:
         "super": _super,
     }
     bare |= requests.handlers(vocabulary)
-    return Dialect(_HANDLERS, _other, control.statements, bare, vocabulary)
+    handlers: dict[int, Handler] = dict.fromkeys(nodes.ALL, _other)
+    for module in (literals, variables, control, calls):
+        handlers |= {nodes.kind(name): handler for name, handler in module.HANDLERS.items()}
+    return Dialect(handlers, control.statements, bare, vocabulary)
 
 
 def _other(t: Tracer, node: Node) -> Value:
@@ -86,7 +84,8 @@ def _recorded(callee: Callee, origin: Origin) -> BareHandler:
     def handler(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
         if not given and block is None:
             return t.call(node, name, None, (), NO_KEYWORDS, callee, origin)
-        return calls.record(t, node, name, None, *arguments(t, given, block), callee, origin)
+        args, keywords, closure = arguments(t, given, block)
+        return calls.record(t, node, name, None, args, keywords, closure, callee, origin)
 
     return handler
 

@@ -126,9 +126,9 @@ def _matcher(t: Tracer, node: Node) -> Value:
     """Evaluates an argument of `to`, where a name that the project does not define is a matcher."""
     node_kind = node.kind_id
     if node_kind == nodes.CALL:
-        receiver, name, given, block = nodes.call_parts(t.file.parsed, node)
+        receiver, name, given, block = nodes.call_parts(t.chars, node)
         if receiver is None:
-            if t.scope.find(name) is None:
+            if name not in t.visible and not _is_support_method(t, name):
                 return new_matcher(t, node, name, given, block)
         elif receiver.kind_id in (nodes.CALL, nodes.IDENTIFIER, nodes.PARENTHESES):
             base = _matcher(t, receiver)
@@ -140,7 +140,7 @@ def _matcher(t: Tracer, node: Node) -> Value:
             return doubles.refine(t, node, _as_matcher(t, base), name, *arguments(t, given, block))
     elif node_kind == nodes.IDENTIFIER:
         name = t.text(node)
-        if t.scope.find(name) is None and t.env.holder(name) is None:
+        if name not in t.visible and not (_is_support_method(t, name) or t.env.holder(name)):
             return t.matcher(node, name, None, (), NO_KEYWORDS)
     elif node_kind == nodes.PARENTHESES and node.named_child_count == 1:
         return _matcher(t, node.named_children[0])
@@ -151,6 +151,10 @@ def _matcher(t: Tracer, node: Node) -> Value:
         other = _matcher(t, right) if name in ("&", "|") else t.evaluate(right)
         return t.matcher(node, name, base, (other,), NO_KEYWORDS)
     return t.evaluate(node)
+
+
+def _is_support_method(t: Tracer, name: str) -> bool:
+    return name in t.support_names and t.scope.find(name) is not None
 
 
 def _as_matcher(t: Tracer, value: Value) -> Call:
@@ -167,7 +171,7 @@ def _apply(
     matcher = _matcher(t, given[0])
     if block is not None and isinstance(matcher, Call):
         matcher.block = matcher.block or Closure(t, block, "block")
-    checks = list(checks_of(t, matcher, negated))
+    checks = checks_of(t, matcher, negated)
     actual = target.receiver
     if target.name.startswith("allow"):
         for check in checks:

@@ -14,6 +14,7 @@ from speclint.readers.ruby.parsing import parse
 from speclint.readers.workspace import Workspace
 
 if TYPE_CHECKING:
+    from speclint.readers.ruby.hooks import Snapshot
     from speclint.readers.ruby.tracer import Dialect
 
 _TEST_FILE = ("_spec.rb", "_test.rb")
@@ -52,6 +53,8 @@ class Library:
         self.paths = tuple(paths)
         self.declared: dict[str, list[str]] = {}
         self.hooks: list[Code] = []
+        self.hook_tags: dict[str, None] = {}  # the metadata that picks among them
+        self.snapshots: dict[tuple[str | None, ...], Snapshot] = {}
         self.dialect: Dialect | None = None
         self.mixins: list[Mixin] = []
         self.contexts: list[Mixin] = []  # shared contexts that the configuration includes
@@ -67,7 +70,8 @@ class Library:
     def configure(self, outline: Outline) -> None:
         for item in outline.items:
             if isinstance(item, Code) and item.kind in ("before", "after", "around"):
-                self.hooks.append(item)
+                self.hooks += [item] if item.sharing != "suite" else []
+                self.hook_tags |= dict.fromkeys(item.filters)
             elif isinstance(item, Mixin):
                 self.mixins.append(item)
             elif isinstance(item, Inclusion):
@@ -124,8 +128,14 @@ def library_for(
 ) -> Library:
     memo = workspace.view.memo
     common = memo(("ruby support", folder), lambda: _support_files(workspace, folder))
-    required = _required(workspace, source.path, _requires(source.data), folder)
-    extra = tuple(_with_requirements(workspace, required, folder, common))
+    requires = _requires(source.data)
+
+    def required() -> tuple[str, ...]:
+        paths = _required(workspace, source.path, requires, folder)
+        return tuple(_with_requirements(workspace, paths, folder, common))
+
+    here = posixpath.dirname(source.path) if any(relative for relative, _ in requires) else ""
+    extra = memo(("ruby requires", folder, here, requires), required)
     return memo(
         workspace.key("ruby library", folder, extra, minitest),
         lambda: Library(workspace, (*common, *extra), minitest),

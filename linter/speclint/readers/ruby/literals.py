@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from speclint.model.values import Form, Scalar, Value
 from speclint.readers.ruby import nodes
-from speclint.readers.ruby.nodes import EXTRAS, HASH_KEY, INTERPOLATION, STRING_CONTENT
+from speclint.readers.ruby.nodes import EXTRAS, HASH_KEY, INTERPOLATION
 from speclint.readers.ruby.tracer import Handler, Tracer
 from speclint.readers.tracing import merged_origin
 
@@ -40,12 +40,10 @@ def _float(t: Tracer, node: Node) -> Value:
 
 
 def _string(t: Tracer, node: Node) -> Value:
-    parts = node.named_children
-    if len(parts) == 1 and parts[0].kind_id == STRING_CONTENT:
-        part = parts[0]
-        text = t.chars[part.start_byte : part.end_byte]
-        return Value("literal", "literal", node, t.context, "string", text)
-    return _joined(t, node, parts, "string")
+    text = t.chars[node.start_byte : node.end_byte]
+    if text[0] in "\"'" and "\\" not in text and "#" not in text:  # spares reading its children
+        return Value("literal", "literal", node, t.context, "string", text[1:-1])
+    return _joined(t, node, node.named_children, "string")
 
 
 def _joined(t: Tracer, node: Node, parts: Sequence[Node], name: str) -> Value:
@@ -99,10 +97,11 @@ def pair(t: Tracer, node: Node) -> tuple[Node, str | None, Value | None, Value]:
     """A pair's key node, the key's plain name or else its value, and the pair's value."""
     parts = node.named_children
     key, last = parts[0], parts[-1]
-    if last.kind_id in EXTRAS:
+    if (last_kind := last.kind_id) in EXTRAS:
         last = nodes.code_in(parts)[-1]
+        last_kind = last.kind_id
     if key.kind_id == HASH_KEY:
-        return key, t.chars[key.start_byte : key.end_byte], None, t.evaluate(last)
+        return key, t.chars[key.start_byte : key.end_byte], None, t.handlers[last_kind](t, last)
     key_value = t.evaluate(key)
     return key, key_value.string, key_value, t.evaluate(last)
 
@@ -133,7 +132,7 @@ HANDLERS: dict[str, Handler] = {
     "integer": _integer,
     "float": _float,
     "string": _string,
-    "bare_string": _string,
+    "bare_string": lambda t, node: _joined(t, node, node.named_children, "string"),
     "chained_string": _chained,
     "heredoc_beginning": _heredoc,
     "character": lambda t, node: Value(

@@ -1,6 +1,5 @@
 """What RSpec's matchers check, in the model's terms."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from speclint.model.context import Frame
@@ -43,27 +42,24 @@ class Check(NamedTuple):
 
 def checks_of(
     t: Tracer, matcher: Value, negated: bool, each: bool = False, alternative: bool = False
-) -> Iterator[Check]:
+) -> list[Check]:
     if not isinstance(matcher, Call) or matcher.order >= 0:
-        yield Check("other", matcher.name, (matcher,), negated, (), each, alternative)
-        return
+        return [Check("other", matcher.name, (matcher,), negated, (), each, alternative)]
     chain = [matcher]
     while isinstance(link := chain[-1].receiver, Call):
         if chain[-1].name in _COMBINERS:
             either = alternative or _COMBINERS[chain[-1].name]
-            for side in (link, *chain[-1].args[:1]):
-                yield from checks_of(t, side, negated, each, either)
-            return
+            sides = (link, *chain[-1].args[:1])
+            return [one for side in sides for one in checks_of(t, side, negated, each, either)]
         chain.append(link)
     chain.reverse()
     root = chain[0]
     name = root.name
     if name == "all" and root.args:
-        yield from checks_of(t, root.args[0], negated, True, alternative)
-        return
+        return checks_of(t, root.args[0], negated, True, alternative)
     expected = (*root.args, t.mapping(root.at, root.keywords)) if root.keywords else root.args
     kind = KIND_OF.get(name)
-    if kind is None and (custom := t.scope.suite.matcher(name)):
+    if kind is None and name in t.support_names and (custom := t.scope.suite.matcher(name)):
         t.trace.frames.append(
             Frame("matcher", name, custom.span.source, custom.span, t.context, root.at)
         )
@@ -83,6 +79,5 @@ def checks_of(
         kind = "equality"
     elif kind is None:
         kind = "predicate" if name.startswith("be_") else "other"
-    yield Check(
-        kind, name, expected, negated != (name in _OPPOSITES), tuple(chain), each, alternative
-    )
+    negated = negated != (name in _OPPOSITES)
+    return [Check(kind, name, expected, negated, tuple(chain), each, alternative)]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from speclint.readers import syntax
-from speclint.readers.ruby.parsing import Parsed
+from speclint.readers.ruby.parsing import Chars, Parsed
 
 _RUBY = syntax.language("ruby")
 
@@ -23,6 +23,7 @@ def kinds(names: str) -> frozenset[int]:
     return frozenset(map(kind, names.split()))
 
 
+ALL = (*range(_RUBY.node_kind_count), kind("ERROR"))
 ARGUMENT_LIST = kind("argument_list")
 BINARY = kind("binary")
 BLOCK_ARGUMENT = kind("block_argument")
@@ -47,12 +48,14 @@ EXTRAS = kinds("comment heredoc_body empty_statement")
 PARAMETERS = kinds("block_parameters lambda_parameters method_parameters")
 STRINGS = kinds("string chained_string delimited_symbol")
 
+_STRING = kind("string")
 _LINE_BREAK = re.compile(r"\s*\\?\n\s*")
 
+BlockParts = tuple[Node | None, Sequence[Node]]
 CallParts = tuple[Node | None, str, Sequence[Node], Node | None]
 
 
-def call_parts(file: Parsed, node: Node) -> CallParts:
+def call_parts(chars: Chars, node: Node) -> CallParts:
     """A call's receiver, method name, arguments and block."""
     parts = node.named_children
     last = parts.pop()
@@ -64,25 +67,25 @@ def call_parts(file: Parsed, node: Node) -> CallParts:
         last_kind = last.kind_id
     if last_kind == ARGUMENT_LIST:
         arguments, last = last.named_children, parts.pop()
-        if not parts and file.chars[last.end_byte : last.end_byte + 1] in (".", "&"):
+        if not parts and chars[last.end_byte : last.end_byte + 1] in (".", "&"):
             return last, "call", arguments, block
     return (
         parts[0] if parts else None,
-        file.chars[last.start_byte : last.end_byte],
+        chars[last.start_byte : last.end_byte],
         arguments,
         block,
     )
 
 
-def block_parts(block: Node) -> tuple[Node | None, Sequence[Node]]:
+def block_parts(block: Node) -> BlockParts:
     """The parameters and statements of a block, a lambda or a method."""
     parameters = None
     statements: Sequence[Node] = ()
     for child in block.named_children:
         child_kind = child.kind_id
         if child_kind in BODIES:
-            statements = child.named_children
-        elif child_kind in PARAMETERS:
+            return parameters, child.named_children
+        if child_kind in PARAMETERS:
             parameters = child
         elif child_kind in BLOCKS:
             statements = block_parts(child)[1]
@@ -100,14 +103,14 @@ def plain_text(file: Parsed, node: Node) -> str:
     """A title or a name: a string or symbol without its quotes, anything else as written."""
     node_kind = node.kind_id
     if node_kind == SYMBOL:
-        return file.text(node)[1:]
+        return file.chars[node.start_byte + 1 : node.end_byte]
     if node_kind not in STRINGS:
         return file.text(node).removeprefix("::")
-    parts = code_in(node.named_children)
-    if len(parts) == 1 and parts[0].kind_id == STRING_CONTENT:
-        text = file.text(parts[0])
+    text = file.chars[node.start_byte : node.end_byte]
+    if node_kind == _STRING and text[0] in "\"'" and "\\" not in text:
+        text = text[1:-1]
     else:
-        text = "".join(_title_part(file, part) for part in parts)
+        text = "".join(_title_part(file, part) for part in code_in(node.named_children))
     return _LINE_BREAK.sub(" ", text) if "\n" in text else text
 
 

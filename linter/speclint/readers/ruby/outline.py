@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from speclint.model.context import FrameKind, Sharing
 from speclint.model.source import Span
+from speclint.readers.ruby.nodes import BlockParts, block_parts
 from speclint.readers.ruby.parsing import Parsed
 
 OutlineKind = Literal[
@@ -26,7 +27,8 @@ class Code:
     """A `let`, a helper, a hook or an example's body."""
 
     __slots__ = (
-        "alias_of", "eager", "file", "filters", "kind", "name", "node", "owner", "sharing", "span",
+        "_parts", "alias_of", "eager", "file", "filters", "kind", "name", "node", "owner",
+        "sharing", "span",
     )  # fmt: skip
 
     def __init__(
@@ -42,6 +44,13 @@ class Code:
         self.sharing: Sharing = "test"
         self.filters: Mapping[str, str] = {}
         self.owner: Outline | None = None  # for a singleton method, its module
+        self._parts: BlockParts | None = None
+
+    @property
+    def parts(self) -> BlockParts:
+        if self._parts is None:
+            self._parts = block_parts(self.node) if self.node else (None, ())
+        return self._parts
 
 
 class Example(NamedTuple):
@@ -73,8 +82,8 @@ class Outline:
     """The declarations of one file, group, class or block, in order."""
 
     __slots__ = (
-        "base", "collection", "described", "file", "header", "items", "kind", "metadata", "opaque",
-        "parameters", "singletons", "skipped", "span", "title", "variables",
+        "base", "collection", "described", "extends", "file", "header", "items", "kind", "metadata",
+        "opaque", "parameters", "singletons", "skipped", "span", "title", "variables",
     )  # fmt: skip
 
     def __init__(
@@ -86,6 +95,7 @@ class Outline:
         self.span = span
         self.header = header
         self.items: list[Outline | Code | Example | Inclusion | Mixin] = []
+        self.extends: tuple[str, ...] = ()
         self.opaque: list[Span] = []
         self.variables: dict[str, Node] = {}
         self.singletons: dict[str, Code] = {}

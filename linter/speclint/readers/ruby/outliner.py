@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from speclint.model.context import FrameKind
-from speclint.model.source import Span
+from speclint.model.source import Span, new_span
 from speclint.model.vocabulary import Vocabulary
 from speclint.readers.ruby import nodes
 from speclint.readers.ruby.nodes import block_parts, call_parts, metadata_in, plain_text
@@ -32,6 +33,7 @@ _HOOK_SCOPES = {"all", "context", "once", "suite", "each", "example"}
 _HOOK_METHODS: dict[str, FrameKind] = {"setup": "before", "teardown": "after"}
 _MATCHER_MAKERS = {"define", "matcher", "alias_matcher", "define_negated_matcher"}
 _LOOP = re.compile(r"each|map$|times$|upto$|downto$|with_index$|product$|zip$|step$")
+_INLINE_INCLUSIONS = ("include_examples", "include_context")
 _TEST_CLASS = re.compile(r"Test|Spec|Case")
 _BRANCHES = {"then", "else", "when", "in_clause", "if_modifier", "unless_modifier"}
 
@@ -42,13 +44,25 @@ def outline_file(parsed: Parsed, vocabulary: Vocabulary, minitest: bool) -> File
     return file
 
 
+def outline_macro(method: Code, vocabulary: Vocabulary, minitest: bool) -> Outline | None:
+    """A method's body, read as declarations in a group."""
+    if method.node is None:
+        return None
+    outline = Outline("shared", method.file, method.name, method.span, method.span.first_line())
+    _Outliner(method.file, vocabulary, minitest).fill(outline, method.node, True)
+    return outline
+
+
 class _Outliner:
     def __init__(self, file: File, vocabulary: Vocabulary, minitest: bool) -> None:
         self.file = file
         self.parsed = file.parsed
+        self.source = file.source
+        self.size = len(file.source.data)
         self.words = vocabulary
         self.minitest = minitest
         self.macros: set[str] = set()
+        self.has_heredocs = b"<<" in file.source.data
         self.config_name = ""
         self.end = 0  # of the statement in hand, with the heredocs that it opens
 
@@ -58,25 +72,23 @@ class _Outliner:
             if node_kind in nodes.EXTRAS:
                 continue
             self.end = node.end_byte
-            while index + 1 < len(statements):
-                index += 1
-                if statements[index].kind_id != nodes.HEREDOC_BODY:
-                    break
-                self.end = statements[index].end_byte
+            if self.has_heredocs:
+                following = takewhile(_is_heredoc_body, statements[index + 1 : index + 50])
+                self.end = max((body.end_byte for body in following), default=self.end)
             if node_kind == nodes.CALL:
                 self.call(node, outline, in_group)
             else:
                 self.statement(node, outline, in_group)
 
     def span(self, node: Node) -> Span:
-        return Span(self.file.source, node.start_byte, min(self.end, len(self.parsed.data)))
+        return new_span(Span, (self.source, node.start_byte, min(self.end, self.size)))
 
     def header(self, node: Node, block: Node | None) -> Span:
         if block is None:
             return self.file.source.span(node).first_line()
         start = node.start_byte
         size = len(self.parsed.data[start : block.start_byte].rstrip())
-        return Span(self.file.source, start, start + size)
+        return new_span(Span, (self.source, start, start + size))
 
     def open(
         self, kind: OutlineKind, title: str, node: Node, block: Node | None, into: Outline | None
@@ -104,10 +116,7 @@ class _Outliner:
                     code.owner = outline
                     outline.singletons[code.name] = code
         elif node_type == "identifier":
-            if (name := self.parsed.text(node)) in self.macros:
-                outline.items.append(Inclusion(f"self.{name}", self.span(node), (), False, None))
-            else:
-                outline.opaque.append(self.span(node))
+            self.inclusion(node, f"self.{self.parsed.text(node)}", (), None, outline, True)
         elif node_type in _BRANCHES:
             self.visit(node.named_children, self.open("branch", "", node, None, outline), in_group)
         else:
@@ -150,7 +159,7 @@ class _Outliner:
         outline.items.append(example)
 
     def call(self, node: Node, outline: Outline, in_group: bool) -> None:
-        receiver, name, arguments, block = call_parts(self.parsed, node)
+        receiver, name, arguments, block = call_parts(self.parsed.chars, node)
         speaker = self.parsed.text(receiver).removeprefix("::") if receiver else ""
         if speaker in ("", "RSpec") or speaker == self.config_name:
             if self.declaration(node, name, arguments, block, outline, in_group):
@@ -159,7 +168,12 @@ class _Outliner:
             self.matcher(node, name, arguments)
             return
         if block is None:
-            outline.opaque.append(self.span(node))
+            if receiver is not None:
+                outline.opaque.append(self.span(node))
+            elif name == "extend":
+                outline.extends += tuple(plain_text(self.parsed, one) for one in arguments)
+            if receiver is None:
+                self.inclusion(node, f"self.{name}", arguments, None, outline, True)
             self.visit([*arguments, receiver] if receiver else arguments, outline, in_group)
         elif name == "configure" and speaker == "RSpec":
             self.configure(node, block)
@@ -188,7 +202,8 @@ class _Outliner:
         title = plain_text(parsed, first) if first else ""
         is_rails_test = self.minitest and name in ("test", "should") and first and block
         if (in_group and name in words["examples"]) or is_rails_test:
-            metadata = metadata_in(parsed, arguments[1:] if first else arguments)
+            tags = arguments[1:] if first else arguments
+            metadata = metadata_in(parsed, tags) if tags else {}
             passed = bool(arguments) and arguments[-1].kind_id == nodes.BLOCK_ARGUMENT
             skipped = name[0] == "x" or name in ("skip", "pending") or not (block or passed)
             body = Code("body", title, self.file, block, self.span(node))
@@ -219,9 +234,9 @@ class _Outliner:
             span = self.span(node)
             outline.opaque.append(span)
             outline.items += [Mixin(plain_text(parsed, one), span, filters) for one in modules]
-        elif first and name in (*words["nested-inclusions"], "include_examples", "include_context"):
+        elif first and (name in words["nested-inclusions"] or name in _INLINE_INCLUSIONS):
             self.inclusion(node, title, arguments[1:], block, outline, name.startswith("include_"))
-        elif name in self.macros:
+        elif block and name in self.macros:
             self.inclusion(node, f"self.{name}", arguments, block, outline, True)
         elif name == "define_method" and block:
             outline.items.append(Code("helper", title, self.file, block, self.span(node)))
@@ -289,6 +304,10 @@ class _Outliner:
         self.file.configs.append(config)
         self.fill(config, block, False)
         self.config_name = ""
+
+
+def _is_heredoc_body(node: Node) -> bool:
+    return node.kind_id == nodes.HEREDOC_BODY
 
 
 def _may_hold_tests(outline: Outline) -> bool:

@@ -47,15 +47,19 @@ class _Utf8:
         return self._data[part].decode(errors="replace")
 
 
+Chars = str | _Utf8
+
+
 class Parsed:
     """A Ruby file's tree. Offsets hold for `source`, since masks keep every length."""
 
     def __init__(self, source: Source, root: Node, blanked: Sequence[Span] = ()) -> None:
         self.source = source
         self.data = source.data
-        self.chars = source.text if source.data.isascii() else _Utf8(source.data)
+        self.chars: Chars = source.text if source.data.isascii() else _Utf8(source.data)
         self.damage = [*blanked, *syntax.damage(source, root)]
         self.root = root
+        self.may_skip = b"skip" in source.data or b"pending" in source.data
         source.tokenizer = syntax.tokenizer(source.data, root, _SPELLINGS)
 
     def text(self, node: Node) -> str:

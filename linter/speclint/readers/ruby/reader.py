@@ -27,9 +27,9 @@ _TYPES_BY_FOLDER = {
 
 
 def read(path: str, workspace: Workspace) -> TestFile | None:
-    source = workspace.view.source(path)
     named_as_test = path.endswith(("_spec.rb", "_test.rb"))
-    if not named_as_test and not _DECLARES_TESTS.search(source.data):
+    source = workspace.view.source(path) if named_as_test else workspace.view.optional_source(path)
+    if source is None or not (named_as_test or _DECLARES_TESTS.search(source.data)):
         return None
     folder = suite_folder(workspace, path)
     minitest = _is_minitest(source, folder, workspace)

@@ -1,63 +1,36 @@
 """Runs an example's hooks and body in order. Examples that share hooks share the work."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
+
+from tree_sitter import Node
 
 from speclint.model.context import Context, Frame
 from speclint.model.steps import Binding
 from speclint.model.tests import Trace
-from speclint.model.values import NO_KEYWORDS, Value
+from speclint.model.values import NO_KEYWORDS
 from speclint.readers.ruby import lets
 from speclint.readers.ruby.arguments import run_callback
 from speclint.readers.ruby.calls import send
 from speclint.readers.ruby.dialect import dialect_for
 from speclint.readers.ruby.discards import discard, settle_discards
 from speclint.readers.ruby.expectations import close_targets
+from speclint.readers.ruby.hooks import Hooks, Snapshot, Stage, hooks_of, matching
 from speclint.readers.ruby.outline import Code, Example
-from speclint.readers.ruby.scopes import Env, Member, Scope, applies
+from speclint.readers.ruby.scopes import Env, Member, Scope
 from speclint.readers.ruby.tracer import Tracer
 
-
-class Snapshot:
-    """A test's state after some of its hooks. It holds for any group that agrees on `lookups`."""
-
-    __slots__ = (
-        "changed",
-        "lets",
-        "lookups",
-        "next",
-        "outer_writes",
-        "stubs",
-        "tail",
-        "trace",
-        "variables",
-    )
-
-    def __init__(self, t: Tracer) -> None:
-        self.trace = t.trace
-        self.tail = t.tail
-        self.lets = t.lets
-        self.variables = t.instance_variables
-        self.outer_writes = t.outer_writes
-        self.changed = t.changed
-        self.stubs = t.stubs
-        self.lookups = t.lookups
-        self.next: dict[tuple[Member, ...], Snapshot] = {}
-
-    def holds_for(self, scope: Scope) -> bool:
-        for name, found in self.lookups.items():
-            if found != (scope.described if name == "::" else scope.find(name)):
-                return False
-        return True
+_START = Snapshot()
 
 
 def trace_example(
     example: Example, env: Env | None, scope: Scope, metadata: Mapping[str, str]
 ) -> Trace:
-    key = tuple(example.metadata.items())
-    if key not in scope.prepared:
-        scope.prepared[key] = _prepare(scope, metadata)
-    start, after = scope.prepared[key]
+    hooks = hooks_of(scope)
+    if example.metadata:
+        start = _before(scope, hooks, metadata)
+    else:
+        start = scope.start = scope.start or _before(scope, hooks, metadata)
     body = example.body
     t = _tracer(scope, body, start)
     if scope.incomplete:
@@ -71,41 +44,45 @@ def trace_example(
         t.call(body.span, "block", None, (), NO_KEYWORDS, "unresolved", "unknown")
     else:
         t.trace.frames.append(t.context.frame)
-        _run(t, Member(body, env))
-    for hook in after:
+        _run(t, body, body.node, env)
+    for hook in matching(hooks.after, metadata) if hooks.filtered else hooks.after:
         _run_hook(t, hook)
-    _finish(t)
+    if t.unrun or t.discards:
+        _finish(t)
     if t.tail is not None:
         t.trace.extend(t.tail)
     return t.trace
 
 
-def _prepare(scope: Scope, metadata: Mapping[str, str]) -> tuple[Snapshot | None, list[Member]]:
-    """The state after every hook that comes before the body, and the hooks that come after."""
-    library = scope.suite.library
-    scopes = list(scope.chain())
-    everywhere = [Member(code, None, True) for code in library.hooks if code.sharing != "suite"]
-    stages = [everywhere, *(one.before for one in reversed(scopes) if one.before)]
-    stages = [[hook for hook in stage if applies(hook.code.filters, metadata)] for stage in stages]
-    # Hooks that run once for a group come first, then those that wrap the others.
-    once = [hook for stage in stages for hook in stage if hook.code.sharing == "group"]
-    around = [hook for stage in stages[1:] for hook in stage if hook.code.kind == "around"]
-    if once or around:
-        rest = [[hook for hook in stage if hook not in once + around] for stage in stages]
-        stages = [once, around, *rest]
-    snapshot = None
+def _before(scope: Scope, hooks: Hooks, metadata: Mapping[str, str]) -> Snapshot:
+    """The state after every hook that comes before the body."""
+    stages = (hooks.once, hooks.around, *hooks.before)
+    snapshot = _suite_wide(scope, metadata)
     known = scope.suite.snapshots
-    for stage in filter(None, stages):
-        hooks = tuple(stage)
-        if hooks not in known or not known[hooks].holds_for(scope):
-            known[hooks] = _run_stage(scope, hooks, snapshot)
-        snapshot = known[hooks]
-        known = snapshot.next
-    after = [hook for one in scopes for hook in reversed(one.after)]
-    return snapshot, [hook for hook in after if applies(hook.code.filters, metadata)]
+    for stage in stages:
+        if stage := matching(stage, metadata) if hooks.filtered else stage:
+            found = known.get((snapshot, stage))
+            if found is None or not found.holds_for(scope):
+                found = known[snapshot, stage] = _run_stage(scope, stage, snapshot)
+            snapshot = found
+    return snapshot
 
 
-def _run_stage(scope: Scope, hooks: Sequence[Member], start: Snapshot | None) -> Snapshot:
+def _suite_wide(scope: Scope, metadata: Mapping[str, str]) -> Snapshot:
+    """The hooks of `RSpec.configure`, which nearly every file can share."""
+    library = scope.suite.library
+    if not library.hooks:
+        return _START
+    key = tuple([metadata.get(tag) for tag in library.hook_tags])
+    known = library.snapshots.get(key)
+    if known is None or not known.holds_for(scope):
+        everywhere = tuple(Member(code, None, True) for code in library.hooks)
+        stage = matching(everywhere, metadata)
+        known = library.snapshots[key] = _run_stage(scope, stage, _START) if stage else _START
+    return known
+
+
+def _run_stage(scope: Scope, hooks: Stage, start: Snapshot) -> Snapshot:
     t = _tracer(scope, hooks[0].code, start)
     for hook in hooks:
         trace = t.trace
@@ -113,11 +90,16 @@ def _run_stage(scope: Scope, hooks: Sequence[Member], start: Snapshot | None) ->
             t.start_tail()
         _run_hook(t, hook)
         t.trace, t.first_order = trace, 0
-    _finish(t)
-    return Snapshot(t)
+    if t.unrun or t.discards:
+        _finish(t)
+    after = Snapshot()
+    after.trace, after.tail, after.lookups = t.trace, t.tail, t.lookups
+    after.lets, after.variables, after.outer_writes = t.lets, t.instance_variables, t.outer_writes
+    after.changed, after.stubs = t.changed, t.stubs
+    return after
 
 
-def _tracer(scope: Scope, code: Code, start: Snapshot | None) -> Tracer:
+def _tracer(scope: Scope, code: Code, start: Snapshot) -> Tracer:
     library = scope.suite.library
     if library.dialect is None:
         workspace = library.workspace
@@ -137,17 +119,13 @@ def _run_hook(t: Tracer, hook: Member) -> None:
         lets.named(t, code.name, code.span)
     else:
         t.trace.frames.append(frame)
-        _run(t, hook)
+        _run(t, code, code.node, hook.env)
 
 
-def _run(t: Tracer, member: Member) -> None:
-    code = member.code
-    assert code.node is not None
+def _run(t: Tracer, code: Code, node: Node, env: Env | None) -> None:
     context = t.context
-    example = Value("unknown", "unknown", code.span, context, "example")
-    result = t.run(
-        code.node, code.file, Env(member.env), (example,) if code.kind == "around" else ()
-    )
+    args = (t.unknown(code.span, "example"),) if code.kind == "around" else ()
+    result = t.run(node, code.parts, code.file, Env(env), args)
     t.context, t.ended = context, None
     if result is not t.nothing and t.last_statement is not None:
         discard(t, result, t.last_statement)

@@ -1,7 +1,7 @@
 """Name look-up: variables by where code is written, methods by the group that runs it."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Container, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
@@ -10,9 +10,10 @@ from speclint.model.tests import Group
 from speclint.model.values import Value
 from speclint.readers.ruby.library import Library
 from speclint.readers.ruby.outline import Code, File, Matcher, Outline
+from speclint.readers.ruby.outliner import outline_macro
 
 if TYPE_CHECKING:
-    from speclint.readers.ruby.running import Snapshot
+    from speclint.readers.ruby.hooks import Hooks, Snapshot
     from speclint.readers.ruby.tracer import Closure
 
 
@@ -21,12 +22,14 @@ class Env:
 
     __slots__ = ("block", "method", "parent", "returned", "variables")
 
-    def __init__(self, parent: "Env | None") -> None:
+    def __init__(
+        self, parent: "Env | None", block: "Closure | None" = None, method: "Member | None" = None
+    ) -> None:
         self.parent = parent
         self.variables: dict[str, Binding | Outer] = {}
         self.returned: tuple[Value, ...] = ()
-        self.block: Closure | None = parent.block if parent else None  # what `yield` runs
-        self.method: Member | None = parent.method if parent else None  # where `super` starts
+        self.block = block  # what `yield` runs
+        self.method = method  # where `super` starts
 
     def holder(self, name: str) -> "Env | None":
         env: Env | None = self
@@ -48,12 +51,15 @@ class Outer:
         self.value: Value | None = None
 
 
-class Member(NamedTuple):
+class Member:
     """Code, with the variables of the place where it is written."""
 
-    code: Code
-    env: Env | None
-    everywhere: bool = False
+    __slots__ = ("code", "env", "everywhere")
+
+    def __init__(self, code: Code, env: Env | None, everywhere: bool = False) -> None:
+        self.code = code
+        self.env = env
+        self.everywhere = everywhere
 
 
 class Scope:
@@ -73,8 +79,9 @@ class Scope:
         self.skipped: bool = parent.skipped if parent else False
         self.damaged: bool = parent.damaged if parent else False
         self.incomplete: bool = parent.incomplete if parent else False  # an inclusion is unknown
-        self.found: dict[str, Member | None] = {}
-        self.prepared: dict[object, tuple[Snapshot | None, list[Member]]] = {}
+        self._visible: dict[str, Member] | None = None
+        self.hooks: Hooks | None = None
+        self.start: Snapshot | None = None
 
     def chain(self) -> Iterator["Scope"]:
         scope: Scope | None = self
@@ -82,16 +89,20 @@ class Scope:
             yield scope
             scope = scope.parent
 
+    @property
+    def visible(self) -> dict[str, Member]:
+        """The `let`s and helpers of this group and those around it, once all are declared."""
+        if self._visible is None:
+            self._visible = self.parent.visible if self.parent and self.parent.parent else {}
+            if self.members:
+                own = {name: members[0] for name, members in self.members.items()}
+                self._visible = self._visible | own
+        return self._visible
+
     def find(self, name: str) -> Member | None:
-        if name in self.found:
-            return self.found[name]
-        if name in self.members:
-            member: Member | None = self.members[name][0]
-        elif self.parent is not None and self.parent.parent is not None:
-            member = self.parent.find(name)
-        else:
-            member = self.suite.method(name, self.metadata)
-        self.found[name] = member
+        member = self.visible.get(name)
+        if member is None and name in self.suite.names:
+            return self.suite.method(name, self.metadata)
         return member
 
     def overridden(self, member: Member) -> Member | None:
@@ -105,6 +116,8 @@ class Scope:
         for scope in self.chain():
             if name in scope.shared:
                 return scope.shared[name]
+        if name.startswith("self."):
+            return None
         outline = self.suite.file.shared.get(name) or self.suite.library.shared(name)
         return (outline, None) if outline else None
 
@@ -117,7 +130,12 @@ class Suite:
         self.library = library
         self.folder = folder
         self.constants: dict[Node, Outer] = {}
-        self.snapshots: dict[tuple[Member, ...], Snapshot] = {}
+        self.snapshots: dict[tuple[Snapshot | None, tuple[Member, ...]], Snapshot] = {}
+        own = [item for outline in (file.outline, *file.configs) for item in outline.items]
+        self.names: Container[str] = library.declared
+        if extra := [*file.matchers, *(item.name for item in own if isinstance(item, Code))]:
+            self.names = {*library.declared, *extra}
+        self._methods: dict[tuple[str, int], Member | None] = {}
 
     def modules(self, name: str) -> list[Outline]:
         """A module or class, in each place that opens it."""
@@ -141,6 +159,32 @@ class Suite:
         return None
 
     def method(self, name: str, metadata: Mapping[str, str]) -> Member | None:
+        key = name, id(metadata)  # groups that add no metadata share their parent's
+        if key not in self._methods:
+            self._methods[key] = self._method(name, metadata)
+        return self._methods[key]
+
+    def macro(self, name: str) -> Outline | None:
+        """A module's method that declares hooks or examples in the group that calls it."""
+        for file in self.library.declaring(name):
+            for module in (module for some in file.modules.values() for module in some):
+                if module.kind == "module" and (code := _helper(module, name)):
+                    return outline_macro(
+                        code, self.library.workspace.vocabulary, self.library.minitest
+                    )
+        return None
+
+    def singleton(self, owner: str, name: str) -> Code | None:
+        """A method that a module or class of the test code has, by itself or through `extend`."""
+        for module in self.modules(owner):
+            extended = [one for mixin in module.extends for one in self.modules(mixin)]
+            holders = [module, *extended] if module.kind == "module" else extended
+            found = [module.singletons.get(name), *(_helper(one, name) for one in holders)]
+            if code := next(filter(None, found), None):
+                return code
+        return None
+
+    def _method(self, name: str, metadata: Mapping[str, str]) -> Member | None:
         """A top-level method, or one from a module that the configuration includes.
 
         Includes can be too dynamic to read, so a name that only one module defines is taken too.

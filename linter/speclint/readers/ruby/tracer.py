@@ -15,13 +15,15 @@ from speclint.model.tests import Trace
 from speclint.model.values import NO_KEYWORDS, Call, Value
 from speclint.readers.ruby import nodes
 from speclint.readers.ruby.outline import File
-from speclint.readers.ruby.scopes import Env, Member, Outer, Scope
+from speclint.readers.ruby.scopes import Env, Member, Scope
 from speclint.readers.tracing import Recorder, merged_origin
 
 if TYPE_CHECKING:
-    from speclint.readers.ruby.running import Snapshot
+    from speclint.readers.ruby.hooks import Snapshot
 
 _TAIL_ORDER = 1 << 20
+_NO_VARIABLES = Env(None)
+_IMPLICIT_PARAMETER = re.compile(r"\bit\b|_[12]\b")
 _ASSIGNED = re.compile(r"(?<![\w.])(@?\w+) *(?:\|\||&&|[-+*])?=(?![=~>])")
 
 Handler = Callable[["Tracer", Node], Value]
@@ -33,7 +35,6 @@ class Dialect(NamedTuple):
     """How each kind of node, and each call that the vocabulary knows, is evaluated."""
 
     handlers: Mapping[int, Handler]
-    fallback: Handler
     statements: Callable[["Tracer", Sequence[Node]], Value]
     bare: Mapping[str, BareHandler]
     vocabulary: Mapping[str, frozenset[str]]
@@ -45,7 +46,7 @@ class Closure(Value):
     __slots__ = ("env", "file", "node")
 
     def __init__(self, tracer: "Tracer", node: Node, name: str) -> None:
-        super().__init__("function", "unknown", node, tracer.context, name)
+        Value.__init__(self, "function", "unknown", node, tracer.context, name)
         self.node = node
         self.env = tracer.env
         self.file = tracer.file
@@ -57,7 +58,7 @@ class Target(Value):
     __slots__ = ("actual_at", "asserted_inside")
 
     def __init__(self, tracer: "Tracer", at: Extent, name: str, actual: Value | None) -> None:
-        super().__init__("unknown", "unknown", at, tracer.context, name, None, actual)
+        Value.__init__(self, "unknown", "unknown", at, tracer.context, name, None, actual)
         self.actual_at: Extent | None = None
         self.asserted_inside = False
 
@@ -73,29 +74,32 @@ class Discard(NamedTuple):
 
 class Tracer(Recorder):
     __slots__ = (
-        "active", "changed", "chars", "dialect", "discards", "env", "file", "handlers",
+        "active", "bare", "changed", "chars", "dialect", "discards", "env", "file", "handlers",
         "instance_variables", "last_statement", "lets", "lookups", "minitest", "nothing",
-        "open_targets", "outer_writes", "refinable", "scope", "stubs", "tail", "unrun",
+        "open_targets", "outer_writes", "refinable", "scope", "stubs", "support_names", "tail",
+        "unrun", "visible",
     )  # fmt: skip
 
-    def __init__(
-        self, dialect: Dialect, scope: Scope, context: Context, start: "Snapshot | None"
-    ) -> None:
-        super().__init__(context, start.trace if start else None)
+    def __init__(self, dialect: Dialect, scope: Scope, context: Context, start: "Snapshot") -> None:
+        super().__init__(context, start.trace)
         self.dialect = dialect
         self.handlers = dialect.handlers
+        self.bare = dialect.bare
         self.scope = scope
-        self.minitest = scope.suite.library.minitest
-        self.file = scope.suite.file
-        self.chars = self.file.parsed.chars
-        self.env = Env(None)
+        self.visible = scope.visible
+        suite = scope.suite
+        self.support_names = suite.names
+        self.minitest = suite.library.minitest
+        self.file = suite.file
+        self.chars = suite.file.parsed.chars
+        self.env = _NO_VARIABLES
         self.nothing = Value("unknown", "unknown", context.frame.at, context)
-        self.lets: dict[Member | str, Value] = dict(start.lets) if start else {}
-        self.instance_variables: dict[str, Value] = dict(start.variables) if start else {}
-        self.outer_writes: dict[Outer, Value] = dict(start.outer_writes) if start else {}
-        self.changed: dict[Value, Value] = dict(start.changed) if start else {}
-        self.stubs: dict[str, tuple[Double, ...]] = dict(start.stubs) if start else {}
-        self.tail: Trace | None = start.tail if start else None  # steps that follow the body
+        self.lets: dict[Member | str, Value] = start.lets.copy()
+        self.instance_variables = start.variables.copy()
+        self.outer_writes = start.outer_writes.copy()
+        self.changed = start.changed.copy()
+        self.stubs = start.stubs.copy()
+        self.tail = start.tail  # steps that follow the body
         self.lookups: dict[str, Member | str | None] = {}  # what a snapshot depends on
         self.active: list[Closure] = []
         self.last_statement: Node | None = None  # of the sequence that has just ended
@@ -105,7 +109,7 @@ class Tracer(Recorder):
         self.discards: list[Discard] = []
 
     def evaluate(self, node: Node) -> Value:
-        return self.handlers.get(node.kind_id, self.dialect.fallback)(self, node)
+        return self.handlers[node.kind_id](self, node)
 
     def start_tail(self) -> None:
         """From here on, a hook that runs before the test is recording what comes after it."""
@@ -160,10 +164,11 @@ class Tracer(Recorder):
             self.context = Context(frame, (*outer.guards, guard))
         elif frame is not outer.frame:
             self.context = Context(frame, outer.guards)
-        if closure in self.unrun:
+        if self.unrun and closure in self.unrun:
             self.unrun.remove(closure)
-        env = Env(closure.env)
-        result = self.run(closure.node, closure.file, env, args, keywords, statements)
+        env = Env(closure.env, closure.env.block, closure.env.method)
+        parts = nodes.block_parts(closure.node)
+        result = self.run(closure.node, parts, closure.file, env, args, keywords, statements)
         if self.ended and (guard or env.returned or closure.name == "lambda"):
             self.ended = None
         self.active.pop()
@@ -183,22 +188,24 @@ class Tracer(Recorder):
         code = member.code
         if code.node is None:
             return self.call(at, code.name, None, (), NO_KEYWORDS, "framework", "record")
-        if self.context.frame.caller is not None:
-            callers = self.context.frame.chain()
-            if any(caller.at is code.span for caller in callers):
+        outer = self.context
+        depth = 0
+        caller: Context | None = outer
+        while caller is not None:
+            if caller.frame.at is code.span and caller.frame.caller is not None:
                 return self.unknown(at, "recursion")
-            if len(callers) > MAX_HELPER_DEPTH:
-                raise UnreadableError(f"its helpers call each other over {MAX_HELPER_DEPTH} deep")
-        frame = Frame(
-            code.kind, code.name, code.file.source, code.span, self.context, at, code.sharing
-        )
-        outer = self.enter(frame)
-        env = Env(member.env if code.node.kind_id in nodes.BLOCKS else None)
-        env.block = block if isinstance(block, Closure) else None
-        env.method = member
-        result = self.run(code.node, code.file, env, args, keywords)
-        if code.kind == "let":
+            depth, caller = depth + 1, caller.frame.caller
+        if depth > MAX_HELPER_DEPTH:
+            raise UnreadableError(f"its helpers call each other over {MAX_HELPER_DEPTH} deep")
+        kind, file = code.kind, code.file
+        self.enter(Frame(kind, code.name, file.source, code.span, outer, at, code.sharing))
+        if kind == "let":
+            result = self.run(code.node, code.parts, file, Env(member.env, None, member))
             self.bind(code.span, code.name, result, "let")
+        else:
+            visible = member.env if code.node.kind_id in nodes.BLOCKS else None
+            env = Env(visible, block if isinstance(block, Closure) else None, member)
+            result = self.run(code.node, code.parts, file, env, args, keywords)
         if self.ended != "skip":
             self.ended = None
         self.context = outer
@@ -207,6 +214,7 @@ class Tracer(Recorder):
     def run(
         self,
         node: Node,
+        parts: nodes.BlockParts,
         file: File,
         env: Env,
         args: Sequence[Value] = (),
@@ -215,10 +223,10 @@ class Tracer(Recorder):
     ) -> Value:
         outer = self.env, self.file, self.chars
         self.env, self.file, self.chars = env, file, file.parsed.chars
-        parameters, body = nodes.block_parts(node)
+        parameters, body = parts
         if parameters is not None:
             self.bind_parameters(parameters, list(args), keywords)
-        elif args:
+        elif args and _IMPLICIT_PARAMETER.search(self.text(node)):
             for name, value in (("it", args[0]), ("_1", args[0]), ("_2", args[-1])):
                 self.name_parameter(node, name, value)
         result = (statements or self.dialect.statements)(self, body) if body else self.nil(node)
@@ -243,7 +251,9 @@ class Tracer(Recorder):
             if name in self.instance_variables:
                 old = self.instance_variables[name]
                 self.instance_variables[name] = _either(old, self.nothing)
-            elif (env := self.env.holder(name)) and isinstance(held := env.variables[name], Binding):
+            elif (env := self.env.holder(name)) and isinstance(
+                held := env.variables[name], Binding
+            ):
                 held.read = True
                 either = _either(held.value, self.nothing)
                 env.variables[name] = Binding(held.at, held.context, -1, name, either, held.scope)
@@ -252,7 +262,15 @@ class Tracer(Recorder):
         self.env.variables[name] = Binding(at, self.context, -1, name, value, "parameter")
 
     def bind_parameters(self, parameters: Node, args: list[Value], keywords: Keywords) -> None:
-        declared = nodes.code_in(parameters.named_children)
+        declared = parameters.named_children
+        if (
+            len(declared) == len(args) == 1
+            and declared[0].kind_id == nodes.IDENTIFIER
+            and not keywords
+        ):
+            self.name_parameter(declared[0], self.text(declared[0]), args[0])
+            return
+        declared = nodes.code_in(declared)
         types = [node.type for node in declared]
         if keywords and not {"keyword_parameter", "hash_splat_parameter"} & set(types):
             args.append(self.mapping(parameters, keywords))

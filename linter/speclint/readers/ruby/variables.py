@@ -60,23 +60,21 @@ def _instance_variable(t: Tracer, node: Node) -> Value:
 
 
 def _constant(t: Tracer, node: Node) -> Value:
-    name = t.chars[node.start_byte : node.end_byte]
+    first = last = name = t.chars[node.start_byte : node.end_byte]
     if "::" in name:
-        scope = node.child_by_field_name("scope")
-        if scope is not None and not name[0].isupper() and name[0] != ":":
+        if name[0].islower() and (scope := node.child_by_field_name("scope")):
             owner = t.evaluate(scope)
             name = f"{owner.name}::{name.rpartition('::')[2]}"
         name = name.removeprefix("::")
-    suite = t.scope.suite
-    last = name.rpartition("::")[2]
-    may_be_known = last in t.file.constants or last in suite.library.declared
-    if may_be_known and (outer := suite.constant(last, t.file)):
+        first, last = name.partition("::")[0], name.rpartition("::")[2]
+    may_be_known = last in t.file.constants or last in t.support_names
+    if may_be_known and (outer := t.scope.suite.constant(last, t.file)):
         value = _outer(t, outer)
         if value.form in ("function", "class"):
             return value
         value = t.changed.get(value, value)
         return Value("constant", value.origin, node, t.context, name, args=(value,))
-    standard = name.partition("::")[0] in t.dialect.vocabulary["standard-constants"]
+    standard = first in t.dialect.vocabulary["standard-constants"]
     return Value("constant", "unknown" if standard else "production", node, t.context, name)
 
 
@@ -94,7 +92,7 @@ def assign(t: Tracer, target: Node, value: Value, at: Node) -> None:
         )
         t.bind(at, name, value, scope)
     elif target_kind == nodes.CALL:
-        receiver, name, _, _ = nodes.call_parts(t.file.parsed, target)
+        receiver, name, _, _ = nodes.call_parts(t.chars, target)
         send(t, at, t.evaluate(receiver or target), f"{name}=", (value,), NO_KEYWORDS, None)
     elif target_type == "element_reference":
         owner, *keys = map(t.evaluate, nodes.code_in(target.named_children))
@@ -132,7 +130,9 @@ def _merged(t: Tracer, old: Value | None, new: Value, at: Node) -> Value:
 
 
 def _assignment(t: Tracer, node: Node) -> Value:
-    parts = nodes.code_in(node.named_children)
+    parts = node.named_children
+    if len(parts) > 2:
+        parts = nodes.code_in(parts)
     value = t.evaluate(parts[-1])
     assign(t, parts[0], value, node)
     return value
