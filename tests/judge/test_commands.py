@@ -115,6 +115,16 @@ def test_a_later_answer_overrules_an_earlier_but_cannot_tell_does_not(project):
     assert [line["verdict"] for line in stored(project)] == ["pass"]
 
 
+def test_another_commands_questions_are_exported_imported_and_kept(project):
+    code = "test('waits', async () => {\n  await sleep(500)\n})\n"
+    project.write({"web/till.test.js": code})
+    assert exported(project, "--for", "all") == []
+    [question] = exported(project, "--judge-whole-files")
+    found = {"kind": question["kinds"][0], "reason": "No check.", "evidence": "await sleep(500)"}
+    assert give(project, {"key": question["key"], "verdict": "fail", "findings": [found]}).code == 0
+    assert (project.run("judge", "prune").out, stored(project)[0]["findings"]) == ("", [found])
+
+
 def test_prune_drops_only_what_nothing_asks_and_prints_it(project, api, monkeypatch):
     judge(till(project))
     till(project, spec=SPEC.replace("eq(22)", "eq(23)"))

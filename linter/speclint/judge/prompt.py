@@ -90,7 +90,8 @@ def requests_for(groups: Sequence[Sequence[Question]], model: str) -> list[Reque
         room = sum(map(_room_for_answer, group))
         most = min(_THINKING_TOKENS + room, _MOST_TOKENS)
         params = {**shared, "max_tokens": most, "messages": messages}
-        estimate = Estimate(tokens_in(common + asked), 200 + room // 4, tokens_in(system))
+        cached, fresh = (system + common, asked) if reused else (system, common + asked)
+        estimate = Estimate(tokens_in(fresh), 200 + room // 4, tokens_in(cached))
         requests.append(Request(tuple(group), params, estimate))
     return requests
 
