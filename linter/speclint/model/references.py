@@ -19,6 +19,10 @@ class Link(NamedTuple):
     path: str = ""  # what it leads to, or would, from the project root
     better: str = ""  # the destination in the right case, or the likeliest one that exists
 
+    @property
+    def is_broken(self) -> bool:
+        return self.status not in ("found", "unchecked")
+
 
 class Mention(NamedTuple):
     """A path that is written out, in backticks, a command or plain words, and is not a link."""

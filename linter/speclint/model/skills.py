@@ -33,7 +33,8 @@ class Surroundings(Protocol):
     def evals(self, skill: "Skill") -> Sequence["EvalFile"]: ...
     def siblings(self, skill: "Skill") -> Sequence[Sibling]: ...
     def pages(self, skill: "Skill") -> Sequence[BundledPage]: ...
-    def links(self, skill: "Skill", source: Source) -> Sequence[Link]: ...
+    def links(self, skill: "Skill") -> Sequence[Link]: ...
+    def broken_links(self, skill: "Skill", source: Source) -> Sequence[Link]: ...
     def mentions(self, skill: "Skill") -> Sequence[Mention]: ...
     def lacks(self, skill: "Skill", mention: Mention) -> bool: ...
 
@@ -105,9 +106,14 @@ class Skill(Document):
     def mentions(self) -> Sequence[Mention]:
         return self.surroundings.mentions(self)
 
-    def links(self, page: BundledPage | None = None) -> Sequence[Link]:
+    @property
+    def links(self) -> Sequence[Link]:
+        """The relative ones in `SKILL.md`."""
+        return self.surroundings.links(self)
+
+    def broken_links(self, page: BundledPage | None = None) -> Sequence[Link]:
         """Those in `SKILL.md`, or in one of its pages."""
-        return self.surroundings.links(self, page.span.source if page else self.source)
+        return self.surroundings.broken_links(self, page.span.source if page else self.source)
 
     def lacks(self, mention: Mention) -> bool:
         """Whether the file is nowhere in the project. That takes a search, so ask sparingly."""

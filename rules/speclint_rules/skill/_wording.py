@@ -16,6 +16,7 @@ def _words(pattern: str) -> re.Pattern[str]:
 _READS = _words(
     r"see|read|load|open|consult|refer|reference(?=\W*:)|follow|run|execute|invoke|call|source|use[sd]?|using"
     r"|check|review|apply|copy|import|start (?:from|with)|per|look (?:at|in|up)"
+    r"|following|(?:from|with|based on|according to)(?= *$)"
     r"|(?:defined|documented|described|listed|found|provided|available|lives?|is|are) (?:in|at)"
 )
 _MAKES = _words(
@@ -55,6 +56,8 @@ _RUNNER = re.compile(
 _OUTPUT_ARGUMENT = re.compile(
     r"(?:>|-o|--out[\w-]*[ =]|\b(?:tee|touch)|\b(?:cp|mv) +\S+)\s*[\"']?$"
 )
+_POINTER = re.compile(r"^\s*(?:#|//) See $")
+_LEADS_TO_PATH = re.compile(r"(?:(?: \w+){1,3} in)?[ *_:@]*")
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "powershell", "!")
 _SCRIPT = re.compile(r"\.(?:sh|bash|py|js|mjs|cjs|ts|rb|pl|ps1)$")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?][*_)\"]*\s+")
@@ -84,8 +87,8 @@ def role_of(mention: Mention) -> Role:
     if argument.strip():
         return "needed" if _RUNNER.search(argument) else "other"
     if reads:
-        is_plain = mention.code is None and before[reads:].strip(" *_:@")
-        return "other" if is_plain else "needed"
+        is_aside = mention.code is None and not _LEADS_TO_PATH.fullmatch(before[reads:])
+        return "other" if is_aside else "needed"
     if excuse := _excuse(lead, ""):
         return excuse
     if _MAKES.search(lead) or _SAMPLE_HEADING.search(heading):
@@ -104,6 +107,8 @@ def _in_code_block(mention: Mention) -> Role:
     opening = block.span.first_line().text.strip()
     language = opening.lstrip("`~").strip().partition(" ")[0].lower()
     is_shell = language in _SHELLS or not opening.startswith(("```", "~~~"))
+    if _POINTER.search(argument) and language not in ("markdown", "md"):
+        return "needed" if mention.path.startswith(("references/", "assets/")) else "other"
     is_run = _RUNNER.search(argument) and (argument.strip(" $") or _SCRIPT.search(mention.path))
     if not is_shell or not is_run or argument.lstrip().startswith("#"):
         return "other"

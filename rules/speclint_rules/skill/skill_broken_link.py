@@ -55,9 +55,7 @@ class SkillBrokenLink(Rule):
 
     def check_skill(self, skill: Skill) -> Verdicts:
         for page in (None, *(page for page in skill.pages if not _is_template(page, skill))):
-            for link in skill.links(page):
-                if link.status not in ("found", "unchecked"):
-                    yield _fault(link)
+            yield from map(_fault, skill.broken_links(page))
 
 
 def _is_template(page: BundledPage, skill: Skill) -> bool:

@@ -6,7 +6,8 @@ from unicodedata import bidirectional, name
 from speclint import Fail, Rule, Skill, Source, Span, Verdicts
 
 # As UTF-8: U+202A to U+202E, U+2066 to U+2069, and the tags, U+E0000 to U+E007F.
-_HIDDEN = re.compile(rb"\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]|\xf3\xa0[\x80\x81].", re.DOTALL)
+_CONTROL = re.compile(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])")
+_HIDDEN = re.compile(_CONTROL.pattern + rb"|\xf3\xa0[\x80\x81][\x80-\xbf]")
 _FLAG = re.compile("\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f")
 _OVERRIDES = "\u202d\u202e"
 _FIRST_TAG = 0xE0000
@@ -49,6 +50,8 @@ class SkillHiddenText(Rule):
 
     def check_skill(self, skill: Skill) -> Verdicts:
         for source in (skill.source, *(page.span.source for page in skill.pages)):
+            if b"\xf3\xa0" not in source.data and not _CONTROL.search(source.data):
+                continue
             offsets = (found.start() for found in _HIDDEN.finditer(source.data))
             for line, _ in groupby(offsets, source.line_at):
                 yield from _faults(source, line)

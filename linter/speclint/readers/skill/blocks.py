@@ -13,31 +13,37 @@ MAX_CONTAINERS = 100
 
 _CONTAINERS = frozenset({"section", "list", "list_item", "block_quote", "pipe_table", "ERROR"})
 _CODE = frozenset({"fenced_code_block", "indented_code_block"})
-_TOO_DEEP = re.compile(rb"^(?:[ \t]*+(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){%d}" % MAX_CONTAINERS, re.M)
 _CLOSING_MARKS = re.compile(r"(?:^| )#++$")
-_EMPTY_ROW = re.compile(rb"^[ \t>]*+\|[| \t]*$", re.MULTILINE)
-# After a letter, only a table's `|` and the `>` that ends HTML can shape the blocks.
-_PLAIN_TAIL = re.compile(rb"^([^\nA-Za-z<\[`~|]*+[A-Za-z])[^\n|>]++$", re.MULTILINE)
+# These start with the line end before, since a search for one fixed byte is much the fastest.
+_TOO_DEEP = re.compile(rb"\n(?:[ \t]*+(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){%d}" % MAX_CONTAINERS)
+_EMPTY_ROW = re.compile(rb"\n[ \t>]*+\|[| \t]*+(?=\n)")
+# After a letter, only a table's `|` and the `>` that ends HTML can shape the blocks. Nor can a
+# line that starts with no marker, below one such, unless it is indented less.
+_PLAIN = re.compile(
+    rb"(\n( *+)[A-Za-z])[^\n|>]*+(?=\n)(?:\n\2 *+[A-Za-z\"'(){}\]/@$.][^\n|>]*+(?=\n))*+"
+    rb"|(\n[^\nA-Za-z<\[`~|]*+[A-Za-z])[^\n|>]++(?=\n)"
+)
 
 
 def read_page(source: Source, start: int) -> Page:
     """The Markdown from an offset on."""
-    if deep := _TOO_DEEP.search(source.data, start):
-        line = source.line_at(deep.start())
+    text = b"\n%s\n" % source.data[start:]
+    if deep := _TOO_DEEP.search(text):
+        line = source.line_at(start + deep.start())
         raise UnreadableError(f"line {line} nests {MAX_CONTAINERS} or more lists and quotes")
+    front_matter = b"\n".rjust(start) if start else b""
     builder = _Builder(source)
-    builder.visit(parser("markdown").parse(_masked(source.data, start)).root_node)
+    builder.visit(parser("markdown").parse(front_matter + _masked(text)[1:]).root_node)
     span = Span(source, start, len(source.data))
     return Page(span, builder.blocks, builder.headings, builder.fences)
 
 
-def _masked(data: bytes, start: int) -> bytes:
-    """Text of the same length, without the front matter and what the grammar misreads."""
+def _masked(text: bytes) -> bytes:
+    """Text of the same length and structure, which the grammar reads rightly and sooner."""
     # A table row with only empty cells would swallow the next heading.
-    body = _EMPTY_ROW.sub(lambda row: row[0].replace(b"|", b"x"), data[start:])
-    # The grammar pays for each word and sign, so one long word halves its time.
-    body = _PLAIN_TAIL.sub(lambda line: line[1].ljust(len(line[0]), b"x"), body)
-    return (b"\n".rjust(start) if start else b"") + body + b"\n"
+    text = _EMPTY_ROW.sub(lambda row: row[0].replace(b"|", b"x"), text)
+    # The grammar pays for each line, word and sign, so plain text becomes one long word.
+    return _PLAIN.sub(lambda plain: (plain[1] or plain[3]).ljust(len(plain[0]), b"x"), text)
 
 
 class _Builder:

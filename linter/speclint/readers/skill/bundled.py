@@ -14,7 +14,7 @@ from speclint.readers.view import View
 
 MAX_PAGES = 500
 
-_PAGE_NAME = re.compile(rb"[\w\x80-\xff./-]{1,255}\Z")
+_NAME_BACKWARDS = re.compile(rb"[\w\x80-\xff./%-]+")
 
 
 def pages(skill: Skill, links: Links, view: View) -> list[BundledPage]:
@@ -24,11 +24,12 @@ def pages(skill: Skill, links: Links, view: View) -> list[BundledPage]:
     seen = {skill.path}
     sources = [skill.source]
     for source in sources:
-        linked = [(link.path, link.span) for link in links.of(source) if link.status != "missing"]
+        own_links = links.of(source) if source is skill.source else ()
+        linked = [(link.path, link.span) for link in own_links if link.status != "missing"]
         named = _named(source, skill.folder, own) if own - seen else ()
         for path, span in (*linked, *named):
-            is_page = path in own or (source is skill.source and path.lower().endswith(".md"))
-            if path in seen or not is_page or posixpath.basename(path).lower() == "skill.md":
+            name = posixpath.basename(path).lower()
+            if path in seen or not name.endswith(".md") or name == "skill.md":
                 continue
             seen.add(path)
             page = view.optional_source(path) if len(found) < MAX_PAGES else None
@@ -43,12 +44,11 @@ def _named(source: Source, folder: str, own: set[str]) -> Iterator[tuple[str, Sp
     """The skill's own pages that the text names, be it only by the end of their paths."""
     for ending in re.finditer(rb"\.md\b", source.data):
         end = ending.end()
-        if not (name := _PAGE_NAME.search(source.data, max(0, end - 120), end)):
-            continue
-        span = Span(source, *name.span())
-        written = span.text.lstrip("/")
+        name = _NAME_BACKWARDS.match(source.data[max(0, end - 255) : end][::-1])
+        span = Span(source, end - (name.end() if name else 0), end)
+        written = span.text.lstrip("/").replace("%20", " ")
         paths = [join(posixpath.dirname(source.path), written), join(folder, written)]
-        if source.path == posixpath.join(folder, posixpath.basename(source.path)):
+        if posixpath.dirname(source.path) == folder:
             paths += sorted(path for path in own if path.endswith(f"/{written}"))
         if path := next((one for one in paths if one in own), None):
             yield path, span

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from speclint.model.pages import Block, Page
-from speclint.model.source import Span
+from speclint.model.source import Source, Span
 
 _TICKS = re.compile(rb"\\[\\`]|`+")
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -14,7 +14,8 @@ _DESTINATION = re.compile(
     rb"""\(\s*+(?:<([^<>\n]++)>|((?:[^\s()<\\]|\\.|\([^\s()]*+\))++))"""
     rb"""(?:\s++(?:"[^"]{0,999}+"|'[^']{0,999}+'|\([^()]*+\)))?\s*+\)"""
 )
-_DEFINITION = re.compile(rb"\s*\[(?!\^)[^\]]++\]:\s*+(?:<([^<>\n]++)>|(\S++))")
+_DEFINITION = re.compile(rb"[ \t]*+\[(?!\^)[^\]\n]{1,999}+\]:\s*+(?:<([^<>\n]++)>|(\S++))")
+_DEFINED_LINE = re.compile(rb"(?:\n|\A)[ \t>*+-]*+" + _DEFINITION.pattern)
 _ATTRIBUTE = re.compile(rb"""<(a|img)\s[^<>]*?\b(?:href|src)=["']([^"'<>]++)["']""", re.IGNORECASE)
 
 
@@ -86,3 +87,12 @@ def destinations(block: Block) -> Iterator[tuple[Span, bool]]:
             start = opened.pop()
             if target := _DESTINATION.match(text, mark.end()):
                 yield last_group(target), text[start - 1 : start] == b"!"
+
+
+def possible_destinations(source: Source) -> Iterator[Span]:
+    """What `destinations` would find in the file, and look-alikes in code, without a parse."""
+    data = source.data
+    inline = (_DESTINATION.match(data, mark.end() - 1) for mark in re.finditer(rb"\]\(", data))
+    defined = _DEFINED_LINE.finditer(data) if b"]:" in data else ()
+    for found in filter(None, (*inline, *defined, *_ATTRIBUTE.finditer(data))):
+        yield Span(source, *found.span(found.lastindex or 0))

@@ -15,13 +15,9 @@ from speclint.readers.skill import places
 from speclint.readers.skill.anchors import Anchors
 from speclint.readers.skill.blocks import read_page
 from speclint.readers.skill.front_matter import body_start
-from speclint.readers.skill.inlines import destinations
+from speclint.readers.skill.inlines import destinations, possible_destinations
 from speclint.readers.view import View
 
-# Spares most bundled pages a parse.
-_MAY_LINK = re.compile(
-    rb"""(?:\]\(|\]:[ \t]|href=["']|src=["'])\s*+(?!<?https?:)(?:<|[^\s)./#]{0,255}+[./#]|LICENSE)"""
-)
 _NOT_RELATIVE = re.compile(
     r"[a-zA-Z][\w+.-]*:|[/~@?\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev)(?:/|$)"
 )
@@ -29,6 +25,7 @@ _PLACEHOLDER = re.compile(
     r"[{}<>\[\]$*|…`\"]|\.\.\.|%s|path/to|\bpath-to|\byour[-_]|\b(?:X{3,}|N{3,}|x{3,}|YYYY)"
     r"|^[A-Z_]*(?:URL|LINK|PATH)\b"
 )
+_DECORATION = re.compile(r"\\(?=[ ()_])|:\d{1,9}(?:-\d{1,9})?$")  # an escape, or a line number
 _PROJECT_DIR = re.compile(r"\$\{?CLAUDE_PROJECT_DIR\}?/")
 _BARE_NAMES = frozenset({"LICENSE", "Makefile", "Dockerfile", "scripts", "references", "assets"})
 _ALWAYS_THERE = re.compile(r"|top|readme|L\d+.*|:~:.*")
@@ -48,8 +45,7 @@ class Links:
 
     def of(self, source: Source) -> Sequence[Link]:
         if source.path not in self._links:
-            is_wanted = source is self._skill.source or _MAY_LINK.search(source.data)
-            page = self.page(source.path, source) if is_wanted else None
+            page = self.page(source.path, source)
             self._links[source.path] = [
                 self._follow(span, is_image)
                 for block in (page.blocks if page else ())
@@ -57,6 +53,16 @@ class Links:
                 if not _NOT_RELATIVE.match(span.text)
             ]
         return self._links[source.path]
+
+    def broken_in(self, source: Source) -> list[Link]:
+        """A page is parsed only if something in it, be it in code, looks like a broken link."""
+        if source is not self._skill.source:
+            spans = (
+                one for one in possible_destinations(source) if not _NOT_RELATIVE.match(one.text)
+            )
+            if not any(self._follow(span, False).is_broken for span in spans):
+                return []
+        return [link for link in self.of(source) if link.is_broken]
 
     def page(self, path: str, source: Source | None = None) -> Page | None:
         if path not in self._pages:
@@ -73,7 +79,7 @@ class Links:
         if not written:
             return self._into(link._replace(status="found", path=span.path), anchor)
         folders, tail = self._starts(written.partition("?")[0], span.path)
-        target = re.sub(r":\d+(?:-\d+)?$", "", unquote(re.sub(r"\\(?=[ ()_])", "", tail)))
+        target = unquote(_DECORATION.sub("", tail))
         paths = [places.join(folder, target.lstrip("/")) for folder in folders]
         if not paths or not places.is_visible(paths[0], self._view):
             return link

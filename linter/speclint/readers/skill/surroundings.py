@@ -45,8 +45,11 @@ class SkillSurroundings:
     def pages(self, skill: Skill) -> Sequence[BundledPage]:
         return bundled.pages(skill, self._links_of(skill), self._view)
 
-    def links(self, skill: Skill, source: Source) -> Sequence[Link]:
-        return self._links_of(skill).of(source)
+    def links(self, skill: Skill) -> Sequence[Link]:
+        return self._links_of(skill).of(skill.source)
+
+    def broken_links(self, skill: Skill, source: Source) -> Sequence[Link]:
+        return self._links_of(skill).broken_in(source)
 
     def mentions(self, skill: Skill) -> Sequence[Mention]:
         return list(mentions.mentions(skill.body))
