@@ -41,7 +41,8 @@ class _Checker:
             self._view, self._workspaces = View(run["root"]), {}
         self._view.before_source = self._before_source
         self._observe = run["observe"]
-        self._view.refresh(overlay, run["refused"])
+        if not self._view.refresh(overlay, run["refused"]):
+            gc.collect()
         options = (tuple(one) if isinstance(one, list) else one for one in run["options"])
         self._project = Project(run["root"], Options._make(options))
         self._job = Job(*run["job"])
@@ -93,7 +94,6 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         run, targets = json.loads(line)
         if run:
             checker.begin(run)
-            gc.collect(1)  # what the last run of a long-lived worker kept, and this one dropped
         for target in targets:
             result, new, numbers = checker.check(Target(*target))
             if result.problem == limits.OUT_OF_MEMORY:

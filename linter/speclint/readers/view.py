@@ -129,22 +129,18 @@ class View:
         """All that was looked up since `records` was last emptied."""
         return [(*record, self.state(record)) for record in _flatten(self.records)]
 
-    def refresh(self, overlay: Mapping[str, bytes], refused: Mapping[str, str]) -> None:
-        """Looks at the disk again, and forgets the memos that rest on anything that changed."""
-        for memo in self._memos.values():
-            for record in tuple(memo.records):
-                if not isinstance(record, _Memo):
-                    self.state(record)
-        before, self._states, self._listings = self._states, {}, {}
+    def refresh(self, overlay: Mapping[str, bytes], refused: Mapping[str, str]) -> bool:
+        """Looks at the disk again, and says whether the memos still hold.
+
+        If one does not, all go, since one may have been computed from another's value without asking for it.
+        """
+        before = {record: self.state(record) for record in _flatten(set(self._memos.values()))}
+        self._states, self._listings = {}, {}
         self.overlay, self.refused = overlay, refused
-        stale: set[Record | _Memo] = set()
-        # A memo comes after those that it uses.
-        for key, memo in list(self._memos.items()):
-            if any(
-                one in stale if isinstance(one, _Memo) else self.state(one) != before[one]
-                for one in memo.records
-            ):
-                stale.add(self._memos.pop(key))
+        if any(self.state(record) != state for record, state in before.items()):
+            self._memos = {}
+            return False
+        return True
 
     def state(self, record: Record) -> str:
         """What a record's look-up gives in this view, as a short string."""
