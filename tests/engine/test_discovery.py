@@ -51,18 +51,19 @@ def test_linked_copies_count_once_and_a_loop_is_reported(project):
     os.symlink("a_spec.rb", "spec/copy_spec.rb")
     os.symlink("..", "spec/loop")
     os.symlink("skills", "mirror")
+    os.symlink("../skills", "spec/skills")
     assert listed(project) == ["spec/a_spec.rb", "skills/brew/SKILL.md"]
-    assert listed(project, "spec") == ["spec/a_spec.rb"]
+    assert listed(project, "spec") == ["spec/a_spec.rb", "spec/skills/brew/SKILL.md"]
     assert "spec/loop: not followed" in project.run("check").err
 
 
-def test_a_file_that_is_reached_only_through_a_link_is_shown_that_way(project):
+def test_a_file_of_a_linked_suite_is_shown_as_its_runner_names_it(project):
     project.write({"core/spec/a_spec.rb": spec(HOLLOW), "spec/.keep": ""})
     os.symlink("../core/spec", "spec/core")
-    for path in ("spec", "spec/core", "spec/core/a_spec.rb"):
+    for path in (".", "spec", "spec/core", "spec/core/a_spec.rb"):
         assert listed(project, path) == ["spec/core/a_spec.rb"]
         assert project.findings(path) == [("tautology-theatre", "spec/core/a_spec.rb", 3)]
-    assert listed(project) == listed(project, "spec", "core") == ["core/spec/a_spec.rb"]
+    assert listed(project, "core") == listed(project, ".", "core/spec") == ["core/spec/a_spec.rb"]
     assert "file=core/spec/" in project.run("check", "spec", "--output-format", "github").out
     project.run("check", "--write-baseline")
     assert project.findings("spec") == []

@@ -44,7 +44,7 @@ def load(file: str) -> list[Entry]:
         raise _damaged(file, cause) from None
     version = document.get("version") if isinstance(document, dict) else None
     if type(version) is not int or version < 1:
-        raise _damaged(file, "it has no `version`")
+        raise _damaged(file, "it has no `version` that is a whole number")
     if version > VERSION:
         raise SpeclintError(
             f"{shown(file)}: this baseline has version {version}, and this speclint reads version "

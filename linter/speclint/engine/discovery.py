@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable
 
 from speclint import readers
@@ -45,13 +46,14 @@ class Discovery:
 
     @property
     def links(self) -> dict[str, str]:
-        """Real paths that were reached only through a link, each with that link."""
-        direct = self._direct
-        return {
-            real: link
-            for real, link in self._links.items()
-            if not any(is_at_or_below(real, path) for path in direct)
-        }
+        """Real paths that reports spell through a link, each with that link."""
+        links = {}
+        for real, link in self._links.items():
+            covering = [path for path in self._direct if is_at_or_below(real, path)]
+            was_typed = any(is_at_or_below(path, real) for path in self._direct)
+            if not covering or (_joins_suites(link, real) and not was_typed):
+                links[real] = link
+        return links
 
     def other_files(self) -> list[str]:
         """The files in the folders given that are neither tests nor skills, nor left out."""
@@ -162,6 +164,17 @@ class Discovery:
 
     def _shown(self, path: str) -> str:
         return shown(self._view.absolute(path))
+
+
+def _joins_suites(link: str, real: str) -> bool:
+    """Whether a link brings another suite into this one. The runner names its tests by the link."""
+    suite = _suite_of(link.rpartition("/")[0])
+    return bool(suite) and _suite_of(real) not in ("", suite)
+
+
+def _suite_of(folder: str) -> str:
+    found = re.match(r"(.*?/)??(spec|tests?)(?=/|$)", folder)
+    return found[0] if found else ""
 
 
 def _is_outside(path: str) -> bool:

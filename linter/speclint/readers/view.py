@@ -132,7 +132,7 @@ class View:
     def refresh(self, overlay: Mapping[str, bytes], refused: Mapping[str, str]) -> bool:
         """Looks at the disk again, and says whether the memos still hold.
 
-        If one does not, all go, since one may have been computed from another's value without asking for it.
+        If one does not, all go: another may have been computed from its value.
         """
         before = {record: self.state(record) for record in _flatten(set(self._memos.values()))}
         self._states, self._listings = {}, {}
