@@ -1,6 +1,7 @@
 """A real server process, driven over the protocol. Starting one is slow, so most tests share it."""
 
 import json
+import signal
 import subprocess
 import sys
 
@@ -206,3 +207,11 @@ def test_settings_turn_on_plugins_and_undecided_cases(editor):
     with Editor(editor.root, allowPlugins=True, showUndecided=True) as trusting:
         found = trusting.type("tests/test_a.py", test)
     assert [(one["code"], one["severity"]) for one in found] == [("never", 2), ("rotten-green", 4)]
+
+
+def test_ctrl_c_stops_the_server_without_a_traceback(tmp_path, capfd):
+    process = Editor(tmp_path).process
+    with process:
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == -signal.SIGINT
+    assert capfd.readouterr().err == ""

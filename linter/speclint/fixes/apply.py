@@ -10,7 +10,7 @@ from speclint.model.errors import UnreadableError
 from speclint.model.results import Finding, Problem, ProposedFix, Report
 from speclint.readers.view import View
 
-MAX_PASSES = 20
+MAX_PASSES = 100
 Files = Mapping[str, bytes]
 Plan = dict[str, list[Splice]]
 

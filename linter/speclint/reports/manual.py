@@ -9,6 +9,11 @@ from speclint.engine.catalog import Catalog, built_in_packs
 from speclint.model.verdicts import Severity
 from speclint.reports.text import visible
 
+_CODE_OR_MARKUP = re.compile(
+    r"^```\w*(?: [^`\n]*)?\n(?:(?!```).)*^```$|(?<!`)`[^`\n]+`(?!`)|(?P<markup>[<\[\\`])",
+    re.MULTILINE | re.DOTALL,
+)
+
 
 class Manual(NamedTuple):
     slug: str
@@ -45,7 +50,8 @@ def manuals(slugs: Iterable[str], load_catalog: Callable[[], Catalog] | None) ->
 
 def _inert(page: str) -> str:
     """Headings, lists and code still work; HTML, links and images become text."""
-    parts = re.split(r"(?ms)(^```\w*$.*?^```$)", page)
-    prose = r"(?<![`\\])`[^`\n<]+`(?!`)|([<\[\\`])"
-    parts[::2] = [re.sub(prose, lambda m: f"\\{m[1]}" if m[1] else m[0], p) for p in parts[::2]]
-    return "\n".join(map(visible, "".join(parts).split("\n")))
+    return "\n".join(map(visible, _CODE_OR_MARKUP.sub(_escaped, page).split("\n")))
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return {"<": "&lt;", None: match[0]}.get(match["markup"], f"\\{match[0]}")

@@ -1,6 +1,7 @@
 """The language server's side of the protocol."""
 
 import os
+import signal
 from contextlib import suppress
 
 from lsprotocol import types
@@ -39,6 +40,9 @@ def serve(options: Options) -> int:
     # The protocol gets standard output to itself: a plugin's `print` would corrupt it.
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # Python's own handling would wait for the thread that reads input. There is nothing to save,
+    # and the worker ends when its pipe closes.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         server.start_io(stdout=channel)
     finally:

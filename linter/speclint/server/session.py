@@ -1,6 +1,7 @@
 """The open files, their latest results, and when to check each again."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -117,7 +118,10 @@ class Session:
         while True:
             self._wake.clear()
             if self._waiting:
-                await self._check(self._waiting.pop(0))
+                try:
+                    await self._check(self._waiting.pop(0))
+                except Exception as error:  # this loop must outlive any one file
+                    print(f"speclint: {type(error).__name__}: {error}", file=sys.stderr)
                 continue
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._wake.wait(), POLL_SECONDS)
@@ -140,8 +144,9 @@ class Session:
             file, texts = self.files.get(uri), self._texts()
             if file is None:
                 return
+            text = file.text
             checked = await self._in_thread(lambda: self._checker.check(file.file, texts))
-            if self.files.get(uri) is not file or file.text != texts[file.file]:
+            if self.files.get(uri) is not file or file.text != text:
                 return  # it was closed, or a newer text is waiting
             report = checked.report
             if diagnostics.is_half_typed(report):
