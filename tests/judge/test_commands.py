@@ -167,7 +167,7 @@ def test_calibrate_scores_each_rule_on_its_samples_and_stores_nothing(project, a
     expected = {
         slug: (len(one.samples), [sample.answer for sample in one.samples].count("pass"))
         for slug, one in criteria.items()
-        if one
+        if one and one.samples
     }
     report = project.run("judge", "calibrate", "--yes", "--output-format", "json").json
     assert {row["rule"]: (row["examples"], row["agreed"]) for row in report["rules"]} == expected
