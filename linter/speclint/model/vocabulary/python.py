@@ -7,7 +7,7 @@ WORDS: dict[str, str] = {
         no_fnmatch_line no_re_match_line raise_for_status check_call check_returncode
         verifyObject verifyClass verifyZeroInteractions verifyNoMoreInteractions
         should_receive should_call check_estimator check_grad gradcheck successResultOf
-        failureResultOf
+        failureResultOf mpl_image_compare image_comparison check_figures_equal
     """,
     # Whatever is called on these modules and fixtures asserts.
     "python-checkers": """

@@ -8,9 +8,9 @@ from speclint.model.source import Extent
 from speclint.model.steps import Assertion, MatcherKind
 from speclint.model.values import Call, Value
 from speclint.readers.python import grammar as g
+from speclint.readers.python.callbacks import hand_over
 from speclint.readers.python.dead_checks import is_uncalled_assertion, report_uncalled
 from speclint.readers.python.doubles import is_recorded
-from speclint.readers.python.functions import hand_over
 from speclint.readers.python.literals import pattern
 from speclint.readers.python.scopes import dotted
 from speclint.readers.python.tracer import EVALUATORS, Tracer, executes

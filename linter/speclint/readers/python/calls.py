@@ -5,17 +5,17 @@ from tree_sitter import Node
 from speclint.model.values import NO_KEYWORDS, Call, Callee, Origin, Value
 from speclint.readers.python import grammar as g
 from speclint.readers.python.blocks import Suspended
-from speclint.readers.python.doubles import Patcher, answer, configure_all, is_mock, start
-from speclint.readers.python.expectations import Expectation, under
-from speclint.readers.python.expressions import first_of
-from speclint.readers.python.functions import (
+from speclint.readers.python.callbacks import (
     MAY_ASSERT,
     call_back_methods,
     change_touched,
     hand_over,
-    invoke,
     may_assert,
 )
+from speclint.readers.python.doubles import Patcher, answer, configure_all, is_mock, start
+from speclint.readers.python.expectations import Expectation, under
+from speclint.readers.python.expressions import first_of
+from speclint.readers.python.functions import invoke
 from speclint.readers.python.libraries import PURE, SPECIAL, library_call, special
 from speclint.readers.python.matchers import assert_with, is_assertion
 from speclint.readers.python.members import bound, is_test_object, own_member
@@ -30,6 +30,7 @@ _MUTATORS = frozenset(
     difference_update intersection_update""".split()
 )
 _ENTERS = frozenset({"enterContext", "enter_context", "enterClassContext"})
+_MEANINGFUL = _ENTERS | {"configure_mock", "setattr"}
 
 
 @evaluates("call")
@@ -54,14 +55,37 @@ def _call(t: Tracer, node: Node) -> Value:
     else:
         name, target = "", t.evaluate(callee)
     after_owner = len(t.touched)
-    args, keywords = _arguments(t, listed)
+    args, keywords = _arguments(t, listed) if listed.named_child_count else ((), NO_KEYWORDS)
+    # Most calls are plain ones to production code: spare them the questions below.
     if owner is None:
+        if type(target) is Reference and target.callee == "production":
+            owner, name = target.split()
+            if name not in t.asserting and "assert" not in name:
+                return _production(t, node, owner, name, args, keywords, mark)
         assert target is not None
         return _call_value(t, node, target, args, keywords, mark)
     if after_owner > mark and not (is_mutable(owner.root) and name in _MUTATORS):
         # Calling a method does not hand over its receiver.
         del t.touched[mark:after_owner]
+    is_plain = owner.origin == "production" and not t.has_doubles and name not in _MEANINGFUL
+    if is_plain and type(owner) is Call and not is_assertion(t, name, owner):
+        return _production(t, node, owner, name, args, keywords, mark)
     return _call_method(t, node, owner, name, args, keywords, mark)
+
+
+def _production(
+    t: Tracer,
+    node: Node,
+    owner: Value | None,
+    name: str,
+    args: Arguments,
+    keywords: Keywords,
+    mark: int,
+) -> Value:
+    call = t.call(node, name, owner, args, keywords, "production", "production")
+    if len(t.touched) > mark:
+        hand_over(t, mark, call)
+    return call
 
 
 def _arguments(t: Tracer, listed: Node) -> tuple[Arguments, Keywords]:
@@ -184,7 +208,7 @@ def _method(t: Tracer, node: Node, owner: Value, name: str) -> Value | None:
     if cls.origin == "production" and (method.decorators or not MAY_ASSERT.search(method.code)):
         return None
     if owner in t.fakes:
-        t.fakes.remove(owner)  # type: ignore[arg-type]
+        t.fakes.remove(owner)
     return bound(method, owner, cls)
 
 

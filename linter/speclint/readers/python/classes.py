@@ -7,13 +7,15 @@ from tree_sitter import Node
 
 from speclint.model.values import NO_KEYWORDS, Call, Value
 from speclint.readers.python import grammar as g
-from speclint.readers.python.functions import call_back, hand_over, invoke
+from speclint.readers.python.callbacks import call_back, hand_over
+from speclint.readers.python.functions import invoke
+from speclint.readers.python.routes import ROUTE_MAKERS
 from speclint.readers.python.scopes import Class, Function, Reference, Scope
 from speclint.readers.python.symbols import scan
 from speclint.readers.python.tracer import EXECUTORS, Tracer, defines, executes
 
-# A method that can neither check nor record anything is not worth a walk.
-_HAS_EFFECT = re.compile(rb"[aA]ssert|nonlocal|global|\w\(|=")
+# `name: int = 0`, in which nothing runs.
+_BARE_FIELD = re.compile(rb"\w+: [^(=\n]*+(?:= [\w'\"]+)?")
 _TRANSPARENT = frozenset(
     {"contextmanager", "asynccontextmanager", "staticmethod", "classmethod", "property", "wraps"}
 )
@@ -53,23 +55,25 @@ def _bases(t: Tracer, node: Node) -> tuple[tuple[Value, ...], dict[str, Value]]:
 def _run_class(t: Tracer, cls: Class, body: Node, keywords: dict[str, Value]) -> None:
     mark = len(t.touched)
     outer = t.switch(cls.scope)
+    data = t.data
     for statement in body.named_children:
-        EXECUTORS[statement.kind_id](t, statement)
+        start, end = statement.byte_range
+        if not _BARE_FIELD.fullmatch(data, start, end):
+            EXECUTORS[statement.kind_id](t, statement)
     t.switch(outer)
     subject: Value = cls
-    if any(base.origin != "unknown" or base.form != "constant" for base in cls.args) or keywords:
-        # Deriving a class runs the code of its base.
-        base = next((one for one in cls.args if one.origin == "production"), None)
-        if base is not None or not all(isinstance(one, Class | Reference) for one in cls.args):
-            header = g.part(cls.node, g.SUPERCLASSES)
-            name = "__init_subclass__"
+    # Deriving a class runs the code of its base.
+    for base in cls.args:
+        if base.origin == "production" or not isinstance(base, Class | Reference):
+            header, name = g.part(cls.node, g.SUPERCLASSES), "__init_subclass__"
             subject = t.call(header, name, base, (cls,), keywords, "production", "production")
-    hand_over(t, mark, subject)
+            break
+    if len(t.touched) > mark:
+        hand_over(t, mark, subject)
     for member in list(cls.scope.names.values()):
-        if isinstance(member, Function) and member.node.parent is not None:
+        if isinstance(member, Function):
             member.owner = member.owner or cls
-            if _HAS_EFFECT.search(t.code(g.part(member.node, g.BODY))):
-                call_back(t, member, subject)
+            call_back(t, member, subject)
 
 
 @executes("function_definition class_definition")
@@ -107,5 +111,6 @@ def _decorate(t: Tracer, at: Node, decorator: Value, value: Value, defined: Valu
     if is_library:
         call.callee, call.origin = "builtin", "unknown"
     if isinstance(defined, Function):
+        t.has_routes = t.has_routes or decorator.name in ROUTE_MAKERS
         call_back(t, defined, call)
     return call

@@ -5,12 +5,11 @@ import re
 
 from tree_sitter import Node
 
-from speclint.model.source import Span
 from speclint.model.values import NO_KEYWORDS, Call, Value
 from speclint.model.verdicts import Edit, Fix, Rewrite
 from speclint.readers.python import grammar as g
 from speclint.readers.python.doubles import INVENTED, is_mock, is_recorded
-from speclint.readers.python.scopes import Function, Reference, TestSelf, dotted, last_name
+from speclint.readers.python.scopes import Reference, TestSelf, dotted, last_name
 from speclint.readers.python.tracer import Tracer
 
 MOCK_ASSERTION = re.compile(
@@ -30,11 +29,10 @@ _EXCEPTIONS = frozenset(
 )
 _ON_PURPOSE = re.compile(
     rb"#.*(?:B015|B018|pointless|expression-not-assigned|unused-?expr|type: *ignore"
-    rb"|(?:not|n't|no|never|without) +(?:\w+ +)?(?:rais|crash|error|exception|throw|fail|warn|segf))",
+    rb"|(?:not|n't|no|never|without) +(?:\w+ +)?"
+    rb"(?:rais|crash|error|exception|throw|fail|warn|segf))",
     re.IGNORECASE,
 )
-_ROUTE_MAKERS = frozenset({"route", "get", "post", "put", "patch", "delete"})
-_REQUESTS = _ROUTE_MAKERS - {"route"} | {"open", "head", "options"}
 
 
 def check_discarded(t: Tracer, node: Node, value: Value) -> None:
@@ -162,40 +160,3 @@ def report_uncalled(t: Tracer, node: Node, value: Value, fixable: bool = True) -
     if fixable and not needs_arguments and not re.match("assert[A-Z]", value.name):
         fix = Fix("Call it", rewrite=Rewrite("call", t.span(node)))
     t.dead(node, "uncalled-mock", value, fix)
-
-
-def kill_unrequested_routes(t: Tracer, test: Node) -> None:
-    """The checks of a view that the test adds to an application, and then never requests."""
-    for assertion in t.trace.assertions[:]:
-        guard = assertion.guards[0] if assertion.guards else None
-        applied = guard.subject if guard and guard.kind == "callback" else None
-        if applied is None or applied.name != "__call__" or applied.frame.kind != "body":
-            continue
-        route, view = applied.receiver, applied.args[0] if applied.args else None
-        if route is None or route.name not in _ROUTE_MAKERS or not isinstance(view, Function):
-            continue
-        if _is_never_requested(t, test, route, view):
-            t.kill(assertion, "never-called", Span(*view.span).first_line())
-
-
-def _is_never_requested(t: Tracer, test: Node, route: Value, view: Function) -> bool:
-    path = route.args[0].string if route.args else None
-    if path is None or not re.fullmatch(r"(?:/[\w-]+)+/?", path) or len(view.decorators) > 1:
-        return False
-    requests = [
-        call
-        for call in t.trace.calls
-        if call.name in _REQUESTS and call.frame.root.kind == "body" and not call.guards
-        if call.callee == "production" and call is not route
-    ]
-    paths = [call.args[0].string if call.args else None for call in requests]
-    if not paths or any(one is None or not one.startswith("/") for one in paths):
-        return False
-    # Any other mention of the path or the endpoint may be a request, a redirect or a call.
-    word = re.escape(path.rstrip("/").rpartition("/")[2])
-    name = re.escape(view.name)
-    code = re.sub(r"(?m)^\s*#.*", "", t.text(test))
-    mentions = re.findall(
-        rf"/{word}(?![\w-])|['\".]{name}['\"]|(?<![\w/ ]){name}\b| {name}[(,)]", code
-    )
-    return len(mentions) <= 2 and not any(re.search(rf"/{word}\b", str(one)) for one in paths)

@@ -203,7 +203,9 @@ def answer(t: Tracer, call: Call) -> None:
         call.origin = "double"
         root, path = _path(call)
         call.stub = t.stubs.get((root, path))
-        if root.origin != "double" or (call.stub is not None and call.stub.calls_original):
+        # Production code may have put something of its own in an attribute that was read later.
+        is_replaced = call.name == "__call__" and receiver.origin != "double"
+        if root.origin != "double" or is_replaced or (call.stub and call.stub.calls_original):
             call.origin, call.stub = "unknown", None
         return
     key = _key(receiver, call.name)

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from tree_sitter import Node
-
 from speclint.model.context import Sharing
 from speclint.readers.python import grammar as g
 from speclint.readers.python.config import join
@@ -15,8 +13,8 @@ from speclint.readers.python.project import Project
 from speclint.readers.python.scopes import Class, Function, Scope
 
 _MAKERS = frozenset({"fixture", "yield_fixture", "async_fixture"})
-_WIDTHS = {"session": 0, "package": 1, "module": 2, "class": 3}
-FUNCTION_WIDTH = 4
+CLASS_WIDTH, FUNCTION_WIDTH = 3, 4
+_WIDTHS = {"session": 0, "package": 1, "module": 2, "class": CLASS_WIDTH}
 
 
 class FixtureDefinition(NamedTuple):
@@ -26,6 +24,7 @@ class FixtureDefinition(NamedTuple):
     width: int  # the wider scopes, which are set up first, are lower
     autouse: bool
     everywhere: bool
+    needs: tuple[str, ...]
 
     @property
     def sharing(self) -> Sharing:
@@ -93,10 +92,14 @@ def _defined(scope: Scope, everywhere: bool, cls: Class | None) -> Iterator[Fixt
     for name, statements in (scope.symbols or {}).items():
         statement = statements[-1]
         if statement.kind_id == g.DECORATED:
-            header = module.data[statement.start_byte : g.undecorated(statement).start_byte]
-            if b"fixture" not in header:
+            if (
+                module.data.find(
+                    b"fixture", statement.start_byte, g.undecorated(statement).start_byte
+                )
+                < 0
+            ):
                 continue
-        elif not _may_import_a_fixture(module, name, statement):
+        elif name[0].isupper() or name == "*" or not module.imports_test_code(statement):
             continue
         function = cls.member(name) if cls else scope.get(name)
         if isinstance(function, Function) and function.is_decorated(*_MAKERS):
@@ -107,16 +110,13 @@ def _defined(scope: Scope, everywhere: bool, cls: Class | None) -> Iterator[Fixt
                     yield _definition(name, function, mark, everywhere)
 
 
-def _may_import_a_fixture(module: Module, name: str, statement: Node) -> bool:
-    if statement.type != "import_from_statement" or name == "*" or name[0].isupper():
-        return False
-    place = module.imported_from(statement, module.context).path
-    return place is not None and module.project.is_test_code(place)
-
-
 def _definition(name: str, function: Function, mark: Mark, everywhere: bool) -> FixtureDefinition:
     renamed, scope, autouse = (mark.value(None, key) for key in ("name", "scope", "autouse"))
     width = _WIDTHS.get(scope.string or "", FUNCTION_WIDTH) if scope else FUNCTION_WIDTH
     is_automatic = autouse is not None and bool(autouse.literal)
     name = (renamed and renamed.string) or name
-    return FixtureDefinition(name, function, mark, width, is_automatic, everywhere and is_automatic)
+    needs = [one.name for one in function.parameters if not one.stars and one.default is None]
+    if function.owner is not None and not function.is_decorated("staticmethod"):
+        del needs[:1]
+    everywhere = everywhere and is_automatic
+    return FixtureDefinition(name, function, mark, width, is_automatic, everywhere, tuple(needs))

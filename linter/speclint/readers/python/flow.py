@@ -9,7 +9,8 @@ from speclint.model.context import Guard
 from speclint.model.steps import Assertion
 from speclint.model.values import Value
 from speclint.readers.python import grammar as g
-from speclint.readers.python.functions import block, call_back, change_touched
+from speclint.readers.python.callbacks import call_back, change_touched
+from speclint.readers.python.functions import block
 from speclint.readers.python.scopes import Function, last_name
 from speclint.readers.python.targets import assign
 from speclint.readers.python.tracer import Tracer, changed, executes
@@ -23,7 +24,8 @@ _EXCEPT, _FINALLY = g.kind("except_clause"), g.kind("finally_clause")
 _CASE = g.kind("case_clause")
 _ASSIGNED = re.compile(rb"(\w++)(?:, *[\w, ]+)? *(?:[-+*/|&:]|//)?=(?!=)|, *(\w++) *=(?!=)")
 _IGNORING_STATEMENT = re.compile(
-    rb"(?:pass|\.\.\.|return(?: False| None)?|(?:print|(?:\w+\.)*_?(?:log\w*|LOG\w*|traceback)\.\w+)\(.*\))",
+    rb"pass|\.\.\.|return(?: False| None)?"
+    rb"|(?:print|(?:\w+\.)*_?(?:log\w*|LOG\w*|traceback)\.\w+)\(.*\)",
     re.DOTALL,
 )
 _CHECKING_NAME = re.compile(r"assert|check|verify|expect")
@@ -48,21 +50,26 @@ class _Arms:
 
         return run
 
-    def merge(self, at: Node, condition: Value | None = None) -> None:
-        merge(self.t, at, self.outcomes or [self.before], condition)
+    def merge(self, condition: Value | None = None) -> None:
+        merge(self.t, self.outcomes or [self.before], condition)
 
 
-def merge(t: Tracer, at: Node, outcomes: Sequence[Names], condition: Value | None = None) -> None:
+def merge(t: Tracer, outcomes: Sequence[Names], condition: Value | None = None) -> None:
     merged = outcomes[0]
-    differing = {name for other in outcomes[1:] for name, _ in other.items() - merged.items()}
+    differing = {name for other in outcomes[1:] for name, _ in other.items() ^ merged.items()}
     for name in sorted(differing):
         options = tuple(names[name] for names in outcomes if name in names)
-        decider = condition if len(options) == len(outcomes) == 2 else None
+        first = options[0]
+        if len(options) == 1:  # a flag that only one path sets
+            merged[name] = changed(first, name) if first.form == "literal" else first
+            continue
+        decider = condition if len(outcomes) == 2 else None
         origin = merged_origin((*options, decider) if decider else options)
         if decider is None and origin in ("literal", "double"):
             origin = "unknown"
-        one_of = Value("choice", origin, at, t.context, name, None, decider, options)
-        merged[name] = options[0] if len(options) == 1 else one_of
+        merged[name] = Value(
+            "choice", origin, first.at, first.context, name, None, decider, options
+        )
     t.scope.names = merged
 
 
@@ -84,7 +91,7 @@ def _if(t: Tracer, node: Node) -> None:
     arms = _Arms(t)
     final = (last, arms.arm(g.part(otherwise, g.BODY) if otherwise else None))
     t.fork([*[(guard, arms.arm(body)) for guard, body in cases], final])
-    arms.merge(node, condition if len(cases) == 1 else None)
+    arms.merge(condition if len(cases) == 1 else None)
 
 
 @executes("match_statement")
@@ -108,7 +115,7 @@ def _match(t: Tracer, node: Node) -> None:
     if not cases or cases[-1][0].subject is not None:
         cases.append((Guard("branch", source, node, None, True, False), arms.arm(None)))
     t.fork(cases)
-    arms.merge(node)
+    arms.merge()
 
 
 def element_of(t: Tracer, at: Node, collection: Value) -> Value:
@@ -154,7 +161,7 @@ def _loop(t: Tracer, node: Node, subject: Value, before: Names) -> None:
     context = t.guard(t.new_guard("loop", node, subject))
     block(t, body)
     t.context, t.ended = context, None
-    merge(t, node, [t.scope.names, before])
+    merge(t, [t.scope.names, before])
     otherwise = node.named_children[-1]
     if otherwise.kind_id != _ELSE:
         return
@@ -166,7 +173,7 @@ def _loop(t: Tracer, node: Node, subject: Value, before: Names) -> None:
     arms = _Arms(t)
     taken = (Guard("branch", source, otherwise, exhausted), arms.arm(g.part(otherwise, g.BODY)))
     t.fork([taken, (Guard("branch", source, node, exhausted, True, False), arms.arm(None))])
-    arms.merge(node)
+    arms.merge()
 
 
 @executes("break_statement continue_statement")
@@ -208,7 +215,7 @@ def _attempt(t: Tracer, node: Node, clauses: list[Node], otherwise: Node | None)
 
     def handler(clause: Node) -> Handler:
         def run() -> None:
-            merge(t, node, [reached.copy(), before])
+            merge(t, [reached.copy(), before])
             *caught, statements = g.operands(clause)
             if caught and caught[0].kind_id == g.AS_PATTERN:
                 error = Value("unknown", "production", caught[0], t.context, "exception")
@@ -221,7 +228,7 @@ def _attempt(t: Tracer, node: Node, clauses: list[Node], otherwise: Node | None)
 
     is_retry = t.is_behind("loop") and re.search(rb"\b(?:break|return)\b", t.code(node))
     t.attempt(node, body, [handler(clause) for clause in clauses])
-    merge(t, node, outcomes or [before])
+    merge(t, outcomes or [before])
     if protected and not is_retry and not (otherwise and _reacts(t, otherwise)):
         _kill_swallowed(t, clauses, protected)
 

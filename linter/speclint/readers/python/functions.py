@@ -11,8 +11,8 @@ from speclint.model.source import Extent
 from speclint.model.values import NO_KEYWORDS, Callee, Origin, Value
 from speclint.readers.python import grammar as g
 from speclint.readers.python.literals import mapping, sequence
-from speclint.readers.python.names import is_read, make_volatile
-from speclint.readers.python.scopes import Class, Function, Scope
+from speclint.readers.python.names import make_volatile
+from speclint.readers.python.scopes import Function, Scope
 from speclint.readers.python.tracer import (
     EXECUTORS,
     Keywords,
@@ -20,11 +20,9 @@ from speclint.readers.python.tracer import (
     defines,
     evaluates,
     executes,
-    is_mutable,
 )
 from speclint.readers.tracing import merged_origin
 
-MAY_ASSERT = re.compile(rb"[aA]ssert|raises\(|warns\(|\bfail\(")
 # A helper says nothing new after this many calls, and helpers that call helpers would multiply.
 MOST_CALLS_FOLLOWED = 24
 _NONLOCAL = re.compile(rb"nonlocal +([\w, ]+)")
@@ -139,7 +137,7 @@ def run_body(t: Tracer, function: Function, on_yield: Callable[[Value], None] | 
     ended, t.ended, t.context = t.ended, None, context
     for nested in t.nested:
         if nested.node.id not in t.followed:
-            _settle(t, nested, node)
+            t.settle(nested, node)
     t.running.pop()
     t.returns, t.on_yield, t.nested = outer
     t.ended = None if ended in ("return", "next") else ended
@@ -154,28 +152,6 @@ def run_body(t: Tracer, function: Function, on_yield: Callable[[Value], None] | 
 def _at_least_unknown(values: Sequence[Value]) -> Origin:
     origin = merged_origin(values)
     return "unknown" if origin in ("literal", "double") else origin
-
-
-def _settle(t: Tracer, function: Function, home: Node) -> None:
-    """A nested function that has not run by the end of the one that holds it."""
-    name = g.part(function.node, g.NAME)
-    if is_read(t.data, home, function.name, name):
-        if not any(value is function for value in t.returns):
-            call_back(t, function, None)
-        return
-    cause = t.span(function.node).first_line()
-    calls: list[bool] = []
-
-    def run() -> None:
-        invoke(t, function.node, function, None)
-        calls.extend(call.callee == "production" for call in t.trace.calls)
-
-    before = len(t.trace.dead_checks)
-    t.unreached("never-called", cause, run)
-    # With no check anywhere, the scenario itself has been left in the function.
-    is_scenario = sum(calls) > 1 and not function.parameters and t.context.frame.kind == "body"
-    if is_scenario and len(t.trace.dead_checks) == before and not t.trace.assertions:
-        t.dead(cause, "never-called", function).cause = cause
 
 
 def _unfollowed(
@@ -217,59 +193,3 @@ def _bind_arguments(
         else:
             value = t.evaluate(default) if default else t.unknown(node, name)
         names[name] = value
-
-
-def hand_over(t: Tracer, mark: int, subject: Value | None) -> None:
-    """Other code now has what was read since `mark`, and may change it or call it."""
-    handed = t.touched[mark:]
-    del t.touched[mark:]
-    for value in handed:
-        if isinstance(value, Function):
-            call_back(t, value, subject)
-        elif isinstance(value, Class):
-            call_back_methods(t, value, subject)
-        else:
-            t.change(value)
-
-
-def change_touched(t: Tracer, mark: int) -> None:
-    """What was read since `mark` is now held by something else, through which it may change."""
-    for value in t.touched[mark:]:
-        if value.form == "double" or is_mutable(value):
-            t.change(value)
-    del t.touched[mark:]
-
-
-def call_back(t: Tracer, function: Function, subject: Value | None) -> None:
-    if function.node.id in t.followed or t.context.frame.root.kind == "definition":
-        return
-    at = subject.at if subject and subject.frame.source is t.context.frame.source else None
-    if at is None:
-        at = (
-            function.node if function.frame.source is t.context.frame.source else t.context.frame.at
-        )
-    context, ended, mark = t.guard(t.new_guard("callback", at, subject)), t.ended, len(t.touched)
-    t.deferred += 1
-    t.ended = None
-    invoke(t, at, function, None)
-    t.deferred -= 1
-    t.context, t.ended = context, ended
-    del t.touched[mark:]
-
-
-def call_back_methods(t: Tracer, cls: Class, subject: Value | None, prefix: str = "") -> None:
-    """The methods that can assert, of a class that is defined outside the test."""
-    if t.test_class is not None and cls in t.test_class.lineage:
-        return
-    for ancestor in cls.lineage:
-        if ancestor.scope.symbols is None or not may_assert(ancestor):
-            continue
-        for name in ancestor.scope.symbols:
-            method = ancestor.member(name) if name.startswith(prefix) else None
-            if isinstance(method, Function) and MAY_ASSERT.search(method.code):
-                call_back(t, method, subject)
-
-
-def may_assert(cls: Class) -> bool:
-    node = cls.node
-    return MAY_ASSERT.search(cls.scope.module.data, node.start_byte, node.end_byte) is not None

@@ -3,9 +3,9 @@
 from tree_sitter import Node
 
 from speclint.model.values import Call, Callee, Origin, Value
+from speclint.readers.python.callbacks import hand_over
 from speclint.readers.python.doubles import MAKERS, Patcher, make_mock, replace, start, target_of
 from speclint.readers.python.expectations import expect, warn_as_error
-from speclint.readers.python.functions import hand_over
 from speclint.readers.python.literals import mapping, pattern, sequence
 from speclint.readers.python.members import member
 from speclint.readers.python.scopes import Fixture, Reference, TestSelf
@@ -20,10 +20,11 @@ _EXPECTATIONS = {
     "deprecated_call": "deprecatedcall",
 }
 _PATCHES = frozenset({"object", "dict", "multiple"})
-# Built-in functions whose result depends on their arguments alone, and which leave those as they are.
+# Built-in functions that depend on their arguments alone, and leave them as they are.
 PURE = frozenset(
     """len str repr int float bool list tuple set frozenset dict sorted reversed enumerate zip sum
-    min max abs round all any isinstance issubclass hasattr callable type range bytes print""".split()
+    min max abs round all any isinstance issubclass hasattr callable type range
+    bytes print""".split()
 )
 _READS_FILES = frozenset({"open", "read_text", "read_bytes"})
 _RUNS_THE_PROJECT = frozenset(

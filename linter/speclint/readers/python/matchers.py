@@ -18,7 +18,7 @@ from speclint.readers.python.literals import pattern
 from speclint.readers.python.scopes import TestSelf
 from speclint.readers.python.tracer import Keywords, Tracer
 
-# Names are compared in lower case and without `assert` or underscores: `assert_not_in`, `assertNotIn`.
+# Keys are in lower case, without `assert` or underscores: `assertNotIn` is `assert_not_in`.
 _SIGNS = {
     **dict.fromkeys(
         """equal equals eq dictequal listequal tupleequal setequal sequenceequal multilineequal

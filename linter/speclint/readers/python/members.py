@@ -55,7 +55,7 @@ def _defined(t: Tracer, at: Node, owner: Value, name: str) -> Value | None:
     if isinstance(owner, Class) and owner.origin != "production":
         found = owner.member(name)
         if isinstance(found, Class | Function):
-            return found
+            return None if t.scope.module.assignments_to(name) else found
         if found is not None and found.frame.kind == "definition":
             return found if is_mutable(found) or found.form == "changed" else None
     return None
@@ -67,7 +67,7 @@ def own_member(t: Tracer, at: Node, owner: Value, name: str) -> Value | None:
         return t.test_class
     found = t.attributes.get(name)
     if found is not None:
-        if found.form == "literal" and (t.deferred or t.scope.module.is_reassigned(name)):
+        if found.form == "literal" and (t.deferred or t.scope.module.assignments_to(name) > 1):
             return changed(found, name)
         return t.change(found) if t.deferred and is_mutable(found) else found
     found = t.test_class.member(name)

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from speclint.readers.python.project import Project
 
 _MUTATION = re.compile(
-    rb"(\w++)(?:\[[^\n]*\])*(?:\.(?:append|extend|insert|add|update|setdefault|pop|popitem|remove"
-    rb"|discard|clear|sort|reverse)\b|(?<=\]) *[-+|*]?=(?!=))|\bdel +(\w+)\["
+    rb"[.\]](?:(?<=\.)(?:append|extend|insert|add|update|setdefault|pop|popitem|remove|discard"
+    rb"|clear|sort|reverse)\b|(?<=\]) *[-+|*]?=(?!=))"
 )
 _GLOBAL = re.compile(rb"global +([\w, ]+)")
 _MEMBER_ASSIGNMENT = re.compile(rb"\.(\w+) *([-+|*]?)=(?!=)")
@@ -37,6 +37,8 @@ class Module:
         self.context = Context(Frame("definition", "", self.source, parsed.root, sharing="group"))
         self.decorators: dict[tuple[int, bool, str], Value] = {}  # each spelling, evaluated once
         self._parameters: dict[int, list[Parameter]] = {}
+        self._imports: dict[int, dict[str, tuple[str, Node]]] = {}
+        self._sources: dict[int, Reference] = {}
         self._searching: set[str] = set()
 
     def lookup(self, name: str) -> Value | None:
@@ -45,14 +47,16 @@ class Module:
         if value is not None or "*" not in self.symbols or name in self._searching:
             return value
         self._searching.add(name)
-        found = (module.lookup(name) for module in reversed(self.wildcard_modules))
-        value = next(filter(None, found), None)
+        found = [module.lookup(name) for module in reversed(self.wildcard_modules)]
+        # In a cycle of imports, a module may hold only a dangling reference to the name.
+        defined = (one for one in found if one and getattr(one, "callee", "") != "unresolved")
+        value = next(defined, None)
         self._searching.remove(name)
         return value
 
     @cached_property
     def wildcards(self) -> list[Reference]:
-        return [self.imported_from(one, self.context) for one in self.symbols.get("*", ())]
+        return [self.imported_from(one) for one in self.symbols.get("*", ())]
 
     @cached_property
     def wildcard_modules(self) -> list["Module"]:
@@ -60,14 +64,23 @@ class Module:
         places = [one.path for one in self.wildcards if one.path and project.is_test_code(one.path)]
         return [module for place in places if (module := project.module_at(place))]
 
-    def imported_from(self, statement: Node, context: Context) -> Reference:
-        node = statement.named_children[0]
-        return self.project.reference("".join(g.text(self.data, node).split()), node, context)
+    def imported_from(self, statement: Node) -> Reference:
+        if statement.id not in self._sources:
+            node = statement.named_children[0]
+            name = "".join(g.text(self.data, node).split())
+            self._sources[statement.id] = self.project.reference(name, node, self.context)
+        return self._sources[statement.id]
+
+    def imports_test_code(self, statement: Node) -> bool:
+        if statement.kind_id != g.IMPORT_FROM:
+            return False
+        place = self.imported_from(statement).path
+        return place is not None and self.project.is_test_code(place)
 
     def import_value(self, statement: Node, name: str, at: Node, context: Context) -> Value:
-        if statement.type == "import_statement":
+        if statement.kind_id != g.IMPORT_FROM:
             return self.project.reference(name, at, context)
-        return self.project.member(self.imported_from(statement, context), name, at, context)
+        return self.project.member(self.imported_from(statement), name, at, context)
 
     def parameters(self, function: Node) -> list[Parameter]:
         found = self._parameters.get(start := function.start_byte)
@@ -100,9 +113,9 @@ class Module:
             self._searching.remove(key)
         return value
 
-    def is_reassigned(self, attribute: str) -> bool:
-        """Whether some `x.attribute` may be given a second value."""
-        return self._assigned_members[attribute.encode()] > 1
+    def assignments_to(self, attribute: str) -> int:
+        """How many places in the module set some `x.attribute`."""
+        return self._assigned_members[attribute.encode()]
 
     def _definition(self, scope: Scope, name: str, statements: list[Node]) -> Value:
         last = statements[-1]
@@ -110,7 +123,9 @@ class Module:
         if last.kind_id == g.EXPRESSION or last.parent != scope.node:
             last = next((one for one in statements if one.kind_id in g.IMPORTS), last)
         if last.kind_id in g.IMPORTS:
-            original, at = {one[0]: one[1:] for one in imported(self.data, last)}[name]
+            if last.id not in self._imports:
+                self._imports[last.id] = {one[0]: one[1:] for one in imported(self.data, last)}
+            original, at = self._imports[last.id][name]
             return self.import_value(last, original, at, self.context)
         value = self.run_definition(scope, name, last)
         if value.form in ("function", "class"):
@@ -135,12 +150,18 @@ class Module:
         if is_mutable(value) and (word in self._mutated or not value.args):
             return True
         if scope is self.scope:
-            return word in self._globals
+            return b"global " in self.data and word in self._globals
         return value.origin == "literal" and word in self._assigned_members
 
     @cached_property
     def _mutated(self) -> set[bytes]:
-        return {name for names in _MUTATION.findall(self.data) for name in names}
+        """The words that come before a change to a collection, on its line."""
+        data = self.data
+        starts = {
+            data.rfind(b"\n", 0, match.start()) + 1: match for match in _MUTATION.finditer(data)
+        }
+        heads = (data[start : match.start()] for start, match in starts.items())
+        return {word for head in heads for word in re.findall(rb"\w+", head)}
 
     @cached_property
     def _globals(self) -> set[bytes]:

@@ -10,7 +10,7 @@ from speclint.model.source import Extent
 from speclint.model.steps import Binding, BindingScope
 from speclint.model.values import Callee, Value
 from speclint.readers.python import grammar as g
-from speclint.readers.python.scopes import Reference, Scope
+from speclint.readers.python.scopes import Class, Reference, Scope
 from speclint.readers.python.tracer import Tracer, changed, evaluates, is_mutable
 
 BUILTINS = frozenset(dir(builtins)) | {
@@ -74,7 +74,10 @@ def identifier(t: Tracer, node: Node) -> Value:
 
 
 def watched(t: Tracer, value: Value) -> Value:
-    if value.form in ("function", "double", "class"):
+    if isinstance(value, Class):
+        if value.lineage[-1].scope.symbols is not None:  # a local one's methods have been read
+            t.touched.append(value)
+    elif value.form in ("function", "double"):
         t.touched.append(value)
     elif is_mutable(value):
         if value in t.changes:

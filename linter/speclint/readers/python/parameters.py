@@ -29,7 +29,7 @@ class Table:
         self.node = node
         self.unpacks = unpacks
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         """Whether it holds only literals that no call can change."""
         if self.node is None:
@@ -57,8 +57,10 @@ class Table:
             table = table.receiver
         return table.form == "list" and not table.args
 
-    @property
+    @cached_property
     def indirect(self) -> list[str]:
+        if self.mark.module.data.find(b"indirect", *self.mark.node.byte_range) < 0:
+            return []
         given = self.mark.value(None, "indirect")
         if given is None or given.form == "literal":
             return self.names if given and given.literal else []

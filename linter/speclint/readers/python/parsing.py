@@ -11,7 +11,7 @@ from speclint.model.source import Source, Span
 from speclint.readers import syntax
 
 # The grammar takes `type(x).name = 1` for a type alias.
-_TYPE_CALL = re.compile(rb"( {2}|\t|\n)type\(")
+_TYPE_CALL = re.compile(rb"type\((?<=[ \t\n]type\()")
 _LAZY_IMPORT = re.compile(rb"(?m)^([ \t]*)lazy( +)(import|from)\b")
 _TYPE_PARAMETERS = re.compile(rb"(?m)^[ \t]*(?:(?:async +)?def|class|type) +[^\s(\[=:]+ *\[")
 _UNPACKING_COMPREHENSION = re.compile(rb"\{(\s*)\*\*(?=[^{},]*\sfor\s)")
@@ -45,8 +45,7 @@ def parse(source: Source) -> Parsed:
     data = source.data + b"\n"
     if b" " * MAX_NESTING in data or b"\t" * (MAX_NESTING // 2) in data:
         _refuse_deep_indentation(data)
-    if b"type(" in data:
-        data = _TYPE_CALL.sub(rb"\1typE(", data)
+    data = _TYPE_CALL.sub(b"typE(", data)
     root = _tree(data)
     if not root.has_error:
         return Parsed(source, root, [], {})

@@ -122,7 +122,7 @@ class Function(Value):
 class Class(Value):
     """A class of the test code. `args` are its bases."""
 
-    __slots__ = ("decorators", "lineage", "node", "scope")
+    __slots__ = ("decorators", "lineage", "may_assert", "node", "scope")
 
     def __init__(
         self,
@@ -140,6 +140,7 @@ class Class(Value):
         self.node = node
         self.scope = scope
         self.decorators = decorators
+        self.may_assert: bool | None = None  # once it is known
         self.lineage: list[Class] = [self, *_linearised(bases)] if bases else [self]
 
     @property
@@ -215,6 +216,6 @@ def read_parameters(data: bytes, function: Node) -> list[Parameter]:
 
 
 def _linearised(bases: tuple[Value, ...]) -> list[Class]:
-    """Depth first, with a shared ancestor at its last place: Python's order for all but oddities."""
+    """Depth first, with a shared ancestor at its last place, as Python has it but for oddities."""
     every = [one for base in bases if isinstance(base, Class) for one in base.lineage]
     return list(dict.fromkeys(reversed(every)))[::-1]

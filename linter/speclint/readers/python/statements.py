@@ -4,9 +4,9 @@ from tree_sitter import Node
 
 from speclint.model.values import NO_KEYWORDS, Value
 from speclint.readers.python import grammar as g
+from speclint.readers.python.callbacks import change_touched, hand_over
 from speclint.readers.python.dead_checks import check_discarded, check_returned
 from speclint.readers.python.expressions import operator
-from speclint.readers.python.functions import change_touched, hand_over
 from speclint.readers.python.literals import sequence
 from speclint.readers.python.scopes import Reference, dotted, last_name
 from speclint.readers.python.symbols import imported

@@ -38,7 +38,8 @@ def _unpack(t: Tracer, targets: list[Node], value: Value, quietly: bool) -> None
         origin = "unknown" if value.origin == "double" else value.origin
         items = tuple(Value("element", origin, one, t.context, "", None, value) for one in targets)
     for target, item in zip(targets, items, strict=True):
-        assign(t, target, item, quietly)
+        # One part of a result is often unpacked only to get at another.
+        assign(t, target, item, quietly or (item.form == "element" and not t.scope.declared))
 
 
 def write(t: Tracer, target: Node, value: Value | None) -> None:

@@ -18,6 +18,7 @@ from speclint.readers.tracing import Recorder
 Evaluator = Callable[["Tracer", Node], Value]
 Executor = Callable[["Tracer", Node], None]
 Definer = Callable[["Tracer", Node, Sequence[Value], bool], Value]
+Settler = Callable[["Tracer", Function, Node], None]
 Keywords = Mapping[str, Value]
 StubKey = tuple[Value | str, str]
 E = TypeVar("E", bound=Evaluator)
@@ -36,6 +37,7 @@ def _nothing(tracer: "Tracer", node: Node) -> None:
 EVALUATORS: list[Evaluator] = [_unknown] * g.KIND_COUNT
 EXECUTORS: list[Executor] = [_nothing] * g.KIND_COUNT
 _DEFINERS: dict[int, Definer] = {}
+_SETTLERS: list[Settler] = []
 
 
 def evaluates(names: str) -> Callable[[E], E]:
@@ -64,11 +66,16 @@ def defines(name: str) -> Callable[[D], D]:
     return register
 
 
+def settles(settler: Settler) -> Settler:
+    _SETTLERS.append(settler)
+    return settler
+
+
 class Tracer(Recorder):
     __slots__ = (
         "asserting", "attributes", "changes", "data", "deferred", "exits", "fakes", "followed",
-        "has_doubles", "nested", "on_yield", "parameter", "replacements", "returns", "running",
-        "scope", "stubs", "test_class", "touched",
+        "has_doubles", "has_routes", "nested", "on_yield", "parameter", "replacements", "returns",
+        "running", "scope", "stubs", "test_class", "touched",
     )  # fmt: skip
 
     def __init__(self, context: Context, scope: Scope, start: "Tracer | None" = None) -> None:
@@ -91,6 +98,7 @@ class Tracer(Recorder):
         self.nested: list[Function] = []  # defined by the function that is running
         self.running: list[int] = []
         self.returns: list[Value] = []
+        self.has_routes = False
         self.deferred = 0  # inside a callback, which runs at a time that is not known
         self.on_yield: Callable[[Value], None] | None = None
         self.parameter: Value | None = None  # `request.param`
@@ -109,6 +117,11 @@ class Tracer(Recorder):
 
     def define_now(self, definition: Node, decorators: Sequence[Value]) -> Value:
         return _DEFINERS[definition.kind_id](self, definition, decorators, True)
+
+    def settle(self, function: Function, home: Node) -> None:
+        """Deals with a nested function that has not run by the end of the one that holds it."""
+        for settler in _SETTLERS:
+            settler(self, function, home)
 
     def _decorator(self, node: Node) -> Value:
         """What decorates, without its arguments: a table of parameters is costly to evaluate."""
