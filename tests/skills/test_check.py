@@ -13,10 +13,12 @@ def test_a_linked_copy_counts_once_and_a_dangling_one_is_no_skill(project):
     links = project.root / ".agents/skills"
     (links / "sort").symlink_to("../../skills/sort")
     (links / "lost/SKILL.md").symlink_to("../../../skills/lost/SKILL.md")
+    (links / "moved").symlink_to("../../skills/moved")
     (links / "copy").mkdir()
     (links / "copy/SKILL.md").symlink_to(f"../../../{SKILL}")
     assert project.findings() == [
         ("skill-filename", ".agents/skills/lost/SKILL.md", 1),
+        ("skill-filename", ".agents/skills/moved", 1),
         ("skill-broken-link", SKILL, 5),
     ]
     assert project.run("list").out == f"{SKILL}: sort\n"

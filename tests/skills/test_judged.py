@@ -87,6 +87,14 @@ def test_u1_fails_with_the_static_checks(studio):
     assert found["verdict"] == "FAIL"
 
 
+def test_a_row_that_is_no_metric_is_not_dropped_in_silence(studio):
+    rubric = "Test Framework/quality-rubric.md"
+    studio.write({rubric: studio.read(rubric).replace("U2 — ", "")})
+    done = studio.run("skill", "category", "sort")
+    assert done.code == 2
+    assert f"{rubric}:12: a metric's row must start like" in done.err
+
+
 def test_prune_keeps_the_answers_until_the_skill_changes(studio, api):
     studio.write({"other.md": "### Case 1: Other\n\n- [ ] Is brief\n"})
     runs = [("spec", "sort"), ("spec", "sort", "--spec", "other.md"), ("category", "sort")]

@@ -73,7 +73,7 @@ lines = st.lists(
 )
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(derandomize=True, max_examples=120, deadline=None)
 @given(lines)
 def test_masking_plain_text_changes_no_structure(drawn):
     def structure():

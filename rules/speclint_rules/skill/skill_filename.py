@@ -7,7 +7,7 @@ class SkillFilename(Rule):
     ## What it does
 
     Reports a skill whose file is named `skill.md`, or in any letter case but `SKILL.md`, and a
-    `SKILL.md` that is a symbolic link to nothing.
+    `SKILL.md`, or an entry of `skills/`, that is a symbolic link to nothing.
 
     A `skill.md` counts as a skill if its folder lies directly in `skills/`, or its front matter has
     a name and a description. One in `docs/`, `commands/` or `agents/` is a page of another kind.

@@ -21,6 +21,7 @@ WRITES = phrase(
 NAMES_PATH = phrase(_PATH)
 MAY_WRITE = phrase(
     rf"{_ORDER}(?:overwrite|save|edit|modify|append|delete|rename|implement|refactor|commit)(?= )",
+    rf"{_ORDER}(?:write|update) (?:the|a) (?:\w+ )?(?:report|plan|doc\w*|\w*log|index|config\w*)",
     rf"{_ORDER}(?:apply|make) … (?:fix(?:es)?|changes?|edits?|patch)",
 )
 READ_ONLY = phrase(

@@ -7,6 +7,8 @@ _DELEGATES = phrase(
     rf"(?:spawn|dispatch)\w* … {_CHILD}",
     r"(?:use|invoke|route|start|launch|hand) … (?:custom agents?|sub-?agents?|child agents?)",
 )
+_DEPTH = "a depth of 1"
+_TOO_DEEP = phrase(r"(?:max_)?depth\W+(?:\w+ ){0,3}[2-9]")
 # Each boundary: the words that set it, and looser ones that may.
 _BOUNDARIES = {
     "independent tasks": (
@@ -14,7 +16,7 @@ _BOUNDARIES = {
         phrase(r"self-contained|separate|overlap\w*|own"),
     ),
     "bounded tasks": (phrase(r"bounded"), phrase(r"narrow\w*|limit\w*|only|exactly|single|scoped")),
-    "a depth of 1": (
+    _DEPTH: (
         phrase(
             r"(?:max_)?depth … (?:1|one)|one level",
             rf"{NOT} … (?:spawn|delegate|start)\w* … (?:further|additional|more|other|own|again)",
@@ -101,6 +103,8 @@ class StudioDelegation(Rule):
             return
         unset = [name for name, (plain, _) in _BOUNDARIES.items() if not saying(plain, sentences)]
         absent = [name for name in unset if not saying(_BOUNDARIES[name][1], sentences)]
+        if saying(_TOO_DEEP, sentences) and _DEPTH in unset:
+            absent.append(_DEPTH)
         fault = Fail(
             orders[0].span.first_line(),
             f"The skill delegates, and does not require: {', '.join(unset)}",

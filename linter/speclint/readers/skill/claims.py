@@ -17,6 +17,8 @@ def claim(path: str, workspace: Workspace, named: bool) -> str | None:
     view = workspace.view
     if posixpath.basename(path).lower() == "skill.md" and is_skill_file(path, view):
         return original(path, view, named)
+    if posixpath.dirname(path).rpartition("/")[2] == "skills" and view.kind(path) == "dangling":
+        return path  # a link to a skill's folder
     if not named:
         return None
     folder = posixpath.dirname(path)

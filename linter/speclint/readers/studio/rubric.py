@@ -21,6 +21,7 @@ class Category(NamedTuple):
     name: str
     metrics: Sequence[Metric]
     context: Sequence[Span]  # its whole section, whose notes may exempt skills, and any baseline
+    misread_line: int = 0  # of a row among the metrics that is not one
 
 
 class Rubric(NamedTuple):
@@ -39,14 +40,15 @@ def read_rubric(source: Source) -> Rubric:
         quoted = re.search("`([^`]+)`", section.title)
         name = (quoted[1] if quoted else section.title).lower()
         rows = (b.span for b in page.blocks if b.kind == "row" and section.span.contains(b.span))
+        read = {span.line: _ROW.fullmatch(span.text.strip()) for span in rows}
         metrics = [
-            Metric(row[1], _cell(row[2]).rstrip("*"), _cell(row[3]))
-            for row in (_ROW.fullmatch(span.text.strip()) for span in rows)
-            if row
+            Metric(row[1], _cell(row[2]).rstrip("*"), _cell(row[3])) for row in read.values() if row
         ]
+        odd = (n for n, row in read.items() if not row and (read.get(n - 1) or read.get(n + 1)))
+        category = Category(name, metrics, [section.span, *baselines], next(odd, 0))
         is_agents = any(group.contains(section.span) for group in of_agents)
         categories = rubric.agents if is_agents else rubric.skills
-        categories.setdefault(name, Category(name, metrics, [section.span, *baselines]))
+        categories.setdefault(name, category)
     return rubric
 
 

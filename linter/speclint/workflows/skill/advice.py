@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from shlex import quote
 from typing import NamedTuple
 
+from speclint.readers.studio.catalog import Entry
 from speclint.workflows.skill.audit import Coverage
-from speclint.workflows.skill.framework import Framework
 from speclint.workflows.skill.results import WORST_FIRST, CategoryReport, SpecReport, StaticReport
 
 
@@ -22,10 +22,9 @@ def after_static(
     reports: Sequence[StaticReport],
     again: str,
     is_set: bool,
-    framework: Framework | None,
     shown: Callable[[str], str],
-) -> Next:
-    """`again` is the command that was run."""
+) -> Next | None:
+    """None if every skill is compliant. `again` is the command that was run."""
     worst = min(reports, key=lambda report: WORST_FIRST.index(report.result))
     is_unique = [report.skill.name for report in reports].count(worst.skill.name) == 1
     name = quote(worst.skill.name if is_unique else shown(worst.skill.path))
@@ -33,12 +32,13 @@ def after_static(
         return _judge(again)
     if worst.result != "PASS" and is_set:
         return Next(f"speclint skill static {name}", "to see what to change")
-    if worst.result != "PASS":
-        return Next(again, "once the skill is changed")
-    entry = framework.entry(worst.skill) if framework and not is_set else None
+    return None if worst.result == "PASS" else Next(again, "once the skill is changed")
+
+
+def after_compliance(entry: Entry | None, has_catalog: bool) -> Next:
     if entry and entry.spec:
-        return Next(f"speclint skill spec {name}", "to test its behaviour")
-    return _AUDIT if framework else _CHECK
+        return Next(f"speclint skill spec {quote(entry.name)}", "to test its behaviour")
+    return _AUDIT if has_catalog else _CHECK
 
 
 def after_judged(reports: Sequence[SpecReport | CategoryReport], again: str) -> Next:

@@ -40,6 +40,10 @@ def category_of(skill: Subject, framework: Framework) -> Category:
         )
     if not category.metrics:
         raise SpeclintError(f"the section `{name}` of the rubric {rubric} has no table of metrics")
+    if category.misread_line:
+        raise SpeclintError(
+            f"{rubric}:{category.misread_line}: a metric's row must start like `| **X1 — Title** |`"
+        )
     return category
 
 

@@ -63,10 +63,10 @@ def run_static(order: Order, progress: Progress | None = None) -> Done:
         raise SpeclintError(
             "there is no SKILL.md under the working directory or in `[skills] paths`"
         )
-    framework, notes = None, []
+    framework, entry, notes = None, None, []
     try:
         framework = find_framework(studio, order.framework, "" if is_set else skills[0].path)
-        framework = framework if framework and framework.catalog else None
+        entry = framework.entry(skills[0]) if framework else None
     except SpeclintError as error:
         if order.framework:
             raise
@@ -74,7 +74,8 @@ def run_static(order: Order, progress: Progress | None = None) -> Done:
     reports, failed = modes.run_static(studio, skills, order.judge, progress)
     lines = [*(text.static_table(reports) if is_set else text.static(reports[0]))]
     lines += [] if framework or notes else ["", text.HOUSE_STYLE]
-    step = advice.after_static(reports, order.again, is_set, framework, studio.shown)
+    step = advice.after_static(reports, order.again, is_set, studio.shown)
+    step = step or advice.after_compliance(None if is_set else entry, framework is not None)
     data = json.static(reports, studio.shown)
     return Done(order.mode, lines, data, step, _exit_code(reports, failed), notes)
 

@@ -4,7 +4,6 @@ import os
 import posixpath
 import re
 from collections.abc import Callable
-from functools import cached_property
 from typing import TypeVar
 
 from speclint.engine.config_files import shown
@@ -34,11 +33,11 @@ class Framework:
         self.catalog_path = places.join(folder, CATALOG)
         self.rubric_path = places.join(folder, RUBRIC)
 
-    @cached_property
+    @property
     def catalog(self) -> SkillCatalog:
         return self.read(self.catalog_path, read_catalog)
 
-    @cached_property
+    @property
     def rubric(self) -> Rubric:
         if self.view.kind(self.rubric_path) == "missing":
             raise SpeclintError(
@@ -47,7 +46,7 @@ class Framework:
         return self.read(self.rubric_path, read_rubric)
 
     def read(self, path: str, reader: Callable[[Source], T]) -> T:
-        return read_file(self.view, path, reader)
+        return self.view.memo((reader, path), lambda: read_file(self.view, path, reader))
 
     def shown(self, path: str) -> str:
         return shown(self.view.absolute(path))
