@@ -21,6 +21,7 @@ _TEST_FILE = re.compile(r"^test_|_(?:test|spec)\.\w+$|^conftest\.py$")
 _RUBY_NAMES = rb"\bdef[ \t]+(?:self\.)?(\w+[?!=]?)|^[ \t]*(?:private[ \t]+)?attr_\w+[ (](.*)"
 _PYTHON_NAMES = rb"(?:\b(?:def|class)[ \t]+(_\w+)|(?:^[ \t]*|\.)(_\w+)[ \t]*(?::|=(?!=))|['\"](_\w+)['\"])"
 _SCOPES = ("class", "module", "singleton_class")
+_TRANSPARENT = ("if", "unless", "then", "else", "begin")
 _VISIBILITIES = {"public": False, "private": True, "protected": True}
 _NAMING = {**_VISIBILITIES, "private_class_method": True, "public_class_method": False}
 
@@ -131,8 +132,12 @@ def _definitions(body: "Node", source: Source) -> dict[str, tuple[bool, "Node"]]
                 for argument in listed.named_children:
                     read(argument, _NAMING.get(method, private), naming=True)
 
-    for statement in body.named_children:
-        if statement.type == "identifier":
+    stack = body.named_children[::-1]
+    while stack:
+        statement = stack.pop()
+        if statement.type in _TRANSPARENT:
+            stack += statement.named_children[::-1]
+        elif statement.type == "identifier":
             section = _VISIBILITIES.get(source.span(statement).text, section)
         else:
             read(statement, section)

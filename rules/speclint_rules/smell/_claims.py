@@ -53,7 +53,7 @@ def promises_an_error(test: Test) -> bool:
 
 
 def _status(test: Test, checks: list[Assertion], denies: bool) -> Iterator[Contradiction]:
-    title = phrase(test.title)
+    title = re.split(r" (?:when|if|unless|after|given|on|for) ", phrase(test.title))[0]
     coded = [(check, code) for check in checks if (code := _status_code(check))]
     if not coded or denies and not says(title, "not found"):
         return
@@ -139,12 +139,16 @@ def _effect(checks: list[Assertion], denied: bool, verb: str, rest: str) -> Iter
     if not things or says(rest, r"duplicate\w*|only|more|second|another|extra|other|twice|again|or"):
         return
     if check.kind == "change" and things <= watched:
-        by_zero = any(is_literal(one, 0) for one in check.expected)
-        if (not check.negated and not by_zero) == denied and (denied or not check.expected or by_zero):
+        if (not check.negated and not _has_zero(check, "by")) == denied:
             yield check, *(("no change", "one") if denied else ("a change", "none"))
     elif check.kind == "interaction" and verb == "call" and check.expected:
         message = set(phrase(check.expected[0].string or "").split())
-        never = check.negated or any(l.name == "never" or any(is_literal(a, 0) for a in l.args) for l in check.chain)
+        never = check.negated or _has_zero(check, "exactly", "times", "at_most")
         named = {word.removesuffix("s") for word in message}
         if named and named <= things <= named | watched and never != denied:
-            yield check, *(("no call", "one") if denied else ("a call", "none"))
+            if not any(link.name == "with" for link in check.chain):
+                yield check, *(("no call", "one") if denied else ("a call", "none"))
+
+
+def _has_zero(check: Assertion, *links: str) -> bool:
+    return any(one.name in links and one.args and is_literal(one.args[0], 0) for one in check.chain)

@@ -16,10 +16,8 @@ _ACTORS = ("production", "unresolved", "framework")
 
 def acts_after(test: Test, order: int) -> bool:
     """Whether any code runs later, apart from the hooks of the whole suite."""
-    return any(
-        step.order > order and not step.frame.root.everywhere
-        for step in (*test.requests, *(c for c in test.calls if c.callee != "double"))
-    )
+    later = (step for step in test.steps if step.order > order and not step.frame.root.everywhere)
+    return any(isinstance(step, Call | Request | Binding) for step in later)
 
 
 def subject_of(value: Value) -> Value:
@@ -45,7 +43,7 @@ def last_set(test: Test, actual: Value, before: int) -> tuple[Value, Call] | Non
     return None
 
 
-def restated(test: Test, check: Assertion) -> tuple[Call, Call | Request] | None:
+def restated(test: Test, check: Assertion) -> tuple[Call, Call] | None:
     """The setup that a check repeats, and the action that ran in between."""
     if check.kind not in ("equality", "identity") or check.negated or len(check.expected) != 1:
         return None
@@ -57,13 +55,14 @@ def restated(test: Test, check: Assertion) -> tuple[Call, Call | Request] | None
     if given.form != "literal" or not same(given, plain(check.expected[0])):
         return None
     between = [s for s in test.steps if setup.order < s.order < check.order and s.in_body]
-    actions = [s for s in between if isinstance(s, Request) or _acts_on(test, s, owner)]
-    for action in actions:  # a value that is changed and then changed back
-        call = action.call if isinstance(action, Request) else action
-        sent = (part.keywords.get(label(actual)) for part in call.parts() if part is not setup)  # type: ignore[union-attr]
-        if any(one is not None and not same(plain(one), given) for one in sent):
-            return None
-    return (setup, actions[0]) if len(actions) == 1 else None  # type: ignore[return-value]
+    requests = [step.call for step in between if isinstance(step, Request)]
+    actions = requests or [s for s in between if isinstance(s, Call) and _acts_on(test, s, owner)]
+    if len(actions) != 1:  # the value may be changed, and then changed back
+        return None
+    sent = (part.keywords.get(label(actual)) for part in actions[0].parts())
+    if any(one is not None and not same(plain(one), given) for one in sent):
+        return None  # it checks that a new value is refused
+    return setup, actions[0]
 
 
 def unchanged_input(check: Assertion) -> Call | None:
@@ -99,7 +98,7 @@ def never_validated(test: Test, check: Assertion) -> Value | None:
         if owner.order < step.order < errors.order:
             if isinstance(step, Call) and step.receiver is owner and step.name.endswith("="):
                 idle = True
-            elif isinstance(step, Request) or (isinstance(step, Call | Assertion) and _uses(step, owner)):
+            elif isinstance(step, Call | Assertion) and _uses(step, owner):
                 idle = False
     return errors if idle else None
 
@@ -113,7 +112,7 @@ def made_too_late(test: Test, check: Assertion) -> tuple[Call, Request] | None:
         return None
     for expected in check.expected:
         for part in expected.parts():
-            is_made = isinstance(part, Call) and part.origin == "record" and "create" in part.name
+            is_made = part.origin == "record" and part.name in ("create", "create!")
             if is_made and isinstance(part, Call) and part.order > request.order:
                 return part, request
     return None
@@ -138,9 +137,9 @@ def _builds(call: Call) -> bool:
     return call.name in makers or call.name[:1].isupper()
 
 
-def _acts_on(test: Test, step: object, owner: Value) -> bool:
+def _acts_on(test: Test, step: Call, owner: Value) -> bool:
     """Whether a step is a statement that hands the object to production code."""
-    if not isinstance(step, Call) or step.callee not in _ACTORS or step.name.endswith("="):
+    if step.callee not in _ACTORS or step.name.endswith("="):
         return False
     if _ROUND_TRIPS.fullmatch(step.name) or not _uses(step, owner):
         return False

@@ -7,12 +7,10 @@ from speclint import Test, TestSummary
 
 from ._steps import operands, own_checks
 from ._twins import body_tokens, digest, spelt, surroundings, twin_key
-from ._words import phrase
 
 _LONGEST_TEXT = 600
 _FEWEST_TOKENS = 12
 _CLOSE_CODE = 90
-_CLOSE_TITLE = 85
 _MOST_CANDIDATES = 8  # a crowd of look-alikes must not make each look-up dearer
 _PERMUTATIONS, _BANDS = 32, 8
 
@@ -72,7 +70,7 @@ def subsets(tests: Sequence[TestSummary]) -> Iterator[tuple[TestSummary, TestSum
 
 
 def near_copies(tests: Sequence[TestSummary]) -> Iterator[tuple[TestSummary, TestSummary]]:
-    """Each test with the title, the outcome and nearly the code of an earlier one."""
+    """Each test with the setup, the outcome and nearly the code of an earlier one."""
     alike: dict[tuple[str, str], list[TestSummary]] = {}
     for test in tests:
         if (facts := of(test)).text:
@@ -103,8 +101,4 @@ def _is_close(one: TestSummary, other: TestSummary) -> bool:
 
     if not ratio(of(one).text, of(other).text, score_cutoff=_CLOSE_CODE):
         return False
-    if one.location.path == other.location.path:
-        return one.name == other.name or of(one).checks == of(other).checks and (
-            ratio(phrase(one.name), phrase(other.name)) == 100
-        )
-    return True
+    return one.location.path != other.location.path or one.name == other.name

@@ -9,7 +9,7 @@ from ._words import phrase, says, words
 
 _SIZES = ("len", "size", "length", "count")
 _BOOLEAN_WORD = (
-    r"is|are|was|has|have|can|should|needs|must|not|no|any|all|bool|ok|valid|verify|check|save|"
+    r"is|are|was|has|have|can|should|needs|must|not|no|any|all|bool|ok|valid\w*|verify|check|save|ready|"
     r"update|destroy|delete|equals?|eq|same|contains?|exists?|match(?:es)?|allows?|supports?|"
     r"success|flag|debug|\w+(?:ed|able|ible|ive|ing|ent|less|ful)|is\w+|has\w+|\w+swith"
 )
@@ -18,7 +18,7 @@ _GENERATED = (
     r"etag|code|slug|cookie|at|on|now|time|date|duration|elapsed|version|random|pid|port"
 )
 _CLAIMS_PRESENCE = (
-    r"presen\w+|exists?|existence|(?:not|non) (?:be )?(?:nil|none|null|empty|blank)|truthy|"
+    r"presen\w+|exists?|existence|(?:not|non) (?:be )?(?:nil|none|null|empty|blank)|truthy|instance|"
     r"generat\w+|defin\w+|available|has|have|provides?|exposes?|responds?|is set|assigns?|"
     r"populat\w+|something|any|some|not (?:raise|fail|crash|error)|without \w+|smoke|"
     r"importable|hashable|callable|works?"
@@ -65,6 +65,8 @@ def excuse(test: Test, check: Assertion) -> str:
             return reason
     elif any(_is_exact_lookup(test, one) for one in (actual, *actual.args[:1], *actual.chain())):
         return "an exact look-up or a pattern already pins the value"
+    elif check.kind == "truthiness" and says(title, r"true|succe\w+|accept\w*|allow\w*|valid|ok"):
+        return "the title says that the value is a yes"
     elif says(title, _CLAIMS_PRESENCE):
         return "the title claims no more than presence"
     last = " ".join(words(label(actual))[-1:])
@@ -79,9 +81,11 @@ def builds_its_own_type(check: Assertion) -> bool:
     if check.kind != "type" or not isinstance(made, Call) or len(check.expected) != 1:
         return False
     wanted = check.expected[0]
+    maker = made.receiver
+    if wanted.form == "attribute":
+        return (made.name, maker) == (wanted.name, wanted.receiver)
     if wanted.form not in ("constant", "class") or made.stub or not wanted.name:
         return False
-    maker = made.receiver
     if made.name in ("new", "__call__", "()") and maker is not None:
         return maker is wanted or (maker.form, maker.name) == (wanted.form, wanted.name)
     if maker is None or maker is wanted:

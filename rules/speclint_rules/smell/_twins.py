@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from hashlib import blake2b
 
-from speclint import Assertion, Binding, Call, Frame, Span, Test, TestFile, Value
+from speclint import Assertion, Binding, Call, Test, TestFile, Value
 
 from ._steps import operands
 
 _NAMES_AND_LAYOUT = b"abcdefghijklmnopqrstuvwxyz_0123456789 \t\n\\'\",;{}()"
-_KEEPS_ITS_NAME = (".", "&.", "::", "class", "def", '"', "'")
+_KEEPS_ITS_NAME = (".", "&.", "::", "class", "def", "(string", "(keyword_argument", "(pair")
 
 
 def twins_in(file: TestFile) -> Iterator[list[Test]]:
@@ -38,7 +38,7 @@ def surroundings(test: Test) -> list[object]:
     """All but the body that may change what a test does."""
     parts: list[object] = [test.subject, sorted(test.metadata.items())]
     parts += [[(k, v.span.tokens) for k, v in one.items()] for one in test.parameter_sets]
-    parts += [(frame.kind, _tokens(frame.span)) for frame in test.reaches]
+    parts += [(frame.kind, frame.span.tokens) for frame in test.reaches]
     groups = test.groups
     for group in groups:
         parts += [span.tokens for span in group.opaque]
@@ -47,8 +47,9 @@ def surroundings(test: Test) -> list[object]:
     implicit = {call.callee for call in test.calls if call.receiver is None and call.in_body}
     if groups and not implicit.isdisjoint(("framework", "unresolved")):
         parts.append(groups[0].title)  # it names the controller or the view
-    if groups and "unresolved" in implicit:
-        parts.append(groups[-1].span[1:])  # the helper may read any `let`
+    unknown = (one for one in test.bindings if one.scope == "fixture")
+    if groups and ("unresolved" in implicit or any(one.value.form == "unknown" for one in unknown)):
+        parts.append(groups[-1].span[1:])  # a library's helper may use anything that it defines
     return parts
 
 
@@ -84,7 +85,7 @@ def spelt(values: Iterable[Value], seen: set[Value]) -> list[object]:
             continue
         seen.add(value)
         parts.append((value.name, value.literal, *value.keywords))
-        if value.form in ("class", "function", "unknown") and _is_outside(value.context.frame):
+        if value.form in ("class", "function", "unknown") and value.frame.kind == "definition":
             parts.append(value.span.tokens)
         stack += value.args
         stack += value.keywords.values()
@@ -103,14 +104,6 @@ def _resolved(test: Test) -> list[object]:
             parts += spelt(operands(step), seen)
             parts.append(len(step.context.guards))
     return parts
-
-
-def _is_outside(frame: Frame) -> bool:
-    return frame.kind == "definition"
-
-
-def _tokens(span: Span) -> Sequence[str]:
-    return span.tokens
 
 
 def _outline(test: Test) -> Hashable:

@@ -100,7 +100,7 @@ class ImplementationCoupled(Rule):
 
 def _judged(test: Test, uses: list[Value], code: str) -> Iterator[Verdict]:
     for use in uses:
-        if use.receiver is None or not _is_production(plain(use.receiver)):
+        if use.receiver is None or not _may_be_production(plain(use.receiver)):
             continue
         name, argument = use.name.removesuffix("="), plain(use.args[0]) if use.args else None
         if _PRIES.fullmatch(name):
@@ -133,7 +133,7 @@ def _underscored(test: Test, use: Value, name: str, code: str) -> Iterator[Verdi
     if name in test.file.vocabulary["public-underscores"]:
         yield Pass(f"`{name}` is public, despite its underscore", near_miss=True)
         return
-    defined = rf"(?m)(?:def |self\.|cls\.|^\s*){name}\s*(?:[(:]|=(?!=))"
+    defined = rf"(?m)(?:def |self\.|cls\.|^\s*|[(,] ?){name}\s*(?:[(:]|=(?!=))"
     if re.search(defined, test.file.source.text) or re.search(defined, code):
         yield Pass(f"the tests define `{name}` themselves", near_miss=True)
         return
@@ -142,17 +142,19 @@ def _underscored(test: Test, use: Value, name: str, code: str) -> Iterator[Verdi
     fault = _fault(use, f"the test uses the private member `{name}`")
     if project.documents(name) or any(not one.private for one in members):
         yield Pass(f"the project offers `{name}` to its users", near_miss=True)
-    elif members or not project.is_present():
+    elif members or (use.origin != "unknown" and not project.is_present()):
         yield fault._replace(related=[Related(one.span, "defined here") for one in members[:1]])
-    else:
+    elif use.origin != "unknown":
         yield Unsure(f"Is `{name}` an internal of the code under test?", fault, name)
 
 
-def _is_production(receiver: Value) -> bool:
+def _may_be_production(receiver: Value) -> bool:
+    if receiver.origin != "unknown":
+        return receiver.origin in ("production", "record", "response")
+    # A class that the test makes, the standard library and the runner are not under test.
     root = receiver.root
-    return receiver.origin in ("production", "record") or (
-        root.form == "call" and receiver.origin == "unknown" and not root.args and root is receiver
-    )
+    is_library = receiver.form == "constant" or getattr(root, "callee", "") == "framework"
+    return root.form != "class" and not (is_library and root.form != "call")
 
 
 def _fault(use: Value, message: str) -> Fail:

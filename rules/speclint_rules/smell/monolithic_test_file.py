@@ -3,8 +3,10 @@ from collections import Counter
 from speclint import Criteria, Fail, Option, Pass, Rule, Sample, Test, TestFile, Unsure, Verdicts
 
 from ._subjects import subjects_of
+from ._words import words
 
 _MOST_NAMED = 6
+_MOST = 0.6  # a subject with this share of the tests is what the file is about
 
 
 def _sample(*calls: str) -> str:
@@ -70,7 +72,7 @@ class MonolithicTestFile(Rule):
         if lines <= self.max_lines and len(tests) <= self.max_tests:
             return ()
         parts, shared = _divide([test for test in tests if test.state == "runs"])
-        if len(parts) < 2:
+        if len(parts) < 2 or _lives_up_to_its_name(file, tests):
             return (Pass("the file is large, but about one subject", near_miss=True),)
         named = ", ".join(f"`{name}` ({size} tests)" for name, size in parts[:_MOST_NAMED])
         message = f"this file of {lines:,} lines and {len(tests):,} tests has {len(parts)} subjects"
@@ -82,13 +84,13 @@ class MonolithicTestFile(Rule):
 
 def _divide(tests: list[Test]) -> tuple[list[tuple[str, int]], float]:
     """The subjects, each with its number of tests, and the share of tests that have several."""
-    uses = [set(_subjects(test)) for test in tests]
+    uses = [set(subjects_of(test)) for test in tests]
     left = [names for names in uses if names]
     total, parts = len(left), []
     while left:
         counts = Counter(name for names in left for name in sorted(names))
         [(name, size)] = counts.most_common(1)
-        if size > total * 0.6:
+        if size > total * _MOST:
             return [(name, size)], 0
         if size < total * 0.05:
             break
@@ -98,10 +100,9 @@ def _divide(tests: list[Test]) -> tuple[list[tuple[str, int]], float]:
     return parts, sum(len(names & chosen) > 1 for names in uses) / max(total, 1)
 
 
-def _subjects(test: Test) -> list[str]:
-    """One group around the whole file, or the name of the file, says what a test is about."""
-    top = test.groups[:1]
-    if top and top[0].span.end_line - top[0].span.line > test.file.source.line_count * 0.8:
-        if test.subject:
-            return [test.subject]
-    return subjects_of(test)
+def _lives_up_to_its_name(file: TestFile, tests: list[Test]) -> bool:
+    """Whether most tests mention what the file is named for."""
+    name = words(file.path.rpartition("/")[2].rpartition(".")[0])
+    stems = [word.removesuffix("s") for word in name if word not in ("test", "tests", "spec")]
+    texts = [f"{test.name} {test.span.text}".lower() for test in tests]
+    return any(sum(stem in text for text in texts) > len(tests) * _MOST for stem in stems)

@@ -54,7 +54,7 @@ class MysteryGuest(Rule):
     def check_test(self, test: Test) -> Verdicts:
         for check in own_checks(test):
             expected = _bare_literal(check)
-            data = _data_behind(check) if expected else None
+            data = _data_behind(test, check) if expected else None
             if expected is None or data is None or makes_its_own_files(test):
                 continue
             if _is_accounted_for(test, check, expected):
@@ -73,19 +73,22 @@ def _bare_literal(check: Assertion) -> Value | None:
     if value.form != "literal" or not check.span.contains(value.span):
         return None
     if isinstance(value.literal, str):  # a sentence is the code's own message
-        return value if value.name == "string" and 0 < len(value.literal.split()) <= 2 else None
+        is_datum = value.name == "string" and re.fullmatch(r"[^\s/]+(?: \S+)?", value.literal)
+        return value if is_datum else None
     is_status = "status" in check.actual_span.text
     return value if value.literal not in (None, 0, 1) and not is_status else None
 
 
-def _data_behind(check: Assertion) -> Named | None:
+def _data_behind(test: Test, check: Assertion) -> Named | None:
     """A committed data file that the checked value, or the action that changes it, is made from."""
     sources = [check.actual] if check.actual else []
-    sources += [guard.subject for guard in check.guards if guard.subject]
+    if check.kind == "change":
+        sources += [call for call in test.calls if check.span.contains(call.entry_span)]
     for source in sources:
         if files := files_behind(source, _DATA):
-            names = " ".join(part.string or part.name for part in source.parts())
-            if reads_in(source) or _DATA_FOLDER.search(names.replace(files[0].name.rpartition("/")[2], "")):
+            names = (part.string or part.name for part in source.parts() if part.form != "attribute")
+            around = " ".join(names).replace(files[0].name.rpartition("/")[2], "")
+            if reads_in(source) or _DATA_FOLDER.search(around):
                 return files[0]
     return None
 

@@ -9,13 +9,14 @@ from ._words import claim_of, phrase, words
 
 # What a title may promise, and the signs of it in a test's code.
 _TRACES = {
-    r"redirects?": r"redirect|location|30\d|found|see_other|moved|path|url|follow",
+    r"redirects?": r"redirect|location|30\d|found|see_other|moved|path|url|follow|page",
     r"(?:sends?|delivers?) (?:an? |the )?e?mails?": r"mail|deliver|sent|outbox|send|enqueue|job",
     r"enqueues?": r"queue|job|perform|delay|later|async|task|worker",
-    r"logs": r"log|output|std|warn|puts|print|audit|event|sign|session",
+    r"logs (?:an? |the )?(?:warning|error|message)": r"log|output|std|warn|error|puts|print|record",
     r"(?:does not|never) creates?": r"\bnot?\b|not_|_not|refute|no_|nil|none|empty|\b\d\b|false|count|raise",
 }
 _FILLER = frozenset("test the and with for when from that should does not non into are".split())
+_MOST_WORDS = 3  # titles that differ by more are two wordings, not two cases
 _HELP = "Rename the test if the title is wrong, or change the check if the title is right."
 _SAMPLE = """RSpec.describe "Sessions" do
   it "redirects a guest" do
@@ -93,7 +94,7 @@ class NamingLies(Rule):
             return (Fail(check.span.first_line(), message, _HELP, related=title),)
         claim = claim_of(test)
         for promise, signs in _TRACES.items():
-            found = re.match(rf"(?:should )?({promise})\b(?! (?:in|out|no)\b)", claim)
+            found = re.match(rf"(?:should )?({promise})\b(?! no\b)", claim)
             spans = [check.span.text for check in checks] + [one.entry_span.text for one in checks]
             if found and not re.search(signs, " ".join(spans).lower()):
                 return (_untraced(test, found[1]),)
@@ -106,7 +107,7 @@ class NamingLies(Rule):
                 code = phrase(code_of(test)).replace(" ", "")
                 own = [word for word in words(test.title) if word not in shared]
                 lost = [w for w in own if len(w) > 2 and w not in _FILLER and w[:5] not in code]
-                if lost or {"no", "not", "without"} & set(own):
+                if len(own) <= _MOST_WORDS and (lost or {"no", "not", "without"} & set(own)):
                     yield _untraced(test, " ".join(own))
 
 

@@ -14,6 +14,7 @@ _CLAIMS_ORDER = r"order\w*|sequen\w+|before|after|then|first|last"
 _RECORDED_LISTS = ("call_args_list", "mock_calls", "method_calls", "await_args_list")
 _RECORDED = (*_RECORDED_LISTS, "call_args", "await_args")
 _MOST_COLLABORATORS = 2
+_DEEPEST_INDEX = 2  # `call_args[0][0]` is the usual way to name one argument
 _HELP = "Check the outcome, and expect only the message that is the point of the test."
 _SAMPLE = """RSpec.describe Checkout do
   it "{}" do
@@ -123,18 +124,21 @@ def _pins(test: Test, checks: list[Assertion]) -> Iterator[tuple[Span, str, str]
         elif (count := _count(check, path)) > 1:
             yield check.span, f"an exact count of {count} calls", _CLAIMS_COUNT
         elif check.matcher in ("assert_has_calls", "assert_has_awaits"):
-            if not any("any_order" in link.keywords for link in check.chain):
+            several = any(len(plain(one).args) != 1 for one in check.expected[:1])
+            if several and not any("any_order" in link.keywords for link in check.chain):
                 yield check.span, "the order of its calls", either
         elif path[0] in _RECORDED_LISTS and check.kind == "equality":
             if any(len(plain(one).args) > 1 for one in check.expected):
                 yield check.span, "the whole list of calls", either
         else:
             recorded = next((at for at, name in enumerate(path) if name in _RECORDED), 0)
-            if path[:recorded].count("[]") > 1:
+            if sum(name in ("[]", "args", "kwargs") for name in path[:recorded]) > _DEEPEST_INDEX:
                 yield check.span, "where an argument stands in a recorded call", ""
     for double in test.doubles:
-        is_chain = double.chain and "chain" in double.chain[0].name and "." in double.method
-        if is_chain and not double.frame.root.everywhere:
+        if "." not in double.method or double.frame.root.everywhere:
+            continue
+        is_named_so = double.chain and "chain" in double.chain[0].name
+        if is_named_so or double.span.text.count("return_value") > 2:
             yield double.span, f"the chain of messages `{double.method}`", ""
 
 

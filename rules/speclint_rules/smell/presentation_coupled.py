@@ -5,7 +5,7 @@ from speclint import Assertion, Criteria, Fail, Pass, Rule, Sample, Test, Unsure
 from ._steps import own_checks, plain, text_of
 from ._words import phrase, says
 
-_TAG = re.compile(r"</?[a-zA-Z][\w:-]*(?:[ />]|$)|\b[a-z-]+=\\?[\"']")
+_TAG = re.compile(r"</?[a-zA-Z][\w:-]*(?:[ />]|$)|(?<![\w-])[a-z][a-z-]*=\\?[\"']")
 _JSON_PAIR = re.compile(r'"\w+\\?"\s*:')
 _LONG = 100
 _RUN = 3
@@ -13,7 +13,10 @@ _TEXT_IS_PRODUCT = (
     r"snapshots?|golden|format\w*|pretty|dumps?|seriali[sz]\w+|markdown\w*|escap\w+|saniti[sz]\w+|"
     r"to (?:json|xml|html)|indent\w*|whitespace|highlight\w*|repr|encod\w+|minif\w+|exact\w*"
 )
-_MAY_BE_PRODUCT = r"helpers?|builders?|export\w*|generat\w+|presenters?|decorators?|conver\w+|writ\w+"
+_MAY_BE_PRODUCT = (
+    r"helpers?|builders?|export\w*|generat\w+|presenters?|decorators?|conver\w+|writ\w+|"
+    r"templates?|filters?|wrap\w*|json"
+)
 _HELP = "Parse it, and check the elements or fields that matter."
 _SAMPLE = """from site import {0}
 

@@ -1,6 +1,6 @@
 import re
 
-from speclint import Assertion, Fail, Pass, Rule, Test, Verdicts
+from speclint import Assertion, Call, Fail, Pass, Rule, Test, Verdicts
 
 from ._files import files_behind, is_explained, makes_its_own_files, reads_in
 from ._steps import own_checks, text_of
@@ -87,16 +87,13 @@ def _page_behind(check: Assertion) -> str:
         return ""
     for read in reads:
         pages = files_behind(read, _PROSE)
-        transformed = any(
-            part.form == "call" and (_PARSES.fullmatch(part.name) or _is_production(part))
-            for part in parts
-            if part is not read and read in part.parts()
-        )
+        transformed = any(_digests(part, read) for part in parts if isinstance(part, Call))
         if pages and not transformed and not files_behind(read, _NOT_THE_DOCS):
             return pages[0].name
     return ""
 
 
-def _is_production(call: object) -> bool:
-    """Whether the text passes through the code under test, which makes the page its input."""
-    return getattr(call, "callee", "") == "production"
+def _digests(call: Call, read: Call) -> bool:
+    """Whether a call parses the page, or hands it to the code under test as its input."""
+    is_given = any(part is read for argument in call.args for part in argument.parts())
+    return is_given and (call.callee == "production" or bool(_PARSES.fullmatch(call.name)))

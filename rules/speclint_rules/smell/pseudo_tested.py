@@ -29,7 +29,11 @@ _TRANSFORMS = (
     r"normali[sz]e|saniti[sz]e|strip|trim|sort|reverse|escape|truncate|redact|remove|dedupe|"
     r"deduplicate|lowercase|downcase|upcase|uppercase|capitali[sz]e|slugif(?:y|ie)|clean"
 )
-_PRODUCES = r"(?:load|parse|import|add|populate|read|calculate|compute)s?"
+_CHANGES = (
+    rf"(?:{_TRANSFORMS}|update|change|set|mark|increment|decrement|apply|applie|rename|reset|make|"
+    r"activate|deactivate|enable|disable|assign|move|turn|switch|switche|toggle|close|clear)s?"
+)
+_PRODUCES = r"(?:load|parse|import|populate|calculate|compute)s?"
 _EXISTS = ("exist?", "exists", "is_file", "isfile", "file?")
 _START_ELSEWHERE = "Start from a different value, so that only the action can make the check pass."
 _SAMPLE = """from shop import Account
@@ -136,8 +140,10 @@ def _inert(test: Test, checks: list[Assertion]) -> Iterator[Verdict]:
         related = [Related(setup.span.first_line(), "set here")]
         if keeps:
             yield Pass("it repeats the setup, but claims that nothing changes", near_miss=True)
-        else:
+        elif says(claim, _CHANGES):
             yield Fail(span, message, _START_ELSEWHERE, related=related)
+        else:
+            yield _ask(first, message)
     elif all(map(idle.unchanged_input, checks)) and says(claim, rf"(?:{_TRANSFORMS})s?"):
         if keeps:
             yield Pass("it expects its input back, and says so", near_miss=True)
@@ -151,7 +157,7 @@ def _inert(test: Test, checks: list[Assertion]) -> Iterator[Verdict]:
     elif binding := idle.dropped_result(test, checks):
         yield _ask(first, f"the result in `{binding.name}` is never checked")
     elif all(map(_expects_a_default, checks)) and re.match(rf"(?:should )?{_PRODUCES}\b", claim):
-        if not says(phrase(test.name), r"empty|zero|0|nil|none|blank|missing|default\w*|false"):
+        if not says(phrase(test.name), r"empty|zero|0|nil|none|blank|missing|raises|error|default\w*|false"):
             yield _ask(first, "it checks only for default values")
     elif all(_only_exists(check) for check in checks) and not says(claim, r"exists?|folder|dir\w*"):
         yield _ask(first, "it checks only that a file exists")
@@ -191,5 +197,5 @@ def _only_exists(check: Assertion) -> bool:
     actual = plain(check.actual) if check.actual else None
     if actual is None or check.negated or any(is_literal(one, False) for one in check.expected):
         return False
-    is_query = actual.origin == "record" or actual.keywords or actual.root.name == "objects"
-    return actual.name in _EXISTS and not is_query and actual.name != "exists?"
+    names = phrase(" ".join(one.name for one in actual.parts() if one.form != "literal"))
+    return actual.name in _EXISTS and says(names, r"file|path|pathname|dir|tmp\w*")

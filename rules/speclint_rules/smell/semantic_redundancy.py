@@ -119,7 +119,7 @@ class SemanticRedundancy(SuiteRule):
                 if test.location not in asked:
                     asked.add(test.location)
                     message = f"this test {relation} `{other.title or other.name}`"
-                    question = f"{message.capitalize()[:1]}{message[1:]}. Is it redundant?"
+                    question = f"T{message[1:]}. Is it redundant?"
                     yield SuiteFault(test, message, _MERGE, [(other, "the other test")], question)
 
 

@@ -1,24 +1,23 @@
+import re
 from collections.abc import Iterator
 
 from speclint import (
-    Binding,
-    Call,
     Criteria,
     Fail,
     Pass,
     Related,
     Rule,
     Sample,
+    Span,
     Test,
     TestFile,
     Unsure,
-    Value,
     Verdict,
     Verdicts,
 )
 
-from ._state import Change, Write, shared_root, why_restored, writes_of
-from ._steps import values_in
+from ._leaks import Write, is_own_doing, why_restored, write_by
+from ._sharing import Change, change_by, interference, rebindings, shared_root
 
 _PER_TEST = "Build it afresh for each test, in a fixture, a `let` or the test itself."
 _RESTORE = "Stub it for this test alone, or restore it in a hook that always runs."
@@ -89,30 +88,45 @@ class SharedState(Rule):
     )
 
     def check_file(self, file: TestFile) -> Verdicts:
-        changers: dict[Test, list[Change]] = {}
         tests = [test for test in file.tests if test.state == "runs"]
+        changers: dict[Test, list[Change]] = {}
         for test in tests:
-            writes, changes = writes_of(test)
+            writes, changes = _effects(test)
             if writes:
                 yield from _leaks(test, writes)
-            if changes := [one for one in changes if one.call.frame.root.sharing == "test"]:
+            if changes:
                 changers[test] = changes
-        if changers:
-            yield from _interference(tests, changers)
-        yield from _rebindings(tests)
+        for test, change, reader in interference(tests, changers) if changers else ():
+            yield _shared(test, change, reader)
+        for test, binding, reader in rebindings(tests):
+            yield _fault(test, binding.span, binding.name, reader)
+
+
+def _effects(test: Test) -> tuple[list[Write], list[Change]]:
+    """Its writes to the state of the process, and to values that are made once for many tests."""
+    mutators = test.file.vocabulary["mutators"]
+    writes = [Write(one, one.name, "") for one in test.bindings if one.name[:1] == "$"]
+    changes = []
+    for call in test.calls:
+        receiver, name = call.receiver, call.name
+        if receiver is None:
+            continue
+        mutates = name in mutators or (name[-1:] == "=" and name[-2:-1] not in "=!<>")
+        root = receiver.context.frame.root
+        if not (mutates or root.kind == "definition" or root.sharing != "test"):
+            continue
+        if shared := shared_root(receiver):
+            changes += filter(None, [change_by(call, shared, mutates)])
+        elif mutates:
+            writes += filter(None, [write_by(test, call)])
+    return writes, changes
 
 
 def _leaks(test: Test, writes: list[Write]) -> Iterator[Verdict]:
-    seen = set()
-    for write in writes:
-        root = write.step.frame.root
-        is_variable = isinstance(write.step, Binding) and not write.holder.startswith("$")
-        if write.target in seen or is_variable or root.everywhere or root.kind == "definition":
-            continue
-        seen.add(write.target)
-        tidies = write.undoes or root.kind == "after" or root.sharing == "suite"
-        if tidies or not test.assertions or any(g.kind == "callback" for g in write.step.guards):
-            continue
+    own = [write for write in writes if is_own_doing(test, write)]
+    for write in {write.target: write for write in reversed(own)}.values():
+        if any(f"{write.holder}.".startswith(f"{other.target}.") for other in own if other.key):
+            continue  # it is part of something that the test has replaced as a whole
         if reason := why_restored(test, write, writes):
             yield Pass(f"`{test.name}` sets `{write.target}`, but {reason}", near_miss=True)
         else:
@@ -120,85 +134,19 @@ def _leaks(test: Test, writes: list[Write]) -> Iterator[Verdict]:
             yield Fail(write.step.span.first_line(), message, _RESTORE, tests=[test])
 
 
-def _interference(tests: list[Test], changers: dict[Test, list[Change]]) -> Iterator[Verdict]:
-    wanted = {change.shared.span for changes in changers.values() for change in changes}
-    users: dict[object, list[Test]] = {}
-    for test in tests:
-        steps = (step for step in test.steps if _may_read(test, step, changers))
-        for span in {one.span for one in values_in(steps) if shared_root(one) is one} & wanted:
-            users.setdefault(span, []).append(test)
-    for test, changes in changers.items():
-        for shared in {change.shared.span: change.shared for change in changes}.values():
-            mine = _on(shared, changes)
-            tidied = any(one.undoes and one is not mine[0] for one in mine)
-            if tidied or not mine[0].call.in_body:
-                continue
-            others = (one for one in users.get(shared.span, ()) if one.span != test.span)
-            reader = next((o for o in others if not _resets(shared, mine, changers.get(o, []))), None)
-            if reader is not None:
-                yield _verdict(test, max(mine, key=lambda one: one.certain), reader)
-
-
-def _may_read(test: Test, step: object, changers: dict[Test, list[Change]]) -> bool:
-    """Only to add to a value is not to read it, and neither is to name it or to build it."""
-    if isinstance(step, Call):
-        writes = any(one.call is step and one.certain for one in changers.get(test, ()))
-        return not writes and step.frame.root.sharing == "test" and step.frame.kind != "definition"
-    return not isinstance(step, Binding)
-
-
-def _on(shared: Value, changes: list[Change]) -> list[Change]:
-    return [change for change in changes if change.shared.span == shared.span]
-
-
-def _resets(shared: Value, theirs: list[Change], changes: list[Change]) -> bool:
-    """Whether a test empties the value, or sets for itself all that the other one set."""
-    mine = _on(shared, changes)
-
-    def slot(change: Change) -> object:
-        call = change.call
-        return call.args[0].literal if call.name == "[]=" else call.name[-1] == "=" and call.name
-
-    slots = {slot(one) for one in mine} - {False}
-    return any(one.call.name in ("clear", "replace") for one in mine) or all(
-        slot(one) in slots for one in theirs
-    )
-
-
-def _verdict(test: Test, change: Change, reader: Test) -> Verdict:
-    call = change.call
-    name = call.span.text.split(".")[0].split("[")[0].split("<<")[0].strip()
-    name = name if name not in ("self", "cls") else call.span.text.split(".")[1].split("[")[0]
-    read = Related(reader.span, "another test that uses it")
-    related = [
-        Related(change.shared.span.first_line(), "made once here"),
-        Related(reader.header.first_line(), "read by this test"),
-    ]
-    message = f"this changes `{name}`, which other tests share and read"
-    fault = Fail(call.span.first_line(), message, _PER_TEST, related=related, tests=[test])
+def _shared(test: Test, change: Change, reader: Test) -> Verdict:
+    call, made = change.call, change.shared.span
+    spelt = re.match(r"(?:self\.|cls\.)?([\w@]+)", call.span.text)
+    name = spelt[1] if spelt else made.brief(30)
+    fault = _fault(test, call.span, name, reader, Related(made.first_line(), "made once here"))
     if change.certain:
         return fault
+    evidence = [Related(made, "shared object"), Related(reader.span, "another test that uses it")]
     question = f"Does `{call.name}` change `{name}`, which another test reads?"
-    return Unsure(question, fault, name, [Related(change.shared.span, "shared object"), read])
+    return Unsure(question, fault, name, evidence)
 
 
-def _rebindings(tests: list[Test]) -> Iterator[Verdict]:
-    """A module or class variable that one test assigns, and another reads without assigning it."""
-    import re
-
-    writers: dict[str, list[tuple[Test, Binding]]] = {}
-    for test in tests:
-        for one in test.bindings:
-            if one.scope in ("shared", "global") and one.frame.root.kind != "definition":
-                writers.setdefault(one.name, []).append((test, one))
-    for name, writes in writers.items():
-        if name.startswith("$") or not all(one.frame.kind == "body" for _, one in writes):
-            continue
-        use = rf"(?<![\w@]){re.escape(name)}\b"
-        afresh = {t for t, one in writes if len(re.findall(use, one.span.text)) == 1 and "+=" not in one.span.text}
-        readers = [t for t in tests if t not in afresh and t.body and re.search(use, t.body.text)]
-        for test, one in dict(writes[::-1]).items():
-            if reader := next((other for other in readers if other.span != test.span), None):
-                message = f"this changes `{name}`, which other tests share and read"
-                related = [Related(reader.header.first_line(), "read by this test")]
-                yield Fail(one.span.first_line(), message, _PER_TEST, related=related, tests=[test])
+def _fault(test: Test, span: Span, name: str, reader: Test, *others: Related) -> Fail:
+    message = f"this changes `{name}`, which other tests share and read"
+    related = [*others, Related(reader.header.first_line(), "read by this test")]
+    return Fail(span.first_line(), message, _PER_TEST, related=related, tests=[test])

@@ -145,14 +145,14 @@ def _accepts_any_error(test: Test, check: Assertion) -> bool:
 
 def _slip(check: Assertion) -> Fail | None:
     """A check that was meant to be strong. It is a fault even beside others."""
-    if check.negated or check.actual is None and check.kind != "raises":
+    if check.negated:
         return None
     if check.kind == "truthiness" and check.actual is not None:
         actual, note = check.actual, check.message
         if actual.name == "approx" and actual.form == "call":
             message = "`approx` compares nothing until it stands beside `==`"
             return Fail(check.span.first_line(), message, "Write `actual == approx(expected)`.")
-        if note is not None and _is_meant_as_expected(note, check) and not is_boolean(plain(actual)):
+        if note is not None and _is_meant_as_expected(note, plain(actual), check):
             message = f"`{note.span.brief(30)}` is only the failure message, so any true value passes"
             return Fail(check.span.first_line(), message, "Compare the two for equality.")
     elif check.kind in ("pattern", "raises"):
@@ -164,6 +164,8 @@ def _slip(check: Assertion) -> Fail | None:
     return None
 
 
-def _is_meant_as_expected(note: Value, check: Assertion) -> bool:
+def _is_meant_as_expected(note: Value, actual: Value, check: Assertion) -> bool:
+    if actual.form in ("call", "attribute", "operator") and is_boolean(actual):
+        return False
     is_data = note.form in ("list", "mapping") or note.name in ("integer", "float")
     return is_data and note.origin == "literal" and check.span.contains(note.span)

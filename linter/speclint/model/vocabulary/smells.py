@@ -14,7 +14,7 @@ WORDS: dict[str, str] = {
     "mutators": """
         << append appendleft extend insert add push unshift prepend concat update merge! store
         setdefault pop popitem popleft shift remove discard delete delete_at delete_if clear
-        replace sort! reverse! map! reject! select! uniq! compact! shuffle!
+        replace sort! reverse! map! reject! select! uniq! compact! shuffle! __delitem__
         """,
     # Helpers that put back whatever they are given.
     "state-restorers": """
@@ -24,7 +24,7 @@ WORDS: dict[str, str] = {
     # Holders and attributes that their framework resets, or that every test sets the same way.
     "self-resetting": """
         Current RequestStore Thread Fiber Capybara Faker PaperTrail ActsAsTenant Apartment
-        flask.g flask.session flask.request flask.current_app
+        sys.modules flask.g flask.session flask.request flask.current_app
         queue_adapter deliveries delivery_method return_value side_effect test_mode
         """,
     # What makes a test depend on its own name, so that two equal bodies are two tests.

@@ -1,0 +1,121 @@
+"""Finds writes to the state of the whole process, and whether anything undoes them."""
+
+import re
+from typing import NamedTuple
+
+from speclint import Binding, Call, Test
+
+from ._steps import short_name
+
+_TIDIES = r"reset|restore|clean|clear|reload|teardown|isolat|preserv|sandbox"
+
+
+class Write(NamedTuple):
+    step: Call | Binding
+    holder: str  # `ENV`, a class, a module, or the variable itself
+    key: str  # a key or an attribute; empty for the whole holder
+    removes: bool = False
+
+    @property
+    def target(self) -> str:
+        if self.key and self.step.name != f"{self.key}=":
+            return f'{self.holder}["{self.key}"]'
+        return f"{self.holder}.{self.key}".rstrip(".")
+
+    @property
+    def holder_word(self) -> str:
+        return re.split(r"\.|::", self.holder)[-1]
+
+
+def write_by(test: Test, call: Call) -> Write | None:
+    """A call that sets a key of the environment, or an attribute of a class or a module."""
+    links = list(call.chain())[1:]
+    root = links[-1]
+    if root.form != "constant" or root.args or any(one.form != "attribute" for one in links[:-1]):
+        return None
+    holder = ".".join(one.name for one in reversed(links))
+    vocabulary = test.file.vocabulary
+    sets = call.name.endswith("=")
+    key = (call.args[0].string if call.args else None) or ""
+    if holder in vocabulary["environments"]:
+        adds = call.name in ("update", "setdefault", "store", "merge!")
+        return Write(call, holder, key, not (adds or (sets and call.args[-1].name != "nil")))
+    names = (holder, root.name, short_name(root), call.name[:-1], *(one.name for one in links))
+    if not sets or not vocabulary["self-resetting"].isdisjoint(names):
+        return None
+    if call.name == "[]=":
+        is_table = key and short_name(links[0])[:1].isupper()  # others may only look like one
+        return Write(call, holder, key) if is_table else None
+    return Write(call, holder, call.name[:-1])
+
+
+def is_own_doing(test: Test, write: Write) -> bool:
+    """Whether the test makes this change for its own ends, and not to tidy up or set up a suite."""
+    step, root = write.step, write.step.frame.root
+    if write.removes or root.everywhere or root.kind in ("after", "definition"):
+        return False
+    if root.sharing == "suite" or (root.kind == "before" and root.source is not test.span.source):
+        return False
+    is_stubbed = any(double.method == step.name for double in test.doubles)
+    return not (is_stubbed or _puts_back(write) or any(g.kind == "callback" for g in step.guards))
+
+
+def why_restored(test: Test, write: Write, writes: list[Write]) -> str:
+    """How the test puts back what a write changed, or nothing if it does not."""
+    end = max(write.step.order, *(one.order for one in test.assertions if one.in_body), -1)
+    for other in writes:
+        if other is write or other.holder != write.holder:
+            continue
+        root, is_same = other.step.frame.root, other.key in (write.key, "") or not write.key
+        if is_same and (root.everywhere or root.kind in ("after", "around", "fixture")):
+            return "a hook sets it again"
+        if _puts_back(other) or (is_same and (other.step.order > end or _is_ensured(write, other))):
+            return "the test puts it back"
+    restorers = "|".join(test.file.vocabulary["state-restorers"])
+    mention = rf"(?<!\w)(?:{re.escape(write.holder_word)}|{re.escape(write.key or write.holder)})\b"
+    spans = [test.span, *(one.span for one in test.reaches)]
+    spans += [span for group in test.groups for span in (group.header, *group.opaque)]
+    if any(re.search(rf"\b(?:{restorers})\b[^\n]*(?:\(\s*[^\n]*)?{mention}", s.text) for s in spans):
+        return "a helper restores it"
+    for double in test.doubles:
+        if double.kind == "constant" and double.target and double.target.name == write.holder:
+            return "a stub restores it"
+    if any(re.search(mention, text) for text in test.metadata.values()):
+        return "a decorator restores it"
+    return _tidier(test, write, end)
+
+
+def _tidier(test: Test, write: Write, end: int) -> str:
+    """Code that is not read, and whose name or place says that it may undo the write."""
+    for call in test.calls:
+        owner = call.root
+        is_near = owner.form != "constant" or write.holder.startswith(owner.name)
+        is_around = call.order > end or not call.in_body or call.receiver is None
+        if is_near and is_around and re.search(_TIDIES, call.name):
+            return f"`{call.name}` may restore it"
+        if call.order > end and write.key and write.key in (one.name for one in call.chain()):
+            return "later code works on it again"
+        if call.callee == "unresolved" and call.frame.root.kind in ("around", "after"):
+            return f"`{call.name}` may restore it"
+    for frame in test.reaches:
+        if frame.kind == "helper" and re.search(_TIDIES, frame.name):
+            return f"`{frame.name}` may restore it"
+    return ""
+
+
+def _puts_back(write: Write) -> bool:
+    """Whether it writes a value that was read from the same place earlier."""
+    step = write.step
+    value = step.value if isinstance(step, Binding) else step.args[-1] if step.args else None
+    if value is None or value.origin == "literal":
+        return False
+    if value.span.line == step.span.line:
+        return value.form == "unknown"
+    names = {one.string or short_name(one) for one in value.parts()}
+    return write.holder_word in names and (not write.key or write.key in names)
+
+
+def _is_ensured(write: Write, other: Write) -> bool:
+    first, second = write.step.span, other.step.span
+    between = first.source.data[first.end_byte : second.start_byte]
+    return first.source is second.source and bool(re.search(rb"\b(?:finally|ensure)\b", between))

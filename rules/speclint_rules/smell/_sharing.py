@@ -1,0 +1,136 @@
+"""Finds values that are made once for many tests, and the tests that change or read them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from speclint import AnyStep, Binding, Call, Span, Test, Value
+
+from ._steps import values_in
+
+_EMPTIES = ("clear", "replace")
+_REMOVES = (*_EMPTIES, "pop", "popitem", "remove", "discard", "delete", "shift", "__delitem__")
+_MAY_CHANGE = r"(?:add|register|set|put|increment|insert|record|enqueue|append|push)(?:_\w+)?"
+_MUTABLE = ("list", "mapping", "call", "comprehension")
+
+
+class Change(NamedTuple):
+    call: Call
+    shared: Value
+    certain: bool  # or else it is a method whose body is not read
+
+    @property
+    def slot(self) -> object:
+        """The key or the attribute that it overwrites, if that is all it does."""
+        call = self.call
+        if call.name == "[]=":
+            return call.args[0].literal
+        return call.name if call.name.endswith("=") else None
+
+
+def shared_root(value: Value) -> Value | None:
+    """The object behind `value` or `value[key]`, if it is made once for many tests."""
+    while True:
+        if value.form == "constant" and value.args:
+            value = value.args[0]
+        elif value.receiver is not None and (value.form == "changed" or value.name == "[]"):
+            value = value.receiver
+        else:
+            break
+    root = value.context.frame.root
+    if root.kind != "definition" and root.sharing == "test":
+        return None
+    return value if value.form in _MUTABLE and value.name not in ("freeze", "tuple") else None
+
+
+def change_by(call: Call, shared: Value, mutates: bool) -> Change | None:
+    root = call.frame.root
+    if root.sharing != "test" or root.kind == "definition":
+        return None
+    is_object = isinstance(shared, Call) and shared.callee != "builtin"
+    if call.name.endswith("=") or (mutates and not is_object):
+        return Change(call, shared, certain=True)
+    may_change = is_object and (mutates or re.fullmatch(_MAY_CHANGE, call.name))
+    return Change(call, shared, certain=False) if may_change else None
+
+
+def interference(
+    tests: Sequence[Test], changers: Mapping[Test, list[Change]]
+) -> Iterator[tuple[Test, Change, Test]]:
+    """Each test that leaves a shared value changed, with the change and a test that reads it."""
+    wanted = {change.shared.span for changes in changers.values() for change in changes}
+    readers: dict[Span, list[tuple[Test, set[str]]]] = {}
+    for test in tests:
+        writes = {change.call for change in changers.get(test, ()) if change.certain}
+        values = list(values_in(step for step in test.steps if _reads(step, writes)))
+        for span in {one.span for one in values if shared_root(one) is one} & wanted:
+            readers.setdefault(span, []).append((test, {one.name for one in values}))
+    for test, changes in changers.items():
+        for span in dict.fromkeys(change.shared.span for change in changes):
+            mine = [change for change in changes if change.shared.span == span]
+            if not mine[0].call.in_body or any(one.call.name in _REMOVES for one in mine[1:]):
+                continue
+            if _is_reset(test, mine):
+                continue
+            for reader, names in readers.get(span, ()):
+                theirs = [one for one in changers.get(reader, ()) if one.shared.span == span]
+                seen = next((one for one in mine if _shows(one, theirs, names)), None)
+                if seen and reader.span != test.span:
+                    yield test, seen, reader
+                    break
+
+
+def rebindings(tests: Sequence[Test]) -> Iterator[tuple[Test, Binding, Test]]:
+    """A module or class variable that one test assigns, and another reads without assigning it."""
+    writers: dict[str, list[tuple[Test, Binding]]] = {}
+    for test in tests:
+        for one in test.bindings:
+            if one.scope in ("shared", "global") and one.name[0] != "$" and one.name.islower():
+                writers.setdefault(one.name, []).append((test, one))
+    for name, writes in writers.items():
+        use = re.compile(rf"(?<![\w@]){re.escape(name)}\b")
+        loops = (group for test, _ in writes for group in test.groups if group.kind == "wrapper")
+        is_loop_variable = any(use.search(loop.span.first_line().text) for loop in loops)
+        if is_loop_variable or not all(one.in_body for _, one in writes):
+            continue
+        afresh = {test for test, one in writes if not _builds_on_itself(one, use)}
+        readers = [t for t in tests if t not in afresh and t.body and use.search(t.body.text)]
+        for test in dict.fromkeys(test for test, _ in writes):
+            mine = [one for writer, one in writes if writer is test]
+            reader = next((other for other in readers if other.span != test.span), None)
+            if reader and len(mine) == 1:  # a second assignment puts it back
+                yield test, mine[0], reader
+
+
+def _reads(step: AnyStep, writes: set[Call]) -> bool:
+    """Only to add to a value is not to read it, and neither is to name it or to build it."""
+    if isinstance(step, Binding) or step in writes:
+        return False
+    root = step.frame.root
+    return root.sharing == "test" and root.kind != "definition"
+
+
+def _is_reset(test: Test, changes: list[Change]) -> bool:
+    """Whether a hook or a fixture works on the value too, which is how state is put back."""
+    span = changes[0].shared.span
+    for call in test.calls:
+        owner = shared_root(call.receiver) if call.receiver and not call.in_body else None
+        if owner is not None and owner.span == span and call.frame.root.sharing == "test":
+            return True
+    return False
+
+
+def _shows(change: Change, theirs: list[Change], names: set[str]) -> bool:
+    """Whether another test can see a change, given its own changes and the names that it uses."""
+    if any(one.call.name in _EMPTIES for one in theirs):
+        return False
+    if change.slot is None:
+        return True
+    if change.slot in (one.slot for one in theirs):
+        return False
+    return change.call.name == "[]=" or change.call.name[:-1] in names
+
+
+def _builds_on_itself(binding: Binding, use: re.Pattern[str]) -> bool:
+    line = binding.span.source.line_span(binding.span.line).text
+    return len(use.findall(line)) > 1 or bool(re.search(r"[-+*|]=", line))
