@@ -21,10 +21,11 @@ lock: $(UV)
 		--custom-compile-command "make lock" --group dev pyproject.toml -o requirements-dev.txt
 
 setup: .venv/installed
+	@$(BIN)/python -m compileall -q linter rules
 
 .venv/installed: pyproject.toml requirements-dev.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(PYTHON) .venv
-	$(UV) pip install --quiet --python .venv -r requirements-dev.txt -e .
+	$(UV) pip install --quiet --python .venv --compile-bytecode -r requirements-dev.txt -e .
 	@touch $@
 
 $(UV):

@@ -139,7 +139,7 @@ def _fork_gaps(
     holder = next(guards[depth] for step, guards in inside if step is check)
     if not any(_first_check(by_arm[arm]) for arm in possible):
         return [Gap("never", check, holder)]
-    if first.kind == "try" and not _first_check(by_arm[first]):
+    if first.kind == "try" and missed[first] == []:
         return [Gap("handler", check, holder)]
     if any(one == [] for one in missed.values()):
         return [Gap("arm", check, holder)]
@@ -208,6 +208,8 @@ def _of_call(value: Value, parameters: Parameters) -> Supply:
             return supply_of(receiver, parameters)
     if value.frame.kind == "definition":
         return "own"
+    if builtin and name in ("dir", "vars", "fromkeys", "getmembers"):
+        return "unknown"
     if receiver is not None and receiver.form == "constant" and not (value.args or value.keywords):
         if name.isupper():
             return "own"

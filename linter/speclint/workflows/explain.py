@@ -26,13 +26,21 @@ def steps_of_tests(
 
 def _steps(test: Test) -> list[Json]:
     # A call that only feeds another step is visible in that step's text.
-    fed = {call.receiver for call in test.calls} | {request.call for request in test.requests}
-    shown = [step for step in test.steps if step not in fed or _is_notable(step)]
-    return [_step(step) for step in shown]
+    fed = {call.receiver for call in test.calls}
+    fed |= {request.call for request in test.requests}
+    fed |= {binding.value for binding in test.bindings}
+    fed |= {check.actual for check in test.assertions}
+    return [_step(step) for step in test.steps if _is_notable(step) or not _is_noise(step, fed)]
+
+
+def _is_noise(step: AnyStep, fed: set[Value | None]) -> bool:
+    return step in fed or (step.frame.root.everywhere and isinstance(step, Call | Binding | Exit))
 
 
 def _is_notable(step: AnyStep) -> bool:
-    return isinstance(step, Call) and (step.callee == "unresolved" or step.stub is not None)
+    if not isinstance(step, Call) or step.frame.root.everywhere:
+        return False
+    return step.callee == "unresolved" or step.stub is not None
 
 
 def _step(step: AnyStep) -> Json:

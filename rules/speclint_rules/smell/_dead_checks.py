@@ -53,14 +53,25 @@ _WORDINGS: dict[DeadReason, _Wording] = {
         "Raise it.",
     ),
     "uncalled-mock": _Wording(
-        "This mock assertion is named but never called.",
+        "This assertion is named but never called.",
         "Add the parentheses.",
     ),
 }
+_UNUSED_MANAGER = _Wording(
+    "`{code}` guards no code, so it checks nothing.",
+    "Put the call that should raise inside it.",
+)
 
 
 def explain(check: DeadCheck) -> Fail:
     wording = _WORDINGS[check.reason]
+    value = check.value
+    if check.reason == "no-matcher" and value and "raises" in value.name.lower():
+        wording = _UNUSED_MANAGER if value.at == check.at else wording
+    elif check.reason == "never-called" and value and value.form == "function":
+        wording = wording._replace(
+            message="What this test runs is in a function that is never called."
+        )
     span = check.span
     related = [Related(check.cause, wording.cause)] if check.cause and wording.cause else []
     message = wording.message.format(code=span.brief())

@@ -41,12 +41,19 @@ def checks_the_items(gap: Gap) -> bool:
     stack = [actual]
     while stack:
         value = stack.pop()
-        if value.form == "element" and gap.collection in value.chain():
+        if value.form == "element" and any(link is gap.collection for link in value.chain()):
             return True
         stack += [value.receiver] if value.receiver else []
         if value.form == "operator" or (isinstance(value, Call) and value.callee == "builtin"):
             stack += value.args
     return False
+
+
+def is_input(test: Test, collection: Value) -> bool:
+    """Whether the collection belongs to something that the test hands to production code."""
+    owners = {link for link in collection.chain() if link.form != "constant"}
+    handed = (call for call in test.calls if call.callee == "production" and not call.guards)
+    return any(not owners.isdisjoint(call.args) for call in handed if call not in owners)
 
 
 def is_known_filled(test: Test, gap: Gap) -> bool:

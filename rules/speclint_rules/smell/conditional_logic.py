@@ -19,7 +19,13 @@ from speclint import (
     is_unconditional,
     supply_of,
 )
-from speclint_rules.smell._gaps import accepted_failure, checks_the_items, explain, is_known_filled
+from speclint_rules.smell._gaps import (
+    accepted_failure,
+    checks_the_items,
+    explain,
+    is_input,
+    is_known_filled,
+)
 
 
 class ConditionalLogic(Rule):
@@ -115,7 +121,8 @@ def _own_checks(test: Test) -> list[Assertion]:
 
 
 def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
-    steps = [*checks, *(step for step in test.steps if isinstance(step, Exit) and step.in_body)]
+    steps: list[Assertion | Exit] = [*checks]
+    steps += [step for step in test.steps if isinstance(step, Exit) and step.in_body]
     doubt = None
     for parameters in test.parameter_sets or ({},):
         found = gaps(steps, parameters)
@@ -123,7 +130,7 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
             continue
         if _only_chooses_to_raise(test, found):
             continue
-        uncertain = [gap for gap in found if not _is_certain(gap, parameters)]
+        uncertain = [gap for gap in found if not _is_certain(test, gap, parameters)]
         unresolved = any(call.callee == "unresolved" and call.in_body for call in test.calls)
         gap = (uncertain or found)[0]
         if not uncertain and not (unresolved and gap.kind != "loop"):
@@ -134,11 +141,12 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
     return accepted_failure(checks) or Pass("every path reaches a check", near_miss=True)
 
 
-def _is_certain(gap: Gap, parameters: Parameters) -> bool:
+def _is_certain(test: Test, gap: Gap, parameters: Parameters) -> bool:
     if gap.kind == "loop":
         collection = gap.collection
-        is_result = collection is not None and supply_of(collection, parameters) == "production"
-        return is_result and checks_the_items(gap)
+        if collection is None or supply_of(collection, parameters) != "production":
+            return False
+        return checks_the_items(gap) and not is_input(test, collection)
     return gap.kind == "handler" or (gap.kind == "never" and gap.check.frame.kind == "body")
 
 

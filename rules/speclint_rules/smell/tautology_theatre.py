@@ -102,7 +102,9 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
     if expected and actual is expected[0] and check.kind in ("equality", "identity"):
         if check.negated or check.frame.kind == "helper" or _ABOUT_IDENTITY.search(test.name):
             return None
-        if len(test.assertions) > 1 and _has_two_names(test, actual):
+        # Beside other checks, it states a precondition or exercises the class's own `==`.
+        is_object = isinstance(actual, Call) and (actual.name == "new" or actual.name[0].isupper())
+        if len(test.assertions) > 1 and (is_object or _has_two_names(test, actual)):
             return None
         message = f"`{check.actual_span.brief(40)}` is compared with itself."
         return Fail(
@@ -123,10 +125,22 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
         return None
     if not all(map(is_fixed, sides)) or may_have_changed(test, sides):
         return None
+    if _states_a_precondition(test, check):
+        return None
     message = "This check involves only values that the test made up."
     return Fail(
         check.span.first_line(), message, "Assert on what production code returns or changes."
     )
+
+
+def _states_a_precondition(test: Test, check: Assertion) -> bool:
+    """A check on a named constant, before production code runs and is checked."""
+    named = {binding.value for binding in test.bindings}
+    if check.actual is None or named.isdisjoint(check.actual.parts()):
+        return False
+    later = [one for one in test.assertions if one.order > check.order and one.actual]
+    ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)
+    return not ran and any(one.actual and one.actual.origin != "literal" for one in later)
 
 
 def _has_two_names(test: Test, value: Value) -> bool:

@@ -77,8 +77,8 @@ def stub_on(
     any_instance = receiver.name == "any_instance" or name == "stub_any_instance"
     target = receiver.receiver if receiver.name == "any_instance" else receiver
     link = t.matcher(at, name, None, args, keywords)
-    answers = {key: (value,) for key, value in keywords.items()} if not args else {}
-    if not answers:
+    answers: dict[str, tuple[Value, ...]] = {key: (value,) for key, value in keywords.items()}
+    if args:
         answers = {_method(args if name == "stub_chain" else args[:1], {}): args[1:2]}
     opened: list[Double | Assertion] = []
     for method, returns in answers.items():

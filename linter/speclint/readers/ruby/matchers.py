@@ -80,4 +80,4 @@ def checks_of(
     elif kind is None:
         kind = "predicate" if name.startswith("be_") else "other"
     negated = negated != (name in _OPPOSITES)
-    return [Check(kind, name, expected, negated, tuple(chain), each, alternative)]
+    return [Check(kind or "other", name, expected, negated, tuple(chain), each, alternative)]

@@ -49,6 +49,7 @@ PARAMETERS = kinds("block_parameters lambda_parameters method_parameters")
 STRINGS = kinds("string chained_string delimited_symbol")
 
 _STRING = kind("string")
+_ESCAPED_QUOTE = re.compile(r"""\\(["'\\])""")
 _LINE_BREAK = re.compile(r"\s*\\?\n\s*")
 
 BlockParts = tuple[Node | None, Sequence[Node]]
@@ -130,5 +131,4 @@ def metadata_in(file: Parsed, arguments: Sequence[Node]) -> dict[str, str]:
 
 
 def _title_part(file: Parsed, part: Node) -> str:
-    text = plain_text(file, part)
-    return text[1] if text in ('\\"', "\\'", "\\\\") else text
+    return _ESCAPED_QUOTE.sub(r"\1", plain_text(file, part))

@@ -52,7 +52,8 @@ def moved_after_block(block: Closure, body: Sequence[Node], first: Span) -> Fix 
     moved = Span(source, body[index - 1].end_byte, body[-1].end_byte)
     if not moved.text.lstrip(" ").startswith("\n"):
         return None
-    outer, inner = (" " * (source.span(n).location.column - 1) for n in (statement, body[index]))
+    lines = (source.line_span(source.span(node).line).text for node in (statement, body[index]))
+    outer, inner = (line[: len(line) - len(line.lstrip())] for line in lines)
     line_end = source.line_span(source.span(statement).end_line).end_byte
     text = moved.text.lstrip(" ").replace(f"\n{inner}", f"\n{outer}")
     edits = [Edit(moved, ""), Edit(Span(source, line_end, line_end), text)]
@@ -65,6 +66,8 @@ def asserted(t: Tracer, statement: Span, value: Value, node: Node) -> Fix | None
     source = statement.source
     if "<<" in text or node.kind_id not in (nodes.BINARY, nodes.CALL, nodes.IDENTIFIER):
         return None
+    if value.form == "call" and value.receiver is None and not text.startswith("has_"):
+        return None  # it asks the test itself, which is unlikely to be what was meant
     if node.kind_id == nodes.BINARY and value.name == "==":
         left, *_, right = (source.span(part).text for part in nodes.code_in(node.named_children))
         new = f"assert_equal({right}, {left})" if t.minitest else f"expect({left}).to eq({right})"

@@ -1,0 +1,52 @@
+import pytest
+
+from speclint.model.errors import UnreadableError
+from support.ruby import read
+
+AFTER = 'it("is read") { expect(Boat.new).to be_dry }\nend\n'
+
+
+@pytest.mark.parametrize(
+    "construct",
+    [
+        "def hail = puts 'ahoy'",
+        "def pass_on(&)\n  row(1, &\n  )\nend",
+        "let(:log) do\n  <<~DAY\n    #{<<~WATCH}\n      calm\n    WATCH\n  DAY\nend",
+    ],
+)
+def test_valid_ruby_that_the_grammar_rejects_is_read(tmp_path, construct):
+    file = read(tmp_path, f'describe "a" do\n{construct}\n{AFTER}')
+    assert file.damage == []
+    assert [(test.title, len(test.assertions)) for test in file.tests] == [("is read", 1)]
+
+
+@pytest.mark.parametrize("broken", ["expect(boat.to eq(1)", "if calm", 'name = "open', "row(]"])
+def test_damage_stays_in_its_example(tmp_path, broken):
+    code = f'describe "a" do\n  it("is first") {{}}\n  it "is broken" do\n    {broken}\n  end\n  {AFTER}'
+    file = read(tmp_path, code)
+    assert [span.line for span in file.damage] == [4]
+    assert [test.state for test in file.tests] == ["runs", "unparsed", "runs"]
+
+
+def test_a_damaged_hook_leaves_its_group_without_verdicts(tmp_path):
+    code = f'describe "a" do\n  before do\n    row(\n  end\n  {AFTER}'
+    assert [test.state for test in read(tmp_path, code).tests] == ["unparsed"]
+
+
+def test_each_heredoc_has_its_own_text(tmp_path):
+    code = 'describe "a" do\n  it { Log.add(<<~A, <<~B) }\n    one\n  A\n    two\n  B\nend\n'
+    [test] = read(tmp_path, code).tests
+    assert [arg.literal for arg in test.calls[0].args] == ["one\n", "two\n"]
+    assert test.span.end_line == 6
+
+
+def test_enough_heredocs_to_crash_the_parser_are_refused(tmp_path):
+    with pytest.raises(UnreadableError, match="heredocs"):
+        read(tmp_path, "row(" + "<<~TEXT, " * 128 + ")\n" + "TEXT\n" * 128)
+
+
+def test_tokens_ignore_comments_and_layout(tmp_path):
+    braces = read(tmp_path, "describe('a') { it('b') { row(1, 2) } }").tests[0]
+    spread = read(tmp_path, 'describe "a" do\n it "b" do # why\n  row 1,\n 2\n end\nend').tests[0]
+    other = read(tmp_path, "describe('a') { it('b') { row(1, 3) } }").tests[0]
+    assert braces.span.tokens == spread.span.tokens != other.span.tokens

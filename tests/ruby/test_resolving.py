@@ -1,0 +1,133 @@
+import pytest
+
+from speclint.model.errors import UnreadableError
+from support.ruby import calls, read
+
+
+def test_hooks_and_lets_run_in_rspecs_order(tmp_path):
+    file = read(
+        tmp_path,
+        """
+        describe "a" do
+          after { Step.after_outer }
+          before { Step.before_outer }
+          let(:lazy) { Step.lazy }
+          let(:unused) { Step.unused }
+          around { |example| Step.open; example.run; Step.close }
+          context "b" do
+            let!(:eager) { Step.eager }
+            before(:context) { Step.once }
+            after { Step.after_inner }
+            it { Step.body; lazy; lazy }
+          end
+        end
+        """,
+    )
+    assert calls(file.tests[0]) == [
+        *("once", "open", "before_outer", "eager", "body", "lazy"),
+        *("after_inner", "after_outer", "close"),
+    ]
+
+
+def test_an_outer_hook_sees_the_let_that_each_group_overrides(tmp_path):
+    file = read(
+        tmp_path,
+        """
+        describe "a" do
+          let(:oars) { 2 }
+          before { Boat.rig(oars) }
+          it {}
+          context("b") { let(:oars) { 8 }; it {} }
+          context("c") { let(:oars) { [super()] }; it {} }
+          context("d") { it {} }
+        end
+        """,
+    )
+    given = [test.calls[0].args[0] for test in file.tests]
+    assert [one.literal for one in given] == [2, 8, None, 2]
+    assert given[2].args[0].literal == 2
+
+
+def test_a_named_subject_is_the_subject(tmp_path):
+    code = "describe(Oar) { subject(:oar) { Oar.carve }; it { is_expected.to be(oar) } }"
+    [check] = read(tmp_path, code).tests[0].assertions
+    assert check.actual is check.expected[0]
+
+
+def test_configuration_applies_by_metadata(tmp_path):
+    support = """
+        module Docking; def dock = Harbour.dock; end
+        module Beaching; def dock = Beach.land; end
+        RSpec.shared_context("tidal") { before { Tide.rise } }
+        RSpec.configure do |config|
+          config.include Beaching, type: :model
+          config.include Docking, type: :request
+          config.include_context "tidal", :tidal
+          config.before(:each, :night) { Lamp.light }
+        end
+    """
+    code = 'describe("a", :tidal) { it("b") { dock }; it("c", :night) { dock } }'
+    file = read(tmp_path, code, "spec/requests/a_spec.rb", {"spec/support/docks.rb": support})
+    assert [calls(test) for test in file.tests] == [["rise", "dock"], ["light", "rise", "dock"]]
+
+
+def test_follows_requires_macros_and_extended_modules(tmp_path):
+    others = {
+        "spec/spec_helper.rb": 'require "boats/testing_support/crew"',
+        "lib/boats/testing_support/crew.rb": """
+            module Stubs; def calm_sea = Sea.calm; end
+            class Weather; extend Stubs; end
+            module Macros
+              def with_crew(size) = before { Crew.hire(size) }
+            end
+        """,
+    }
+    file = read(tmp_path, 'describe("a") { with_crew 4; it { Weather.calm_sea } }', others=others)
+    assert calls(file.tests[0]) == ["hire", "calm"]
+    assert file.tests[0].calls[0].args[0].literal == 4
+
+
+def test_production_code_is_never_followed(tmp_path):
+    others = {"lib/oar.rb": "class Oar; def self.pull = expect(1).to(eq(1)); end"}
+    code = 'require_relative "../lib/oar"\ndescribe("a") { it { Oar.pull } }'
+    assert calls(read(tmp_path, code, others=others).tests[0]) == ["pull"]
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "negated"),
+    [
+        ("expect(a).not_to eq(1)", "equality", True),
+        ("expect(a).to be_falsey", "truthiness", True),
+        ("expect(a).to be_nil", "identity", False),
+        ("expect(a).not_to be_empty", "presence", False),
+        ("expect(a).to be > 1", "ordering", False),
+        ("expect(a).to match(b: 1)", "equality", False),
+        ("expect(a).to be_afloat", "predicate", False),
+        ("expect { a }.to leave(B, :count)", "change", True),
+        ("a.should_not =~ /b/", "pattern", True),
+        ("assert_no_difference('B.count') { a }", "change", True),
+        ("refute_empty a", "presence", False),
+        ("assert a == 1", "equality", False),
+    ],
+)
+def test_matchers_have_a_kind(tmp_path, code, kind, negated):
+    prelude = "RSpec::Matchers.define_negated_matcher :leave, :change\n"
+    [check] = read(tmp_path, f'{prelude}describe("x") {{ it {{ {code} }} }}').tests[0].assertions
+    assert (check.kind, check.negated) == (kind, negated)
+
+
+def test_each_part_of_a_compound_matcher_is_an_assertion(tmp_path):
+    code = 'describe("x") { it { expect { a }.to change { B.count }.by(1).and raise_error(C) } }'
+    assert [one.kind for one in read(tmp_path, code).tests[0].assertions] == ["change", "raises"]
+
+
+def test_a_helper_that_calls_itself_ends(tmp_path):
+    code = 'describe("x") { def walk(n) = walk(n.next); it { walk(Tree.root) } }'
+    assert calls(read(tmp_path, code).tests[0]) == ["root", "next"]
+
+
+def test_helpers_that_double_at_each_level_are_refused(tmp_path):
+    helpers = "\n".join(f"def h{n}; h{n + 1}; h{n + 1}; end" for n in range(25))
+    test = read(tmp_path, f'describe "x" do\n{helpers}\nit {{ h0 }}\nend').tests[0]
+    with pytest.raises(UnreadableError, match="steps"):
+        calls(test)

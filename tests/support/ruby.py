@@ -1,0 +1,19 @@
+"""Reads Ruby test code into the model, in this process."""
+
+import textwrap
+
+from speclint import readers
+from speclint.model.settings import Settings
+from speclint.readers.view import View
+from speclint.readers.workspace import Workspace
+
+
+def read(root, code, path="spec/a_spec.rb", others=(), **settings):
+    files = {path: code, **dict(others)}
+    overlay = {name: textwrap.dedent(text).lstrip("\n").encode() for name, text in files.items()}
+    workspace = Workspace(View(str(root), overlay), Settings(**settings))
+    return readers.read(readers.claim(path, workspace), workspace)
+
+
+def calls(test):
+    return [call.name for call in test.calls]
