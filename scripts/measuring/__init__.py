@@ -1,0 +1,1 @@
+"""Parts of the scripts that measure speclint from outside, as a user runs it."""

@@ -1,0 +1,30 @@
+"""Running a build of speclint on a project."""
+
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+Json = dict[str, Any]
+THIS_BUILD = shlex.join([sys.executable, "-m", "speclint"])
+FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+
+
+def check(project: Path, *arguments: str, build: str = THIS_BUILD) -> Json:
+    """The report of `check`, with nothing hidden by the project's config, baseline or verdicts."""
+    flags = ["--output-format=json", "--isolated", "--no-baseline", "--no-verdicts", "--quiet"]
+    command = [*shlex.split(build), "check", *flags, *arguments]
+    try:
+        done = subprocess.run(command, cwd=project, capture_output=True, encoding="utf-8")
+    except OSError as error:
+        raise click.ClickException(f"cannot run {command[0]} in {project}: {error}") from None
+    if not done.stdout:
+        raise click.ClickException(f"{project}: {done.stderr.strip()}")
+    report: Json = json.loads(done.stdout)
+    for problem in report["problems"]:
+        click.echo(f"{project / problem['path']}: {problem['message']}", err=True)
+    return report
