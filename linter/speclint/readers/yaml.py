@@ -5,6 +5,7 @@ Scalars follow YAML 1.2, as the skill hosts do: `yes` and dates are strings. Tag
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
@@ -36,7 +37,9 @@ class YamlError(Exception):
         self.span = span
 
 
-class Node(NamedTuple):
+# Not a NamedTuple: mypy crashes on a recursive one.
+@dataclass(slots=True)
+class Node:
     value: Any  # None, bool, int, float, str, list, or dict with str keys
     span: Span
     style: Style
@@ -109,7 +112,7 @@ def _compose(text: str, place: Callable[[int, int], Span]) -> Node:
             if event.anchor not in anchors:
                 raise YamlError(f"found the undefined alias `*{event.anchor}`", here)
             node, weight = anchors[event.anchor]
-            node, size = node._replace(span=here), size + weight
+            node, size = replace(node, span=here), size + weight
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(stack) > MAX_NESTING:
                 raise YamlError(f"it is nested more than {MAX_NESTING} levels deep", here)
@@ -160,8 +163,8 @@ def _map(children: list[Node], span: Span) -> Node:
         if key.value == "<<" and key.style == "plain" and node.style in ("map", "list"):
             merged += [entry for one in reversed(node.items or [node]) for entry in one.entries]
         else:
-            name = key.value if isinstance(key.value, str) else key.span.text
-            own.append((key._replace(value=name), node))
+            is_text = isinstance(key.value, str)
+            own.append((key if is_text else replace(key, value=key.span.text), node))
     written = {key.value for key, _ in own}
     inherited = {key.value: (key, node) for key, node in merged if key.value not in written}
     entries = [*inherited.values(), *own]

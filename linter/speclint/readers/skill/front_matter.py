@@ -43,7 +43,8 @@ def read_front_matter(source: Source) -> FrontMatter:
     if root.value is not None and root.style != "map":
         return FrontMatter(whole, flaw=Flaw("not a map", root.span.first_line()))
     written = [
-        Field(key.value, _value(node, repairs), key.span, *node[1:3]) for key, node in root.entries
+        Field(key.value, _value(node, repairs), key.span, node.span, node.style)
+        for key, node in root.entries
     ]
     fields = {field.key: field for field in written}
     overridden = [field for field in written if fields[field.key] is not field]
