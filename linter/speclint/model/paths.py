@@ -1,5 +1,6 @@
 """Whether every way through a test reaches a check."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -22,7 +23,7 @@ _VIEWS = frozenset(
     with_indifferent_access stringify_keys symbolize_keys merge copy pluck chain combination
     combinations permutation permutations first take sample select reject filter""".split()
 )
-_QUERIES = frozenset({"all", "where", "order", "filter", "find_each", "unscoped", "call"})
+_QUERIES = frozenset({"all", "where", "order", "filter", "find_each", "unscoped", "call", "new"})
 
 
 class Gap(NamedTuple):
@@ -85,9 +86,11 @@ def _gaps(
             constructs.setdefault(guard.arms[0] if guard.arms else guard, []).append(
                 _Guarded(step, guards)
             )
-        elif isinstance(step, Exit) or (over := quantified_over(step)) is None:
-            return None
-        elif supply_of(over, parameters) == "own":
+        elif (
+            isinstance(step, Exit)
+            or (over := quantified_over(step)) is None
+            or supply_of(over, parameters) == "own"
+        ):
             return None
         else:
             found.append(Gap("loop", step, None, over))
@@ -199,13 +202,9 @@ def _of_call(value: Value, parameters: Parameters) -> Supply:
         receiver is None or (builtin and receiver.form == "constant" and value.args)
     ):
         return _of_all(value.args, parameters)
-    if receiver is not None and (name in _VIEWS or value.origin == "literal" or name == "[]"):
-        if (
-            receiver.form != "constant"
-            or receiver.args
-            or receiver.name.rpartition(":")[2].isupper()
-        ):
-            return supply_of(receiver, parameters)
+    is_view = name in _VIEWS or value.origin == "literal" or name == "[]"
+    if receiver is not None and is_view and not _is_class(receiver):
+        return supply_of(receiver, parameters)
     if value.frame.kind == "definition":
         return "own"
     if builtin and name in ("dir", "vars", "fromkeys", "getmembers"):
@@ -216,6 +215,11 @@ def _of_call(value: Value, parameters: Parameters) -> Supply:
         if name not in _QUERIES:  # a class's own table: an enum's values, a registry
             return "unknown"
     return "production" if value.origin in ("production", "response") else "unknown"
+
+
+def _is_class(value: Value) -> bool:
+    is_table = bool(value.args) or re.split(r"[:.]", value.name)[-1].isupper()
+    return value.form == "constant" and not is_table
 
 
 def _of_all(values: Sequence[Value], parameters: Parameters) -> Supply:

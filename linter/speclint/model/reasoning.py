@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from speclint.model.instances import is_instance
 from speclint.model.values import NO_KEYWORDS, Value
 
 Parameters = Mapping[str, Value]
@@ -50,6 +51,8 @@ def truth(value: Value, parameters: Parameters = NO_KEYWORDS) -> bool | None:
         return True
     if value.form == "operator":
         return _operation(value.name, value.args, parameters)
+    if (value.form, value.name, value.receiver, len(value.args)) == ("call", "isinstance", None, 2):
+        return is_instance(*(settled(one, parameters) for one in value.args))
     if value.form == "call" and value.name in _QUESTIONS and value.receiver is not None:
         receiver = settled(value.receiver, parameters)
         return _QUESTIONS[value.name](receiver.literal) if receiver.form == "literal" else None

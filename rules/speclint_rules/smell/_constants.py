@@ -7,6 +7,7 @@ from speclint import Assertion, Call, Test, Value, settled, truth
 
 _PLAIN = ("literal", "pattern", "template", "list", "mapping", "operator", "double")
 _SIZES = ("len", "size", "length", "count")
+_NEVER_NEGATIVE = {(">=", 0), (">", -1), ("assertGreaterEqual", 0), ("assertGreater", -1)}
 _ROOT_CLASSES = ("object", "Object", "BasicObject")
 _INVENTED = re.compile(r"called_\w+|not_called|has_calls|any_call|assert[a-z]\w*")
 
@@ -50,20 +51,25 @@ def always_true(check: Assertion) -> str:
     expected = check.expected[0] if check.expected else None
     if actual is None or check.negated:
         return ""
-    if check.kind == "truthiness":
-        return _always_truthy(actual)
+    if check.kind == "truthiness" or (expected and expected.literal is True):
+        if actual.form == "operator" and len(actual.args) == 2:
+            left, right = actual.args
+            if why := _never_negative(left, actual.name, right):
+                return why
+        return _always_truthy(actual) if check.kind == "truthiness" else ""
     if expected is None:
         return ""
-    if check.kind == "ordering" and actual.name in _SIZES and expected.name == "integer":
-        is_size = actual.name == "len" or not actual.args
-        if is_size and (check.matcher, expected.literal) in _NEVER_NEGATIVE:
-            return "a size is never negative"
+    if check.kind == "ordering":
+        return _never_negative(actual, check.matcher, expected)
     if check.kind == "type" and expected.form == "constant" and expected.name in _ROOT_CLASSES:
         return "" if "instance_of" in check.matcher else f"everything is an `{expected.name}`"
     return ""
 
 
-_NEVER_NEGATIVE = {(">=", 0), (">", -1), ("assertGreaterEqual", 0), ("assertGreater", -1)}
+def _never_negative(size: Value, operator: str, bound: Value) -> str:
+    is_size = size.form == "call" and size.name in _SIZES and (size.name == "len" or not size.args)
+    holds = bound.name == "integer" and (operator, bound.literal) in _NEVER_NEGATIVE
+    return "a size is never negative" if is_size and holds else ""
 
 
 def _always_truthy(actual: Value) -> str:

@@ -56,6 +56,13 @@ def is_input(test: Test, collection: Value) -> bool:
     return any(not owners.isdisjoint(call.args) for call in handed if call not in owners)
 
 
+def is_written_empty(test: Test, collection: Value) -> bool:
+    """An empty literal that has no name, so that nothing can fill it."""
+    is_empty = collection.form in ("list", "mapping") and not collection.args
+    is_local = collection.frame.kind == "body"
+    return is_empty and is_local and all(one.value is not collection for one in test.bindings)
+
+
 def is_known_filled(test: Test, gap: Gap) -> bool:
     """Whether the test uses the collection's first item, and so would crash if it had none."""
     if gap.collection is None:
@@ -88,7 +95,11 @@ def accepted_failure(checks: Sequence[Assertion]) -> Fail | None:
 def _restates(arm: Guard, check: Assertion) -> bool:
     if arm.subject is None or arm.subject.origin not in ("production", "response", "record"):
         return False
-    is_nil = bool(check.expected) and check.expected[0].name == "nil" and not check.negated
+    if check.actual is not None and check.kind != "failure" and check.actual.form == "literal":
+        sides = [check.actual, *check.expected]  # `expect(true).to be(true)`
+        return not check.negated and all(one.literal is True for one in sides)
+    denials = [one for one in check.expected if one.name == "nil" or one.literal is False]
+    is_nil = bool(denials) and not check.negated
     is_absent = check.kind in ("truthiness", "presence") and check.negated
     return (is_nil or is_absent) and any(same(one, check.actual) for one in _tested(arm.subject))
 

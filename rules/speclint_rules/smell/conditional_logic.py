@@ -4,7 +4,6 @@ from speclint import (
     Assertion,
     Criteria,
     Exit,
-    Fail,
     Gap,
     NotApplicable,
     Parameters,
@@ -25,6 +24,7 @@ from speclint_rules.smell._gaps import (
     explain,
     is_input,
     is_known_filled,
+    is_written_empty,
 )
 
 
@@ -144,6 +144,8 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
 def _is_certain(test: Test, gap: Gap, parameters: Parameters) -> bool:
     if gap.kind == "loop":
         collection = gap.collection
+        if collection is not None and is_written_empty(test, collection):
+            return True
         if collection is None or supply_of(collection, parameters) != "production":
             return False
         return checks_the_items(gap) and not is_input(test, collection)

@@ -107,6 +107,8 @@ class RottenGreen(Rule):
         dead = test.dead_checks
         if test.state == "unincluded":  # only its own text is certain without an includer
             dead = [check for check in dead if test.span.contains(check.span)]
+        if dead and not test.assertions and _says_not_raising(test):
+            dead = [check for check in dead if check.reason != "discarded"]
         if dead:
             yield from map(explain, {check.span: check for check in dead}.values())
         elif test.empty and not _hooks_check(test):
@@ -121,9 +123,7 @@ class RottenGreen(Rule):
     def _without_assertions(self, test: Test) -> Verdict:
         if test.purpose in ("benchmark", "type-check", "fuzz"):
             return Pass(f"a {test.purpose} test needs no assertion", near_miss=True)
-        words = test.title.replace("_", " ")
-        notes = " ".join((words, test.docstring, *_COMMENT.findall(test.span.text)))
-        if _NOT_RAISING.search(notes) and not self.require_assertion:
+        if _says_not_raising(test) and not self.require_assertion:
             return Pass("it says that not raising is the point", near_miss=True)
         fault = Fail(test.header, "This test asserts nothing.", _ADD_A_CHECK)
         calls = [call for call in test.calls if not call.frame.root.everywhere]
@@ -145,7 +145,7 @@ class RottenGreen(Rule):
                 unread = Related(binding.span.first_line(), "never read")
                 return fault._replace(message=message, related=[unread])
         verbs = test.file.vocabulary["outcome-verbs"]
-        said = re.sub(r"should (\w+)", r"\1s", words.lower()).split()
+        said = re.sub(r"should (\w+)", r"\1s", test.title.replace("_", " ").lower()).split()
         if not any(_RAISES_ON_FAILURE.search(call.name) for call in calls if call.in_body) and (
             verb := next((word for word in said if word in verbs), None)
         ):
@@ -153,6 +153,11 @@ class RottenGreen(Rule):
         if self.require_assertion:
             return fault
         return Unsure("Is running without an error all that this test claims?", fault)
+
+
+def _says_not_raising(test: Test) -> bool:
+    notes = (test.title.replace("_", " "), test.docstring, *_COMMENT.findall(test.span.text))
+    return _NOT_RAISING.search(" ".join(notes)) is not None
 
 
 def _hooks_check(test: Test) -> bool:

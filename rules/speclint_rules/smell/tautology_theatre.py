@@ -11,18 +11,17 @@ from speclint import (
     Test,
     Value,
     Verdicts,
-    same,
 )
 from speclint_rules.smell._constants import always_true, is_fixed, may_have_changed
+from speclint_rules.smell._own_stubs import echoed_stub, stubbed_action
 
 # Other kinds of matcher may run production code of their own on the value.
 _COMPARES = frozenset(
     "equality identity truthiness presence type shape containment pattern ordering".split()
 )
 _ABOUT_IDENTITY = re.compile(
-    r"eq(ual|l|\b|_)|hash|compar|ident|same|self|reflex|memo|cach|[=<]=|order", re.I
+    r"(?i)eq(ual|l|\b|_)|hash|compar|ident|same|self|reflex|memo|cach|[=<]=|ordering"
 )
-_RUN_THE_REAL_CODE = "Stub only collaborators, and assert on what the real code returns."
 
 
 class TautologyTheatre(Rule):
@@ -85,52 +84,62 @@ class TautologyTheatre(Rule):
         faults = {check.span: fault for check in checks if (fault := _fault(test, check))}
         if faults:
             yield from faults.values()
-        elif test.doubles and (fault := _stubbed_action(test)):
+        elif _has_doubles(test) and (fault := stubbed_action(test)):
             yield fault
         else:
             yield Pass("its checks depend on production code")
 
 
+def _has_doubles(test: Test) -> bool:
+    return bool(test.doubles) or any(check.kind == "interaction" for check in test.assertions)
+
+
 def _fault(test: Test, check: Assertion) -> Fail | None:
-    actual = check.actual
+    actual, expected = check.actual, check.expected
     if actual is None or check.kind not in _COMPARES or check.alternative:
         return None
     if why := always_true(check):
         message = f"This check cannot fail: {why}."
         return Fail(check.span.first_line(), message, "Assert the value that you expect.")
-    expected = check.expected
     if expected and actual is expected[0] and check.kind in ("equality", "identity"):
-        if check.negated or check.frame.kind == "helper" or _ABOUT_IDENTITY.search(test.name):
-            return None
-        # Beside other checks, it states a precondition or exercises the class's own `==`.
-        is_object = isinstance(actual, Call) and (actual.name == "new" or actual.name[0].isupper())
-        if len(test.assertions) > 1 and (is_object or _has_two_names(test, actual)):
-            return None
-        message = f"`{check.actual_span.brief(40)}` is compared with itself."
-        return Fail(
-            check.span.first_line(), message, "Compare it with a value that the test states."
-        )
+        return _compared_with_itself(test, check, actual)
     if actual.origin not in ("literal", "double"):
         return None
-    if isinstance(actual, Call) and actual.stub:
-        echoes = any(same(one, other) for one in actual.stub.returns for other in expected)
-        if not (echoes or (is_fixed(actual) and all(map(is_fixed, expected)))):
-            return None
-        message = f"This checks only what the test's own stub of `{actual.name}` returns."
-        stubbed = Related(actual.stub.span.first_line(), "stubbed here")
-        return Fail(check.span.first_line(), message, _RUN_THE_REAL_CODE, related=[stubbed])
-    sides = (actual, *expected)
-    # A helper's check on its arguments guards its other callers; a guarded one marks a path.
-    if check.frame.kind == "helper" or any(guard.kind != "loop" for guard in check.guards):
+    return echoed_stub(test, check) or _made_up(test, check, (actual, *expected))
+
+
+def _compared_with_itself(test: Test, check: Assertion, value: Value) -> Fail | None:
+    if check.negated or _ABOUT_IDENTITY.search(test.name) or _guards_a_helper(test, check):
         return None
-    if not all(map(is_fixed, sides)) or may_have_changed(test, sides):
+    # Beside other checks, it states a precondition or exercises the class's own `==`.
+    is_object = isinstance(value, Call) and (value.name == "new" or value.name[0].isupper())
+    names = {binding.name for binding in test.bindings if binding.value is value}
+    if len(test.assertions) > 1 and (is_object or len(names) > 1):
         return None
-    if _states_a_precondition(test, check):
+    message = f"`{check.actual_span.brief(40)}` is compared with itself."
+    return Fail(check.span.first_line(), message, "Compare it with a value that the test states.")
+
+
+def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | None:
+    marks_a_path = any(guard.kind != "loop" for guard in check.guards)
+    if marks_a_path or not all(map(is_fixed, sides)) or may_have_changed(test, sides):
+        return None
+    if _guards_a_helper(test, check) or _states_a_precondition(test, check):
         return None
     message = "This check involves only values that the test made up."
-    return Fail(
-        check.span.first_line(), message, "Assert on what production code returns or changes."
-    )
+    made = sides[0].span
+    related = [] if check.span.contains(made) else [Related(made.first_line(), "made here")]
+    for call in test.calls:
+        if call.frame.kind == "let" and call.name.endswith("=") and call.args[-1:] == sides[:1]:
+            related = [Related(call.span.first_line(), "an assignment is worth its right side")]
+    help = "Assert on what production code returns or does."
+    return Fail(check.span.first_line(), message, help, related=related)
+
+
+def _guards_a_helper(test: Test, check: Assertion) -> bool:
+    """A helper may check what it is given, for the sake of its other callers."""
+    is_given = check.actual is not None and check.actual.frame is not check.frame
+    return check.frame.kind == "helper" and is_given and len(test.assertions) > 1
 
 
 def _states_a_precondition(test: Test, check: Assertion) -> bool:
@@ -141,42 +150,3 @@ def _states_a_precondition(test: Test, check: Assertion) -> bool:
     later = [one for one in test.assertions if one.order > check.order and one.actual]
     ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)
     return not ran and any(one.actual and one.actual.origin != "literal" for one in later)
-
-
-def _has_two_names(test: Test, value: Value) -> bool:
-    """Then comparing them, beside other checks, states what the setup has to be."""
-    return len({binding.name for binding in test.bindings if binding.value is value}) > 1
-
-
-def _stubbed_action(test: Test) -> Fail | None:
-    """The test calls a stub itself, and the code that it is about never runs."""
-    for call in test.calls:
-        stub = call.stub
-        if stub is None or not call.in_body or call.guards and call.guards[-1].kind == "callback":
-            continue
-        later = [one for one in test.calls if one.order > stub.order and one.in_body]
-        real = [
-            one
-            for one in later
-            if one.callee in ("production", "unresolved") or one.origin == "response"
-        ]
-        if _is_subject(test, call.receiver):
-            real = [one for one in real if one.name != "new" and _may_reach_subject(test, one)]
-        elif stub.kind != "expectation":
-            continue
-        if not real and not any(call in one.args for one in later):
-            message = (
-                f"The test calls `{call.name}`, but has stubbed it, so the real one never runs."
-            )
-            stubbed = Related(stub.span.first_line(), "stubbed here")
-            return Fail(call.span.first_line(), message, _RUN_THE_REAL_CODE, related=[stubbed])
-    return None
-
-
-def _is_subject(test: Test, value: Value | None) -> bool:
-    return value is not None and bool(test.subject) and value.root.name == test.subject
-
-
-def _may_reach_subject(test: Test, call: Call) -> bool:
-    """Reading a record, to check it, runs nothing of the subject's."""
-    return bool(call.args) or call.receiver is None or call.root.origin != "record"

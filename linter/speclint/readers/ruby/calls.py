@@ -1,6 +1,7 @@
 """Method calls: followed into helpers, handed to the framework's handlers, or recorded."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -161,6 +162,9 @@ def send(
         call = record(t, at, name, receiver, args, keywords, block, callee, origin)
     if name in t.stubs and (stub := stub_for(t.stubs[name], receiver, call)):
         call.stub, call.callee, call.origin = stub, "double", "double"
+        for link in islice(receiver.chain(), stub.method.count(".")):
+            if isinstance(link, Call):
+                link.callee, link.origin = "double", "double"
     elif name in MUTATORS:
         _mark_changed(t, receiver, call)
     return call

@@ -21,6 +21,8 @@ from speclint.readers.ruby import (
 )
 from speclint.readers.ruby.arguments import arguments
 from speclint.readers.ruby.discards import discard
+from speclint.readers.ruby.outline import Code
+from speclint.readers.ruby.scopes import Member
 from speclint.readers.ruby.tracer import BareHandler, Closure, Dialect, Handler, Tracer
 
 _DEFINITIONS = nodes.kinds("class module method singleton_method singleton_class alias undef")
@@ -73,11 +75,27 @@ def _other(t: Tracer, node: Node) -> Value:
     text = " ".join(t.text(node).split())
     if node.kind_id not in _DEFINITIONS:
         return t.unknown(node, text)
+    if node.type == "method":
+        return _local_method(t, node)
     t.forget_variables_in(text)
     defined = Value("class", "unknown", node, t.context, text)
     # What a class body does is not followed, and it may run anything.
     callee: Callee = "unresolved" if "expect" in text or "assert" in text else "production"
     return t.call(node, node.type, None, (defined,), NO_KEYWORDS, callee, "unknown")
+
+
+def _local_method(t: Tracer, node: Node) -> Value:
+    """A `def` inside an example or a hook."""
+    name = t.text(node.child_by_field_name("name") or node)
+    member = Member(Code("helper", name, t.file, node, t.span(node)), None)
+    if t.context.frame.kind != "body" or t.context.guards:
+        callee: Callee = "unresolved" if "expect" in t.text(node) else "framework"
+        defined = Value("class", "unknown", node, t.context, " ".join(t.text(node).split()))
+        return t.call(node, "def", None, (defined,), NO_KEYWORDS, callee, "unknown")
+    t.visible = {**t.visible, name: member}
+    if t.context.frame.span.text.count(name) == 1 and t.scope.find(name) is None:
+        t.unreached("never-called", t.span(node).first_line(), lambda: t.run_member(member, node))
+    return t.nothing
 
 
 def _recorded(callee: Callee, origin: Origin) -> BareHandler:

@@ -34,7 +34,7 @@ def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> 
                 discard(t, option, option.at, option.guards[-1] if option.guards else None)
         return
     else:
-        suspect = value.form == "operator" and name in _COMPARISONS
+        suspect = value.form == "operator" and _only_asks(value)
         if value.form == "constant" and value.at == node:  # naming a class loads it
             t.call(node, "load", value, (), NO_KEYWORDS, "production", "production")
     if suspect and _made_by(value, node, t.context):
@@ -42,6 +42,12 @@ def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> 
         if guard is not None:
             context = Context(context.frame, (*context.guards, guard))
         t.discards.append(Discard(value, node, context, t.order))
+
+
+def _only_asks(value: Value) -> bool:
+    if value.form == "operator" and value.name in ("and", "or", "not"):
+        return all(map(_only_asks, value.args))
+    return value.name in _COMPARISONS if value.form == "operator" else value.name.endswith("?")
 
 
 def _count_finder(t: Tracer, call: Call, node: Node) -> None:
@@ -87,14 +93,15 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
     watched = any(check.kind == "interaction" for check in t.trace.assertions)
     if value.form == "operator":
         reads_match = name == "=~" and _READS_LAST_MATCH.search(value.frame.span.text)
-        return None if watched or reads_match else "discarded"
+        waits = checked_later and name not in _COMPARISONS
+        return None if watched or reads_match or waits else "discarded"
     assert isinstance(value, Call)
     if value.callee == "framework" and name.startswith("has_"):
         # Capybara's predicates wait, so one that comes before more work may be meant only to wait.
         work = (step for step in later if isinstance(step, Call | Request | Assertion))
         waits = any(not _is_page_check(step) for step in work)
         return None if waits or found.context.frame.kind != "body" else "discarded"
-    if watched or name in t.dialect.vocabulary["acting-predicates"]:
+    if watched or (t.trace.assertions and name in t.dialect.vocabulary["acting-predicates"]):
         return None
     if name in _PURE_QUESTIONS and value.frame is found.context.frame and value.args:
         return "discarded"

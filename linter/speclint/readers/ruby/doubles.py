@@ -40,7 +40,11 @@ def stub_const(
         "constant", "production", given[0] if given else node, t.context, "::".join(names)
     )
     t.add_double(Double(node, t.context, t.order, "constant", constant, constant.name, args[-1:]))
-    return t.run_block(closure) if isinstance(closure, Closure) else args[-1] if args else t.nothing
+    if isinstance(closure, Closure):
+        return t.run_block(closure)
+    if args and args[-1].form == "literal":
+        t.lets[f"::{constant.name}"] = args[-1]
+    return args[-1] if args else t.nothing
 
 
 def from_matcher(t: Tracer, node: Node, target: Target, check: Check, kind: DoubleKind) -> None:
@@ -95,7 +99,7 @@ def stub_on(
     t.refinable[link] = opened
     hand_over(t, link)
     if isinstance(block, Closure) and len(args) > 1 and name != "expect":  # stubbed for the block
-        stubs = {method: t.stubs[method][:-1] for method in answers}
+        stubs = {method: t.stubs.get(method, ())[:-1] for method in answers}
         result = t.run_block(block, (receiver,))
         t.stubs |= stubs
         return result
@@ -159,7 +163,8 @@ def _refine(t: Tracer, double: Double, link: Call) -> None:
 
 
 def _register(t: Tracer, double: Double) -> None:
-    t.stubs[double.method] = (*t.stubs.get(double.method, ()), double)
+    last = double.method.rpartition(".")[2]
+    t.stubs[last] = (*t.stubs.get(last, ()), double)
 
 
 def _method(args: Sequence[Value], keywords: Keywords) -> str:

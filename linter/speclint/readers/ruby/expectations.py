@@ -68,9 +68,10 @@ def call_on(
 ) -> Value | None:
     """A call of `to` or `should`, or any call on a target. None if it is an ordinary call."""
     if not isinstance(receiver, Target):
-        if name.startswith("should"):
+        if name in ("should", "should_not"):
             target = Target(t, node, name, receiver)
             target.actual_at = receiver_node
+            t.open_targets += [] if given else [target]
             return _apply(t, node, target, name in _NEGATING, given, block) if given else target
         if receiver.form == "choice" and any(isinstance(one, Target) for one in receiver.args):
             t.open_targets = [one for one in t.open_targets if one not in receiver.args]
@@ -99,12 +100,14 @@ def call_on(
 
 def compare_target(t: Tracer, node: Node, target: Target, operator: str, other: Value) -> Value:
     """`x.should == 1` asserts; `expect(x) == 1` does not."""
+    was_open = target in t.open_targets
+    if was_open:
+        t.open_targets.remove(target)
     if target.name.startswith("should"):
         negated = (target.name in _NEGATING) != (operator in ("!=", "!~"))
         kind = KIND_OF.get(operator, "other")
         t.assertion(node, kind, operator, target.receiver, (other,), negated, target.actual_at)
-    elif target in t.open_targets:
-        t.open_targets.remove(target)
+    elif was_open:
         t.add_dead_check(DeadCheck(node, t.context, t.order, "plain-method", value=target.receiver))
     return t.nothing
 

@@ -105,7 +105,10 @@ def _standard_origin(owner: str, name: str, args: tuple[Value, ...]) -> Origin:
 def stub_for(stubs: tuple[Double, ...], receiver: Value, call: Call) -> Double | None:
     """The latest stub that is sure to answer a call."""
     for stub in reversed(stubs):
-        if stub.target is None or not _is_target(stub, stub.target, receiver):
+        start: Value | None = receiver
+        for message in reversed(stub.method.split(".")[:-1]):
+            start = start.receiver if start and start.name == message else None
+        if stub.target is None or start is None or not _is_target(stub, stub.target, start):
             continue
         wanted = next((link for link in stub.chain if link.name == "with"), None)
         if wanted is not None and not (

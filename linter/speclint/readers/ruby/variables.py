@@ -74,6 +74,8 @@ def _constant(t: Tracer, node: Node) -> Value:
             return value
         value = t.changed.get(value, value)
         return Value("constant", value.origin, node, t.context, name, args=(value,))
+    if t.trace.doubles and (stubbed := t.lets.get(f"::{name}")):
+        return Value("constant", "literal", node, t.context, name, args=(stubbed,))
     standard = first in t.dialect.vocabulary["standard-constants"]
     return Value("constant", "unknown" if standard else "production", node, t.context, name)
 

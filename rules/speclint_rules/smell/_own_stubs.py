@@ -1,0 +1,79 @@
+"""Checks that only hear back what the test told its own doubles."""
+
+from speclint import Assertion, Call, Double, Fail, Related, Span, Test, Value, same
+from speclint_rules.smell._constants import is_fixed
+
+_HELP = "Stub only collaborators, and assert on what the real code returns."
+
+
+def echoed_stub(test: Test, check: Assertion) -> Fail | None:
+    """The asserted value is a stub's answer, or a part of it."""
+    links = check.actual.chain() if check.actual else ()
+    call = next((link for link in links if isinstance(link, Call) and link.stub), None)
+    if not isinstance(call, Call) or call.stub is None:
+        return None
+    stub, expected = call.stub, check.expected
+    fixed = is_fixed(call) and all(map(is_fixed, expected))
+    if call is check.actual:
+        echoes = fixed or any(same(one, other) for one in stub.returns for other in expected)
+    else:  # production code may have been given the answer, and changed it
+        echoes = fixed and not any(_is_real(one) and one.order > stub.order for one in test.calls)
+    if not echoes:
+        return None
+    message = f"This checks only what the test's own stub of `{stub.method}` returns."
+    return _fail(check.span, message, stub)
+
+
+def stubbed_action(test: Test) -> Fail | None:
+    """The test calls a double itself, and the code that it is about never runs."""
+    for call in test.calls:
+        if call.callee != "double" or not call.in_body:
+            continue
+        if any(guard.kind == "callback" for guard in call.guards):
+            continue
+        stub = call.stub
+        if stub and stub.frame.kind == "helper" and stub.span.path != call.span.path:
+            continue  # the support code that made the stub may be what is under test
+        later = [one for one in test.calls if one.in_body and (not stub or one.order > stub.order)]
+        real = [one for one in later if _is_real(one)]
+        if stub and _is_subject(test, call.receiver):
+            real = [one for one in real if one.name != "new" and _may_reach_subject(one)]
+        elif not _is_watched(test, call):
+            continue
+        if not real and not any(call in one.args for one in later):
+            message = f"The test calls `{call.name}` on its own double, so no real code runs."
+            if stub:
+                message = f"The test calls `{call.name}`, but has stubbed it, so it never runs."
+            return _fail(call.span, message, stub)
+    return None
+
+
+def _fail(span: Span, message: str, stub: Double | None) -> Fail:
+    related = [Related(stub.span.first_line(), "stubbed here")] if stub else []
+    return Fail(span.first_line(), message, _HELP, related=related)
+
+
+def _is_real(call: Call) -> bool:
+    is_unfollowed = call.callee in ("production", "unresolved") or call.origin == "response"
+    return is_unfollowed and not call.frame.root.everywhere
+
+
+def _is_watched(test: Test, call: Call) -> bool:
+    """Whether all that the test checks is that this call was made, or that it raised."""
+    for check in test.assertions:
+        if check.kind == "raises" and any(guard.kind == "raises" for guard in call.guards):
+            continue
+        is_target = check.actual is not None and check.actual.root is call.root
+        if check.kind != "interaction" or check.negated or not (is_target or call.stub):
+            return False
+    # A double that production code was given in a hook may have been called from there.
+    return call.stub is not None or not any(map(_is_real, test.calls))
+
+
+def _is_subject(test: Test, value: Value | None) -> bool:
+    return value is not None and bool(test.subject) and value.root.name == test.subject
+
+
+def _may_reach_subject(call: Call) -> bool:
+    """Reading a record, to check it, runs nothing of the subject's."""
+    return bool(call.args) or call.receiver is None or call.root.origin != "record"
