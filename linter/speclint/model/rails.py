@@ -52,7 +52,7 @@ class OutboundCall(NamedTuple):
     host: str  # empty unless the address is written out
     always: bool  # no branch lies on the way
     through: tuple[tuple[str, str], ...]  # each class and method on the way, the action first
-    code: tuple[Span, ...]  # those methods
+    code: tuple[Span, ...]  # the code on the way: a whole method where it branches
     in_filter: bool = False
 
 
@@ -102,6 +102,7 @@ class Factory(NamedTuple):
     defaults: tuple[Default, ...]
     attributes: frozenset[str]  # all that it sets, literal or not
     builds: tuple[tuple[str, str], ...]  # attributes, with the other factories that fill them
+    code: tuple[Span, ...]  # its definitions and those of its traits
 
 
 class OwnClass(NamedTuple):

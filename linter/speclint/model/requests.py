@@ -1,6 +1,7 @@
 """Request specs: which tests they are, which requests they make, and where those lead."""
 
 import re
+from functools import lru_cache
 
 from speclint.model.context import Frame, Written
 from speclint.model.rails import UNKNOWN_PART, RailsApp, Route
@@ -10,6 +11,7 @@ from speclint.model.tests import Test
 from speclint.model.values import Call, Value
 
 REQUEST_FOLDERS = ("spec/requests/", "spec/integration/", "spec/apis/")
+_NO_APP = RailsApp()
 _SIGN_IN = re.compile(
     r"(?:^|_)(?:(?:sign|log)(?:ed|ged)?_?in|authenticate|auth)(?:_as|_with|_user|!|$)"
 )
@@ -30,15 +32,22 @@ def is_request_spec(test: Test) -> bool:
 
 def signs_in(test: Test, name: str) -> bool:
     """Whether a helper's name says that it authenticates."""
-    return name in test.file.vocabulary["sign-in-helpers"] or bool(_SIGN_IN.search(name))
+    return name in test.file.vocabulary["sign-in-helpers"] or _is_named(name, _SIGN_IN)
 
 
 def signs_out(test: Test, name: str) -> bool:
-    return name in test.file.vocabulary["sign-out-helpers"] or bool(_SIGN_OUT.search(name))
+    return name in test.file.vocabulary["sign-out-helpers"] or _is_named(name, _SIGN_OUT)
+
+
+@lru_cache(maxsize=4096)
+def _is_named(name: str, pattern: re.Pattern[str]) -> bool:
+    return bool(pattern.search(name))
 
 
 def sign_in_around(test: Test, step: Written) -> Frame | None:
     """The outermost helper that signs in or out, if a step is inside one."""
+    if step.frame.caller is None:
+        return None
     helpers = (frame for frame in reversed(step.frame.chain()) if frame.kind == "helper")
     return next(
         (one for one in helpers if signs_in(test, one.name) or signs_out(test, one.name)), None
@@ -63,9 +72,7 @@ def main_request(test: Test) -> Request | None:
 
 def route_helper(value: Value | None) -> Call | None:
     """The value, if it is a call such as `user_path(user)` or `spree.orders_url`."""
-    if not isinstance(value, Call) or not _helper_name(value, RailsApp()).endswith(
-        ("_path", "_url")
-    ):
+    if not isinstance(value, Call) or not _helper_name(value, _NO_APP).endswith(("_path", "_url")):
         return None
     owner = value.receiver
     if owner is None or owner.name == "url_helpers":

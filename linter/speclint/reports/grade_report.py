@@ -3,11 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from speclint.model.grades import Grade, RuleGrade, SpecGrades
 from speclint.model.results import Finding
+from speclint.reports import text
 from speclint.reports.project import Project
-from speclint.reports.text import markdown, markdown_code, visible
+from speclint.reports.text import visible
+
+# The same reasons and remedies recur in hundreds of reports.
+markdown = lru_cache(maxsize=4096)(text.markdown)
+markdown_code = lru_cache(maxsize=4096)(text.markdown_code)
 
 _OPENINGS = {"ungraded": "UNGRADED", "malformed": "MALFORMED", "error": "AGENT ERROR"}
 _VERDICTS = {"pass": "PASS", "fail": "FAIL", "na": "N/A", "undecided": "UNDECIDED"}
@@ -44,9 +50,11 @@ def listed(findings: Sequence[Finding], project: Project) -> Iterator[str]:
         yield f"  - Remedy: {markdown(finding.help)}"
 
 
-def _inert(text: str) -> str:
+def _inert(body: str) -> str:
     """Keeps quoted code and replies from passing for the report's own markers."""
-    return _MARKERS.sub(lambda match: f"{match[0]}\\", text)
+    if "===" not in body and "report>" not in body and "[" not in body:
+        return body
+    return _MARKERS.sub(lambda match: f"{match[0]}\\", body)
 
 
 def _trailer(grade: Grade) -> str:
@@ -85,8 +93,8 @@ def _body(grade: Grade, project: Project) -> Iterator[str]:
         ),
     }
     for title, lines in sections.items():
-        if text := "\n".join(lines):
-            yield f"\n## {title}\n\n{text}"
+        if section := "\n".join(lines):
+            yield f"\n## {title}\n\n{section}"
 
 
 def _request(grade: Grade, project: Project) -> Iterator[str]:

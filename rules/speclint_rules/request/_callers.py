@@ -1,6 +1,7 @@
 """Who an example's titles say is calling, and who its setup makes the caller."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from speclint import (
@@ -76,12 +77,13 @@ def named_caller(example: Example) -> Named | None:
         if index == 0:  # the rest of an example's title is the outcome: "leaves the user signed in"
             circumstance = _CIRCUMSTANCE.search(text)
             text = circumstance[0] if circumstance else ""
-        if named := _named(example, text, title, index == 0):
+        if named := _named(example.words["roles"], text, title, index == 0):
             return named
     return None
 
 
-def _named(example: Example, text: str, title: str, is_own: bool) -> Named | None:
+@lru_cache(maxsize=1024)
+def _named(known: frozenset[str], text: str, title: str, is_own: bool) -> Named | None:
     if _ANONYMOUS.search(text):
         return Named("anonymous", title)
     if _TOKEN.search(text):
@@ -91,18 +93,16 @@ def _named(example: Example, text: str, title: str, is_own: bool) -> Named | Non
     kind: Literal["session", "anyone"] = "session" if _SESSION.search(text) else "anyone"
     if match := _ROLE.search(text):
         words = re.split(r"\b(?:of|with|for|who|in|from|and|to)\b", match[match.lastgroup or 0])[0]
-        roles = roles_in(example, words_in(words))
+        roles = roles_in(known, words_in(words))
         if len(roles) == 1 and not re.search(r"\b(?:non|not|or)\b", words):
             loosely = bool(match["loose"]) or (is_own and text.startswith("as"))
             return Named(kind, title, roles.pop(), loosely)
     return Named(kind, title) if kind == "session" or _AUTHENTICATED.search(text) else None
 
 
-def roles_in(example: Example, words: list[str] | frozenset[str]) -> set[str]:
+def roles_in(known: frozenset[str], words: list[str] | frozenset[str]) -> set[str]:
     spelt = {"administrator": "admin", "mod": "moderator"}
-    return {
-        spelt.get(word, word) for word in (one.removesuffix("s") for one in words)
-    } & example.words["roles"]
+    return {spelt.get(word, word) for word in (one.removesuffix("s") for one in words)} & known
 
 
 def caller_of(example: Example, request: Request) -> Caller:
@@ -111,7 +111,7 @@ def caller_of(example: Example, request: Request) -> Caller:
     unknown = False
     who: set[str] = set()
     helper = None
-    proxies = {call.receiver for call in test.calls if route_helper(call)}
+    proxies = {call.receiver for call in test.calls if call.receiver and route_helper(call)}
     for step in test.steps[: request.call.order]:
         around = sign_in_around(test, step) if step.frame.caller else None
         if around:

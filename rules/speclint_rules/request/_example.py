@@ -2,10 +2,12 @@
 
 import re
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from speclint import (
     Assertion,
     Call,
+    Model,
     NotApplicable,
     RailsApp,
     Request,
@@ -21,7 +23,15 @@ from speclint import (
     route_of,
 )
 
+_NO_REQUEST = (NotApplicable("it makes no request"),)
+_OTHER_KIND = (NotApplicable("it is not a request spec"),)
 _REFUSALS = frozenset({401, 403, "unauthorized", "forbidden"})
+
+
+class Record(NamedTuple):
+    """A value that is known to be a record. Its model may still be unknown."""
+
+    model: Model | None
 
 
 class Example:
@@ -31,6 +41,7 @@ class Example:
         self.test = test
         self.requests = requests
         self.words = test.file.vocabulary
+        self.records: dict[Value, Record | None] = {}  # as `record_of` finds them
 
     @cached_property
     def app(self) -> RailsApp:
@@ -38,7 +49,7 @@ class Example:
 
     @cached_property
     def request(self) -> Request:
-        return main_request(self.test) or self.requests[-1]
+        return (self.requests[1:] and main_request(self.test)) or self.requests[-1]
 
     @cached_property
     def route(self) -> Route | None:
@@ -76,10 +87,9 @@ class RequestRule(Rule):
     """Every rule is n/a for an example that makes no request."""
 
     def check_test(self, test: Test) -> Verdicts:
-        if not is_request_spec(test):
-            return [NotApplicable("it is not a request spec")]
-        example = example_of(test)
-        return self.check_example(example) if example else [NotApplicable("it makes no request")]
+        if example := example_of(test):
+            return self.check_example(example)
+        return _NO_REQUEST if is_request_spec(test) else _OTHER_KIND
 
     def check_example(self, example: Example) -> Verdicts:
         raise NotImplementedError

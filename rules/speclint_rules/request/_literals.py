@@ -35,7 +35,7 @@ class Literals:
         """What is left of a string around the parts that the example set."""
         rest = text.lower()
         for part in sorted(self._texts, key=len, reverse=True):
-            if part and part in rest:
+            if len(part) > 1 and part in rest:
                 rest = re.sub(rf"(?<!\w){re.escape(part)}(?!\w)", "\0", rest)
         pieces = re.split(r"\0|\d+(?:[.,]\d+)*", rest)
         return [piece for one in pieces if len(piece := re.sub(r"^\W+|\W+$", "", one)) > 1]

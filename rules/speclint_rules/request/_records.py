@@ -1,9 +1,9 @@
 """Which values of an example are ActiveRecord objects, and of which model."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from speclint import Association, Call, Factory, Model, Value
-from speclint_rules.request._example import Example
+from speclint import Association, Call, Factory, Related, Value
+from speclint_rules.request._example import Example, Record
 
 SAME_OBJECT = frozenset({"reload", "tap", "itself", "presence", "lock!"})
 PICKS = frozenset({"first", "second", "third", "last", "[]", "sample", "first!", "last!"})
@@ -15,12 +15,6 @@ _NARROWS = frozenset(
     {"where", "not", "order", "reorder", "includes", "joins", "unscoped", "all", "reload", "limit"}
     | {"with_deleted", "with_discarded"}
 )
-
-
-class Record(NamedTuple):
-    """A value that is known to be a record. Its model may still be unknown."""
-
-    model: Model | None
 
 
 def factory_call(example: Example, value: Value) -> Call | None:
@@ -38,7 +32,21 @@ def factory_of(example: Example, call: Call) -> Factory | None:
     return example.app.factory(name, tuple(traits))
 
 
+def factory_code(example: Example, values: Iterable[Value]) -> list[Related]:
+    """The definitions of the factories that some values call, as evidence for a judge."""
+    calls = [one for one in values if isinstance(one, Call) and one.args and one.args[0].string]
+    makers = (one for one in calls if factory_call(example, one) or one.name == "attributes_for")
+    found = filter(None, (factory_of(example, call) for call in makers))
+    return list(dict.fromkeys(Related(span, "factory") for one in found for span in one.code))
+
+
 def record_of(example: Example, value: Value) -> Record | None:
+    if value not in example.records:
+        example.records[value] = None if value.origin == "response" else _record_of(example, value)
+    return example.records[value]
+
+
+def _record_of(example: Example, value: Value) -> Record | None:
     owner = value.receiver
     if made := factory_call(example, value):
         is_one = not made.name.endswith(("_list", "_pair", "_stubbed"))

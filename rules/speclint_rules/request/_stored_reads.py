@@ -10,6 +10,8 @@ from speclint_rules.request._freshness import Freshness
 from speclint_rules.request._records import SAME_OBJECT, association_of, record_of
 
 _IDENTIFIERS = frozenset({"id", "to_param", "to_key", "to_gid", "created_at", "class", "uuid"})
+_ON_VALUES = frozenset({"[]", "dig", "to_s", "to_i", "to_f", "to_date", "strip", "round"})
+_RAILS_OWN = ("@response", "@request", "@controller")
 _READS_LOADED = frozenset(
     {"", "size", "length", "empty?", "any?", "map", "to_a", "include?", "first", "last", "[]"}
 )
@@ -24,7 +26,7 @@ class Read(NamedTuple):
     span: Span
     then: str  # what is called on the result
     call: Call | None
-    reload: Edit | None
+    holder_span: Span | None = None  # where an implied read names its holder
 
 
 class Stored(NamedTuple):
@@ -42,6 +44,9 @@ def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
             or read.holder.origin == "response"
         ):
             continue
+        if read.holder.name == "reload" and not _request_since(example, read):
+            yield Stored(read, None, True)  # the usual case, which needs no look at the models
+            continue
         record = record_of(example, read.holder)
         if record is None and not _may_be_record(example, read.holder):
             continue
@@ -57,24 +62,24 @@ def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
         yield Stored(read, loaded, record is not None)
 
 
+def _request_since(example: Example, read: Read) -> bool:
+    reloaded = read.holder.order if isinstance(read.holder, Call) else -1
+    return any(reloaded < request.order < read.order for request in example.requests)
+
+
 def _is_attribute(read: Read, known: str) -> bool:
     if known not in ("", "unlisted"):
         return known == "attribute"
     # With no model to ask, a plural may be an association that is yet to be loaded.
     is_plural = re.search(r"(?<![su])s$", read.name) and not read.name.endswith(("ings", "tes"))
     has_arguments = read.call is not None and read.call.args and read.name != "[]"
-    is_plain = not read.name.endswith(("_ids", "!", "?" if known else "!"))
+    is_plain = not read.name.endswith(("_ids", "!")) and not (known and read.name.endswith("?"))
     return (
         is_plain
         and not is_plural
         and not has_arguments
         and (not read.then or read.then in _ON_VALUES)
     )
-
-
-_ON_VALUES = frozenset(
-    {"[]", "dig", "to_s", "to_i", "to_f", "to_date", "strip", "downcase", "round"}
-)
 
 
 def _may_be_record(example: Example, value: Value) -> bool:
@@ -88,23 +93,19 @@ def _may_be_record(example: Example, value: Value) -> bool:
     return value.callee == "unresolved" and is_named
 
 
-_RAILS_OWN = ("@response", "@request", "@controller")
-
-
 def _reads(assertion: Assertion) -> Iterator[Read]:
     actual = assertion.actual
     if actual is None or assertion.kind in ("raises", "interaction", "status"):
         return
-    if actual.form == "function":
+    if actual.form == "function" or actual.origin == "response":
         return
     implied = [assertion.matcher.removeprefix("be_") + "?"] if assertion.kind == "predicate" else []
     if assertion.matcher == "have_attributes":
         implied = [name for value in assertion.expected for name in value.keywords]
     yield from _written(actual, implied[0] if implied else "", 0)
-    span = assertion.actual_span
-    edit = Edit(span, f"{span.text}.reload") if assertion.actual_at else None
+    written = assertion.actual_span if implied and assertion.actual_at else None
     for name in implied:
-        yield Read(actual, name, assertion.order, assertion.span.first_line(), "", None, edit)
+        yield Read(actual, name, assertion.order, assertion.span.first_line(), "", None, written)
 
 
 def _written(value: Value, then: str, depth: int) -> Iterator[Read]:
@@ -115,11 +116,15 @@ def _written(value: Value, then: str, depth: int) -> Iterator[Read]:
             yield from _written(part, "", depth + 1)
     elif isinstance(value, Call) and value.receiver is not None:
         yield from _written(value.receiver, value.name, depth + 1)
-        yield Read(value.receiver, value.name, value.order, value.span, then, value, _reload(value))
+        yield Read(value.receiver, value.name, value.order, value.span, then, value)
 
 
-def _reload(read: Call) -> Edit | None:
+def reloading(read: Read) -> Edit | None:
+    """The edit that reloads the holder just before a read."""
     span = read.span
+    if read.call is None:
+        holder = read.holder_span
+        return Edit(holder, f"{holder.text}.reload") if holder else None
     if match := re.fullmatch(r"change\(([\w@.]+?)(?:\.reload)?, *:(\w+\??)\)", span.text):
         return Edit(span, f"change {{ {match[1]}.reload.{match[2]} }}")
     tail = r"\[[^\[\]]*\]" if read.name == "[]" else rf"\.{re.escape(read.name)}(\(.*\))?"

@@ -110,7 +110,7 @@ def _clash(example: Example, named: Named, caller: Caller) -> tuple[str, bool] |
         return "with a session", not caller.unknown
     if named.kind == "session" and not caller.session:
         return "with a token", not caller.unknown
-    roles = roles_in(example, caller.who)
+    roles = roles_in(example.words["roles"], caller.who)
     if not named.role or named.role in roles:
         return None
     if roles:

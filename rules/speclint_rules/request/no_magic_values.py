@@ -6,9 +6,10 @@ from speclint import Assertion, Criteria, Fail, Pass, Related, Sample, Unsure, V
 from speclint_rules.request._example import Example, RequestRule, is_status_check, listing, words_in
 from speclint_rules.request._fields import ITEM, SIZES, field_behind, leaves
 from speclint_rules.request._literals import Literals, Scalar
-from speclint_rules.request._records import record_of
+from speclint_rules.request._records import factory_code, record_of
 from speclint_rules.request._subjects import is_count
 
+_MOST_FACTORIES = 3  # shown to a judge
 _STATES = frozenset({"state", "status", "type", "kind", "role"})
 _ABOUT_HTTP = frozenset({"headers", "content_type", "media_type", "location", "keys"})
 _STOCK_MESSAGES = re.compile(
@@ -110,12 +111,17 @@ class NoMagicValues(RequestRule):
             else:
                 lost.append(value)
         if lost and not failed:
+            evidence = factory_code(example, example.test.calls)[:_MOST_FACTORIES]
             names = listing([value.span.brief(40) for value in lost], 8)
             message = f"nothing in the example accounts for {names}"
             fault = Fail(
                 lost[0].span.first_line(), message, "Set or derive the value in the example."
             )
-            yield Unsure(f"Is data that the example does not show the source of {names}?", fault)
+            yield Unsure(
+                f"Is data that the example does not show the source of {names}?",
+                fault,
+                evidence=evidence,
+            )
         elif not failed:
             yield Pass("each expected value comes from the example or from the application")
 

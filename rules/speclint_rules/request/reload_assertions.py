@@ -17,7 +17,7 @@ from speclint import (
 )
 from speclint_rules.request._example import Example, RequestRule
 from speclint_rules.request._freshness import unwrapped
-from speclint_rules.request._stored_reads import Read, stored_reads
+from speclint_rules.request._stored_reads import Read, reloading, stored_reads
 
 _SAMPLE = """RSpec.describe "Invitations" do
   it "{0}" do
@@ -149,6 +149,7 @@ def _request_between(example: Example, loaded: int, read: int) -> Request | None
 def _fault(example: Example, assertion: Assertion, read: Read, request: Request) -> Fail:
     holder = example.test.name_of(unwrapped(read.holder))
     what = holder if read.name == "[]" else f"{holder}.{read.name}"
+    edit = reloading(read)
     unchanged = _claims_no_change(assertion, read)
     effect = "so this check cannot fail" if unchanged else "so it does not show what was saved"
     return Fail(
@@ -157,7 +158,7 @@ def _fault(example: Example, assertion: Assertion, read: Read, request: Request)
         f"Read `{holder}.reload` after the request.",
         "stale",
         [Related(request.span.first_line(), "the request works on its own copy")],
-        Fix("Add `.reload`", [read.reload]) if read.reload else None,
+        Fix("Add `.reload`", [edit]) if edit else None,
         "error" if unchanged else None,
     )
 

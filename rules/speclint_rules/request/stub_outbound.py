@@ -14,6 +14,7 @@ from speclint import (
 )
 from speclint_rules.request._example import Example, RequestRule
 from speclint_rules.request._http_stubs import http_stubs, may_answer
+from speclint_rules.request._records import factory_code
 
 _OPENS = frozenset(
     {"allow_net_connect!", "enable_net_connect!", "disable!", "turn_off!", "turned_off"}
@@ -92,18 +93,21 @@ class StubOutbound(RequestRule):
             if any(guard.kind == "branch" for guard in opening.guards):
                 return [Unsure(f"Does `{opening.name}` run for this example?", fault)]
             return [fault]
-        routes = {request: route_of(example.test, request) for request in example.requests}
+        others = (one for one in example.requests if one is not example.request)
+        routes = {one: route_of(example.test, one) for one in others} | {
+            example.request: example.route
+        }
         actions = {request: example.app.action(route) for request, route in routes.items() if route}
         calls = [
             (request, call) for request, one in actions.items() if one for call in one.outbound
         ]
         if not calls:
-            resolved = any(actions.values())
-            return [
-                NotApplicable(
-                    "the action makes no HTTP call" if resolved else "the controller is unknown"
-                )
-            ]
+            reason = (
+                "the action makes no HTTP call"
+                if any(actions.values())
+                else "the controller is unknown"
+            )
+            return [NotApplicable(reason)]
         bare = [(request, call) for request, call in calls if not _is_covered(example, call)]
         if not bare:
             return [Pass("each outbound call is stubbed")]
@@ -116,9 +120,9 @@ class StubOutbound(RequestRule):
         if call.always and not _may_be_halted(example):
             return [fault]
         question = f"Does this request reach the `{call.client}` call?"
-        return [
-            Unsure(question, fault, call.client, [Related(one, "on the way") for one in call.code])
-        ]
+        evidence = [Related(span, "on the way") for span in call.code]
+        evidence += factory_code(example, request.parameters.parts() if request.parameters else ())
+        return [Unsure(question, fault, call.client, evidence)]
 
 
 def _opening(example: Example) -> Call | None:
@@ -126,7 +130,7 @@ def _opening(example: Example) -> Call | None:
     switches = [
         call
         for call in example.test.calls
-        if call.name in _OPENS | _CLOSES
+        if (call.name in _OPENS or call.name in _CLOSES)
         and call.order < example.request.order
         and call.root.name in ("WebMock", "VCR")
         and not call.frame.root.everywhere

@@ -48,9 +48,13 @@ class _App(RailsApp):
         return self._routes.answering(verb, named)
 
     def path_literal(self, named: Route, call: Span, by_id: Sequence[bool]) -> str | None:
-        from speclint.readers.rails.routes.literal_paths import path_literal
+        def compute() -> str | None:
+            from speclint.readers.rails.routes.literal_paths import path_literal
 
-        return path_literal(named, call.text, by_id)
+            return path_literal(named, code, by_id)
+
+        code = call.text
+        return self._once(("literal", named, code, *by_id), compute)
 
     def action(self, route: Route) -> Action | None:
         def compute() -> Action | None:
@@ -99,7 +103,8 @@ class _App(RailsApp):
         wanted = _comparable(text)
         # The action's own files hold most of what its specs expect, and spare reading the rest.
         near = [f"app/views/{route.controller}"] if route and route.controller else []
-        places = (*near, "app/controllers", "config/locales", "app", "lib", "config/initializers")
+        places = (*near, "app/controllers", "config/locales", "app/models", "app/helpers")
+        places += ("app/views", "app", "lib", "config/initializers")
         return any(wanted in self._text_of(place) for place in places)
 
     @property
@@ -124,7 +129,7 @@ class _App(RailsApp):
             folders = project.existing(place)
             if place == "app":
                 inner = (folder for app in folders for folder in project.folders(app))
-                read = _ASSETS | {"controllers"}
+                read = _ASSETS | {"controllers", "models", "helpers", "views"}
                 folders = [one for one in inner if one.rpartition("/")[2] not in read]
             paths = (path for folder in folders for path in project.view.walk(folder))
             wanted = (p for p in paths if p.endswith(_TEXT_FILES) and "testing_support" not in p)

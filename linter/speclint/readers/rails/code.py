@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from tree_sitter import Node
 
@@ -20,6 +21,7 @@ from speclint.readers.rails.outline import Definition, outline
 from speclint.readers.rails.project import Project, under
 from speclint.readers.ruby.parsing import parse
 
+_PARENT = re.compile(r"(?: < |include |prepend )([A-Z:][\w:]*)")
 _NOT_CODE = frozenset({"assets", "javascript", "views", "frontend", "stylesheets", "jsx"})
 
 
@@ -82,6 +84,33 @@ class Code:
         paths = self.project.memo("strays", self._strays).get(_plain(name.rpartition("::")[2]), [])
         found = (one for path in paths for one in self.definitions(path))
         return next((one for one in found if one.name == name.removeprefix("::")), None)
+
+    def mentions(self, name: str, scope: str, signs: tuple[str, ...]) -> bool:
+        """Whether the text of a class, or of what it inherits, holds a sign. It parses nothing."""
+        key = ("mentions", name, scope, signs)
+        return self.project.memo(key, partial(self._mentions, name, scope, signs))
+
+    def _mentions(self, name: str, scope: str, signs: tuple[str, ...]) -> bool:
+        pending = [(name, scope)]
+        seen: set[str] = set()
+        while pending:
+            name, scope = pending.pop()
+            parts = _plain(name).removeprefix("::").split("::")
+            outer = _plain(scope).split("::") if scope else []
+            for depth in range(len(outer), -1, -1):
+                for path in set(self._files([*outer[:depth], *parts])) - seen:
+                    seen.add(path)
+                    matches, parents = self._view.memo(
+                        ("rails-skim", path, signs), partial(self._skim, path, signs)
+                    )
+                    if matches:
+                        return True
+                    pending += [(parent, "::".join([*outer[:depth], *parts])) for parent in parents]
+        return False
+
+    def _skim(self, path: str, signs: tuple[str, ...]) -> tuple[bool, list[str]]:
+        code = self.project.text(path)
+        return any(sign in code for sign in signs), _PARENT.findall(code)
 
     def has_namespace(self, name: str) -> bool:
         tops = self.project.memo("load-paths", self._load_paths)

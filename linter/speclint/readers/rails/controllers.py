@@ -39,9 +39,7 @@ def _filters(
     """Each filter of an action, parents' first, and whether it always runs."""
     found: dict[str, tuple[Definition, Macro, bool]] = {}
     for home in reversed(code.lineage(controller)):
-        for macro in home.macros:
-            if macro.name not in _FILTERS:
-                continue
+        for macro in home.calls(_FILTERS):
             options = macro.options
             applies = action in strings(options.get("only", action))
             applies &= action not in strings(options.get("except"))

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from speclint.model.rails import Default, Factory
-from speclint.model.source import Source
+from speclint.model.source import Source, Span
 from speclint.readers.rails.code import Code
 from speclint.readers.rails.literals import Unknown, arguments, children, static, strings, text
 
@@ -35,6 +36,12 @@ def read_factory(code: Code, name: str, traits: tuple[str, ...]) -> Factory | No
             statements.append((source, statement))
             if _method(statement) == "trait":
                 known[_names(statement)[0]] = [(source, one) for one in _body(statement)]
+    code_spans = [_without_traits(source, call) for source, call in chain]
+    code_spans += [
+        source.span(one)
+        for source, one in statements
+        if _method(one) == "trait" and _names(one)[0] in traits
+    ]
     defaults: dict[str, list[Default]] = {}
     builds: dict[str, list[str]] = {}
     pending = [*statements, *(one for trait in traits for one in known.pop(trait, ()))][::-1]
@@ -62,7 +69,14 @@ def read_factory(code: Code, name: str, traits: tuple[str, ...]) -> Factory | No
         tuple(default for found in defaults.values() for default in found),
         frozenset(defaults),
         tuple((key, other) for key, others in builds.items() for other in others),
+        tuple(code_spans),
     )
+
+
+def _without_traits(source: Source, factory: Node) -> Span:
+    own = list(takewhile(lambda one: _method(one) not in ("trait", "factory"), _body(factory)))
+    whole = source.span(factory)
+    return whole._replace(end_byte=own[-1].end_byte) if own else whole.first_line()
 
 
 def _with_parents(code: Code, name: str) -> list[tuple[Source, Node]]:

@@ -75,6 +75,8 @@ class Inflector:
         if (own := _apply(self._own_plurals if plural else self._own_singulars, word)) is not None:
             return own
         for one, many in self._endings:
+            if word[-1:] != one[-1:] and word[-1:] != many[-1:]:
+                continue
             whole, one = one.startswith("^"), one.lstrip("^")
             wanted, other = (many, one) if plural else (one, many)
             for ending in (wanted, other):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -24,6 +25,8 @@ _DEFERRED = frozenset({"rescue", "lambda", "block", "do_block"})
 _ALWAYS_YIELD = frozenset(
     {"transaction", "with_lock", "tap", "then", "start", "timeout", "respond_to", "instrument"}
 )
+_CLASS_CALL = re.compile(r"((?:::)?\b[A-Z][\w:]*)\s*\.")
+_NAME = re.compile(r"\w+[?!]?")
 _MAX_DEPTH = 8
 
 
@@ -55,6 +58,13 @@ def find_method(code: Code, receiver: Definition, name: str, on_class: bool) -> 
     return None
 
 
+@cache
+def _signs(clients: frozenset[str]) -> tuple[str, ...]:
+    """The fewest strings of which code that uses a client must hold one."""
+    names = {*clients, "URI.open"}
+    return tuple(sorted(one for one in names if not any(other in one for other in names - {one})))
+
+
 def _host(code: Span) -> str:
     """The one host that some code names."""
     hosts = set(re.findall(r"""["']https?://([\w.-]+)[/:?"']""", code.text))
@@ -65,12 +75,42 @@ class Tracer:
     def __init__(self, code: Code, clients: frozenset[str]) -> None:
         self._code = code
         self._clients = clients
+        self._named = _signs(clients)
 
     def calls_from(self, method: Method, in_filter: bool, always: bool) -> list[OutboundCall]:
+        if not self._may_call_out(method):
+            return []
         found = self._code.project.memo(
             ("outbound", method, self._clients), lambda: list(self._follow(method, (), 1, set()))
         )
         return [call._replace(in_filter=in_filter, always=call.always and always) for call in found]
+
+    def _may_call_out(self, method: Method) -> bool:
+        """A look at the words alone, which spares most methods a walk through their trees."""
+        memo = self._code.project.memo
+        lineage = self._code.lineage(method.receiver)
+        pending, seen = [(method.home, method.node)], set()
+        while pending:
+            home, node = pending.pop()
+            words, direct = memo(("words", node, self._named), partial(self._words, home, node))
+            if direct:
+                return True
+            for one in lineage:
+                pending += [
+                    (one, one.methods[name]) for name in (words & one.methods.keys()) - seen
+                ]
+            seen |= words
+        return False
+
+    def _words(self, home: Definition, node: Node) -> tuple[set[str], bool]:
+        """The names in a method, and whether it names a client or a class that may use one."""
+        code = text(node)
+        classes = set(_CLASS_CALL.findall(code))
+        direct = any(sign in code for sign in self._named) or bool(
+            self._clients.intersection(home.mixins)
+        )
+        direct = direct or any(self._code.mentions(one, home.name, self._named) for one in classes)
+        return set(_NAME.findall(code)), direct
 
     def _follow(
         self, method: Method, through: tuple[tuple[str, str], ...], hops: int, seen: set[Method]
@@ -84,15 +124,23 @@ class Tracer:
             if client := self._client(site, method):
                 span = method.home.source.span(site.node)
                 host = _host(span) or _host(own) or _host(method.home.source.span(method.home.node))
-                yield OutboundCall(span, client, host, site.always, through, (own,))
+                yield OutboundCall(
+                    span, client, host, site.always, through, (span if site.always else own,)
+                )
                 continue
             target: Definition | None = method.receiver
             if site.owner:
-                target = self._code.find(site.owner, method.home.name) if hops else None
+                scope = method.home.name
+                is_worth_it = hops and self._code.mentions(site.owner, scope, self._named)
+                target = self._code.find(site.owner, scope) if is_worth_it else None
             on_class = not site.instance and (bool(site.owner) or method.on_class)
             if target and (callee := find_method(self._code, target, site.name, on_class)):
                 for call in self._follow(callee, through, hops - bool(site.owner), seen):
-                    yield call._replace(always=call.always and site.always, code=(own, *call.code))
+                    # A judge needs a method only for its branches; else the calling line will do.
+                    shown = method.home.source.span(site.node) if site.always else own
+                    yield call._replace(
+                        always=call.always and site.always, code=(shown, *call.code)
+                    )
 
     def _client(self, site: Site, method: Method) -> str:
         owner = site.owner.removeprefix("::")

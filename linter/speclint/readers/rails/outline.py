@@ -7,6 +7,7 @@ from tree_sitter import Node
 from speclint.model.source import Source, Span
 from speclint.readers.rails.literals import Unknown, arguments, children, static, text
 
+_MIXES_IN = frozenset({"include", "prepend"})
 _CONTAINERS = frozenset(
     {"body_statement", "block_body", "then", "else", "elsif", "if", "unless", "begin"}
     | {"if_modifier", "unless_modifier"}
@@ -33,29 +34,26 @@ class Definition:
         self.methods: dict[str, Node] = {}
         self.class_methods: dict[str, Node] = {}
         self.constants: dict[str, Node] = {}
-        self._calls: list[Node] = []
-        self._macros: list[Macro] | None = None
+        self._calls: list[tuple[str, Node]] = []
+        self._macros: dict[frozenset[str], list[Macro]] = {}
 
     @property
     def span(self) -> Span:
         return self.source.span(self.node).first_line()
 
-    @property
-    def macros(self) -> list[Macro]:
-        if self._macros is None:
-            self._macros = [
-                Macro(
-                    text(call.child_by_field_name("method") or call),
-                    *arguments(call.child_by_field_name("arguments"), self.value),
-                    call,
-                )
-                for call in self._calls
+    def calls(self, names: frozenset[str]) -> list[Macro]:
+        """The class-level calls of some methods, in order."""
+        if names not in self._macros:
+            self._macros[names] = [
+                Macro(name, *arguments(call.child_by_field_name("arguments"), self.value), call)
+                for name, call in self._calls
+                if name in names
             ]
-        return self._macros
+        return self._macros[names]
 
     @property
     def mixins(self) -> list[str]:
-        calls = (macro for macro in self.macros if macro.name in ("include", "prepend"))
+        calls = self.calls(_MIXES_IN)
         return [arg.name for macro in calls for arg in macro.args if isinstance(arg, Unknown)]
 
     def value(self, node: Node) -> Any:
@@ -96,7 +94,7 @@ def outline(source: Source, root: Node) -> list[Definition]:
                 elif block and name in ("included", "with_options", "class_methods"):
                     read(block.child_by_field_name("body"), owner, name == "class_methods")
                 else:
-                    owner._calls.append(node)
+                    owner._calls.append((name, node))
 
     read(root, None, False)
     return found

@@ -29,6 +29,12 @@ _GEM_READERS = {
     "authenticate": "password_digest",
 }
 _SLUGGERS = ("to_param", "friendly_id", "make_permalink", "acts_as_url")
+_READERS: dict[str, Reads] = {
+    **dict.fromkeys(("store_accessor", "alias_attribute"), "attribute"),
+    **dict.fromkeys(("attr_reader", "attr_accessor", "delegate", "alias_method"), "unknown"),
+    **dict.fromkeys(("has_one_attached", "has_many_attached", "has_rich_text"), "unknown"),
+}
+_MACROS = frozenset({*_ASSOCIATIONS, *_READERS, *_SLUGGERS, "enum"})
 _ROW_READERS = frozenset({"attributes", "read_attribute", "[]", "slice", "values_at"})
 
 
@@ -37,7 +43,7 @@ def read_model(code: Code, definition: Definition) -> Model | None:
     classes = [one for one in lineage if one.node.type == "class"]
     if not classes or not classes[-1].superclass.endswith(_BASES):
         return None
-    macros = [macro for one in reversed(lineage) for macro in one.macros]
+    macros = [macro for one in reversed(lineage) for macro in one.calls(_MACROS)]
     associations = {
         name: _association(code, name, macro)
         for macro in macros
@@ -51,13 +57,8 @@ def read_model(code: Code, definition: Definition) -> Model | None:
     methods = {name: node for one in reversed(lineage) for name, node in one.methods.items()}
     declared: dict[str, Reads] = {}
     for macro in macros:
-        names = strings(macro.args)
-        if macro.name in ("store_accessor", "alias_attribute"):
-            declared |= dict.fromkeys(names, "attribute")
-        elif macro.name not in ("enum", "attribute") and macro.name.startswith(
-            ("attr_", "delegate", "has_one_", "has_many_", "has_rich", "alias_method")
-        ):
-            declared |= dict.fromkeys(names, "unknown")
+        if macro.name in _READERS:
+            declared |= dict.fromkeys(strings(macro.args), _READERS[macro.name])
     model = Model(definition.name, columns, associations, enums, frozenset(methods), _nothing)
     own_param = "to_param" in methods or any(one.name in _SLUGGERS for one in macros)
     reads = partial(_reads, model, methods, declared, ())

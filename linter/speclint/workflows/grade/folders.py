@@ -11,6 +11,11 @@ from speclint.model.errors import SpeclintError
 DEFAULT = os.path.join("tmp", "grade-reports")
 
 
+def _create(path: str, data: bytes) -> None:
+    with open(path, "xb") as file:
+        file.write(data)
+
+
 class Folders:
     def __init__(self, parent: str, is_default: bool) -> None:
         self._parent = parent
@@ -37,12 +42,13 @@ class Folders:
         return self._made[spec]
 
     def write(self, spec: str, files: Mapping[str, str]) -> None:
-        """Writes those that have changed, and never leaves half of one for a reader to find."""
+        """Writes those that are new, and swaps in those that have changed."""
         for name, text in files.items():
             path = os.path.join(self.of(spec), name)
-            if self._written.get(path) != text:
+            earlier, data = self._written.get(path), text.encode(errors="backslashreplace")
+            if earlier != text:
                 with self._writing():
-                    write_atomically(path, text.encode(errors="backslashreplace"))
+                    _create(path, data) if earlier is None else write_atomically(path, data)
                 self._written[path] = text
 
     @contextmanager

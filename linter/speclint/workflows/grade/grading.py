@@ -54,16 +54,23 @@ def _rule(
 ) -> RuleGrade:
     if not ran:
         return RuleGrade(slug, "na", "turned off by `ignore`")
-    own = list({one[:4]: one for one in findings if one.rule == slug}.values())
+    own = [one for one in findings if one.rule == slug]
     asked = [case for case in cases if case.fault.rule == slug]
+    if not own and not asked:
+        return _without_faults(slug, test)
+    own = list({one[:4]: one for one in own}.values())
     hidden = [one for one in (*own, *(case.fault for case in asked)) if one.suppressed_by]
     shown = [one for one in own if not one.suppressed_by]
     open_cases = [case for case in asked if not case.fault.suppressed_by]
     if shown or open_cases:
         return RuleGrade(slug, "fail" if shown else "undecided", "", shown, open_cases, hidden)
-    if hidden:
-        return RuleGrade(slug, "na", "suppressed by a comment", hidden=hidden)
+    return RuleGrade(slug, "na", "suppressed by a comment", hidden=hidden)
+
+
+def _without_faults(slug: str, test: TestRecord) -> RuleGrade:
     outcomes = [one for one in test.outcomes if one.rule == slug]
+    if len(outcomes) == 1:
+        return RuleGrade(slug, "pass" if outcomes[0].status == "pass" else "na", outcomes[0].reason)
     passes = [one for one in outcomes if one.status == "pass"]
     reason = "; ".join(dict.fromkeys(one.reason for one in passes or outcomes if one.reason))
     if not outcomes:  # its fault lies in a file for which the rule is off

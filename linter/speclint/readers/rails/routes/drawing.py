@@ -29,6 +29,8 @@ _DRAWS_NOTHING = frozenset(
     | {"default_url_options", "raise", "private"}
 )
 _LOOPS = frozenset({"each", "each_key", "each_pair", "each_value", "each_with_index", "map"})
+_ENGINE_SETUP = frozenset({"isolate_namespace", "engine_name"})
+_DEVISE = frozenset({"devise"})
 MAIN = ""
 
 
@@ -65,7 +67,10 @@ class Drawing:
 
     def engine(self, name: str) -> Engine:
         definition = self._code.find(name)
-        macros = {macro.name: macro.args for macro in (definition.macros if definition else ())}
+        macros = {
+            macro.name: macro.args
+            for macro in (definition.calls(_ENGINE_SETUP) if definition else ())
+        }
         isolated = next(iter(macros.get("isolate_namespace", ())), None)
         module = self._code.words.underscore(getattr(isolated, "name", "").removeprefix("::"))
         usual = module or self._code.words.underscore(name)
@@ -247,7 +252,7 @@ class Drawing:
         singular = code.words.singularize(plural)
         class_name = next(iter(strings(options.get("class_name"))), code.words.camelize(singular))
         lineage = code.lineage(definition) if (definition := code.find(class_name)) else []
-        calls = [macro for one in lineage for macro in one.macros if macro.name == "devise"]
+        calls = [macro for one in lineage for macro in one.calls(_DEVISE)]
         if not calls:
             raise UnknownRouteError
         given = next(
