@@ -183,7 +183,16 @@ def test_an_example_cannot_forge_a_trailer(project):
 
 
 def test_an_unparsable_example_does_not_stop_the_rest(project):
-    spec = 'describe "A" do\n  it "a" do\n    get "/a", params: { a: , ] }\n  end\n\n  it "b" do\n    get "/b"\n  end\nend\n'
+    spec = """describe "A" do
+  it "a" do
+    get "/a", params: { a: , ] }
+  end
+
+  it "b" do
+    get "/b"
+  end
+end
+"""
     project.write({PATH: spec})
     assert [one["status"] for one in rows(project, PATH)] == ["ungraded", "graded"]
     assert project.run("grade", PATH).code == 1

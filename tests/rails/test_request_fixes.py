@@ -1,10 +1,14 @@
 import pytest
 
 APP = {
-    "config/routes.rb": "Rails.application.routes.draw { resources(:boats) { resources :trips } }\n",
+    "config/routes.rb": "App.routes.draw { resources(:boats) { resources :trips } }\n",
     "app/models/boat.rb": "class Boat < ApplicationRecord\nend\n",
     "app/models/trip.rb": "class Trip < ApplicationRecord\n  def to_param = code\nend\n",
-    "db/schema.rb": 'create_table "boats" do |t|\n t.string "name"\n t.float "draught"\n t.json "kit"\nend\n',
+    "db/schema.rb": """create_table "boats" do |t|
+      t.string "name"
+      t.float "draught"
+      t.json "kit"
+    end""",
 }
 SPEC = """RSpec.describe "Boats" do
   it "works" do

@@ -25,7 +25,8 @@ CASES = {
         boat GET /boats/:slug boats#show
         None PATCH /boats/:slug boats#update
         None PUT /boats/:slug boats#update""",
-    "resource(:profile, only: %i[new create], path: 'me', path_names: {new: 'start'}) { get :card }": """
+    "resource :profile, only: %i[new create], path: 'me', path_names: {new: 'start'} do\n"
+    "get :card end": """
         card_profile GET /me/card profiles#card
         new_profile GET /me/start profiles#new
         profile POST /me profiles#create""",
@@ -38,18 +39,22 @@ CASES = {
     "resources(:boats, only: [], shallow: true) { resources :trips, only: %i[index show] }": """
         boat_trips GET /boats/:boat_id/trips trips#index
         trip GET /trips/:id trips#show""",
-    "concern(:noted) { |o| resources :notes, o }\nresources(:people, only: []) { concerns :noted, only: :index }": """
+    "concern(:noted) { |o| resources :notes, o }\n"
+    "resources(:people, only: []) { concerns :noted, only: :index }": """
         person_notes GET /people/:person_id/notes notes#index""",
-    "match 'ping' => 'health#ping', via: %i[get head]\nmatch '*rest', to: 'errors#lost', via: :all": """
+    "match 'ping' => 'health#ping', via: %i[get head]\n"
+    "match '*rest', to: 'errors#lost', via: :all": """
         ping GET /ping health#ping
         ping HEAD /ping health#ping
         None  /*rest errors#lost""",
     "get 'old', to: redirect('/new')\nmount Queue::Web => '/queue'": """
         old GET /old None#None
         None  /queue None#None""",
-    "{a: 'x', b: 'y'}.each { |name, page| next if name == :b; get \"#{name}/:id\", to: \"pages##{page}\" }": """
+    "{a: 'x', b: 'y'}.each { |name, page| next if name == :b\n"
+    'get "#{name}/:id", to: "pages##{page}" }': """
         None GET /a/:id pages#x""",
-    "if Flags.beta? then get 'a', to: 'a#new' else get 'b', to: 'a#old' end\nget 'c', to: 'a#c' if false": """
+    "if Flags.beta? then get 'a', to: 'a#new' else get 'b', to: 'a#old' end\n"
+    "get 'c', to: 'a#c' if false": """
         a GET /a a#new ?
         b GET /b a#old ?""",
     "with_options(only: :index) { |list| list.resources :boats }": "boats GET /boats boats#index",
@@ -63,19 +68,21 @@ def test_routes_are_spelt_as_rails_spells_them(project, body):
 
 def test_draw_inflections_and_api_only(project):
     files = {
-        "config/routes/plants.rb": "resources :cacti, except: %i[create update destroy]\ndraw :plants\n",
+        "config/routes/plants.rb": "draw :plants\nresources :cacti, except: %i[update destroy]\n",
         "config/application.rb": "config.api_only = true\n",
         "config/initializers/inflections.rb": "inflections { |i| i.irregular 'cactus', 'cacti' }\n",
     }
     assert drawn(project, "draw :plants", files) == [
         "cacti GET /cacti cacti#index",
+        "None POST /cacti cacti#create",
         "cactus GET /cacti/:id cacti#show",
     ]
 
 
 def test_devise_draws_the_routes_of_the_models_modules(project):
     model = "class User < ApplicationRecord\n  devise :database_authenticatable, :lockable\nend\n"
-    body = "devise_for :users, skip: :unlocks, path_names: {sign_in: 'login'}, controllers: {sessions: 'doors'}"
+    body = """devise_for :users, skip: :unlocks, path_names: {sign_in: 'login'},
+      controllers: {sessions: 'doors'}"""
     assert drawn(project, body, {"app/models/user.rb": model}) == [
         "new_user_session GET /users/login doors#new",
         "user_session POST /users/login doors#create",
@@ -86,9 +93,12 @@ def test_devise_draws_the_routes_of_the_models_modules(project):
 def test_an_engines_routes_lie_under_its_mount(project):
     files = {
         "config/application.rb": "",
-        "engines/shop/config/routes.rb": "Shop::Engine.routes.draw { resources :carts, only: :show }",
-        "engines/shop/lib/shop/engine.rb": "module Shop\n class Engine < Rails::Engine\n  isolate_namespace Shop\n end\nend",
-        "engines/shop/spec/requests/carts_spec.rb": "describe('Carts') { it('shows') { get shop.cart_path(1) } }",
+        "engines/shop/config/routes.rb": "Shop::Engine.routes.draw do\n"
+        "resources :carts, only: :show\nend",
+        "engines/shop/lib/shop/engine.rb": "module Shop\n class Engine < Rails::Engine\n"
+        "isolate_namespace Shop\n end\nend",
+        "engines/shop/spec/requests/carts_spec.rb": "describe('Carts') {\n"
+        "it('shows') { get shop.cart_path(1) } }",
     }
     assert drawn(project, "mount Shop::Engine, at: '/store'", files) == [
         "cart GET /store/carts/:id shop/carts#show",
@@ -139,7 +149,9 @@ def test_a_folder_without_routes_is_an_error(project, root, message):
     ],
 )
 def test_requests_resolve_or_stay_unknown(project, call, action):
-    routes = "resources :boats\nget 'years/:n', to: 'boats#year', n: /\\d+/\nget 'years/:n', to: 'boats#named'"
+    routes = r"""resources :boats
+      get 'years/:n', to: 'boats#year', n: /\d+/
+      get 'years/:n', to: 'boats#named'"""
     project.write(
         {
             "config/routes.rb": f"Rails.application.routes.draw do\n{routes}\nend\n",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from speclint.engine.codec import decode_result
 from speclint.engine.options import Job, Options
 from speclint.engine.pool import Pool
+from speclint.engine.project import Project
 from speclint.engine.root import find_root, relative, resolve
 from speclint.model.errors import SpeclintError
 from speclint.readers import Target
@@ -36,7 +37,7 @@ def read(given: str) -> Routes:
     if view.kind(path) == "missing":  # perhaps a repository of engines
         path = posixpath.join(start, ROUTES_FILE)
     options = Options(isolated=True, rules=(), no_cache=True)
-    pool = Pool(view, options, Job(digest=f"{__name__}:digest"), observe=False)
+    pool = Pool(Project(root, options), view, Job(digest=f"{__name__}:digest"), observe=False)
     [reply] = pool.check([Target(path, "rails")], None)
     result = decode_result(reply.data)
 

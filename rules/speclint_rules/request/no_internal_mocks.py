@@ -18,6 +18,10 @@ from speclint_rules.request._records import record_of
 
 Side = Literal["inside", "boundary", "unknown"]
 _FRAMEWORK = ("ActiveRecord", "ActionController", "ApplicationRecord", "ApplicationController")
+_ACTIVE_RECORD = frozenset(
+    {"find", "find_by", "find_by!", "where", "create!", "save", "save!", "update!"}
+)
+_OWN_KINDS = ("Controller", "Job", "Mailer", "Policy", "Worker", "Serializer")
 _SETTINGS = frozenset({"config", "configuration", "logger", "credentials", "secrets"})
 _SAMPLE = """RSpec.describe "Bookings" do
   it "books a berth" do
@@ -83,7 +87,7 @@ class NoInternalMocks(RequestRule):
         [
             Sample(answer, "spec/requests/bookings_spec.rb", _SAMPLE.format(*parts))
             for answer, parts in (
-                ("fail", ("BookingPolicy", "berth_free?", "true")),
+                ("fail", ("BookingRules", "berth_free?", "true")),
                 ("pass", ("CardProcessorHttpClient", "post_charge", '{ "paid" => true }')),
             )
         ],
@@ -151,7 +155,9 @@ def _side(example: Example, double: Double) -> Side:
         return "boundary" if last.isupper() else _class_side(example, target.name)
     if double.method in _SETTINGS:
         return "boundary"
-    return _value_side(example, target)
+    side = _value_side(example, target)
+    is_finder = double.method.partition(".")[0] in _ACTIVE_RECORD and target.form == "constant"
+    return "inside" if side == "unknown" and is_finder else side
 
 
 def _value_side(example: Example, target: Value) -> Side:
@@ -192,4 +198,4 @@ def _class_side(example: Example, written: str) -> Side:
         call.args[0].string for call in example.test.calls if call.origin == "record" and call.args
     )
     is_model = name in made or name in {(one or "").title().replace("_", "") for one in factories}
-    return "inside" if is_model else "unknown"
+    return "inside" if is_model or name.endswith(_OWN_KINDS) else "unknown"
