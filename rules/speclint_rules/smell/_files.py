@@ -41,5 +41,5 @@ def makes_its_own_files(test: Test) -> bool:
 
 def is_explained(test: Test, line: int) -> bool:
     """Whether a comment stands on a line of the test, or on one of the two before it."""
-    comments = test.file.comments(test.span.source)
-    return any(line - 2 <= one.line <= line and "speclint:" not in one.text for one in comments)
+    text = test.span.source.line_span(max(line - 2, 1), line).text
+    return bool(re.search(r"(?m)(?:^|\s)# ?(?!speclint|noqa|type:|rubocop)[A-Za-z0-9]", text))

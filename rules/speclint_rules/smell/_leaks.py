@@ -7,7 +7,7 @@ from speclint import Binding, Call, Test
 
 from ._steps import short_name
 
-_TIDIES = r"reset|restore|clean|clear|reload|teardown|isolat|preserv|sandbox"
+_TIDIES = r"reset|restore|clean|clear|reload|isolat|preserv|sandbox"
 
 
 class Write(NamedTuple):
@@ -89,7 +89,7 @@ def _tidier(test: Test, write: Write, end: int) -> str:
     """Code that is not read, and whose name or place says that it may undo the write."""
     for call in test.calls:
         owner = call.root
-        is_near = owner.form != "constant" or write.holder.startswith(owner.name)
+        is_near = write.holder.startswith(owner.name) if owner.form == "constant" else call.callee != "builtin"
         is_around = call.order > end or not call.in_body or call.receiver is None
         if is_near and is_around and re.search(_TIDIES, call.name):
             return f"`{call.name}` may restore it"

@@ -10,6 +10,7 @@ from speclint import (
     DeadCheck,
     Double,
     Request,
+    Span,
     Test,
     Value,
     settled,
@@ -95,7 +96,13 @@ def text_of(value: Value) -> str | None:
     return value.literal if is_text and isinstance(value.literal, str) else None
 
 
+def body_of(test: Test) -> Span:
+    """Its code without its title, which a method's span would hold."""
+    body = test.body or Span(test.span.source, 0, 0)
+    return body._replace(start_byte=test.header.end_byte) if body.contains(test.header) else body
+
+
 def code_of(test: Test) -> str:
     """The text of its body, and of all that it reaches but the suite-wide hooks."""
     spans = [frame.span for frame in test.reaches if not frame.root.everywhere]
-    return "\n".join(span.text for span in (*spans, test.body) if span)
+    return "\n".join(span.text for span in (*spans, body_of(test)))

@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 from speclint import Assertion, Binding, Call, Test, TestFile, Value
 
-from ._steps import operands
+from ._steps import body_of, operands
 
 _NAMES_AND_LAYOUT = b"abcdefghijklmnopqrstuvwxyz_0123456789 \t\n\\'\",;{}()"
 _KEEPS_ITS_NAME = (".", "&.", "::", "class", "def", "(string", "(keyword_argument", "(pair")
@@ -55,7 +55,7 @@ def surroundings(test: Test) -> list[object]:
 
 def body_tokens(test: Test) -> list[str]:
     """The body without comments or layout, and with its local variables numbered."""
-    tokens = list(test.body.tokens) if test.body else []
+    tokens = list(body_of(test).tokens)
     named = test.file.vocabulary["name-dependent"]
     if not (named.isdisjoint(tokens) and named.isdisjoint(test.metadata)):
         tokens.append(test.name)
@@ -108,8 +108,8 @@ def _resolved(test: Test) -> list[object]:
 
 def _outline(test: Test) -> Hashable:
     """The body's capitals and operators, which a copy keeps however it is renamed or laid out."""
-    assert test.body is not None
-    code = test.body.source.data[test.body.start_byte : test.body.end_byte]
+    source, start, end = body_of(test)
+    code = source.data[start:end]
     if b"#" in code:
         code = re.sub(rb"#[^{\n].*", b"", code)
     return code.translate(None, _NAMES_AND_LAYOUT), len(test.trace.calls)

@@ -127,7 +127,7 @@ def _pins(test: Test, checks: list[Assertion]) -> Iterator[tuple[Span, str, str]
             several = any(len(plain(one).args) != 1 for one in check.expected[:1])
             if several and not any("any_order" in link.keywords for link in check.chain):
                 yield check.span, "the order of its calls", either
-        elif path[0] in _RECORDED_LISTS and check.kind == "equality":
+        elif path[0] in _RECORDED_LISTS and check.kind in ("equality", "interaction"):
             if any(len(plain(one).args) > 1 for one in check.expected):
                 yield check.span, "the whole list of calls", either
         else:

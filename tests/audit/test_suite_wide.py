@@ -1,0 +1,102 @@
+import json
+
+import pytest
+
+TEST = """
+from shop import {name}, Cart
+
+def test_{title}():{comment}
+    {cart} = Cart(owner="Ada", country="FR")
+    {cart}.add("tea", price=3, count={count})
+    assert {name}({cart}) == 6
+"""
+
+
+def a_test(title="totals", name="total", cart="cart", count=2, comment=""):
+    return TEST.format(title=title, name=name, cart=cart, count=count, comment=comment)
+
+
+@pytest.fixture
+def said(project):
+    def run(kind, *flags):
+        report = project.run("audit", "tests", "--output-format", "json", *flags).json
+        return [(one["rule"], one["path"], one["line"]) for one in report[kind]]
+
+    return run
+
+
+def test_twins_across_files_belong_to_audit_alone(project, said):
+    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test("sums", cart="basket")})
+    assert project.findings() == []
+    [finding] = project.run("audit", "tests", "--output-format", "json").json["findings"]
+    assert (finding["path"], finding["test"]["line"]) == ("tests/test_b.py", 3)
+    assert finding["related"][0]["path"] == "tests/test_a.py"
+    assert "delete" not in finding["help"].lower()
+    assert said("findings") == [("semantic-redundancy", "tests/test_b.py", 3)]  # from the cache
+
+
+def test_each_copy_is_reported_once(project, said):
+    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test() + a_test("again_b")[1:].replace("again_b", "sums")})
+    assert [path for _, path, _ in said("findings")] == ["tests/test_b.py"] * 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda code: code.replace("from shop", "from outlet"),
+        lambda code: code.replace(", Cart", "\nclass Cart(total.Base): size = 1"),
+        lambda code: code + "\ndef setup_function():\n    total.reset()\n",
+    ],
+)
+def test_one_spelling_with_another_meaning_is_no_twin(project, said, change):
+    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": change(a_test())})
+    assert said("findings") == []
+
+
+def test_a_suppression_hides_a_twin(project, said):
+    comment = "  # speclint: ignore[semantic-redundancy] kept as a smoke test"
+    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test(comment=comment)})
+    assert said("findings") == []
+
+
+def test_a_near_copy_and_a_subset_are_questions(project, said):
+    fuller = a_test("totals_and_counts", count=1) + "    assert cart.size == 1\n"
+    project.write(
+        {
+            "tests/test_a.py": a_test(),
+            "tests/test_b.py": a_test(count=3),
+            "tests/test_c.py": a_test(count=1) + fuller,
+        }
+    )
+    assert said("findings") == []
+    assert [path for _, path, _ in said("undecided")] == ["tests/test_b.py", "tests/test_c.py"]
+
+
+def test_the_judge_sees_both_tests_and_is_paid_once(project, said, api):
+    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test(count=3)})
+    api.judge = lambda asked: asked.fail("count=3")
+    assert [rule for rule, *_ in said("findings", "--judge", "--yes")] == ["semantic-redundancy"]
+    assert "count=2" in json.dumps(api.requests)
+    project.write({"tests/test_b.py": "\n\n" + a_test(count=3, comment="  # moved")})
+    assert [rule for rule, *_ in said("findings")] == ["semantic-redundancy"]
+    assert len(api.requests) == 1
+
+
+def test_export_reaches_the_suite_wide_questions(project):
+    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test(count=3)})
+    assert "nearly the same" in project.run("judge", "export", "--for", "audit", "tests").out
+
+
+def test_files_named_for_the_work_get_one_regrouping(project):
+    project.write({"tests/test_sprint_1.py": a_test(), "tests/test_sprint_2.py": a_test(name="tax")})
+    findings = project.run("audit", "tests", "--output-format", "json").json["findings"]
+    [regrouping] = [one["help"] for one in findings if "Regroup" in one["help"]]
+    assert "`sprint 1`, `sprint 2` under Cart" in regrouping
+
+
+def test_a_subprocess_beside_an_integration_tier_is_a_question(project, said):
+    spawns = "import subprocess\ndef test_runs():\n    assert subprocess.call([{!r}]) == 0\n"
+    project.write({"tests/test_a.py": spawns.format("a")})
+    assert said("undecided") == []
+    project.write({"tests/integration/test_b.py": spawns.format("b")})
+    assert said("undecided") == [("wrong-level", "tests/test_a.py", 1)]
