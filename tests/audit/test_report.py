@@ -50,7 +50,8 @@ def test_a_clean_suite_names_every_smell_that_found_nothing(project, audit):
     assert done.code == 0
     assert len(every_smell()) == 17
     assert [line for line in report.splitlines() if line.startswith("## ")] == SECTIONS
-    assert "**Suite manifest:** 1 file, 75 characters, 1 test; frameworks: pytest" in report
+    size = len(project.read("tests/test_shop.py"))
+    assert f"**Suite manifest:** 1 file, {size} characters, 1 test; frameworks: pytest" in report
     for slug in every_smell():
         assert f"No findings for scope `{slug}` (0 undecided)." in report
         assert slug in done.out
@@ -107,8 +108,7 @@ def test_a_smell_that_the_config_turns_off_is_not_assessed(project, audit):
 def test_suppressions_hold_and_the_baseline_does_not(project, audit):
     code = SMELLY.replace("nothing():", "nothing():  # speclint: ignore[rotten-green] a stub")
     project.write({"tests/test_shop.py": code})
-    project.run("check", "--write-baseline", "old.json")
-    project.write({"speclint.toml": 'baseline = "old.json"'})
+    project.run("check", "--write-baseline")
     assert project.run("check").code == 0
     done, report = audit()
     assert done.code == 1

@@ -36,7 +36,7 @@ def test_twins_across_files_belong_to_audit_alone(project, said):
 
 
 def test_each_copy_is_reported_once(project, said):
-    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test() + a_test("again_b")[1:].replace("again_b", "sums")})
+    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test() + a_test("sums")})
     assert [path for _, path, _ in said("findings")] == ["tests/test_b.py"] * 2
 
 

@@ -29,6 +29,7 @@ def likeness(test: Test) -> Likeness | None:
     if not checks:
         return None
     tokens, around = body_tokens(test), surroundings(test)
+    words = [token for token in tokens if token[:1] not in "(),."]  # without the nesting
     spans = [check.entry_span for check in checks]
     acts = [
         call
@@ -45,7 +46,7 @@ def likeness(test: Test) -> Likeness | None:
             for check in checks
         ],
         outcomes=digest(expected),
-        text=" ".join(tokens)[:_LONGEST_TEXT] if len(tokens) >= _FEWEST_TOKENS else "",
+        text=" ".join(words)[:_LONGEST_TEXT] if len(words) >= _FEWEST_TOKENS else "",
     )
 
 
