@@ -171,7 +171,11 @@ def compare(
         if left.name == "len" and (sign, right.literal) in _NOT_EMPTY and not negated:
             if not (t.has_doubles and is_recorded(left)):
                 return t.assertion(at, "presence", "len", left.args[0], (), False, left_at)
-        elif left.name == "type" and kind in ("equality", "identity") and right.name != "type":
+        elif (
+            left.name == "type"
+            and kind in ("equality", "identity")
+            and right.name not in ("type", "object")
+        ):
             kind, left = "type", left.args[0]
     if t.has_doubles and is_recorded(left):
         kind = "interaction"

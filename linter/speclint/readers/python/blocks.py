@@ -16,7 +16,7 @@ from speclint.readers.python.scopes import Function, Instance, dotted
 from speclint.readers.python.targets import assign
 from speclint.readers.python.tracer import Tracer, executes
 
-_EXPECTS = re.compile(r"(?i)raise|warn|error|exc\b|exception|throw|expect|fail|suppress|outcome")
+_EXPECTS = re.compile(r"(?i)raise|warn|error|exc\b|exception|throw|expect|fail|suppress|deprecat")
 
 
 class Suspended(Call):
@@ -112,17 +112,20 @@ def _as_actions(t: Tracer, guards: list[Guard], at: Node) -> list[Guard]:
 
 
 def _plain(t: Tracer, at: Node, manager: Value, inside: Callable[[], None]) -> None:
-    start_of_block = len(t.trace.assertions)
-    may_expect = _EXPECTS.search(manager.name) and manager.name != "catch_warnings"
+    start_of_block, stubs = len(t.trace.assertions), t.stubs.copy()
+    written = t.text(at).partition("(")[0]
+    may_expect = _EXPECTS.search(f"{written} {manager.name}") is not None
     if may_expect or manager.form in ("parameter", "element"):
         context = t.guard(t.new_guard("action", at, manager))
         inside()
         t.context = context
     else:
         inside()
-    if t.ended == "raise":  # the manager may catch it
+    if t.ended == "raise" or (may_expect and t.ended == "return"):  # the manager may catch errors
         t.ended = None
-    if dotted(manager) == "contextlib.suppress":
+    if manager.name in ("context", "ExitStack", "AsyncExitStack"):  # they undo their patches
+        t.stubs = stubs
+    elif dotted(manager) == "contextlib.suppress":
         if (caught := caught_names(manager.args)) & CATCHES_FAILURES and not t.is_behind("loop"):
             swallow(t, at, caught, t.trace.assertions[start_of_block:])
     elif isinstance(manager, Instance):

@@ -82,8 +82,10 @@ def _settle(t: Tracer, function: Function, home: Node) -> None:
     outermost = function.scope
     while outermost.parent is not None and outermost.parent.symbols is None:
         outermost = outermost.parent
-    is_member = f".{function.name}".encode() in t.code(outermost.node)
-    if is_read(t.data, home, function.name, name) or (is_member and outermost.node != home):
+    member = f".{function.name}".encode()
+    if is_read(t.data, home, function.name, name) or (
+        outermost.node != home and member in t.code(outermost.node)
+    ):
         if not any(value is function for value in t.returns):
             call_back(t, function, None)
         return

@@ -12,7 +12,14 @@ from speclint.readers.python.callbacks import (
     hand_over,
     may_assert,
 )
-from speclint.readers.python.doubles import Patcher, answer, configure_all, is_mock, start
+from speclint.readers.python.doubles import (
+    Patcher,
+    answer,
+    configure_all,
+    is_mock,
+    start,
+    stop_patches,
+)
 from speclint.readers.python.expectations import Expectation, under
 from speclint.readers.python.expressions import first_of
 from speclint.readers.python.functions import invoke
@@ -168,6 +175,8 @@ def _call_method(
             return start(t, args[0])
         if isinstance(args[0], Expectation):
             under(t, args[0], node, node, lambda: None)
+    elif name in ("stop", "stopall", "undo") and not is_mock(owner):
+        stop_patches(t)
     elif name == "configure_mock":
         configure_all(t, node, owner, keywords)
     elif name == "match" and isinstance(owner, Expectation):

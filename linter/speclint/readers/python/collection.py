@@ -11,6 +11,7 @@ from speclint.model.source import Span
 from speclint.model.tests import Group, TestFile
 from speclint.model.verdicts import Related
 from speclint.readers.python import grammar as g
+from speclint.readers.python.callbacks import may_assert
 from speclint.readers.python.cases import Place, docstring, make_test, unparsed_test
 from speclint.readers.python.config import names_tests
 from speclint.readers.python.marks import Mark, assigned_marks, marks_of, metadata
@@ -21,6 +22,7 @@ from speclint.readers.python.scopes import Class, Function, Scope, last_name
 _DEFINITIONS = (g.FUNCTION, g.CLASS)
 _SOUNDS_LIKE_A_CASE = re.compile(r"Test|Case|Suite")
 _SOUNDS_SHARED = re.compile(r"^_|Mix[iI]n|Base|Abstract|Common|Shared|Contract|Template")
+_MODULE_SKIPS = (b"\npytest.skip(", b"\nraise unittest.SkipTest", b"\nraise SkipTest")
 _TEST_HEADER = re.compile(rb"(?m)^[ \t]*((?:async +)?def +(\w+))")
 
 
@@ -195,8 +197,11 @@ class Collector:
 
     def _is_meant_as_tests(self, cls: Class) -> bool:
         """A fake with a `test_connection` method is used somewhere, or asserts nothing."""
-        is_used = re.search(rb"(?<!class )\b%b\b[(.,)]" % cls.name.encode(), self.module.data)
-        return not is_used and re.search(r"assert|raises", cls.span.text) is not None
+        return cls.name.encode() not in self._used and may_assert(cls)
+
+    @cached_property
+    def _used(self) -> set[bytes]:
+        return set(re.findall(rb"\b(?<!class )(\w++)[(.,)]", self.module.data))
 
     def _is_skipped(self) -> bool:
         return (

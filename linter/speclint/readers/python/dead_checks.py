@@ -9,7 +9,7 @@ from speclint.model.values import NO_KEYWORDS, Call, Value
 from speclint.model.verdicts import Edit, Fix, Rewrite
 from speclint.readers.python import grammar as g
 from speclint.readers.python.doubles import INVENTED, is_mock, is_recorded
-from speclint.readers.python.scopes import Reference, TestSelf, dotted, last_name
+from speclint.readers.python.scopes import Instance, Reference, TestSelf, dotted, last_name
 from speclint.readers.python.tracer import Tracer
 
 MOCK_ASSERTION = re.compile(
@@ -22,6 +22,10 @@ _PREDICATES = frozenset(
     """startswith endswith allclose isclose array_equal array_equiv equals issubset issuperset
     isdisjoint""".split()
 )
+# `is_valid` often validates, and raises.
+_QUESTION = re.compile(r"(?:is|has|can)_(?!valid)\w+|exists")
+_ABOUT_ERRORS = re.compile(rb"(?i)rais|crash|error|exception|throw|fail|smoke|hang")
+_OPERATOR_METHODS = "__eq__ __ne__ __lt__ __le__ __gt__ __ge__ __contains__ __bool__".split()
 _EXCEPTIONS = frozenset(
     name
     for name, value in vars(builtins).items()
@@ -57,7 +61,8 @@ def check_discarded(t: Tracer, node: Node, value: Value) -> None:
 
 
 def check_returned(t: Tracer, statement: Node, node: Node, value: Value) -> None:
-    if value.at == _inner(node) and value.form != "list" and _is_comparison(value):
+    is_question = isinstance(value, Call) and _QUESTION.fullmatch(value.name)
+    if value.at == _inner(node) and value.form != "list" and (is_question or _is_comparison(value)):
         is_last = not t.context.guards
         t.dead(statement, "discarded", value, _assert_fix(t, statement, value) if is_last else None)
 
@@ -85,8 +90,21 @@ def _check_call(t: Tracer, node: Node, call: Call) -> None:
     elif name in ("expect", "assert_that") and len(call.args) == 1:
         if dotted(call).startswith(("playwright", "expects.")):
             t.dead(node, "no-matcher", call)
-    elif _is_comparison(call) and not _is_for_effect(t, node, call):
+    elif (_is_comparison(call) or _is_last_word(t, node, call)) and not _is_for_effect(
+        t, node, call
+    ):
         t.dead(node, "discarded", call, _assert_fix(t, node, call))
+
+
+def _is_last_word(t: Tracer, node: Node, call: Call) -> bool:
+    """Whether a test with no check ends on a predicate, whose effect nothing could then see."""
+    if t.trace.assertions or t.context.guards or t.context.frame.kind != "body":
+        return False
+    if call.callee != "production" or not _QUESTION.fullmatch(call.name):
+        return False
+    test = t.scope.node
+    is_last = g.operands(g.part(test, g.BODY))[-1].end_byte == node.end_byte
+    return is_last and not _ABOUT_ERRORS.search(t.data, *test.byte_range)
 
 
 def _is_comparison(value: Value) -> bool:
@@ -118,6 +136,9 @@ def _is_for_effect(t: Tracer, node: Node, value: Value) -> bool:
             return True
         if guard.kind == "action" and not _compares_a_result(value):
             return True
+    operands = [item for one in value.args for item in (one.args if one.form == "list" else (one,))]
+    if value.form == "operator" and any(map(_has_own_operators, operands)):
+        return True
     statement = node if node.kind_id == g.EXPRESSION else node.parent
     is_alone = statement and statement.parent and statement.parent.named_child_count == 1
     if t.deferred and is_alone:
@@ -125,6 +146,13 @@ def _is_for_effect(t: Tracer, node: Node, value: Value) -> bool:
     end = t.data.find(b"\n", node.end_byte)
     start = t.data.rfind(b"\n", 0, max(t.data.rfind(b"\n", 0, node.start_byte), 0))
     return _ON_PURPOSE.search(t.data, max(start, 0), end if end >= 0 else len(t.data)) is not None
+
+
+def _has_own_operators(value: Value) -> bool:
+    """An object that the test has given `__eq__` or the like is compared to see that run."""
+    if value.form == "double":
+        return value.name == "MagicMock"
+    return isinstance(value, Instance) and any(map(value.cls.member, _OPERATOR_METHODS))
 
 
 def _compares_a_result(value: Value) -> bool:

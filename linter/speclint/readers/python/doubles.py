@@ -117,7 +117,26 @@ def _could_be_mock(value: Value) -> bool:
     return value.form in ("attribute", "constant", "double", "changed") or is_mock(value)
 
 
-def attribute_origin(t: Tracer, owner: Value, name: str) -> Origin:
+def read_attribute(t: Tracer, at: Extent, mock: Value, name: str) -> Value:
+    value = Value("attribute", _attribute_origin(t, mock, name), at, t.context, name, None, mock)
+    stub = t.stubs.get(_path(value)) if name != "return_value" else None
+    given = stub.returns[0] if stub and stub.returns else None
+    if given is not None and given.origin == "production":
+        return given
+    if given is None or given.form != "literal" or value.origin != "double":
+        return value
+    call = t.call(at, name, mock, (), NO_KEYWORDS, "double", "double")
+    call.stub = stub
+    return call
+
+
+def stop_patches(t: Tracer) -> None:
+    """Forgets them all: to think that a call is stubbed when it is not is the worse mistake."""
+    kept = [key for key in t.stubs if isinstance(key[0], Value) and key[0].form == "double"]
+    t.stubs = {key: t.stubs[key] for key in kept}
+
+
+def _attribute_origin(t: Tracer, owner: Value, name: str) -> Origin:
     """A mock's attribute is the test's own doing, until other code has had the mock."""
     if name in INVENTED:
         return "double"

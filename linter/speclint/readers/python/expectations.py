@@ -84,7 +84,7 @@ def under(
     if result is None and len(t.trace.calls) > start:
         result = t.trace.calls[-1]
     t.context = context
-    if raises and t.ended == "raise":
+    if raises and t.ended != "skip":  # what would have left the block has raised instead
         t.ended = None
     block = Value("function", "production", action, context, args=(result,) if result else ())
     kind = expectation_kind(expectation.key) or "other"

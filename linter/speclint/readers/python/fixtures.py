@@ -1,6 +1,6 @@
 """Finding fixtures: in classes, the module, each `conftest.py` above it, and plugins."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,7 +31,17 @@ class FixtureDefinition(NamedTuple):
         return "test" if self.width == FUNCTION_WIDTH else "group" if self.width > 1 else "suite"
 
 
-Registry = dict[str, list[FixtureDefinition]]  # by name, with the one that overrides last
+class Registry(NamedTuple):
+    by_name: dict[str, list[FixtureDefinition]]  # with the one that overrides the others last
+    automatic: list[str]
+
+    def extended(self, added: Sequence[FixtureDefinition]) -> "Registry":
+        if not added:
+            return self
+        by_name = self.by_name.copy()
+        for fixture in added:
+            by_name[fixture.name] = [*by_name.get(fixture.name, ()), fixture]
+        return Registry(by_name, [*self.automatic, *(one.name for one in added if one.autouse)])
 
 
 class Fixtures:
@@ -50,11 +60,8 @@ class Fixtures:
                 own = self._project.module
                 modules = [*self._plugins(), *self.conftests, own]
                 added = [one for module in modules for one in _of_module(module, module is not own)]
-                outer = {}
-            registry = dict(outer)
-            for fixture in added:
-                registry[fixture.name] = [*registry.get(fixture.name, ()), fixture]
-            self._registries[classes] = registry
+                outer = Registry({}, list(self._project.config.usefixtures))
+            self._registries[classes] = outer.extended(added)
         return self._registries[classes]
 
     @cached_property

@@ -56,7 +56,8 @@ class _Arms:
 
 def merge(t: Tracer, outcomes: Sequence[Names], condition: Value | None = None) -> None:
     merged = outcomes[0]
-    differing = {name for other in outcomes[1:] for name, _ in other.items() ^ merged.items()}
+    others = [other for other in outcomes[1:] if other != merged]
+    differing = {name for other in others for name, _ in other.items() ^ merged.items()}
     for name in sorted(differing):
         options = tuple(names[name] for names in outcomes if name in names)
         first = options[0]
@@ -149,11 +150,10 @@ def _while(t: Tracer, node: Node) -> None:
 def _forget_assigned(t: Tracer, loop: Node) -> None:
     """On its second round, a loop sees what it assigned on its first."""
     names = t.scope.names
-    if any(value.origin == "literal" for value in names.values()):
-        for found in _ASSIGNED.findall(t.data, loop.start_byte, loop.end_byte):
-            name = (found[0] or found[1]).decode()
-            if name in names and names[name].origin == "literal":
-                names[name] = changed(names[name], name)
+    for found in _ASSIGNED.findall(t.data, loop.start_byte, loop.end_byte):
+        name = (found[0] or found[1]).decode()
+        if name in names and names[name].origin == "literal":
+            names[name] = changed(names[name], name)
 
 
 def _loop(t: Tracer, node: Node, subject: Value, before: Names) -> None:

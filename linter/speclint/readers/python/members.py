@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from speclint.model.values import Origin, Value
-from speclint.readers.python.doubles import attribute_origin
+from speclint.model.values import Value
+from speclint.readers.python.doubles import read_attribute
 from speclint.readers.python.functions import invoke
 from speclint.readers.python.names import WATCHED, watched
 from speclint.readers.python.scopes import Class, Fixture, Function, Reference, TestSelf
@@ -21,7 +21,7 @@ def _attribute(t: Tracer, node: Node) -> Value:
 
 
 def member(t: Tracer, at: Node, owner: Value, name: str) -> Value:
-    origin: Origin = owner.origin
+    origin = owner.origin
     found = None
     if isinstance(owner, Reference):
         if name[0] != "_" or name[-1] == "_" or owner.path is not None:
@@ -30,7 +30,7 @@ def member(t: Tracer, at: Node, owner: Value, name: str) -> Value:
             if isinstance(found, Reference) and name[0] == "_" and name[-1] != "_":
                 found = None
     elif origin == "double":
-        origin = attribute_origin(t, owner, name)
+        return read_attribute(t, at, owner, name)
     elif origin != "production" or owner.form == "class":
         found = _defined(t, at, owner, name)
     if found is not None:

@@ -19,6 +19,7 @@ BUILTINS = frozenset(dir(builtins)) | {
 }  # fmt: skip
 # Values that code can change or run once it has been handed them.
 WATCHED = frozenset({"list", "mapping", "comprehension", "function", "double", "class"})
+_JOINED = re.compile(rb"\w")
 _FILLS = re.compile(rb"\.(?:append|add|extend|update|insert)\(|\[[^\n]*\] *=(?!=)| *=(?!=)")
 
 
@@ -52,16 +53,25 @@ class Local(Binding):
 
 def is_read(data: bytes, home: Node, name: str, besides: Extent) -> bool:
     """Whether a function uses a name, other than to assign to it or fill it."""
-    pattern = re.compile(rb"(?<![\w.])(?:%b\b|locals\(\)|vars\(\))" % name.encode())
-    for match in pattern.finditer(data, home.start_byte, home.end_byte):
-        start = match.start()
+    word, limit = name.encode(), home.end_byte
+    if data.find(b"locals()", home.start_byte, limit) >= 0:
+        return True
+    end = home.start_byte
+    while (start := data.find(word, end, limit)) >= 0:
+        end = start + len(word)
+        if (
+            _JOINED.match(data, start - 1)
+            or data[start - 1] == ord(".")
+            or _JOINED.match(data, end)
+        ):
+            continue
         node = home.descendant_for_byte_range(start, start + 1)
         if start == besides.start_byte or node is None or node.kind_id == g.COMMENT:
             continue
         before = data[data.rfind(b"\n", 0, start) + 1 : start].strip()
         if before.startswith((b"nonlocal ", b"global ")) or before in (b"def", b"async def"):
             continue
-        if before or not _FILLS.match(data, match.end()):
+        if before or not _FILLS.match(data, end):
             return True
     return False
 

@@ -53,11 +53,7 @@ class Surroundings:
     """What all the tests of one class, or of no class, have around them."""
 
     def __init__(self, module: Module, cls: Class | None, registry: Registry) -> None:
-        self.registry = registry
-        self.automatic = [
-            *module.project.config.usefixtures,
-            *(name for name, found in registry.items() if any(one.autouse for one in found)),
-        ]
+        self.registry, self.automatic = registry
         self.before: list[Hook] = []
         self.after: list[Hook] = []
         self._add_hooks(module.lookup, _MODULE_HOOKS, "group")
