@@ -124,11 +124,12 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
     steps: list[Assertion | Exit] = [*checks]
     steps += [step for step in test.steps if isinstance(step, Exit) and step.in_body]
     doubt = None
-    for parameters in test.parameter_sets or ({},):
-        found = gaps(steps, parameters)
+    paths = [(parameters, gaps(steps, parameters)) for parameters in test.parameter_sets or ({},)]
+    never_checks = bool(test.parameter_sets) and all(found for _, found in paths)
+    for parameters, found in paths:
         if not found or any(is_known_filled(test, gap) for gap in found):
             continue
-        if _only_chooses_to_raise(test, found):
+        if _only_chooses_to_raise(test, found) and not (never_checks and found[0].kind == "never"):
             continue
         uncertain = [gap for gap in found if not _is_certain(test, gap, parameters)]
         unresolved = any(call.callee == "unresolved" and call.in_body for call in test.calls)

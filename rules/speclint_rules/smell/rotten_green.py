@@ -1,6 +1,7 @@
 import re
 
 from speclint import (
+    Assertion,
     Criteria,
     Fail,
     NotApplicable,
@@ -115,7 +116,7 @@ class RottenGreen(Rule):
             yield Fail(test.header, "This test is empty.", "Write it, or mark it as pending.")
         elif test.state == "unincluded":
             yield NotApplicable("it is judged where it is included")
-        elif any(not check.context.frame.root.everywhere for check in test.assertions):
+        elif any(_is_for(test, check) for check in test.assertions):
             yield Pass("it has a check that can run")
         else:
             yield self._without_assertions(test)
@@ -129,8 +130,6 @@ class RottenGreen(Rule):
         calls = [call for call in test.calls if not call.frame.root.everywhere]
         if unknown := next((call for call in calls if call.callee == "unresolved"), None):
             return Unsure(f"Does `{unknown.name}` assert, or is this a smoke test?", fault)
-        if test.assertions:
-            return Unsure("Do the suite's own hooks check what this test claims?", fault)
         if not any(c.callee == "production" or c.origin in ("response", "record") for c in calls):
             return fault._replace(message="This test asserts nothing and runs no production code.")
         for binding in test.bindings:
@@ -144,6 +143,8 @@ class RottenGreen(Rule):
                 message = f"This test asserts nothing, and never reads `{binding.name}`."
                 unread = Related(binding.span.first_line(), "never read")
                 return fault._replace(message=message, related=[unread])
+        if test.assertions:
+            return Unsure("Do the suite's own hooks check what this test claims?", fault)
         verbs = test.file.vocabulary["outcome-verbs"]
         said = re.sub(r"should (\w+)", r"\1s", test.title.replace("_", " ").lower()).split()
         if not any(_RAISES_ON_FAILURE.search(call.name) for call in calls if call.in_body) and (
@@ -155,6 +156,12 @@ class RottenGreen(Rule):
         return Unsure("Is running without an error all that this test claims?", fault)
 
 
+def _is_for(test: Test, check: Assertion) -> bool:
+    """A check that a whole suite's setup makes on every test says little about one of them."""
+    root = check.context.frame.root
+    return not root.everywhere or root.source.path == test.file.path
+
+
 def _says_not_raising(test: Test) -> bool:
     notes = (test.title.replace("_", " "), test.docstring, *_COMMENT.findall(test.span.text))
     return _NOT_RAISING.search(" ".join(notes)) is not None
@@ -163,7 +170,7 @@ def _says_not_raising(test: Test) -> bool:
 def _hooks_check(test: Test) -> bool:
     """Whether an empty body may be the way to run checks that its hooks make on purpose."""
     return any(
-        not check.frame.root.everywhere
+        _is_for(test, check)
         and (
             check.frame.root.kind != "before"
             or check.kind == "interaction"

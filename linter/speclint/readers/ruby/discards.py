@@ -1,11 +1,12 @@
 """Results that a test throws away: some are checks that were meant to be asserted."""
 
 import re
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from speclint.model.context import Context, DeadReason, Guard
-from speclint.model.steps import Assertion, DeadCheck, Request
+from speclint.model.steps import AnyStep, Assertion, DeadCheck
 from speclint.model.values import NO_KEYWORDS, Call, Value
 from speclint.readers.ruby.repairs import asserted
 from speclint.readers.ruby.tracer import Discard, Tracer
@@ -97,10 +98,8 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
         return None if watched or reads_match or waits else "discarded"
     assert isinstance(value, Call)
     if value.callee == "framework" and name.startswith("has_"):
-        # Capybara's predicates wait, so one that comes before more work may be meant only to wait.
-        work = (step for step in later if isinstance(step, Call | Request | Assertion))
-        waits = any(not _is_page_check(step) for step in work)
-        return None if waits or found.context.frame.kind != "body" else "discarded"
+        is_own = found.context.frame.kind == "body"
+        return "discarded" if is_own and not _may_be_a_wait(later) else None
     if watched or (t.trace.assertions and name in t.dialect.vocabulary["acting-predicates"]):
         return None
     if name in _PURE_QUESTIONS and value.frame is found.context.frame and value.args:
@@ -112,11 +111,12 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
     return None if checked_later or may_act or unknown or acts_later else "discarded"
 
 
-def _is_page_check(step: Call | Request | Assertion) -> bool:
-    if not step.in_body:
-        return True
-    if isinstance(step, Assertion):
-        return step.matcher.startswith(("have_", "assert_"))
-    return (
-        isinstance(step, Call) and (step.name[-1] == "?" or not step.args) and step.name != "click"
-    )
+def _may_be_a_wait(later: Sequence[AnyStep]) -> bool:
+    """Capybara's predicates wait, which is of use unless what follows waits by itself."""
+    for step in later:
+        if isinstance(step, Assertion) and step.in_body:
+            return not step.matcher.startswith(("have_", "assert_"))
+        is_work = isinstance(step, Call) and bool(step.args or step.name == "click")
+        if is_work and step.in_body and not step.span.text.startswith(("has_", "page.has_")):
+            return True
+    return False
