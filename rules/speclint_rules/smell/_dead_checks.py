@@ -74,5 +74,5 @@ def explain(check: DeadCheck) -> Fail:
         )
     span = check.span
     related = [Related(check.cause, wording.cause)] if check.cause and wording.cause else []
-    message = wording.message.format(code=span.brief())
+    message = wording.message.format(code=span.brief().replace("`", "'"))
     return Fail(span.first_line(), message, wording.help, related=related, fix=check.fix)

@@ -2,6 +2,7 @@ import re
 
 from speclint import (
     Assertion,
+    Call,
     Criteria,
     Fail,
     NotApplicable,
@@ -130,7 +131,8 @@ class RottenGreen(Rule):
         calls = [call for call in test.calls if not call.frame.root.everywhere]
         if unknown := next((call for call in calls if call.callee == "unresolved"), None):
             return Unsure(f"Does `{unknown.name}` assert, or is this a smoke test?", fault)
-        if not any(c.callee == "production" or c.origin in ("response", "record") for c in calls):
+        defines = any(binding.value.form == "class" for binding in test.bindings)
+        if not defines and not any(map(_touches_production, calls)):
             return fault._replace(message="This test asserts nothing and runs no production code.")
         for binding in test.bindings:
             if binding.read or binding.frame.kind != "body" or binding.name.startswith("_"):
@@ -160,6 +162,12 @@ def _is_for(test: Test, check: Assertion) -> bool:
     """A check that a whole suite's setup makes on every test says little about one of them."""
     root = check.context.frame.root
     return not root.everywhere or root.source.path == test.file.path
+
+
+def _touches_production(call: Call) -> bool:
+    if call.callee == "production" or call.origin in ("response", "record"):
+        return True
+    return any(arg.origin == "production" for arg in call.args)
 
 
 def _says_not_raising(test: Test) -> bool:
