@@ -1,7 +1,10 @@
 import pytest
 
 APP = {
-    "config/routes.rb": "App.routes.draw { resources(:boats) { resources :trips } }\n",
+    "config/routes.rb": """Rails.application.routes.draw do
+      resources(:boats) { resources :trips }
+      get "log.rss", to: "logs#show", as: :log, format: "rss"
+    end""",
     "app/models/boat.rb": "class Boat < ApplicationRecord\nend\n",
     "app/models/trip.rb": "class Trip < ApplicationRecord\n  def to_param = code\nend\n",
     "db/schema.rb": """create_table "boats" do |t|
@@ -32,6 +35,7 @@ WRITE = 'put "/boats/1"; '
             'get "/boats/#{boat.id}/trips/#{trip.to_param}"',
         ),
         ("literal-path", 'get boats_path(q: "a b")', None),
+        ("literal-path", "get log_path(format: :rss)", 'get "/log.rss"'),
         ("literal-path", "get boat_path", None),
         ("literal-path", "get yachts_path", None),
         (

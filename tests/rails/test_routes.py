@@ -57,6 +57,7 @@ CASES = {
     "get 'c', to: 'a#c' if false": """
         a GET /a a#new ?
         b GET /b a#old ?""",
+    "namespace(:logs) { get :daily }": "logs_daily GET /logs/daily logs#daily",
     "with_options(only: :index) { |list| list.resources :boats }": "boats GET /boats boats#index",
 }
 

@@ -22,6 +22,7 @@ class Route(NamedTuple):
     mounted: bool = True  # false for an engine's route whose prefix is unknown
     guarded: bool = False  # a constraint on the request decides whether it matches
     requirements: tuple[tuple[str, str], ...] = ()  # parameters, with Ruby patterns
+    default_format: str = ""
     mount: bool = False  # it hands every path below it to a Rack application
 
     @property

@@ -80,11 +80,16 @@ class EqlForNumerics(RequestRule):
         1,
         _CRITERIA,
         [
-            Sample(answer, "spec/requests/voyages_spec.rb", _SAMPLE.format(*parts))
-            for answer, parts in (
-                ("fail", ("averages 11.5 and 12.5 knots", "speed", 12)),
-                ("pass", ("says which deck the cabin is on", "deck", 3)),
-            )
+            Sample(
+                "fail",
+                "spec/requests/voyages_spec.rb",
+                _SAMPLE.format("averages 11.5 and 12.5 knots", "speed", 12),
+            ),
+            Sample(
+                "pass",
+                "spec/requests/voyages_spec.rb",
+                _SAMPLE.format("says which deck the cabin is on", "deck", 3),
+            ),
         ],
     )
 
@@ -136,6 +141,10 @@ def _verdict(
         "Use `eql`, with the number written in the type that is promised.",
         fix=_fix(assertion, number, column),
     )
+    if not field and column is None:  # it may be a decimal, for which `eql` would be wrong
+        fault = fault._replace(fix=None)
+        if example.app.found and not is_count(name):
+            return Unsure(_question(name), fault, name)
     if number.name == "float" or column == "float":
         return fault
     if column == "integer" or is_count(name):

@@ -85,11 +85,16 @@ class NoInternalMocks(RequestRule):
         1,
         _CRITERIA,
         [
-            Sample(answer, "spec/requests/bookings_spec.rb", _SAMPLE.format(*parts))
-            for answer, parts in (
-                ("fail", ("BookingRules", "berth_free?", "true")),
-                ("pass", ("CardProcessorHttpClient", "post_charge", '{ "paid" => true }')),
-            )
+            Sample(
+                "fail",
+                "spec/requests/bookings_spec.rb",
+                _SAMPLE.format("BookingRules", "berth_free?", "true"),
+            ),
+            Sample(
+                "pass",
+                "spec/requests/bookings_spec.rb",
+                _SAMPLE.format("CardProcessorHttpClient", "post_charge", '{ "paid" => true }'),
+            ),
         ],
     )
 

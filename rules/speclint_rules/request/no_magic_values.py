@@ -15,7 +15,7 @@ _ABOUT_HTTP = frozenset({"headers", "content_type", "media_type", "location", "k
 _STOCK_MESSAGES = re.compile(
     r"can't be blank|is invalid|has already been taken|must exist|is too (short|long)|not found"
     r"|is not included in the list|doesn't match|is not a number|must be (greater|less|accepted)"
-    r"|^[\w-]+=.[^ ]*$|param is missing|turbo-(stream|frame)|^(text|application|image)/"
+    r"|^/[\w/.-]*$|param is missing|turbo-(stream|frame)|^(text|application|image)/"
 )
 _SAMPLE = """RSpec.describe "Boats" do
   it "{0}" do
@@ -80,11 +80,16 @@ class NoMagicValues(RequestRule):
         1,
         _CRITERIA,
         [
-            Sample(answer, "spec/requests/boats_spec.rb", _SAMPLE.format(*parts))
-            for answer, parts in (
-                ("fail", ("names the owner", "create(:boat)", "owner", '"Ada Marsh"')),
-                ("pass", ("gives the area", "create(:boat, length: 12, beam: 4)", "area", 48)),
-            )
+            Sample(
+                "fail",
+                "spec/requests/boats_spec.rb",
+                _SAMPLE.format("names the owner", "create(:boat)", "owner", '"Ada Marsh"'),
+            ),
+            Sample(
+                "pass",
+                "spec/requests/boats_spec.rb",
+                _SAMPLE.format("gives the area", "create(:boat, length: 12, beam: 4)", "area", 48),
+            ),
         ],
     )
 
@@ -104,7 +109,7 @@ class NoMagicValues(RequestRule):
                 failed = True
                 yield Fail(
                     value.span.first_line(),
-                    f"`{value.span.brief(40)}` is a default of {source.owner}, never set here",
+                    f"`{_shown(value)}` is a default of {source.owner}, never set here",
                     "Pass the value in the setup, so that the reader sees where it comes from.",
                     related=[Related(source.span.first_line(), "the default")],
                 )
@@ -112,7 +117,7 @@ class NoMagicValues(RequestRule):
                 lost.append(value)
         if lost and not failed:
             evidence = factory_code(example, example.test.calls)[:_MOST_FACTORIES]
-            names = listing([value.span.brief(40) for value in lost], 8)
+            names = listing([_shown(value) for value in lost], 8)
             message = f"nothing in the example accounts for {names}"
             fault = Fail(
                 lost[0].span.first_line(), message, "Set or derive the value in the example."
@@ -124,6 +129,13 @@ class NoMagicValues(RequestRule):
             )
         elif not failed:
             yield Pass("each expected value comes from the example or from the application")
+
+
+def _shown(value: Value) -> str:
+    written = value.span.brief(40)
+    return (
+        f'"{" ".join(str(value.literal).split())[:37]}…"' if written.startswith("<<") else written
+    )
 
 
 def _expected(example: Example) -> Iterator[tuple[Assertion, str, Value, Scalar]]:
@@ -189,7 +201,7 @@ def _is_explained(example: Example, literals: Literals, literal: Scalar) -> bool
     text = unescape(literal)
     if _STOCK_MESSAGES.search(text.lower()) or app.says(text, route):
         return True
-    pieces = literals.without_setup(text)
+    pieces = literals.without_setup(re.sub(r"<[^<>]*>|[\w-]+=\"[^\"]*\"|\n", "\0", text))
     return all(app.says(piece, route) or _is_mostly_said(example, piece) for piece in pieces)
 
 

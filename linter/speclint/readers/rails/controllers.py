@@ -1,11 +1,14 @@
 """A controller's action, with the filters that run for it."""
 
+import re
+
 from speclint.model.rails import Action, OutboundCall
 from speclint.readers.rails.code import Code
 from speclint.readers.rails.literals import strings
-from speclint.readers.rails.outbound import Method, Tracer, find_method
+from speclint.readers.rails.outbound import Method, Tracer, find_method, is_short
 from speclint.readers.rails.outline import Definition, Macro
 
+_HALTS = re.compile(r"\b(?:head|render|redirect_to|raise|\w*authenticate\w*)\b")
 _FILTERS = frozenset(
     f"{prefix}{when}_action"
     for prefix in ("", "prepend_", "append_", "skip_")
@@ -29,6 +32,15 @@ def read_action(code: Code, controller: str, action: str, clients: frozenset[str
     if method := find_method(code, definition, action, False):
         span = method.home.source.span(method.node)
         outbound += tracer.calls_from(method, False, True)
+    own = (
+        definition.source.span(definition.methods[name])
+        for name in filters
+        if name in definition.methods
+    )
+    halting = (
+        [code for code in own if is_short(code) and _HALTS.search(code.text)] if outbound else []
+    )
+    outbound = [call._replace(code=(*halting, *call.code)) for call in outbound]
     names = tuple(name for name in filters if not name.startswith("block "))
     return Action(definition.name, span, names, tuple(outbound))
 

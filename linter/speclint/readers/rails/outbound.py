@@ -27,6 +27,7 @@ _ALWAYS_YIELD = frozenset(
 )
 _CLASS_CALL = re.compile(r"((?:::)?\b[A-Z][\w:]*)\s*\.")
 _NAME = re.compile(r"\w+[?!]?")
+_SHORT_METHOD = 6  # lines
 _MAX_DEPTH = 8
 
 
@@ -65,6 +66,10 @@ def _signs(clients: frozenset[str]) -> tuple[str, ...]:
     return tuple(sorted(one for one in names if not any(other in one for other in names - {one})))
 
 
+def is_short(code: Span) -> bool:
+    return code.end_line - code.line < _SHORT_METHOD
+
+
 def _host(code: Span) -> str:
     """The one host that some code names."""
     hosts = set(re.findall(r"""["']https?://([\w.-]+)[/:?"']""", code.text))
@@ -89,7 +94,8 @@ class Tracer:
         """A look at the words alone, which spares most methods a walk through their trees."""
         memo = self._code.project.memo
         lineage = self._code.lineage(method.receiver)
-        pending, seen = [(method.home, method.node)], set()
+        pending = [(method.home, method.node)]
+        seen: set[str] = set()
         while pending:
             home, node = pending.pop()
             words, direct = memo(("words", node, self._named), partial(self._words, home, node))
@@ -125,7 +131,7 @@ class Tracer:
                 span = method.home.source.span(site.node)
                 host = _host(span) or _host(own) or _host(method.home.source.span(method.home.node))
                 yield OutboundCall(
-                    span, client, host, site.always, through, (span if site.always else own,)
+                    span, client, host, site.always, through, self._shown(site, method)
                 )
                 continue
             target: Definition | None = method.receiver
@@ -136,11 +142,17 @@ class Tracer:
             on_class = not site.instance and (bool(site.owner) or method.on_class)
             if target and (callee := find_method(self._code, target, site.name, on_class)):
                 for call in self._follow(callee, through, hops - bool(site.owner), seen):
-                    # A judge needs a method only for its branches; else the calling line will do.
-                    shown = method.home.source.span(site.node) if site.always else own
-                    yield call._replace(
-                        always=call.always and site.always, code=(shown, *call.code)
-                    )
+                    code = (*self._shown(site, method), *call.code)
+                    yield call._replace(always=call.always and site.always, code=code)
+
+    def _shown(self, site: Site, method: Method) -> tuple[Span, ...]:
+        """For a judge: the call alone, or its whole method and the short predicates in that."""
+        source = method.home.source
+        if site.always:
+            return (source.span(site.node),)
+        asked = sorted(set(re.findall(r"\w+\?", text(method.node))) & method.home.methods.keys())
+        predicates = (source.span(method.home.methods[name]) for name in asked)
+        return (source.span(method.node), *filter(is_short, predicates))
 
     def _client(self, site: Site, method: Method) -> str:
         owner = site.owner.removeprefix("::")

@@ -179,8 +179,8 @@ class Drawing:
             case ("namespace", [str(path)]):
                 self._within(mapper.namespace(scope, path, options), block)
             case ("scope", _):
-                path = {"path": join(flatten(args), "/")} if args else {}
-                self._within(mapper.scope(scope, options | path), block)
+                given = {"path": join(flatten(args), "/")} if args else {}
+                self._within(mapper.scope(scope, options | given), block)
             case ("member" | "collection" | "new" | "nested", []):
                 self._within(mapper.enter(scope, name), block)
             case ("controller", [controller]):

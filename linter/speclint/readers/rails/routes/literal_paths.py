@@ -50,7 +50,8 @@ def path_literal(route: Route, code: str, by_id: Sequence[bool]) -> str | None:
     if any(name not in values for name in re.findall(r"[:*](\w+)", path)):
         return None
     path = re.sub(r"[:*](\w+)", lambda match: values.pop(match[1], ""), path) or "/"
-    path += f".{values.pop('format')}" if "format" in values else ""
+    if (suffix := values.pop("format", route.default_format)) != route.default_format:
+        path += f".{suffix}"
     query = "&".join(f"{name}={part}" for name, part in sorted(values.items()))
     return f'"{path}?{query}"' if query else f'"{path}"'
 

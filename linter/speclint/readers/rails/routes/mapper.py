@@ -12,7 +12,7 @@ from speclint.readers.rails.literals import UNKNOWN, Pattern, Symbol, Unknown, a
 Options = dict[Any, Any]
 _CANONICAL = frozenset({"index", "create", "new", "show", "update", "destroy"})
 _RESOURCE_OPTIONS = frozenset({"as", "controller", "path", "only", "except", "param", "concerns"})
-_INHERITED = ("controller", "action", "to", "via", "format", "shallow")
+_INHERITED = ("controller", "action", "to", "via", "format", "defaults", "shallow")
 # An unknown value for any of these would make a path or a name a guess.
 _SHAPING = ("path", "as", "module", "only", "except", "param", "shallow", "via", "on")
 _MEMBER_ROUTES = (
@@ -181,6 +181,7 @@ class Mapper:
                 conditional=self._in_doubt(),
                 guarded=scope.guarded,
                 requirements=requirements,
+                default_format=_default_format(settings),
                 mount=mount,
             )
             for verb in verbs
@@ -230,10 +231,18 @@ def _endpoint(
         return None, None
     if action is None and word and "/" not in word:
         action = word.replace("-", "_")
+    if controller is None and scope.module:
+        controller = ""  # the namespace's own controller
     if not isinstance(controller, str):
         return None, None
     controller = controller[1:] if controller[:1] == "/" else _join("/", scope.module, controller)
     return controller, str(action) if isinstance(action, str) else None
+
+
+def _default_format(settings: Options) -> str:
+    defaults = settings.get("defaults")
+    given = defaults.get("format") if isinstance(defaults, dict) else settings.get("format")
+    return str(given) if isinstance(given, str) else ""
 
 
 def _constrained(scope: Scope, options: Options) -> Scope:
