@@ -68,7 +68,7 @@ def load(span: Span, text: str | None = None) -> Node:
         mark = error.problem_mark
         unfinished = "simple key" in (error.context or "") or not mark or mark.index >= len(text)
         mark = (error.context_mark if unfinished else None) or mark
-        index = min(mark.index if mark else 0, len(text.rstrip()))
+        index = min(_index(mark), len(text.rstrip()))
         end = text.find("\n", index)
         problem = error.problem or "it is not valid YAML"
         raise YamlError(problem, place(index, len(text) if end < 0 else end)) from None
@@ -103,7 +103,7 @@ def _compose(text: str, place: Callable[[int, int], Span]) -> Node:
     anchors: dict[str, tuple[Node, int]] = {}
     size = 0  # in nodes, as if every alias were written out
     for event in yaml.parse(text, Loader=_LOADER):
-        here = place(event.start_mark.index, event.end_mark.index)
+        here = place(_index(event.start_mark), _index(event.end_mark))
         before, anchor = size, None
         if isinstance(event, yaml.ScalarEvent):
             node, anchor = _scalar(event, here), event.anchor
@@ -137,6 +137,10 @@ def _compose(text: str, place: Callable[[int, int], Span]) -> Node:
     if len(documents) > 1:
         raise YamlError("found a second document", documents[1].span.first_line())
     return documents[0] if documents else Node(None, place(0, 0), "plain")
+
+
+def _index(mark: Any) -> int:
+    return mark.index if mark else 0
 
 
 def _scalar(event: yaml.ScalarEvent, span: Span) -> Node:

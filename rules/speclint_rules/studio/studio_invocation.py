@@ -78,7 +78,9 @@ class StudioInvocation(Rule):
         if not _covers_missing(skill, forms):
             message = "The skill does not say what a missing argument does"
             faults.append(Fail(span, message, 'Add a line such as "With no argument, ask for one"'))
-        yield from faults or [Pass("usage form and missing argument are described")]
+        yield from faults
+        if not faults:
+            yield Pass("usage form and missing argument are described")
 
 
 def _covers_missing(skill: Skill, forms: list[str]) -> bool:
