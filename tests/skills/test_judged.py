@@ -54,6 +54,11 @@ def test_each_case_is_one_request_and_is_paid_for_once(studio, api, verdict, cod
     assert all("cache_control" in one and "Phase 1" in one["text"] for one in prefixes)
 
 
+def test_a_fail_that_quotes_the_spec_and_not_the_skill_is_rejected(studio, api):
+    api.judge = lambda asked: asked.fail("two letters") if "Names" in asked.text else asked.ok()
+    assert report(studio, "spec", "sort", *JUDGE)["cases"][0]["verdict"] == "UNDECIDED"
+
+
 def test_a_judge_that_fails_exits_2_and_leaves_no_evidence(studio, api):
     api.respond = lambda body: error(400)
     done = studio.run("skill", "spec", "sort", *JUDGE, "--write-evidence")

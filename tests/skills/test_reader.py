@@ -68,6 +68,7 @@ def test_runaway_nesting_is_refused(marker):
 
 
 PIECES = ["text, more.", "", "# Head", "```", "- item", "> quote", "---", "<!--", "a -->", "(x)"]
+PIECES += ["| a b | c |", "|---|---|", "- `a` b", "- [ ] a b"]
 lines = st.lists(
     st.tuples(st.sampled_from(["", "  ", "    "]), st.sampled_from(PIECES)), max_size=9
 )

@@ -73,8 +73,8 @@ class Page(NamedTuple):
 
     @property
     def line_count(self) -> int:
-        span = self.span
-        return span.end_line - span.line + 1 if span.end_byte > span.start_byte else 0
+        source, start, end = self.span
+        return source.data.count(b"\n", start, end - 1) + 1 if end > start else 0
 
     @property
     def prose(self) -> list[Block]:

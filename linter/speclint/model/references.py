@@ -25,7 +25,7 @@ class Link(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """A path that is written out, in backticks, a command or plain words, and is not a link."""
+    """A path with a folder, written out in backticks, a command or plain words, and no link."""
 
     span: Span
     path: str  # without its prefix

@@ -113,13 +113,12 @@ def _weigh(skill: Skill, mentions: list[Mention], folders: set[str]) -> Verdict 
     mention = mentions[roles.index(role)]
     if not skill.lacks(mention):
         return None
+    others = [other for other in mentions if other is not mention]
     fault = Fail(
         mention.span,
         f"The skill refers the agent to `{path}`, which is not in the skill or the repository",
         "Add the file, correct the path, or remove the instruction",
-        related=[Related(other.span, "also named here") for other in mentions if other != mention][
-            :3
-        ],
+        related=[Related(other.span, "also named here") for other in others[:3]],
     )
     if role != "unclear" and ("listed" in roles or _is_bundled(mention, skill, folders)):
         return fault

@@ -19,7 +19,7 @@ _WHEN_MISSING = phrase(
     rf"(?:{_INPUT}|path|name|target|it)`? (?:is|are) (?:missing|absent|empty|blank)",
     r"without one|defaults? (?:to|is|mode)|by default|\(default\)|cannot be inferred",
 )
-_ABOUT_MODES = phrase(r"modes?|sub-?commands?")
+_ABOUT_MODES = phrase(r"(?<!review )(?<!failure )modes?|sub-?commands?")
 _MODE = r"`([a-z][a-z-]*)(?: [^`]*)?`"
 
 
@@ -64,23 +64,18 @@ class StudioInvocation(Rule):
             yield NotApplicable("takes no arguments")
             return
         span = takers[0].span.first_line() if takers else skill.header
-        faults = (
-            _mismatches(skill, forms, span)
-            if forms
-            else [
-                Fail(
-                    span,
-                    f"The skill takes arguments, but shows no `${skill.name}` usage form",
-                    f"Add a line such as: Usage: `${skill.name} <argument>`",
-                )
-            ]
-        )
+        faults = _mismatches(skill, forms, span) if forms else [_no_usage(skill.name, span)]
         if not _covers_missing(skill, forms):
             message = "The skill does not say what a missing argument does"
             faults.append(Fail(span, message, 'Add a line such as "With no argument, ask for one"'))
         yield from faults
         if not faults:
             yield Pass("usage form and missing argument are described")
+
+
+def _no_usage(name: str, span: Span) -> Fail:
+    message = f"The skill takes arguments, but shows no `${name}` usage form"
+    return Fail(span, message, f"Add a line such as: Usage: `${name} <argument>`")
 
 
 def _covers_missing(skill: Skill, forms: list[str]) -> bool:
@@ -107,11 +102,8 @@ def _mismatches(skill: Skill, forms: list[str], span: Span) -> list[Fail]:
     rest = re.sub(rf"\${re.escape(skill.name)}[^`\n]*\|[^`\n]*", "", skill.body.span.text).lower()
     offered = dict.fromkeys(re.findall(r"[a-z-]+", " ".join(choices)) if modes else ())
     if unknown := [mode for mode in offered if not re.search(rf"\b{mode}\b", rest)]:
-        return [
-            Fail(
-                span, f"The usage form offers {_listed(unknown)}, which is never described", remedy
-            )
-        ]
+        message = f"The usage form offers {_listed(unknown)}, which is never described"
+        return [Fail(span, message, remedy)]
     return []
 
 
@@ -120,17 +112,10 @@ def _modes(skill: Skill) -> list[str]:
     found: list[str] = []
     for sentence in skill.sentences:
         block, text = sentence.block, sentence.text
-        context = (
-            block.lead.text[-200:] if block.lead else block.heading.title if block.heading else ""
-        )
+        title = block.heading.title if block.heading else ""
+        is_listing = _ABOUT_MODES.search(block.lead.text[-200:] if block.lead else title)
         opening = re.match(rf"[|# ]*(?:Mode:? )?{_MODE}", text)
-        is_first = sentence.span.start_byte == block.span.start_byte
-        if (
-            opening
-            and is_first
-            and _ABOUT_MODES.search(context)
-            and "review" not in context.lower()
-        ):
+        if opening and is_listing and sentence.span.start_byte == block.span.start_byte:
             found.append(opening[1])
         elif listing := re.search(r"(?i)\bmodes(?::| are|,) (.*)", text):
             found += re.findall(_MODE, listing[1])

@@ -17,11 +17,13 @@ _CLOSING_MARKS = re.compile(r"(?:^| )#++$")
 # These start with the line end before, since a search for one fixed byte is much the fastest.
 _TOO_DEEP = re.compile(rb"\n(?:[ \t]*+(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){%d}" % MAX_CONTAINERS)
 _EMPTY_ROW = re.compile(rb"\n[ \t>]*+\|[| \t]*+(?=\n)")
+_WORDY_ROW = re.compile(rb"\n\|[^\nA-Za-z>]*+[A-Za-z][^\n>]*+(?=\|\n)")
+_CELLS_ONLY = bytes(byte if byte in b"\n|\\" else ord("x") for byte in range(256))
 # After a letter, only a table's `|` and the `>` that ends HTML can shape the blocks. Nor can a
 # line that starts with no marker, below one such, unless it is indented less.
 _PLAIN = re.compile(
     rb"(\n( *+)[A-Za-z])[^\n|>]*+(?=\n)(?:\n\2 *+[A-Za-z\"'(){}\]/@$.][^\n|>]*+(?=\n))*+"
-    rb"|(\n[^\nA-Za-z<\[`~|]*+[A-Za-z])[^\n|>]++(?=\n)"
+    rb"|(\n[^\nA-Za-z<\[`~|]*+(?:`|\[[ xX]\] \**+)?[A-Za-z])[^\n|>]++(?=\n)"
 )
 
 
@@ -43,6 +45,7 @@ def _masked(text: bytes) -> bytes:
     # A table row with only empty cells would swallow the next heading.
     text = _EMPTY_ROW.sub(lambda row: row[0].replace(b"|", b"x"), text)
     # The grammar pays for each line, word and sign, so plain text becomes one long word.
+    text = _WORDY_ROW.sub(lambda row: row[0].translate(_CELLS_ONLY), text)
     return _PLAIN.sub(lambda plain: (plain[1] or plain[3]).ljust(len(plain[0]), b"x"), text)
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 from speclint.model.front_matter import Field, Flaw, FrontMatter
 from speclint.model.source import Source, Span
 from speclint.readers import yaml
+from speclint.readers.view import View
 
 _DELIMITER = re.compile(rb"^---[ \t]*$\n?", re.MULTILINE)
 _OPENING = re.compile(rb"[ \t]*---[ \t]*(?:\n|\Z)")
@@ -23,6 +24,11 @@ def body_start(source: Source) -> int:
     """Where the Markdown starts, without reading the YAML."""
     delimiters = _delimiters(source)
     return delimiters[1].end() if delimiters else 0
+
+
+def front_matter_at(path: str, view: View) -> FrontMatter:
+    """Read once, for the skill itself and for all its siblings. Raises UnreadableError."""
+    return view.memo(("front matter", path), lambda: read_front_matter(view.source(path)))
 
 
 def read_front_matter(source: Source) -> FrontMatter:

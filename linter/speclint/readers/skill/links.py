@@ -12,7 +12,7 @@ from speclint.model.references import Link
 from speclint.model.skills import Skill
 from speclint.model.source import Source, Span
 from speclint.readers.skill import places
-from speclint.readers.skill.anchors import Anchors
+from speclint.readers.skill.anchors import Anchors, evident_anchors
 from speclint.readers.skill.blocks import read_page
 from speclint.readers.skill.front_matter import body_start
 from speclint.readers.skill.inlines import destinations, possible_destinations
@@ -41,6 +41,7 @@ class Links:
         self._links: dict[str, Sequence[Link]] = {}
         self._pages: dict[str, Page | None] = {skill.path: skill.body}
         self._anchors: dict[str, Anchors] = {}
+        self._evident: dict[str, set[str]] = {}
         self._suggestions = 0
 
     def of(self, source: Source) -> Sequence[Link]:
@@ -118,7 +119,9 @@ class Links:
         wanted = unquote(anchor).removeprefix("user-content-")
         if _ALWAYS_THERE.fullmatch(wanted) or _PLACEHOLDER.search(wanted):
             return link
-        if not (page := link.path.lower().endswith(".md") and self.page(link.path)):
+        if not link.path.lower().endswith(".md") or wanted in self._evident_in(link.path):
+            return link
+        if not (page := self.page(link.path)):
             return link
         if link.path not in self._anchors:
             self._anchors[link.path] = Anchors(page)
@@ -129,6 +132,12 @@ class Links:
         nearest = meant or self._nearest(wanted, known.names)
         better = f"{link.span.text.partition('#')[0]}#{nearest}" if nearest else ""
         return link._replace(status="wrong case" if meant else "no anchor", better=better)
+
+    def _evident_in(self, path: str) -> set[str]:
+        if path not in self._evident:
+            source = path != self._skill.path and self._view.optional_source(path)
+            self._evident[path] = evident_anchors(source) if source else set()
+        return self._evident[path]
 
     def _likeliest(self, missing: str, span: Span) -> str:
         """A file of the same name elsewhere in the skill, or of a like name in the same folder."""

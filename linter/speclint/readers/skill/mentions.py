@@ -19,17 +19,16 @@ _PATH = re.compile(
     rf"(?P<path>(?:{_NAME}{{1,255}}+/){{0,20}}+{_NAME}{{1,255}}\.[A-Za-z]\w{{0,9}})"
     r"(?![\w/{<$\[-]|\.\w|\*\w)".encode("latin-1")
 )
-_EXTENSION = re.compile(rb"\.[A-Za-z]")
+_HINT = re.compile(rb"/[^\s/.]{0,255}+\.")
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def mentions(page: Page) -> Iterator[Mention]:
-    """In code blocks only paths with a folder count, since `name.word` is mostly an attribute."""
+    """Only paths with a folder count: `name.word` is mostly an attribute, or an output."""
     data = page.source.data
     for block in page.blocks:
         _, start, end = block.span
-        wanted = data.find(b"/", start, end) >= 0 or block.kind != "code"
-        if wanted and block.kind != "definition" and _EXTENSION.search(data, start, end):
+        if block.kind != "definition" and _HINT.search(data, start, end):
             yield from _in_block(block)
 
 
@@ -40,6 +39,8 @@ def _in_block(block: Block) -> Iterator[Mention]:
     comments = (Span(source, *found.span()) for found in _COMMENT.finditer(data, start, end))
     code, comment = next(spans, None), next(comments, None)
     for found in _PATH.finditer(data, start, end):
+        if b"/" not in found[0]:
+            continue
         span = Span(source, *found.span())
         while code and code.end_byte <= span.start_byte:
             code = next(spans, None)
@@ -47,8 +48,6 @@ def _in_block(block: Block) -> Iterator[Mention]:
             comment = next(comments, None)
         holder = code if code and code.contains(span) else None
         if block.kind == "code":
-            if b"/" not in found[0]:
-                continue
             holder = source.line_span(span.line)
         elif (comment and comment.contains(span)) or _is_in_link(holder or span):
             continue

@@ -9,7 +9,7 @@ from speclint.model.front_matter import FrontMatter
 from speclint.model.skills import DanglingSkill, Skill
 from speclint.model.source import Source, Span
 from speclint.readers.skill.blocks import read_page
-from speclint.readers.skill.front_matter import body_start, read_front_matter
+from speclint.readers.skill.front_matter import body_start, front_matter_at
 from speclint.readers.skill.inlines import comments
 from speclint.readers.skill.surroundings import SkillSurroundings
 from speclint.readers.workspace import Workspace
@@ -32,8 +32,8 @@ def read(path: str, workspace: Workspace) -> Skill | DanglingSkill:
 def read_skill(path: str, workspace: Workspace) -> Skill:
     """Raises UnreadableError."""
     view = workspace.view
-    source = view.source(path)
-    front_matter = read_front_matter(source)
+    front_matter = front_matter_at(path, view)
+    source = front_matter.span.source
     body = read_page(source, front_matter.span.end_byte)
     folder_name = posixpath.basename(posixpath.dirname(path)) or os.path.basename(view.root)
 

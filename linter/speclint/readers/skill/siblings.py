@@ -2,10 +2,12 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from speclint.model.errors import UnreadableError
 from speclint.model.skills import Sibling, Skill
 from speclint.readers.skill.claims import SKILL_FILE
-from speclint.readers.skill.front_matter import read_front_matter
+from speclint.readers.skill.front_matter import front_matter_at
 from speclint.readers.skill.lookup import ancestors, is_entered
 from speclint.readers.skill.places import is_plugin
 from speclint.readers.view import View
@@ -42,8 +44,12 @@ def _members(collection: str, depth: int, view: View) -> Iterator[Sibling]:
         folder = posixpath.join(collection, name)
         if entry != "folder":
             continue
-        if source := view.optional_source(posixpath.join(folder, SKILL_FILE)):
-            front_matter = read_front_matter(source)
-            yield Sibling(front_matter.text("name") or name, source, front_matter)
+        path = posixpath.join(folder, SKILL_FILE)
+        if view.kind(path) == "file":
+            with suppress(UnreadableError):
+                front_matter = front_matter_at(path, view)
+                yield Sibling(
+                    front_matter.text("name") or name, front_matter.span.source, front_matter
+                )
         elif depth > 1 and is_entered(folder, view) and not _stands_apart(folder, view):
             yield from _members(folder, depth - 1, view)
