@@ -155,21 +155,18 @@ class Collector:
         return [name for name in cls.scope.symbols or () if self._is_test_name(name, place)]
 
     def _is_test_case(self, cls: Class) -> bool:
+        """A base class that is not read is judged by its name, and by how the class asserts."""
         known = self.project.vocabulary["python-test-cases"]
         for base in cls.outside_bases:
             name = last_name(base)
-            if name in known or (_SOUNDS_LIKE_A_CASE.search(name) and "Mixin" not in name):
-                if name in known or name.endswith("Case") or not self._has_pytest_style(cls):
-                    return True
-            elif (
-                base.origin == "production"
-                and b"self.assert" in self.module.source.span(cls.node).text.encode()
-            ):
+            if name in known or name.endswith("TestCase"):
+                return True
+            if base.origin == "production" and "self.assert" in cls.span.text:
+                return True
+            is_named = self.config.collects_class(cls.name)
+            if not is_named and _SOUNDS_LIKE_A_CASE.search(name) and "Mixin" not in name:
                 return True
         return False
-
-    def _has_pytest_style(self, cls: Class) -> bool:
-        return self.config.collects_class(cls.name) and "self.assert" not in cls.span.text
 
     def _is_subclassed(self, cls: Class) -> bool:
         return cls.name.encode() in self._bases
@@ -204,10 +201,7 @@ class Collector:
         return set(re.findall(rb"\b(?<!class )(\w++)[(.,)]", self.module.data))
 
     def _is_skipped(self) -> bool:
-        return (
-            re.search(rb"(?m)^(?:pytest\.skip|raise (?:unittest\.)?SkipTest)\(", self.module.data)
-            is not None
-        )
+        return any(statement in self.module.data for statement in _MODULE_SKIPS)
 
     def _add_unparsed(self) -> None:
         """The tests that the parser has lost altogether."""

@@ -12,9 +12,9 @@ from speclint.readers.python.modules import Module
 from speclint.readers.python.project import Project
 from speclint.readers.python.scopes import Class, Function, Scope
 
-_MAKERS = frozenset({"fixture", "yield_fixture", "async_fixture"})
 CLASS_WIDTH, FUNCTION_WIDTH = 3, 4
 _WIDTHS = {"session": 0, "package": 1, "module": 2, "class": CLASS_WIDTH}
+_MAKERS = frozenset({"fixture", "yield_fixture", "async_fixture"})
 
 
 class FixtureDefinition(NamedTuple):
@@ -31,17 +31,47 @@ class FixtureDefinition(NamedTuple):
         return "test" if self.width == FUNCTION_WIDTH else "group" if self.width > 1 else "suite"
 
 
+class Candidate:
+    """A name that may be a fixture. A file uses few of those it can see, so they are read late."""
+
+    def __init__(self, name: str, scope: Scope, cls: Class | None, is_outside: bool) -> None:
+        self.name = name
+        self._scope = scope
+        self._cls = cls
+        self._is_outside = is_outside
+
+    @cached_property
+    def definition(self) -> FixtureDefinition | None:
+        name = self.name
+        function = self._cls.member(name) if self._cls else self._scope.get(name)
+        if not isinstance(function, Function) or function.node.parent is None:
+            return None
+        marks = marks_of(function.node.parent, function.scope)
+        mark = next((one for one in marks if one.name in _MAKERS), None)
+        if mark is None:
+            return None
+        renamed, scope, autouse = (mark.value(None, key) for key in ("name", "scope", "autouse"))
+        is_automatic = autouse is not None and bool(autouse.literal)
+        needs = [one.name for one in function.parameters if not one.stars and one.default is None]
+        if function.owner is not None and not function.is_decorated("staticmethod"):
+            del needs[:1]
+        return FixtureDefinition(
+            (renamed and renamed.string) or name,
+            function,
+            mark,
+            _WIDTHS.get(scope.string or "", FUNCTION_WIDTH) if scope else FUNCTION_WIDTH,
+            is_automatic,
+            is_automatic and self._is_outside,
+            tuple(needs),
+        )
+
+
 class Registry(NamedTuple):
-    by_name: dict[str, list[FixtureDefinition]]  # with the one that overrides the others last
+    by_name: dict[str, list[Candidate]]  # with the one that overrides the others last
     automatic: list[str]
 
-    def extended(self, added: Sequence[FixtureDefinition]) -> "Registry":
-        if not added:
-            return self
-        by_name = self.by_name.copy()
-        for fixture in added:
-            by_name[fixture.name] = [*by_name.get(fixture.name, ()), fixture]
-        return Registry(by_name, [*self.automatic, *(one.name for one in added if one.autouse)])
+    def find(self, name: str) -> list[FixtureDefinition]:
+        return [found for one in self.by_name.get(name, ()) if (found := one.definition)]
 
 
 class Fixtures:
@@ -54,14 +84,14 @@ class Fixtures:
         if classes not in self._registries:
             if classes:
                 lineage = reversed(classes[-1].lineage)
-                added = [one for cls in lineage for one in _defined(cls.scope, False, cls)]
+                added = [one for cls in lineage for one in _candidates(cls.scope, cls, False)]
                 outer = self.visible_in(classes[:-1])
             else:
                 own = self._project.module
                 modules = [*self._plugins(), *self.conftests, own]
                 added = [one for module in modules for one in _of_module(module, module is not own)]
                 outer = Registry({}, list(self._project.config.usefixtures))
-            self._registries[classes] = outer.extended(added)
+            self._registries[classes] = _extended(outer, added) if added else outer
         return self._registries[classes]
 
     @cached_property
@@ -86,44 +116,39 @@ class Fixtures:
         return found
 
 
-def _of_module(module: Module, everywhere: bool) -> Iterator[FixtureDefinition]:
+def _extended(outer: Registry, added: Sequence[tuple[Candidate, bool]]) -> Registry:
+    by_name, automatic = outer.by_name.copy(), outer.automatic[:]
+    for candidate, is_plain in added:
+        name = candidate.name
+        if not is_plain:
+            if (fixture := candidate.definition) is None:
+                continue
+            name = fixture.name
+            automatic += [name] if fixture.autouse else []
+        by_name[name] = [*by_name.get(name, ()), candidate]
+    return Registry(by_name, automatic)
+
+
+def _of_module(module: Module, is_outside: bool) -> Iterator[tuple[Candidate, bool]]:
     modules = [module]
     for one in modules:
         modules += [other for other in one.wildcard_modules if other not in modules]
     for one in reversed(modules):
-        yield from _defined(one.scope, everywhere, None)
+        yield from _candidates(one.scope, None, is_outside)
 
 
-def _defined(scope: Scope, everywhere: bool, cls: Class | None) -> Iterator[FixtureDefinition]:
+def _candidates(
+    scope: Scope, cls: Class | None, is_outside: bool
+) -> Iterator[tuple[Candidate, bool]]:
+    """Each with whether it is plain: neither renamed nor automatic, as far as its text shows."""
     module = scope.module
     for name, statements in (scope.symbols or {}).items():
         statement = statements[-1]
-        if statement.kind_id == g.DECORATED:
-            if (
-                module.data.find(
-                    b"fixture", statement.start_byte, g.undecorated(statement).start_byte
-                )
-                < 0
-            ):
-                continue
-        elif name[0].isupper() or name == "*" or not module.imports_test_code(statement):
-            continue
-        function = cls.member(name) if cls else scope.get(name)
-        if isinstance(function, Function) and function.is_decorated(*_MAKERS):
-            assert function.node.parent is not None
-            marks = marks_of(function.node.parent, function.scope)
-            for mark in marks:
-                if mark.name in _MAKERS:
-                    yield _definition(name, function, mark, everywhere)
-
-
-def _definition(name: str, function: Function, mark: Mark, everywhere: bool) -> FixtureDefinition:
-    renamed, scope, autouse = (mark.value(None, key) for key in ("name", "scope", "autouse"))
-    width = _WIDTHS.get(scope.string or "", FUNCTION_WIDTH) if scope else FUNCTION_WIDTH
-    is_automatic = autouse is not None and bool(autouse.literal)
-    name = (renamed and renamed.string) or name
-    needs = [one.name for one in function.parameters if not one.stars and one.default is None]
-    if function.owner is not None and not function.is_decorated("staticmethod"):
-        del needs[:1]
-    everywhere = everywhere and is_automatic
-    return FixtureDefinition(name, function, mark, width, is_automatic, everywhere, tuple(needs))
+        kind = statement.kind_id
+        if kind == g.DECORATED:
+            header = module.data[statement.start_byte : g.undecorated(statement).start_byte]
+            if b"fixture" in header:
+                is_plain = b"autouse" not in header and b"name" not in header
+                yield Candidate(name, scope, cls, is_outside), is_plain
+        elif kind == g.IMPORT_FROM and name.islower() and module.imports_test_code(statement):
+            yield Candidate(name, scope, cls, is_outside), False

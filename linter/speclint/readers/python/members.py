@@ -55,7 +55,8 @@ def _defined(t: Tracer, at: Node, owner: Value, name: str) -> Value | None:
     if isinstance(owner, Class) and owner.origin != "production":
         found = owner.member(name)
         if isinstance(found, Class | Function):
-            return None if t.scope.module.assignments_to(name) else found
+            is_replaced = t.data.find(f".{name} = ".encode(), *t.scope.node.byte_range) >= 0
+            return None if is_replaced else found
         if found is not None and found.frame.kind == "definition":
             return found if is_mutable(found) or found.form == "changed" else None
     return None

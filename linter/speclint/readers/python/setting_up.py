@@ -53,7 +53,7 @@ class Surroundings:
     """What all the tests of one class, or of no class, have around them."""
 
     def __init__(self, module: Module, cls: Class | None, registry: Registry) -> None:
-        self.registry, self.automatic = registry
+        self.registry = registry
         self.before: list[Hook] = []
         self.after: list[Hook] = []
         self._add_hooks(module.lookup, _MODULE_HOOKS, "group")
@@ -97,8 +97,8 @@ class SetUp:
     def run(self, wanted: Sequence[str]) -> Tracer:
         """Runs all that comes before the body. The tracer is shared: copy it."""
         around = self.around
-        key = tuple([name for name in wanted if name in around.registry])
-        is_common = around.registry.keys().isdisjoint(self.tables)
+        key = tuple([name for name in wanted if name in around.registry.by_name])
+        is_common = around.registry.by_name.keys().isdisjoint(self.tables)
         state = around.reached.get(key) if is_common else None
         if state is None:
             state = around.start
@@ -128,7 +128,7 @@ class SetUp:
 
     def _steps(self, wanted: Sequence[str]) -> list[Hook | FixtureDefinition]:
         order: list[FixtureDefinition] = []
-        for name in self.around.automatic:
+        for name in self.around.registry.automatic:
             self._require(name, None, order, [])
         automatic = len(order)
         for name in wanted:
@@ -139,7 +139,7 @@ class SetUp:
         return sorted(steps, key=lambda step: step.width)
 
     def _find(self, name: str, asker: FixtureDefinition | None) -> FixtureDefinition | None:
-        found = None if name in self.direct else self.around.registry.get(name)
+        found = None if name in self.direct else self.around.registry.find(name)
         if found and asker is not None and asker in found:  # it wants the one that it overrides
             found = found[: found.index(asker)]
         return found[-1] if found else None

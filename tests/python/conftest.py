@@ -1,0 +1,33 @@
+from textwrap import dedent
+
+import pytest
+
+from speclint import readers
+from speclint.model.settings import Settings
+from speclint.readers.view import View
+from speclint.readers.workspace import Workspace
+
+PRELUDE = "import pytest, unittest; from unittest import mock; from orchard import Press, weigh\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Reads one file of a project. None if it is not a test file."""
+
+    def read(code, others=None, path="tests/test_press.py", prelude=PRELUDE, named=False):
+        data = code if isinstance(code, bytes) else (prelude + dedent(code)).encode()
+        files = {name: dedent(text).encode() for name, text in (others or {}).items()}
+        for name, content in {path: data, **files}.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content)
+        workspace = Workspace(View(str(tmp_path)), Settings())
+        target = readers.claim(path, workspace, named)
+        return target and readers.read(target, workspace)
+
+    return read
+
+
+@pytest.fixture
+def traced(read):
+    """The last test of a file."""
+    return lambda code, others=None: read(code, others).tests[-1]
