@@ -66,6 +66,20 @@ def test_a_new_helper_voids_the_entries_that_looked_for_one(project):
     assert [test["path"] for test in finding["affects"]] == ["spec/a_spec.rb", "spec/b_spec.rb"]
 
 
+def test_look_ups_that_many_files_share_are_stored_once_and_still_checked(
+    project, tmp_path, checked
+):
+    project.write({f"spec/support/idle_{n}.rb": "" for n in range(40)})
+    project.write({f"spec/{name}/a_spec.rb": spec("inspect_kettle") for name in "abcdefgh"})
+    project.write({"spec/support/a.rb": helper(SOUND)}).run("check")
+    stored = [file.read_text() for file in (tmp_path / "cache").glob("*/[0-9a-f]*")]
+    assert sum("idle_7" in text for text in stored) < 5
+    checked.clear()
+    assert (project.findings(), checked) == ([], [])
+    project.write({"spec/support/a.rb": helper(UNFINISHED)})
+    assert project.findings() == [("rotten-green", "spec/support/a.rb", 3)]
+
+
 def test_a_fully_cached_run_imports_no_grammar_and_no_rule(project):
     project.write({path: texts[1 % len(texts)] for path, texts in CHOICES.items()})
     first = project.run("check")

@@ -84,8 +84,7 @@ def test_markdown(project):
     ]
 
 
-@pytest.mark.parametrize("path", ["a.rb", "a.md"])
-def test_any_comment_parses_to_spans_inside_it(path):
+def test_any_comment_parses_to_spans_inside_it():
     chance = random.Random(0)
     pieces = [
         "# speclint: ignore",
@@ -101,7 +100,7 @@ def test_any_comment_parses_to_spans_inside_it(path):
     ]
     found = 0
     for _ in range(2000):
-        comment = Source(path, "".join(chance.choices(pieces, k=8)).encode()).whole()
+        comment = Source("a.md", "".join(chance.choices(pieces, k=8)).encode()).whole()
         for suppression in parse(comment):
             found += 1
             assert comment.contains(suppression.span)

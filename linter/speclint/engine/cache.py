@@ -1,14 +1,15 @@
 """Results from earlier runs. An entry holds while all that its reader saw is still so.
 
 There is one JSON file for each folder, configuration and job. It has a table of look-ups with what
-each gave, and each entry names its own look-ups as a bit mask over that table.
+each gave, and each entry names its own look-ups as a bit mask over that table. Look-ups that
+many files share are in bundles, each in a file that is named for its contents.
 """
 
 import json
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from importlib.machinery import PathFinder
@@ -16,10 +17,11 @@ from typing import Any
 
 from speclint.engine.catalog import built_in_folder
 from speclint.engine.codec import decode_result
+from speclint.engine.ledger import BUNDLE, Observation, bundle_name
 from speclint.engine.options import Job
 from speclint.engine.storage import write_atomically
 from speclint.model.results import FileResult
-from speclint.readers.view import Observation, View
+from speclint.readers.view import View
 from speclint.version import __version__
 
 _CACHE_VERSION = "1"
@@ -50,10 +52,9 @@ class _Shard:
             if seal == self._seal(body):
                 self.table, self.entries = json.loads(body)
 
-    def holds(self, mask: int, view: View) -> bool:
+    def holds(self, mask: int, is_so: Callable[[Observation], bool]) -> bool:
         for index in _bits(mask & ~self.checked):
-            operation, path, state = self.table[index]
-            if view.state((operation, path)) != state:
+            if not is_so(self.table[index]):
                 self.stale |= 1 << index
         self.checked |= mask
         return not mask & self.stale
@@ -98,21 +99,21 @@ class Cache:
         self._job = job
         self._stamp = _build_stamp()
         self._shards: dict[tuple[str, str], _Shard] = {}
+        self._bundles_hold: dict[str, bool] = {}
+        self._new_bundles: dict[str, Sequence[Observation]] = {}
 
     def get(self, path: str, settings_key: str) -> FileResult | None:
         shard = self._shard(path, settings_key)
         entry = shard.entries.get(path)
-        if entry is None or not shard.holds(int(entry[0], 16), self._view):
+        if entry is None or not shard.holds(int(entry[0], 16), self._is_so):
             return None
         return decode_result(entry[1])
 
-    def paths_behind(self, path: str, settings_key: str) -> Iterator[str]:
-        """What the entry that `get` gave rests on."""
-        shard = self._shard(path, settings_key)
-        return (shard.table[index][1] for index in _bits(int(shard.entries[path][0], 16)))
-
     def put(self, path: str, key: str, seen: Sequence[Observation], data: list[Any]) -> None:
         self._shard(path, key).put(path, seen, data)
+
+    def add_bundles(self, bundles: Mapping[str, Sequence[Observation]]) -> None:
+        self._new_bundles.update(bundles)
 
     def save(self) -> None:
         changed = [shard for shard in self._shards.values() if shard.changed]
@@ -120,9 +121,23 @@ class Cache:
             return
         with suppress(OSError):
             self._prepare()
+            for name, bundle in self._new_bundles.items():
+                if not self._bundles_hold.get(name):
+                    write_atomically(os.path.join(self._base, name), json.dumps(bundle).encode())
             for shard in changed:
                 with suppress(OSError):
                     shard.save(self._view)
+
+    def _is_so(self, observation: Observation) -> bool:
+        operation, name, state = observation
+        if operation != BUNDLE:
+            return self._view.state((operation, name)) == state
+        if name not in self._bundles_hold:
+            self._bundles_hold[name] = False
+            with suppress(OSError), open(os.path.join(self._base, name), "rb") as file:
+                if bundle_name(encoded := file.read()) == name:
+                    self._bundles_hold[name] = all(map(self._is_so, json.loads(encoded)))
+        return self._bundles_hold[name]
 
     def _shard(self, path: str, settings_key: str) -> _Shard:
         key = (path.rpartition("/")[0], settings_key)

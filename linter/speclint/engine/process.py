@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, NoReturn
 
+from speclint.engine.ledger import Observation
 from speclint.model.errors import SpeclintError
 from speclint.model.limits import OUT_OF_MEMORY
 from speclint.readers import Target
-from speclint.readers.view import Observation
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -24,6 +24,7 @@ class Reply(NamedTuple):
     target: Target
     data: list[Any]  # the result, as `codec` reads it
     seen: Sequence[Observation] = ()
+    bundles: Mapping[str, Sequence[Observation]] = {}  # those that this worker had not yet sent
 
 
 class Worker:
@@ -81,10 +82,10 @@ class Worker:
             self.last_read = message if isinstance(message, str) else ""
             if self.last_read:
                 continue
-            data, new, numbers = message
+            data, new, numbers, bundles = message
             self._observations += map(tuple, new)
             seen = [self._observations[number] for number in numbers]
-            replies.append(Reply(self.queue.popleft(), data, seen))
+            replies.append(Reply(self.queue.popleft(), data, seen, bundles))
         return replies
 
     def close(self, kill: bool = True) -> int:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from speclint.engine.cache import Cache, default_folder
@@ -9,6 +10,7 @@ from speclint.engine.catalog import Catalog
 from speclint.engine.codec import decode_result
 from speclint.engine.config_files import CONFIG_NAMES
 from speclint.engine.discovery import Discovery
+from speclint.engine.ledger import BUNDLE
 from speclint.engine.options import Job, Options
 from speclint.engine.project import Project
 from speclint.engine.root import by_root, relative, resolve
@@ -122,11 +124,11 @@ def _results(
     for target in targets:
         key = project.scope_of(target.path).key
         if cache and (result := cache.get(target.path, key)):
-            if seen is not None:
-                seen.update(cache.paths_behind(target.path, key))
             yield result
         else:
             pending.append(target)
+    if seen is not None:  # checking the entries has repeated their look-ups
+        seen.update(view.paths_looked_at())
     if pending or not targets:
         for scope in project.scopes:
             scope.check_rule_options()
@@ -136,12 +138,15 @@ def _results(
 
     cache = None if view.overlay else cache  # unsaved text would push out what is on disk
     pool = Pool(project, view, job, observe=bool(cache) or seen is not None)
-    for target, data, observations in pool.check(pending, worker):
+    for target, data, observations, bundles in pool.check(pending, worker):
         result = decode_result(data)
+        if cache:
+            cache.add_bundles(bundles)
         if cache and not result.problem:
             cache.put(target.path, project.scope_of(target.path).key, observations, data)
         if seen is not None:
-            seen.update(path for _, path, _ in observations)
+            every = chain(observations, *bundles.values())
+            seen.update(path for operation, path, _ in every if operation != BUNDLE)
         yield result
     if cache:
         cache.save()

@@ -18,7 +18,7 @@ _IN_MARKDOWN = re.compile(rb"<!--" + _WORDS + rb"(.*?)(?:-->|\Z)", re.DOTALL)
 def parse(comment: Span) -> list[Suppression]:
     found = []
     source = comment.source
-    directive = _IN_MARKDOWN if _is_markdown(source) else _IN_CODE
+    directive = _IN_MARKDOWN if _is_html(comment) else _IN_CODE
     for match in directive.finditer(source.data, comment.start_byte, comment.end_byte):
         slugs = (match[2] or b"").decode(errors="replace").replace(",", " ").split()
         reason = match[3].decode(errors="replace").strip().strip(" -:—")
@@ -89,20 +89,20 @@ def _lines(suppression: Suppression) -> range:
     """A comment covers its own line. Alone on a line, it covers the next one that is no comment."""
     span, source = suppression.span, suppression.span.source
     before = source.data[source.line_starts[span.line - 1] : span.start_byte].strip()
-    if before and not before.startswith(b"<!--" if _is_markdown(source) else b"#"):
+    if before and not before.startswith(b"<!--" if _is_html(span) else b"#"):
         return range(span.line, span.line + 1)
     last = span.end_line + 1
-    while last < source.line_count and _is_passed_over(source, last):
+    while last < source.line_count and _is_passed_over(span, last):
         last += 1
     return range(span.line, last + 1)
 
 
-def _is_passed_over(source: Source, line: int) -> bool:
-    text = source.line_span(line).text.lstrip()
-    if _is_markdown(source):  # where `#` is a heading, and blank lines are layout
+def _is_passed_over(comment: Span, line: int) -> bool:
+    text = comment.source.line_span(line).text.lstrip()
+    if _is_html(comment):  # in Markdown, `#` is a heading and blank lines are layout
         return not text or text.startswith("<!--")
-    return text.startswith(("#", "@") if source.path.endswith(".py") else "#")
+    return text.startswith(("#", "@") if comment.path.endswith(".py") else "#")
 
 
-def _is_markdown(source: Source) -> bool:
-    return source.path.lower().endswith(".md")
+def _is_html(comment: Span) -> bool:
+    return comment.source.data.startswith(b"<", comment.start_byte)

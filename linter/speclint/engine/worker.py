@@ -14,13 +14,14 @@ from contextlib import suppress
 from typing import IO, Any
 
 from speclint.engine.analysis import Analyser
+from speclint.engine.ledger import Ledger, Observation
 from speclint.engine.options import Job, Options
 from speclint.engine.project import Project
 from speclint.model import limits
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult
 from speclint.readers import Target
-from speclint.readers.view import Observation, View
+from speclint.readers.view import View
 from speclint.readers.workspace import Workspace
 
 _FRAMES_PER_LEVEL = 25
@@ -47,6 +48,7 @@ class _Checker:
         self._project = Project(run["root"], Options._make(options))
         self._job = Job(*run["job"])
         self._analysers: dict[str, Analyser] = {}
+        self.ledger = Ledger(self._view)
         self._numbers: dict[Observation, int] = {}
 
     def check(self, target: Target) -> tuple[FileResult, list[Observation], list[int]]:
@@ -62,7 +64,7 @@ class _Checker:
         if not self._observe:
             return result, [], []
         self._view.records.add(("read", target.path))
-        seen, numbers = self._view.observations(), self._numbers
+        seen, numbers = self.ledger.observations(self._view.records), self._numbers
         new = [one for one in seen if one not in numbers]
         numbers.update(zip(new, range(len(numbers), len(numbers) + len(new)), strict=True))
         return result, new, [numbers[one] for one in seen]
@@ -98,7 +100,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             result, new, numbers = checker.check(Target(*target))
             if result.problem == limits.OUT_OF_MEMORY:
                 raise MemoryError
-            send((result, new, numbers))
+            send((result, new, numbers, checker.ledger.take_new_bundles()))
             # A file's model is full of cycles. It is cheapest to free while still in cache.
             gc.collect(0)
 

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from hashlib import blake2b
 from typing import Any, Literal, TypeVar
 
@@ -13,15 +13,13 @@ from speclint.readers.decoding import decode
 
 T = TypeVar("T")
 Entry = Literal["file", "folder", "dangling", "other", "missing"]
-Operation = Literal["read", "list", "kind", "real"]
-Record = tuple[Operation, str]
-Observation = tuple[Operation, str, str]  # a record, and the state that it found
+Record = tuple[str, str]  # an operation (read, list, kind or real) and its path
 
 
-class _Memo:
+class Memo:
     __slots__ = ("records", "value")
 
-    def __init__(self, value: Any, records: "set[Record | _Memo]") -> None:
+    def __init__(self, value: Any, records: "set[Record | Memo]") -> None:
         self.value = value
         self.records = records
 
@@ -37,10 +35,10 @@ class View:
         self.overlay = overlay or {}
         self.refused: Mapping[str, str] = {}  # files that crash a parser, each with the reason
         self.before_source: Callable[[str], None] | None = None
-        self.records: set[Record | _Memo] = set()
+        self.records: set[Record | Memo] = set()
         self._states: dict[Record, str] = {}
         self._listings: dict[str, dict[str, Entry]] = {}
-        self._memos: dict[Hashable, _Memo] = {}
+        self._memos: dict[Hashable, Memo] = {}
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.root, path)
@@ -114,7 +112,7 @@ class View:
         if memo is None:
             outer, self.records = self.records, set()
             try:
-                memo = self._memos[key] = _Memo(compute(), self.records)
+                memo = self._memos[key] = Memo(compute(), self.records)
             except BaseException:
                 outer |= self.records
                 raise
@@ -125,9 +123,8 @@ class View:
         value: T = memo.value
         return value
 
-    def observations(self) -> Sequence[Observation]:
-        """All that was looked up since `records` was last emptied."""
-        return [(*record, self.state(record)) for record in _flatten(self.records)]
+    def paths_looked_at(self) -> set[str]:
+        return {path for _, path in self._states} | self._listings.keys()
 
     def refresh(self, overlay: Mapping[str, bytes], refused: Mapping[str, str]) -> bool:
         """Looks at the disk again, and says whether the memos still hold.
@@ -219,13 +216,13 @@ def _within_limit(data: bytes, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def _flatten(records: set[Record | _Memo]) -> set[Record]:
-    seen, pending = set(records), [one for one in records if isinstance(one, _Memo)]
+def _flatten(records: set[Record | Memo]) -> set[Record]:
+    seen, pending = set(records), [one for one in records if isinstance(one, Memo)]
     while pending:
         new = pending.pop().records - seen
         seen |= new
-        pending += [one for one in new if isinstance(one, _Memo)]
-    return {one for one in seen if not isinstance(one, _Memo)}
+        pending += [one for one in new if isinstance(one, Memo)]
+    return {one for one in seen if not isinstance(one, Memo)}
 
 
 def _kind(path: str) -> Entry:
