@@ -105,7 +105,7 @@ def category(
 @command.command("audit")
 @_common
 def audit(output_format: str, output_file: str | None, quiet: bool, **order: Any) -> None:
-    """Show which skills and agents have specs, and when they were tested."""
+    """Show what has a spec, and when it was last tested."""
     from speclint.workflows.skill.commands import Order, run_audit
 
     _finish(run_audit(Order("audit", "all", **order)), output_format, output_file, quiet)

@@ -12,7 +12,7 @@ from speclint.model.errors import SpeclintError
 from speclint.reports.json import dumps
 from speclint.workflows.skill import advice, audit, category, evidence, json, modes, spec, text
 from speclint.workflows.skill.framework import NO_CATALOG, Framework, find_framework
-from speclint.workflows.skill.results import CategoryReport, SpecReport, StaticReport
+from speclint.workflows.skill.results import CategoryReport, SpecReport, StaticReport, Subject
 from speclint.workflows.skill.studio import ALL, Studio, select
 
 
@@ -65,7 +65,7 @@ def run_static(order: Order, progress: Progress | None = None) -> Done:
         )
     framework, entry, notes = None, None, []
     try:
-        framework = find_framework(studio, order.framework, "" if is_set else skills[0].path)
+        framework = find_framework(studio, order.framework, _near(order, skills))
         entry = framework.entry(skills[0]) if framework else None
     except SpeclintError as error:
         if order.framework:
@@ -108,7 +108,7 @@ def run_spec(order: Order) -> Done:
 
 def run_category(order: Order) -> Done:
     studio, skills, is_set = select(order.target, order.options, order.judge.enabled)
-    framework = find_framework(studio, order.framework, "" if is_set else skills[0].path)
+    framework = find_framework(studio, order.framework, _near(order, skills))
     if framework is None:
         raise SpeclintError(NO_CATALOG)
     passed_over = [one for one in skills if is_set and not category.category_name(one, framework)]
@@ -139,6 +139,11 @@ def run_audit(order: Order) -> Done:
     coverage = audit.coverage(studio, skills, find_framework(studio, order.framework))
     lines, data = list(text.audit(coverage, _today())), json.audit(coverage, studio.shown)
     return Done(order.mode, lines, data, advice.after_audit(coverage), notes=coverage.warnings)
+
+
+def _near(order: Order, skills: Sequence[Subject]) -> str:
+    """Where to seek the nearest catalog from; empty for the working folder."""
+    return "" if order.target == ALL else skills[0].path
 
 
 def _exit_code(reports: Sequence[StaticReport | SpecReport | CategoryReport], failed: bool) -> int:
