@@ -97,12 +97,40 @@ def test_production_code_is_never_followed(traced):
     assert (test.assertions, test.calls[0].callee) == ([], "production")
 
 
+def test_a_librarys_own_test_module_is_production_code(traced):
+    code = "from orchard.test import Client\ndef test_a(): Client()"
+    test = traced(code, {"orchard/test.py": "def Client(): assert 1"})
+    assert (test.assertions, test.calls[0].callee) == ([], "production")
+
+
+def test_a_helper_that_only_raises_does_not_hide_the_rest_of_the_test(traced):
+    test = traced("def client(): raise ImportError\ndef test_a():\n  client()\n  assert weigh()")
+    assert len(test.assertions) == 1
+
+
+def test_a_context_manager_class_checks_on_its_way_out(traced):
+    test = traced("""
+        class Quiet:
+            def __enter__(self): weigh("enter")
+            def __exit__(self, *error): assert weigh("exit")
+        def test_a():
+            with Quiet(): weigh("body")
+    """)
+    assert (marks(test), len(test.assertions)) == (["enter", "body", "exit"], 1)
+
+
+def test_a_path_that_is_built_and_read_gives_a_files_content(traced):
+    test = traced("def test_a(tmp_path): assert (tmp_path / 'a').read_text()")
+    assert (test.calls[0].callee, test.calls[0].origin) == ("framework", "file")
+
+
 def test_each_call_has_its_callee(traced):
     test = traced("""
         from os.path import join as glue
         from .gone import helper
         def test_a(tmp_path, cellar):
-            glue("a"); len([]); tmp_path.mkdir(); mock.Mock().go(); helper(); cellar.go(); Press().go()
+            glue("a"); len([]); tmp_path.mkdir(); mock.Mock().go()
+            helper(); cellar.go(); Press().go()
     """)
     assert [(call.name, call.callee) for call in test.calls[:8]] == [
         *(("join", "builtin"), ("len", "builtin"), ("mkdir", "framework"), ("go", "double")),
@@ -134,7 +162,8 @@ def test_patch_decorators_supply_their_mocks_from_the_bottom_up(traced):
                 run.assert_called()
                 read.assert_called()
     """)
-    patched = [(one.kind, one.target.name, one.method) for one in test.doubles if one.method]
+    patches = [one for one in test.doubles if one.target.form == "constant"]
+    patched = [(one.kind, one.target.name, one.method) for one in patches]
     assert patched == [
         ("stub", "orchard.Press", "run"),
         ("constant", "orchard", "LIMIT"),

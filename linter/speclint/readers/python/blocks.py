@@ -8,6 +8,7 @@ from tree_sitter import Node
 from speclint.model.context import Context, Guard
 from speclint.model.values import Call, Value
 from speclint.readers.python import grammar as g
+from speclint.readers.python.callbacks import may_assert
 from speclint.readers.python.doubles import Patcher, start
 from speclint.readers.python.expectations import Expectation, run_raising, under
 from speclint.readers.python.flow import CATCHES_FAILURES, caught_names, swallow
@@ -57,6 +58,10 @@ def _enter(t: Tracer, items: Sequence[Node], body: Node) -> None:
         t.stubs = stubs
     elif isinstance(manager, Suspended):
         _resume(t, item, manager, inside)
+    elif isinstance(manager, Instance) and any(map(may_assert, manager.cls.lineage)):
+        _call_special(t, item, manager, "enter")
+        _plain(t, item, manager, inside)
+        _call_special(t, item, manager, "exit")
     elif (chosen := _expectation_among(manager)) is not None:
         under(t, chosen, item, body, inside)
     else:
@@ -128,8 +133,10 @@ def _plain(t: Tracer, at: Node, manager: Value, inside: Callable[[], None]) -> N
     elif dotted(manager) == "contextlib.suppress":
         if (caught := caught_names(manager.args)) & CATCHES_FAILURES and not t.is_behind("loop"):
             swallow(t, at, caught, t.trace.assertions[start_of_block:])
-    elif isinstance(manager, Instance):
-        leave = manager.cls.member("__exit__") or manager.cls.member("__aexit__")
-        if isinstance(leave, Function) and t.ended is None:
-            invoke(t, at, leave.bind(manager), None)
-            t.ended = None
+
+
+def _call_special(t: Tracer, at: Node, manager: Instance, name: str) -> None:
+    method = manager.cls.member(f"__{name}__") or manager.cls.member(f"__a{name}__")
+    if isinstance(method, Function) and t.ended is None:
+        invoke(t, at, method.bind(manager), None)
+        t.ended = None

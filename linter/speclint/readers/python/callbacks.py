@@ -100,7 +100,7 @@ def _settle(t: Tracer, function: Function, home: Node) -> None:
     t.unreached("never-called", cause, run)
     # With no check anywhere, the scenario itself has been left in the function.
     is_scenario = sum(calls) > 1 and not function.parameters and t.context.frame.kind == "body"
-    if is_scenario and len(t.trace.dead_checks) == before and not t.trace.assertions:
+    if is_scenario and len(t.trace.dead_checks) == before and not t.has_own_checks():
         t.dead(cause, "never-called", function).cause = cause
 
 

@@ -177,6 +177,8 @@ def _call_method(
             under(t, args[0], node, node, lambda: None)
     elif name in ("stop", "stopall", "undo") and not is_mock(owner):
         stop_patches(t)
+    elif name == "getfixturevalue":
+        callee = "unresolved"
     elif name == "configure_mock":
         configure_all(t, node, owner, keywords)
     elif name == "match" and isinstance(owner, Expectation):
@@ -188,9 +190,14 @@ def _call_method(
 def _receiving(owner: Value) -> Callee:
     """Who receives a call on a value that is not known to come from production code."""
     value = owner
-    while value.form in ("attribute", "changed", "element") and value.receiver is not None:
-        value = value.receiver
-    if value.form in _DATA:
+    while True:
+        if value.form in ("attribute", "changed", "element") and value.receiver is not None:
+            value = value.receiver
+        elif value.form == "operator" and value.args:  # `tmp_path / "notes"`
+            value = value.args[0]
+        else:
+            break
+    if value.form in _DATA or value.origin == "literal":
         is_item = owner.form == "element" and value.origin != "literal"
         return "production" if is_item else "builtin"
     if isinstance(value, Fixture | Reference):
@@ -255,6 +262,8 @@ def _follow(
             t.touched += (function, *[one for one in args if is_mutable(one)])
             return _record(t, node, None, function.name, args, keywords, mark, "production")
     result = invoke(t, node, function, args, keywords)
+    if t.ended == "raise" and not t.context.guards and t.context.frame.caller is None:
+        t.ended = None  # the test would always fail, so something else must stand in for the helper
     del t.touched[mark:]
     if result.form in ("function", "double") or is_mutable(result):
         t.touched.append(result)

@@ -98,9 +98,9 @@ def _check_call(t: Tracer, node: Node, call: Call) -> None:
 
 def _is_last_word(t: Tracer, node: Node, call: Call) -> bool:
     """Whether a test with no check ends on a predicate, whose effect nothing could then see."""
-    if t.trace.assertions or t.context.guards or t.context.frame.kind != "body":
-        return False
     if call.callee != "production" or not _QUESTION.fullmatch(call.name):
+        return False
+    if t.context.guards or t.context.frame.kind != "body" or t.has_own_checks():
         return False
     test = t.scope.node
     is_last = g.operands(g.part(test, g.BODY))[-1].end_byte == node.end_byte

@@ -55,7 +55,7 @@ def configure(t: Tracer, at: Extent, owner: Value, name: str, value: Value) -> b
         t.has_doubles = True
         root, path = _path(owner)
         method = path if answers else f"{path}.{name}".lstrip(".")
-        double = _add(t, at, "stub", root, method.replace("().", ".").removesuffix("()"))
+        double = _add(t, at, "stub", root, method.replace("().", ".").removesuffix("()") or name)
         if name != "side_effect":
             double.returns = (value,)
         elif value.form == "list":

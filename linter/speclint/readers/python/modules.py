@@ -122,6 +122,9 @@ class Module:
         # `except ImportError: name = None` is the rare case.
         if last.kind_id == g.EXPRESSION or last.parent != scope.node:
             last = next((one for one in statements if one.kind_id in g.IMPORTS), last)
+        if last.kind_id == g.FUNCTION and last.parent != scope.node:
+            # Of a function's two versions, the shorter is the one for a missing dependency.
+            last = max(statements, key=lambda one: one.end_byte - one.start_byte)
         if last.kind_id in g.IMPORTS:
             if last.id not in self._imports:
                 self._imports[last.id] = {one[0]: one[1:] for one in imported(self.data, last)}

@@ -91,6 +91,8 @@ class Project:
 
     def is_test_code(self, place: str) -> bool:
         parts = place.split("/")
+        if len(parts) > 1 and parts[-1] == "test" and self.view.kind(place) != "folder":
+            parts.pop()  # `package/test.py` is what a library offers to its users' tests
         if parts[-1] == "conftest" or any(map(names_tests, parts)):
             return True
         return "testing" in parts and "testing" in self.folder.split("/")

@@ -102,7 +102,7 @@ def _finish(t: Tracer, body: Context, around: Surroundings, unseen: list[Value])
         run_hook(t, hook)
     for teardown in reversed(t.exits):
         t.trace.extend(teardown)
-    if unseen and not t.trace.assertions:
+    if unseen and not t.has_own_checks():
         t.context = body
         for value in unseen:
             t.call(value.at, value.name, None, (), NO_KEYWORDS, "unresolved", "unknown")

@@ -152,6 +152,10 @@ class Tracer(Recorder):
     def is_behind(self, *kinds: GuardKind) -> bool:
         return any(guard.kind in kinds for guard in self.context.guards)
 
+    def has_own_checks(self) -> bool:
+        """Whether the test has asserted anything, the checks of suite-wide fixtures aside."""
+        return any(not one.context.frame.root.everywhere for one in self.trace.assertions)
+
     def words(self, key: str) -> frozenset[str]:
         return self.scope.module.project.vocabulary[key]
 
