@@ -9,8 +9,9 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import count
 from typing import IO, Any
 
 from speclint.engine.analysis import Analyser
@@ -91,7 +92,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         replies.write(json.dumps(message, check_circular=False).encode() + b"\n")
         replies.flush()
 
-    checker = _Checker(send)
+    checker, generations = _Checker(send), _generations()
     for line in requests:
         run, targets = json.loads(line)
         if run:
@@ -101,8 +102,16 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             if result.problem == limits.OUT_OF_MEMORY:
                 raise MemoryError
             send((result, new, numbers, checker.ledger.take_new_bundles()))
-            # A file's model is full of cycles. It is cheapest to free while still in cache.
-            gc.collect(0)
+            gc.collect(next(generations))
+
+
+def _generations() -> Iterator[int]:
+    """What to collect after each file, whose model is cheapest to free while still in cache.
+
+    A small cache may keep a model for a file or two, so older objects get a look now and then.
+    """
+    for files in count(1):
+        yield 2 if files % 1024 == 0 else 1 if files % 16 == 0 else 0
 
 
 def _confine() -> None:
