@@ -5,11 +5,13 @@ import re
 from speclint import Assertion, Binding, Call, Request, Test, Value, same
 
 from ._steps import is_literal, label, plain
+from ._words import phrase, says
 
 # Storing a value and reading it back is a behaviour of its own, and so is building an object.
 _ROUND_TRIPS = re.compile(
     r"(?:save|reload|refresh\w*|commit|flush|add|valid\?|validate|full_clean|persist\w*|new)!?"
 )
+_EXISTS = ("exist?", "exists", "is_file", "isfile", "file?")
 _SIZES = ("size", "length", "count", "len")
 _ACTORS = ("production", "unresolved", "framework")
 
@@ -130,6 +132,25 @@ def dropped_result(test: Test, checks: list[Assertion]) -> Binding | None:
             if roots and binding.name[0] != "_" and all(root in inputs for root in roots):
                 return binding
     return None
+
+
+def expects_a_default(check: Assertion) -> bool:
+    if check.kind == "presence":
+        return check.negated
+    if check.kind not in ("equality", "identity") or check.negated or not check.expected:
+        return False
+    value = check.expected[0]
+    return is_literal(value, None, 0, "") or (value.form in ("list", "mapping") and not value.args)
+
+
+def only_exists(check: Assertion) -> bool:
+    actual = plain(check.actual) if check.actual else None
+    if actual is None or check.negated or any(is_literal(one, False) for one in check.expected):
+        return False
+    if actual.name not in _EXISTS:
+        return False
+    names = phrase(" ".join(one.name for one in actual.parts() if one.form != "literal"))
+    return says(names, r"file|path|pathname|dir|tmp\w*")
 
 
 def _builds(call: Call) -> bool:

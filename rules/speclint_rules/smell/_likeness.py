@@ -1,57 +1,22 @@
 """Finds copies and near copies across a suite, through hashes and an index: never all pairs."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
-from speclint import Test, TestSummary
+from speclint import TestSummary
 
-from ._steps import operands, own_checks
-from ._twins import body_tokens, digest, spelt, surroundings, twin_key
+from ._sketch import Sketch
 
-_LONGEST_TEXT = 600
-_FEWEST_TOKENS = 12
 _CLOSE_CODE = 90
 _MOST_CANDIDATES = 8  # a crowd of look-alikes must not make each look-up dearer
 _PERMUTATIONS, _BANDS = 32, 8
 
 
-class Likeness(NamedTuple):
-    exact: str
-    setting: str  # its hooks, parameters and metadata
-    actions: str  # what it does beside its assertions
-    checks: Sequence[str]
-    outcomes: str  # what its assertions expect
-    text: str
-
-
-def likeness(test: Test) -> Likeness | None:
-    checks = [check for check in own_checks(test) if check.in_body]
-    if not checks:
-        return None
-    tokens, around = body_tokens(test), surroundings(test)
-    words = [token for token in tokens if token[:1] not in "(),."]  # without the nesting
-    spans = [check.entry_span for check in checks]
-    acts = [
-        call
-        for call in test.calls
-        if call.in_body and not any(span.contains(call.entry_span) for span in spans)
-    ]
-    expected = [(c.kind, c.negated, c.matcher, spelt((*c.expected, *c.chain), set())) for c in checks]
-    return Likeness(
-        exact=twin_key(test, around, tokens),
-        setting=digest(around),
-        actions=digest(spelt(acts, set())),
-        checks=[
-            digest((check.negated, check.matcher, spelt(operands(check), set()), len(check.guards)))
-            for check in checks
-        ],
-        outcomes=digest(expected),
-        text=" ".join(words)[:_LONGEST_TEXT] if len(words) >= _FEWEST_TOKENS else "",
-    )
-
-
-def of(test: TestSummary) -> Likeness:
-    return Likeness._make(test.facts)
+def of(test: TestSummary) -> Sketch:
+    return Sketch._make(test.facts)
 
 
 def subsets(tests: Sequence[TestSummary]) -> Iterator[tuple[TestSummary, TestSummary]]:
@@ -64,7 +29,7 @@ def subsets(tests: Sequence[TestSummary]) -> Iterator[tuple[TestSummary, TestSum
     for test in tests:
         facts = of(test)
         lists = (holders.get((facts.setting, facts.actions, one), []) for one in facts.checks)
-        for other in min(lists, key=len)[:_MOST_CANDIDATES]:
+        for other in min(lists, key=len, default=[])[:_MOST_CANDIDATES]:
             if set(facts.checks) < set(of(other).checks):
                 yield test, other
                 break
@@ -87,19 +52,25 @@ def _close_in(tests: Sequence[TestSummary]) -> Iterator[tuple[TestSummary, TestS
     index: Any = RMinHashLSH(0.5, _PERMUTATIONS, _BANDS)
     for number, test in enumerate(tests):
         tokens = of(test).text.split()
-        sketch = RMinHash(_PERMUTATIONS, 1)
-        sketch.update([f"{one} {other}" for one, other in zip(tokens, tokens[1:], strict=False)])
-        candidates = [tests[found] for found in sorted(index.query(sketch))]
+        minhash = RMinHash(_PERMUTATIONS, 1)
+        minhash.update([f"{one} {other}" for one, other in pairwise(tokens)])
+        candidates = [tests[found] for found in sorted(index.query(minhash))]
         if other := next((one for one in candidates if _is_close(test, one)), None):
             yield test, other
         elif len(candidates) < _MOST_CANDIDATES:
-            index.insert(number, sketch)
+            index.insert(number, minhash)
 
 
 def _is_close(one: TestSummary, other: TestSummary) -> bool:
-    """Neighbours that differ in a detail are two cases, unless even their titles are the same."""
+    """Neighbours that differ in a literal are two cases, unless even their titles are the same."""
     from rapidfuzz.fuzz import ratio
 
-    if not ratio(of(one).text, of(other).text, score_cutoff=_CLOSE_CODE):
+    texts = of(one).text, of(other).text
+    if not ratio(*texts, score_cutoff=_CLOSE_CODE):
         return False
-    return one.location.path != other.location.path or one.name == other.name
+    if one.location.path != other.location.path or one.name == other.name:
+        return True
+    mine, theirs = (Counter(text.split()) for text in texts)
+    extra = "".join((mine - theirs) + (theirs - mine))
+    only_adds = (mine < theirs or theirs < mine) and of(one).checks == of(other).checks
+    return only_adds and not re.search(r"""["'\d:]|true|false|nil|none""", extra.lower())

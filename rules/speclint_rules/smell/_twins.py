@@ -1,23 +1,24 @@
 """Decides when two tests are the same test."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from hashlib import blake2b
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
 
-from speclint import Assertion, Binding, Call, Test, TestFile, Value
+from speclint import Assertion, Binding, Call, Test, TestFile
 
-from ._steps import body_of, operands
+from ._steps import body_of, values_in
 
 _NAMES_AND_LAYOUT = b"abcdefghijklmnopqrstuvwxyz_0123456789 \t\n\\'\",;{}()"
 _KEEPS_ITS_NAME = (".", "&.", "::", "class", "def", "(string", "(keyword_argument", "(pair")
 
 
-def twins_in(file: TestFile) -> Iterator[list[Test]]:
+@lru_cache(maxsize=1)  # two rules ask about each file in turn
+def twins_in(file: TestFile) -> list[list[Test]]:
     """Each set of equal tests, in the order written. Each key is dearer than the one before."""
     groups = [[test for test in file.tests if is_comparable(test)]]
-    for key in (_outline, _literals, signature):
+    for key in (_outline, _literals, _signature):
         groups = [part for group in groups for part in _split(group, key)]
-    return iter(groups)
+    return groups
 
 
 def is_comparable(test: Test) -> bool:
@@ -25,85 +26,68 @@ def is_comparable(test: Test) -> bool:
     return is_written_here and test.body is not None and not test.empty
 
 
-def signature(test: Test) -> str:
-    """Equal for tests that run the same code on the same values, whatever they call their locals."""
-    return twin_key(test, surroundings(test), body_tokens(test))
-
-
-def twin_key(test: Test, around: list[object], tokens: list[str]) -> str:
-    return digest((around, tokens, _resolved(test)))
-
-
-def surroundings(test: Test) -> list[object]:
-    """All but the body that may change what a test does."""
-    parts: list[object] = [test.subject, sorted(test.metadata.items())]
-    parts += [[(k, v.span.tokens) for k, v in one.items()] for one in test.parameter_sets]
-    parts += [(frame.kind, frame.span.tokens) for frame in test.reaches]
-    groups = test.groups
-    for group in groups:
-        parts += [span.tokens for span in group.opaque]
-        if group.kind != "group":
-            parts.append((group.span.path, group.span.start_byte))
-    implicit = {call.callee for call in test.calls if call.receiver is None and call.in_body}
-    if groups and not implicit.isdisjoint(("framework", "unresolved")):
-        parts.append(groups[0].title)  # it names the controller or the view
-    unknown = (one for one in test.bindings if one.scope == "fixture")
-    if groups and ("unresolved" in implicit or any(one.value.form == "unknown" for one in unknown)):
-        parts.append(groups[-1].span[1:])  # a library's helper may use anything that it defines
-    return parts
-
-
-def body_tokens(test: Test) -> list[str]:
-    """The body without comments or layout, and with its local variables numbered."""
-    tokens = list(body_of(test).tokens)
-    named = test.file.vocabulary["name-dependent"]
-    if not (named.isdisjoint(tokens) and named.isdisjoint(test.metadata)):
-        tokens.append(test.name)
-    local = {
+def local_names(test: Test) -> set[str]:
+    """Its variables. A class's or a function's name can change what the code under test does."""
+    return {
         one.name
         for one in test.bindings
         if one.scope == "local" and one.in_body and one.value.form not in ("class", "function")
     }
-    numbers: dict[str, str] = {}
+
+
+def implicit_context(test: Test) -> list[object]:
+    """What code that is not read may take from a test's groups."""
+    if test.group is None:
+        return []
+    implicit = {call.callee for call in test.calls if call.receiver is None and call.in_body}
+    found: list[object] = []
+    if "framework" in implicit or "unresolved" in implicit:
+        found.append(test.groups[0].title)  # it names the controller or the view
+    foreign = (one.scope == "fixture" and one.value.form == "unknown" for one in test.bindings)
+    if "unresolved" in implicit or any(foreign):
+        found.append(test.group.span.location)  # a library may use any `let` or fixture in it
+    return found
+
+
+def depends_on_its_name(test: Test, tokens: Iterable[str]) -> bool:
+    """Whether it uses something that is kept under the test's name, such as a snapshot."""
+    words = test.file.vocabulary["name-dependent"]
+    if not words.isdisjoint(test.metadata):
+        return True
+    given = words.intersection(tokens).difference(one.name for one in test.bindings if _is_own(one))
+    return bool(given) or "request.node" in test.span.text or "_testMethodName" in test.span.text
+
+
+def _is_own(binding: Binding) -> bool:
+    return binding.scope in ("local", "let")
+
+
+def _signature(test: Test) -> Hashable:
+    """Equal for tests that run the same code on the same values, whatever their locals' names."""
+    parts: list[object] = [test.subject, sorted(test.metadata.items()), implicit_context(test)]
+    parts += [[(k, v.span.tokens) for k, v in one.items()] for one in test.parameter_sets]
+    parts += [(frame.kind, frame.span.tokens) for frame in test.reaches]
+    for group in test.groups:
+        parts += [span.tokens for span in group.opaque]
+        if group.kind != "group":
+            parts.append(id(group))
+    tokens = list(body_of(test).tokens)
+    parts.append(depends_on_its_name(test, tokens) and test.name)
+    local, numbers = local_names(test), dict[str, str]()
     for at, token in enumerate(tokens):
-        if token in local and tokens[at - 1 if at else 0] not in _KEEPS_ITS_NAME:
+        if token in local and tokens[max(at - 1, 0)] not in _KEEPS_ITS_NAME:
             tokens[at] = numbers.setdefault(token, f"\0{len(numbers)}")
-    return tokens
+    return repr((parts, tokens, _meanings(test)))
 
 
-def digest(parts: object) -> str:
-    return blake2b(repr(parts).encode(errors="replace"), digest_size=8).hexdigest()
-
-
-def spelt(values: Iterable[Value], seen: set[Value]) -> list[object]:
-    """Values as they resolve. This tells apart what one spelling means in two places."""
-    parts: list[object] = []
-    stack = list(values)
-    while stack:
-        value = stack.pop()
-        if value in seen:
-            continue
-        seen.add(value)
-        parts.append((value.name, value.literal, *value.keywords))
+def _meanings(test: Test) -> list[object]:
+    """Its values as they resolve. This tells apart what one spelling means in two places."""
+    found: list[object] = []
+    for value in values_in(step for step in test.steps if not step.frame.root.everywhere):
+        found.append((value.name, value.literal, *value.keywords))
         if value.form in ("class", "function", "unknown") and value.frame.kind == "definition":
-            parts.append(value.span.tokens)
-        stack += value.args
-        stack += value.keywords.values()
-        if value.receiver is not None:
-            stack.append(value.receiver)
-        if isinstance(value, Call) and value.block is not None:
-            stack.append(value.block)
-    return parts
-
-
-def _resolved(test: Test) -> list[object]:
-    seen: set[Value] = set()
-    parts: list[object] = []
-    for step in test.steps:
-        if not step.context.frame.root.everywhere:
-            parts += spelt(operands(step), seen)
-            parts.append(len(step.context.guards))
-    return parts
+            found.append(value.span.tokens)
+    return found
 
 
 def _outline(test: Test) -> Hashable:

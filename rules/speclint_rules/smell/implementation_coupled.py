@@ -20,7 +20,7 @@ from ._steps import code_of, plain, short_name, values_in
 
 _SENDS = ("send", "__send__")
 _PRIES = re.compile(r"(?:instance|class)_variable_[gs]et")
-_HINT = re.compile(r"send\b|send__|_variable_[gs]et|(?<!\w)_[A-Za-z]")
+_MEMBER = re.compile(rb"\.__?[A-Za-z]\w*(?<!_)\b")
 _UNDERSCORED = re.compile(r"_{1,2}[A-Za-z]\w*(?<!_)")
 _HELP = "Test it through the public interface, or move it to a class where it is public."
 _SAMPLE = """RSpec.describe Parcel do
@@ -87,15 +87,24 @@ class ImplementationCoupled(Rule):
     )
 
     def check_test(self, test: Test) -> Verdicts:
-        code = code_of(test)
-        if not _HINT.search(code):
+        if not _is_worth_a_look(test):
             return ()
+        code = code_of(test)
         steps = (step for step in test.steps if not step.frame.root.everywhere)
         uses = [value for value in values_in(steps) if value.form in ("call", "attribute")]
         uses.sort(key=lambda value: (not value.in_body, value.span.start_byte))
         verdicts = list(_judged(test, uses, code))
         ranked = (one for kind in (Fail, Unsure, Pass) for one in verdicts if isinstance(one, kind))
         return [one for one in [next(ranked, None)] if one]
+
+
+def _is_worth_a_look(test: Test) -> bool:
+    for call in test.calls:
+        name = call.name
+        if name in _SENDS or "_variable_" in name or (name[:1] == "_" and name[-1] != "_"):
+            return True
+    frames = (frame for frame in test.trace.frames if not frame.root.everywhere)
+    return any(_MEMBER.search(one.source.data, one.at.start_byte, one.at.end_byte) for one in frames)
 
 
 def _judged(test: Test, uses: list[Value], code: str) -> Iterator[Verdict]:

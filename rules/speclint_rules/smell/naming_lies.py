@@ -15,6 +15,11 @@ _TRACES = {
     r"logs (?:an? |the )?(?:warning|error|message)": r"log|output|std|warn|error|puts|print|record",
     r"(?:does not|never) creates?": r"\bnot?\b|not_|_not|refute|no_|nil|none|empty|\b\d\b|false|count|raise",
 }
+# Most titles hold none of the words that any check below needs.
+_OUTCOME = re.compile(
+    r"\d\d\d|tru|fals|valid|nil|none|rais|throw|success|found|forbid|unauth|creat|send|deliver|"
+    r"enqueue|delet|destroy|add|remov|chang|updat|call|redirect|logs"
+)
 _FILLER = frozenset("test the and with for when from that should does not non into are".split())
 _MOST_WORDS = 3  # titles that differ by more are two wordings, not two cases
 _HELP = "Rename the test if the title is wrong, or change the check if the title is right."
@@ -85,18 +90,18 @@ class NamingLies(Rule):
     )
 
     def check_test(self, test: Test) -> Verdicts:
-        checks = own_checks(test)
-        if not checks or not test.title or test.parameter_sets:
+        checks = own_checks(test) if _OUTCOME.search(test.title.lower()) else []
+        if not checks or test.parameter_sets:
             return ()
-        title = [Related(test.header.first_line(), "the title")]
         for check, promised, demanded in contradictions(test, checks):
             message = f"the title promises {promised}, but the test demands {demanded}"
+            title = [Related(test.header.first_line(), "the title")]
             return (Fail(check.span.first_line(), message, _HELP, related=title),)
         claim = claim_of(test)
         for promise, signs in _TRACES.items():
             found = re.match(rf"(?:should )?({promise})\b(?! no\b)", claim)
-            spans = [check.span.text for check in checks] + [one.entry_span.text for one in checks]
-            if found and not re.search(signs, " ".join(spans).lower()):
+            spans = (span for check in checks for span in (check.span, check.entry_span))
+            if found and not any(re.search(signs, span.text.lower()) for span in spans):
                 return (_untraced(test, found[1]),)
         return ()
 

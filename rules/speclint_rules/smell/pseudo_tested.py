@@ -16,7 +16,7 @@ from speclint import (
 )
 
 from . import _idle as idle
-from ._steps import CANNOT_FAIL, is_literal, own_checks, plain, values_in
+from ._steps import CANNOT_FAIL, own_checks, plain, values_in
 from ._words import claim_of, phrase, says
 
 _NO_CHANGE = (
@@ -29,12 +29,13 @@ _TRANSFORMS = (
     r"normali[sz]e|saniti[sz]e|strip|trim|sort|reverse|escape|truncate|redact|remove|dedupe|"
     r"deduplicate|lowercase|downcase|upcase|uppercase|capitali[sz]e|slugif(?:y|ie)|clean"
 )
+_TRANSFORMING = rf"(?:{_TRANSFORMS})s?"
 _CHANGES = (
     rf"(?:{_TRANSFORMS}|update|change|set|mark|increment|decrement|apply|applie|rename|reset|make|"
     r"activate|deactivate|enable|disable|assign|move|turn|switch|switche|toggle|close|clear)s?"
 )
-_PRODUCES = r"(?:load|parse|import|populate|calculate|compute)s?"
-_EXISTS = ("exist?", "exists", "is_file", "isfile", "file?")
+_PRODUCES = r"(?:should )?(?:load|parse|import|populate|calculate|compute)s?\b"
+_EMPTINESS = r"empty|zero|0|nil|none|blank|missing|raises|error|default\w*|false"
 _START_ELSEWHERE = "Start from a different value, so that only the action can make the check pass."
 _SAMPLE = """from shop import Account
 
@@ -131,39 +132,45 @@ def _untimely(test: Test, checks: list[Assertion]) -> Iterator[Fail]:
 
 
 def _inert(test: Test, checks: list[Assertion]) -> Iterator[Verdict]:
-    first, claim = checks[0], claim_of(test)
-    span = first.span.first_line()
-    keeps = says(phrase(test.title), _NO_CHANGE) or says(phrase(test.name), "not|no|invalid|already")
-    if all(found := [idle.restated(test, check) for check in checks]) and found[0]:
-        setup, action = found[0]
+    first = checks[0]
+    if (found := idle.restated(test, first)) and all(idle.restated(test, c) for c in checks[1:]):
+        setup, action = found
         message = f"`{first.actual_span.brief(40)}` had this value before `{action.span.brief(30)}`"
-        related = [Related(setup.span.first_line(), "set here")]
-        if keeps:
+        if _keeps(test):
             yield Pass("it repeats the setup, but claims that nothing changes", near_miss=True)
-        elif says(claim, _CHANGES):
-            yield Fail(span, message, _START_ELSEWHERE, related=related)
+        elif says(claim_of(test), _CHANGES):
+            related = [Related(setup.span.first_line(), "set here")]
+            yield Fail(first.span.first_line(), message, _START_ELSEWHERE, related=related)
         else:
             yield _ask(first, message)
-    elif all(map(idle.unchanged_input, checks)) and says(claim, rf"(?:{_TRANSFORMS})s?"):
-        if keeps:
+    elif says(claim_of(test), _TRANSFORMING) and all(map(idle.unchanged_input, checks)):
+        if _keeps(test):
             yield Pass("it expects its input back, and says so", near_miss=True)
         else:
             message = "the result is compared with its own input, so doing nothing would pass"
-            yield Fail(span, message, "Give it an input that must change.")
-    elif len(checks) == 1 and (verdict := _ruled_out(test, first, keeps)):
+            yield Fail(first.span.first_line(), message, "Give it an input that must change.")
+    elif len(checks) == 1 and (verdict := _ruled_out(test, first)):
         yield verdict
-    elif keeps:
-        return
-    elif binding := idle.dropped_result(test, checks):
-        yield _ask(first, f"the result in `{binding.name}` is never checked")
-    elif all(map(_expects_a_default, checks)) and re.match(rf"(?:should )?{_PRODUCES}\b", claim):
-        if not says(phrase(test.name), r"empty|zero|0|nil|none|blank|missing|raises|error|default\w*|false"):
-            yield _ask(first, "it checks only for default values")
-    elif all(_only_exists(check) for check in checks) and not says(claim, r"exists?|folder|dir\w*"):
-        yield _ask(first, "it checks only that a file exists")
+    elif (doubt := _doubt(test, checks)) and not _keeps(test):
+        yield _ask(first, doubt)
 
 
-def _ruled_out(test: Test, check: Assertion, keeps: bool) -> Verdict | None:
+def _doubt(test: Test, checks: list[Assertion]) -> str:
+    if binding := idle.dropped_result(test, checks):
+        return f"the result in `{binding.name}` is never checked"
+    if re.match(_PRODUCES, claim_of(test)) and all(map(idle.expects_a_default, checks)):
+        return "" if says(phrase(test.name), _EMPTINESS) else "it checks only for default values"
+    if all(map(idle.only_exists, checks)) and not says(claim_of(test), r"exists?|folder|dir\w*"):
+        return "it checks only that a file exists"
+    return ""
+
+
+def _keeps(test: Test) -> bool:
+    """Whether the title claims that nothing changes."""
+    return says(phrase(test.title), _NO_CHANGE) or says(phrase(test.name), "not|no|invalid|already")
+
+
+def _ruled_out(test: Test, check: Assertion) -> Verdict | None:
     if check.kind != "equality" or not check.negated or check.actual is None or not check.expected:
         return None
     text = plain(check.expected[0]).string
@@ -175,27 +182,10 @@ def _ruled_out(test: Test, check: Assertion, keeps: bool) -> Verdict | None:
         message = f"the test sets `{given.string}` but rules out `{text}`, so it cannot fail"
         related = [Related(setup.span.first_line(), "set here")]
         return Fail(check.span.first_line(), message, "Rule out the value set.", related=related)
-    return None if keeps else _ask(check, f"it rules out `{text[:40]}`, which it never sent")
+    return None if _keeps(test) else _ask(check, f"it rules out `{text[:40]}`, which it never sent")
 
 
 def _ask(check: Assertion, doubt: str) -> Unsure:
     message = f"the test would pass if its action did nothing: {doubt}"
     fault = Fail(check.span.first_line(), message, "Check something that only the action can cause.")
     return Unsure(f"Would the test pass if its action did nothing, given that {doubt}?", fault)
-
-
-def _expects_a_default(check: Assertion) -> bool:
-    if check.kind == "presence":
-        return check.negated
-    if check.kind not in ("equality", "identity") or check.negated or not check.expected:
-        return False
-    value = check.expected[0]
-    return is_literal(value, None, 0, "") or (value.form in ("list", "mapping") and not value.args)
-
-
-def _only_exists(check: Assertion) -> bool:
-    actual = plain(check.actual) if check.actual else None
-    if actual is None or check.negated or any(is_literal(one, False) for one in check.expected):
-        return False
-    names = phrase(" ".join(one.name for one in actual.parts() if one.form != "literal"))
-    return actual.name in _EXISTS and says(names, r"file|path|pathname|dir|tmp\w*")

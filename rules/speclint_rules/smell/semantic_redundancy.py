@@ -95,9 +95,9 @@ class SemanticRedundancy(SuiteRule):
                 yield Fail(copy.header.first_line(), message, help, related=[twin], tests=[copy])
 
     def summarise_test(self, test: Test) -> object:
-        from ._likeness import likeness
+        from ._sketch import sketch
 
-        return likeness(test) if is_comparable(test) else None
+        return sketch(test) if is_comparable(test) else None
 
     def check_suite(self, files: Sequence[FileSummary]) -> Iterator[SuiteFault]:
         from ._likeness import near_copies, of, subsets

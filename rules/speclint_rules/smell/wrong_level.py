@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from speclint import (
     Call,
@@ -140,14 +141,24 @@ def _tier(test: Test) -> str | None:
 
 
 def _escapes(test: Test) -> Iterator[tuple[Call, str]]:
+    known = _by_method(*(test.file.vocabulary[key] for key in _KINDS))
     for call in test.calls:
         owner = call.receiver
-        if call.frame.root.everywhere or (owner is not None and owner.form != "constant"):
+        if call.name not in known and (owner is None or owner.name not in known):
+            continue
+        if (owner is not None and owner.form != "constant") or call.context.frame.root.everywhere:
             continue
         names = (f"{owner.name}.{call.name}", f"{owner.name}.*") if owner else (call.name,)
         for key, kind in _KINDS.items():
             if not test.file.vocabulary[key].isdisjoint(names):
                 yield call, kind
+
+
+@cache
+def _by_method(*lists: frozenset[str]) -> frozenset[str]:
+    """The method of each entry, or its owner if any method counts."""
+    parts = (entry.rpartition(".") for entries in lists for entry in entries)
+    return frozenset(owner if method == "*" else method for owner, _, method in parts)
 
 
 def _is_stubbed(test: Test, call: Call) -> bool:

@@ -50,9 +50,10 @@ def digest(
         return None
     suite_rules = [rule for rule in rules if isinstance(rule, SuiteRule)]
     suppressions = Suppressions(document)
+    may_suppress = b"speclint" in document.source.data
 
     def hiding(span: Span, test: Test | None) -> dict[str, list[Location]]:
-        if b"speclint" not in document.source.data:
+        if not may_suppress:
             return {}
         found = {rule.slug: suppressions.hiding(rule.slug, span, test) for rule in suite_rules}
         return {slug: [one.span.location for one in some] for slug, some in found.items() if some}

@@ -1,0 +1,150 @@
+"""A test as a few hashes, so that a whole suite can be compared in little time and memory.
+
+Every test gets one, so it is made from the text and the steps, without another walk of the tree.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+from speclint import Source, Test, TestFile
+
+from ._steps import body_of
+from ._twins import depends_on_its_name, implicit_context, local_names
+
+_TOKEN = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\.?\w+:?|[^\s#]|#\S)|#.*""")
+_DEFINITION = re.compile(
+    r"^(?:[ \t]*(?:class |module )?(?P<constant>[A-Z]\w*)\b(?= *(?:[(:<]|=[^=]|$))"
+    r"|(?:async def |def )?(?P<other>[a-z_]\w*)(?= *[(:=]))",
+    re.MULTILINE,
+)
+_LONGEST_TEXT = 600
+_FEWEST_TOKENS = 16
+
+
+class Sketch(NamedTuple):
+    exact: str
+    setting: str  # its hooks, helpers and parameters
+    actions: str  # its body without its assertions
+    checks: Sequence[str]
+    outcomes: str  # what its assertions expect
+    text: str
+
+
+def sketch(test: Test) -> Sketch | None:
+    checks = [check for check in test.assertions if check.in_body]
+    if not checks:
+        return None
+    source, start, end = body_of(test)
+    numbers = dict.fromkeys(local_names(test), "")
+    everything: list[str] = []
+    actions: list[str] = []
+    asserted = []
+    for piece, is_check in _pieces(source, start, end, [check.entry_span[1:] for check in checks]):
+        tokens = [token for token in _TOKEN.findall(piece) if token]
+        if numbers:
+            tokens = [_numbered(token, numbers) if token in numbers else token for token in tokens]
+        everything += tokens
+        if is_check:
+            asserted.append(_hash(" ".join(tokens)))
+        else:
+            actions += tokens
+    text = " ".join(everything)
+    setting = _hash(repr((test.subject, _reached(test), test.metadata.get("parametrize"))))
+    outside = _definitions(test.file)
+    meanings = [outside[name] for name in everything if name in outside] if outside else ()
+    groups = test.groups
+    exact = (
+        setting,
+        text,
+        meanings,
+        _resolved(test),
+        sorted(test.metadata.items()),
+        [[value.span.text for value in one.values()] for one in test.parameter_sets],
+        [span.text for group in groups for span in group.opaque],
+        [group.span.location for group in groups if group.kind != "group"],
+        implicit_context(test),
+        depends_on_its_name(test, everything) and (test.file.path, test.name),
+    )
+    expected = [(c.kind, c.negated, [(v.name, v.literal) for v in c.expected]) for c in checks]
+    return Sketch(
+        exact=_hash(repr(exact)),
+        setting=setting,
+        actions=_hash(" ".join(actions)),
+        checks=asserted,
+        outcomes=_hash(repr(expected)),
+        text=text[:_LONGEST_TEXT] if len(everything) >= _FEWEST_TOKENS else "",
+    )
+
+
+def _pieces(
+    source: Source, start: int, end: int, checks: list[tuple[int, int]]
+) -> Iterator[tuple[str, bool]]:
+    """The body, cut at its assertions."""
+    data = source.data
+    for first, last in sorted(checks):
+        if start <= first and last <= end:
+            yield data[start:first].decode(errors="replace"), False
+            yield data[first:last].decode(errors="replace"), True
+            start = last
+    yield data[start:end].decode(errors="replace"), False
+
+
+def _numbered(name: str, numbers: dict[str, str]) -> str:
+    if not numbers[name]:
+        numbers[name] = f"${sum(map(bool, numbers.values()))}"
+    return numbers[name]
+
+
+def _reached(test: Test) -> list[str]:
+    frames = {frame.at.start_byte: frame for frame in test.trace.frames if frame.kind != "body"}
+    source, start, end = test.span
+    return [
+        _code_hash(frame.source, first, frame.at.end_byte)
+        for first, frame in frames.items()
+        if frame.source is not source or not start <= first < end
+    ]
+
+
+def _resolved(test: Test) -> list[object]:
+    """What the text may not show: where a name is imported from, a heredoc, or a branch's end."""
+    found: list[object] = []
+    for call in test.calls:
+        context = call.context
+        if context.frame.root.kind == "body":
+            found += (call.name, call.receiver and call.receiver.name, len(context.guards))
+            found += [one.literal or one.name for one in call.args]
+            found += call.keywords
+    for check in test.assertions:
+        found += [one.literal or one.name for one in check.expected]
+        found.append(check.actual and check.actual.name)
+    return found
+
+
+@lru_cache(maxsize=1)
+def _definitions(file: TestFile) -> dict[str, str]:
+    """The names that a file defines outside its tests, each with a hash of its definition."""
+    source, start, outside = file.source, 0, []
+    for first, last in sorted(test.span[1:] for test in file.tests if test.span.source is source):
+        outside.append(source.data[start:first])
+        start = max(start, last)
+    text = b"\n".join((*outside, source.data[start:])).decode(errors="replace")
+    found: dict[str, str] = {}
+    matches = list(_DEFINITION.finditer(text))
+    for match, following in zip(matches, [*matches[1:], None], strict=False):
+        name = match["constant"] or match["other"]
+        code = text[match.start() : following and following.start()]
+        found[name] = _hash(found.get(name, "") + code.partition("\n\n\n")[0].strip())
+    return found
+
+
+@lru_cache(maxsize=512)
+def _code_hash(source: Source, start: int, end: int) -> str:
+    code = source.data[start:end].decode(errors="replace")
+    return _hash(" ".join(filter(None, _TOKEN.findall(code))))
+
+
+def _hash(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
