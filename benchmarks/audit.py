@@ -96,7 +96,9 @@ def main(folders: list[str]) -> None:
             generate(Path(root), size)
             seconds, megabytes = audit(Path(root))
         costs.append(seconds)
-        print(f"{size:,} tests: {seconds:.1f} s, {megabytes:.0f} MB, {seconds / costs[0]:.1f} times")
+        print(
+            f"{size:,} tests: {seconds:.1f} s, {megabytes:.0f} MB, {seconds / costs[0]:.1f} times"
+        )
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ def suite(size):
 
 @pytest.fixture
 def crashing(monkeypatch, tmp_path):
-    """Makes a rule raise on `test_bad.py` a number of times. Workers are forked, so a file counts."""
+    """Makes a rule raise on `test_bad.py` some times. Workers are forked, so a file counts."""
 
     def install(times):
         tries = tmp_path / "tries"
@@ -102,7 +102,7 @@ def test_a_batch_that_fails_twice_is_not_assessed(project, audit, crashing):
 
 
 def test_a_declared_encoding_and_new_syntax_are_read(project, audit):
-    code = "# coding: latin-1\nfrom shop import f\ntype Id = int\ndef test_é[T]():\n    assert f() == 1\n"
+    code = "# coding: latin-1\nfrom a import f\ntype Id = int\ndef test_é[T]():\n assert f() == 1"
     project.write({"tests/test_a.py": code.encode("latin-1")})
     done, report = audit()
     assert (done.code, "1 of 1 test summarised" in report) == (0, True)

@@ -15,7 +15,9 @@ SEND = ("--judge-whole-files", "--yes")
 @pytest.fixture(autouse=True)
 def mixed_suite(project):
     files = {"tests/test_a.py": PYTHON, "tests/cart.test.js": JAVASCRIPT, "tests/cart_test.go": GO}
-    project.write({**files, "tests/helper.js": "export const x = 1;", "tests/node_modules/a.test.js": ""})
+    project.write(
+        {**files, "tests/helper.js": "export const x = 1;", "tests/node_modules/a.test.js": ""}
+    )
 
 
 def finds(quote):

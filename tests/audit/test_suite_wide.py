@@ -88,7 +88,9 @@ def test_export_reaches_the_suite_wide_questions(project):
 
 
 def test_files_named_for_the_work_get_one_regrouping(project):
-    project.write({"tests/test_sprint_1.py": a_test(), "tests/test_sprint_2.py": a_test(name="tax")})
+    project.write(
+        {"tests/test_sprint_1.py": a_test(), "tests/test_sprint_2.py": a_test(name="tax")}
+    )
     findings = project.run("audit", "tests", "--output-format", "json").json["findings"]
     [regrouping] = [one["help"] for one in findings if "Regroup" in one["help"]]
     assert "`sprint 1`, `sprint 2` under Cart" in regrouping

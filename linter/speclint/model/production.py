@@ -1,6 +1,5 @@
 """What the code under test declares about itself."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,17 +14,17 @@ class Member(NamedTuple):
     span: Span
 
 
-class ProductionCode(ABC):
+class ProductionCode:
     """The project's code in the test's language, read on demand: `file.facts(ProductionCode)`."""
 
-    @abstractmethod
     def is_present(self) -> bool:
         """Whether the project holds any."""
+        raise NotImplementedError
 
-    @abstractmethod
     def members(self, name: str) -> Sequence[Member]:
         """Every definition of a name."""
+        raise NotImplementedError
 
-    @abstractmethod
     def documents(self, name: str) -> bool:
         """Whether the project's manual mentions a name, which makes it part of the interface."""
+        raise NotImplementedError

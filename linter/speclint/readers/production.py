@@ -19,7 +19,9 @@ _NOT_PRODUCTION = frozenset(
 )
 _TEST_FILE = re.compile(r"^test_|_(?:test|spec)\.\w+$|^conftest\.py$")
 _RUBY_NAMES = rb"\bdef[ \t]+(?:self\.)?(\w+[?!=]?)|^[ \t]*(?:private[ \t]+)?attr_\w+[ (](.*)"
-_PYTHON_NAMES = rb"(?:\b(?:def|class)[ \t]+(_\w+)|(?:^[ \t]*|\.)(_\w+)[ \t]*(?::|=(?!=))|['\"](_\w+)['\"])"
+_PYTHON_NAMES = (
+    rb"(?:\b(?:def|class)[ \t]+(_\w+)|(?:^[ \t]*|\.)(_\w+)[ \t]*(?::|=(?!=))|['\"](_\w+)['\"])"
+)
 _SCOPES = ("class", "module", "singleton_class")
 _TRANSPARENT = ("if", "unless", "then", "else", "begin")
 _VISIBILITIES = {"public": False, "private": True, "protected": True}
@@ -72,7 +74,9 @@ class _Project(ProductionCode):
         return index
 
     def _documented(self) -> frozenset[str]:
-        paths = [path for top in ("docs", "doc") for path in _walk(self._view, top, (".md", ".rst"))]
+        paths = [
+            path for top in ("docs", "doc") for path in _walk(self._view, top, (".md", ".rst"))
+        ]
         manual = (path for path in paths if not re.search(r"(?i)change|history|release", path))
         texts = (source.text for path in manual if (source := self._view.optional_source(path)))
         return frozenset(name for text in texts for name in re.findall(r"[.`](_\w+)[`(]", text))

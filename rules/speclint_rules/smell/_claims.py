@@ -18,6 +18,7 @@ _TITLED_CODE = (
     r"(?:http |status )?([2-5]\d\d)\b(?! [a-z]+s\b)"
 )
 _SUCCESS = r"successful (?:response|status)|(?:returns?|is) (?:http )?success(?:ful)?$"
+_REFUSAL = r"^(?:should )?returns? (?:an? |http )?(not found|forbidden|unauthori[sz]ed)"
 _BOOLEAN = r"(?:^|\b(?:returns?|is|be|are) )(true|truthy|false|falsey|falsy)$"
 _RAISES = r"(?:^|\b(?:should|it|and) )(?:raises?|throws?)\b|\b(?:raises|throws)\b"
 _FAILURE_SIGNS = r"(?i)err|exc|rais|throw|fail|invalid|warn|status|flash|alert|rescue|reject|exit"
@@ -55,7 +56,7 @@ def promises_an_error(test: Test) -> bool:
 def _status(test: Test, checks: list[Assertion], denies: bool) -> Iterator[Contradiction]:
     title = re.split(r" (?:when|if|unless|after|given|on|for) ", phrase(test.title))[0]
     coded = [(check, code) for check in checks if (code := _status_code(check))]
-    if not coded or denies and not says(title, "not found"):
+    if not coded or (denies and not says(title, "not found")):
         return
     check, codes = coded[-1][0], {code for _, code in coded}
     claim = claim_of(test)
@@ -68,9 +69,8 @@ def _status(test: Test, checks: list[Assertion], denies: bool) -> Iterator[Contr
             yield check, f"status {found[1]}", f"status {coded[-1][1]}"
     elif re.search(_SUCCESS, claim) and min(codes) >= 400:
         yield check, "success", f"status {coded[-1][1]}"
-    elif found := re.search(r"^(?:should )?returns? (?:an? |http )?(not found|forbidden|unauthori[sz]ed)", claim):
-        if max(codes) < 300:
-            yield check, f"`{found[1]}`", f"status {coded[-1][1]}"
+    elif (found := re.search(_REFUSAL, claim)) and max(codes) < 300:
+        yield check, f"`{found[1]}`", f"status {coded[-1][1]}"
 
 
 def _status_code(check: Assertion) -> int:
@@ -88,9 +88,13 @@ def _status_code(check: Assertion) -> int:
     return given if isinstance(given, int) and 100 <= given < 600 else 0
 
 
-def _raising(test: Test, checks: list[Assertion], claim: str, denies: bool) -> Iterator[Contradiction]:
+def _raising(
+    test: Test, checks: list[Assertion], claim: str, denies: bool
+) -> Iterator[Contradiction]:
     raising = [check for check in checks if check.kind == "raises"]
-    if denies and re.search(r"\b(?:not|never) (?:raises?|throws?)(?: an?| any)?(?: errors?| exceptions?)?$", claim):
+    if denies and re.search(
+        r"\b(?:not|never) (?:raises?|throws?)(?: an?| any)?(?: errors?| exceptions?)?$", claim
+    ):
         if len(raising) == len(checks) and not any(check.negated for check in raising):
             yield raising[0], "no error", "an error"
     elif promises_an_error(test) and not any(not check.negated for check in raising):
@@ -105,7 +109,9 @@ def _may_expect_failure(test: Test, checks: list[Assertion]) -> bool:
     if any(one.kind in ("other", "failure") or _status_code(one) >= 300 for one in checks):
         return True
     body = code_of(test) + " ".join(test.metadata.values())
-    return bool(re.search(_FAILURE_SIGNS, body)) or any(c.callee == "unresolved" for c in test.calls)
+    return bool(re.search(_FAILURE_SIGNS, body)) or any(
+        c.callee == "unresolved" for c in test.calls
+    )
 
 
 def _demands(check: Assertion) -> bool | None:
@@ -136,7 +142,9 @@ def _effect(checks: list[Assertion], denied: bool, verb: str, rest: str) -> Iter
     check = checks[0]
     things = {word.removesuffix("s") for word in rest.split()} - {"a", "an", "the", "new", "any"}
     watched = {word.removesuffix("s") for word in phrase(check.actual_span.text).split()}
-    if not things or says(rest, r"duplicate\w*|only|more|second|another|extra|other|twice|again|or"):
+    if not things or says(
+        rest, r"duplicate\w*|only|more|second|another|extra|other|twice|again|or"
+    ):
         return
     if check.kind == "change" and things <= watched:
         if (not check.negated and not _has_zero(check, "by")) == denied:
@@ -145,9 +153,9 @@ def _effect(checks: list[Assertion], denied: bool, verb: str, rest: str) -> Iter
         message = set(phrase(check.expected[0].string or "").split())
         never = check.negated or _has_zero(check, "exactly", "times", "at_most")
         named = {word.removesuffix("s") for word in message}
-        if named and named <= things <= named | watched and never != denied:
-            if not any(link.name == "with" for link in check.chain):
-                yield check, *(("no call", "one") if denied else ("a call", "none"))
+        is_plain = not any(link.name == "with" for link in check.chain)
+        if is_plain and named and named <= things <= named | watched and never != denied:
+            yield check, *(("no call", "one") if denied else ("a call", "none"))
 
 
 def _has_zero(check: Assertion, *links: str) -> bool:

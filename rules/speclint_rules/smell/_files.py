@@ -27,7 +27,9 @@ def files_behind(value: Value, name_pattern: re.Pattern[str]) -> list[Named]:
 
 
 def reads_in(value: Value) -> list[Call]:
-    return [part for part in value.parts() if isinstance(part, Call) and _READS.fullmatch(part.name)]
+    return [
+        part for part in value.parts() if isinstance(part, Call) and _READS.fullmatch(part.name)
+    ]
 
 
 def makes_its_own_files(test: Test) -> bool:
@@ -36,7 +38,9 @@ def makes_its_own_files(test: Test) -> bool:
     if any(_WRITES.fullmatch(call.name) for call in calls):
         return True
     names = [one.name for one in test.bindings if not one.frame.root.everywhere]
-    return bool(_TEMPORARY.search(" ".join((test.header.text, *names, *(c.root.name for c in calls)))))
+    return bool(
+        _TEMPORARY.search(" ".join((test.header.text, *names, *(c.root.name for c in calls))))
+    )
 
 
 def is_explained(test: Test, line: int) -> bool:

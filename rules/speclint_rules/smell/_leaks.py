@@ -75,7 +75,9 @@ def why_restored(test: Test, write: Write, writes: list[Write]) -> str:
     mention = rf"(?<!\w)(?:{re.escape(write.holder_word)}|{re.escape(write.key or write.holder)})\b"
     spans = [test.span, *(one.span for one in test.reaches)]
     spans += [span for group in test.groups for span in (group.header, *group.opaque)]
-    if any(re.search(rf"\b(?:{restorers})\b[^\n]*(?:\(\s*[^\n]*)?{mention}", s.text) for s in spans):
+    if any(
+        re.search(rf"\b(?:{restorers})\b[^\n]*(?:\(\s*[^\n]*)?{mention}", s.text) for s in spans
+    ):
         return "a helper restores it"
     for double in test.doubles:
         if double.kind == "constant" and double.target and double.target.name == write.holder:
@@ -89,7 +91,11 @@ def _tidier(test: Test, write: Write, end: int) -> str:
     """Code that is not read, and whose name or place says that it may undo the write."""
     for call in test.calls:
         owner = call.root
-        is_near = write.holder.startswith(owner.name) if owner.form == "constant" else call.callee != "builtin"
+        is_near = (
+            write.holder.startswith(owner.name)
+            if owner.form == "constant"
+            else call.callee != "builtin"
+        )
         is_around = call.order > end or not call.in_body or call.receiver is None
         if is_near and is_around and re.search(_TIDIES, call.name):
             return f"`{call.name}` may restore it"

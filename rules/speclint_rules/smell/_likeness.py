@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
 
 from speclint import TestSummary
 
@@ -47,9 +46,9 @@ def near_copies(tests: Sequence[TestSummary]) -> Iterator[tuple[TestSummary, Tes
 
 
 def _close_in(tests: Sequence[TestSummary]) -> Iterator[tuple[TestSummary, TestSummary]]:
-    from rensa import RMinHash, RMinHashLSH
+    from rensa import RMinHash, RMinHashLSH  # type: ignore[import-untyped]
 
-    index: Any = RMinHashLSH(0.5, _PERMUTATIONS, _BANDS)
+    index = RMinHashLSH(0.5, _PERMUTATIONS, _BANDS)
     for number, test in enumerate(tests):
         tokens = of(test).text.split()
         minhash = RMinHash(_PERMUTATIONS, 1)

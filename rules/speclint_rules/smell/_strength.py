@@ -9,7 +9,7 @@ from ._words import phrase, says, words
 
 _SIZES = ("len", "size", "length", "count")
 _BOOLEAN_WORD = (
-    r"is|are|was|has|have|can|should|needs|must|not|no|any|all|bool|ok|valid\w*|verify|check|save|ready|"
+    r"is|are|was|has|have|can|should|must|not|no|any|all|bool|ok|valid\w*|verify|check|save|ready|"
     r"update|destroy|delete|equals?|eq|same|contains?|exists?|match(?:es)?|allows?|supports?|"
     r"success|flag|debug|\w+(?:ed|able|ible|ive|ing|ent|less|ful)|is\w+|has\w+|\w+swith"
 )

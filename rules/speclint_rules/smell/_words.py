@@ -6,7 +6,9 @@ from functools import cache, lru_cache
 from speclint import Test
 
 _WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
-_CONDITION = r" (?:when|if|unless|given|after|before|because|while|even|but|until|once|on|for|with|without) "
+_CONDITION = (
+    r" (?:when|if|unless|given|after|before|because|while|even|but|until|once|on|for|with|without) "
+)
 
 
 def words(text: str) -> list[str]:

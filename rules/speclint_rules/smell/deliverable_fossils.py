@@ -77,7 +77,9 @@ class DeliverableFossils(SuiteRule):
         "project's own work or to an item in a tracker. Pass if it is the product's vocabulary.",
         (
             Sample("fail", "tests/test_run.py", _SAMPLE.format("billing", "invoice_count")),
-            Sample("pass", "tests/test_run.py", _SAMPLE.format("clinical_trial", "second_stage_arms")),
+            Sample(
+                "pass", "tests/test_run.py", _SAMPLE.format("clinical_trial", "second_stage_arms")
+            ),
         ),
     )
 
@@ -90,13 +92,16 @@ class DeliverableFossils(SuiteRule):
         if fossil is None:
             return ()
         draft = behaviour_of(test) if test.state == "runs" else ""
-        help = f"Name the behaviour{f', as in `{draft}`' if draft else ''}; a comment can cite the work."
+        example = f", as in `{draft}`" if draft else ""
+        help = f"Rename it for the behaviour{example}. A comment can cite the work."
         return (_verdict(fossil, what, test.header, help, [test]),)
 
     def check_file(self, file: TestFile) -> Verdicts:
         for fossil, what, span, tests in _containers(file):
             subject = commonest(test for test in tests if test.state == "runs")
-            help = f"Name it for its subject{f', `{subject}`' if subject else ''}, and its behaviour."
+            help = (
+                f"Name it for its subject{f', `{subject}`' if subject else ''}, and its behaviour."
+            )
             yield _verdict(fossil, what, span, help, tests)
 
     def summarise_file(self, file: TestFile) -> object:
@@ -114,7 +119,7 @@ class DeliverableFossils(SuiteRule):
         places = [place for some in by_subject.values() for place in some]
         if len({text for _, text in places}) > 1:
             moves = [
-                f"{', '.join(dict.fromkeys(text for _, text in some[:_MOST_NAMED]))} under {subject}"
+                f"{', '.join(sorted({text for _, text in some})[:_MOST_NAMED])} under {subject}"
                 for subject, some in list(by_subject.items())[:_MOST_NAMED]
             ]
             message = f"{len(places)} files or groups are organised by ticket or phase"
@@ -144,14 +149,23 @@ def _verdict(fossil: Fossil, what: str, span: Span, help: str, tests: Sequence[T
         return Pass(f"`{fossil.text}` stands beside a name that states the behaviour", True)
     code = " ".join(code_of(test) for test in tests if test.state == "runs")
     word = rf"\b{fossil.word}s?\b"
-    is_used = fossil.text in code if fossil.kind == "ticket" else re.search(word, phrase(_bare(code)))
+    is_used = (
+        fossil.text in code if fossil.kind == "ticket" else re.search(word, phrase(_bare(code)))
+    )
     if is_used and fossil.word not in ("after", "before", "post", "pre", "since"):
         return Pass(f"`{fossil.text}` is a word of the product", near_miss=True)
     message = f"this {what} is named for `{fossil.text}`, not for a behaviour"
     fault = Fail(span.first_line(), message, help)
-    nearby = re.findall(word, phrase(re.sub(r"(?m)^\s*(?:def|class|it|describe|context)\b.*", "", _bare(span.source.text))))
+    nearby = re.findall(
+        word,
+        phrase(
+            re.sub(r"(?m)^\s*(?:def|class|it|describe|context)\b.*", "", _bare(span.source.text))
+        ),
+    )
     if fossil.kind == "stage" and nearby:
-        return Unsure(f"Is `{fossil.text}` about the project's work, not its product?", fault, fossil.text)
+        return Unsure(
+            f"Is `{fossil.text}` about the project's work, not its product?", fault, fossil.text
+        )
     return fault
 
 

@@ -81,7 +81,9 @@ class ImplementationCoupled(Rule):
         "found. Fail if the titles or the names show that it is an internal of the code under "
         "test. Pass if it is public interface, or belongs to a library or to the test itself.",
         (
-            Sample("fail", "spec/parcel_spec.rb", _SAMPLE.format("has a private helper", "raw_mass")),
+            Sample(
+                "fail", "spec/parcel_spec.rb", _SAMPLE.format("has a private helper", "raw_mass")
+            ),
             Sample("pass", "spec/parcel_spec.rb", _SAMPLE.format("has a public reader", "kilos")),
         ),
     )
@@ -104,7 +106,9 @@ def _is_worth_a_look(test: Test) -> bool:
         if name in _SENDS or "_variable_" in name or (name[:1] == "_" and name[-1] != "_"):
             return True
     frames = (frame for frame in test.trace.frames if not frame.root.everywhere)
-    return any(_MEMBER.search(one.source.data, one.at.start_byte, one.at.end_byte) for one in frames)
+    return any(
+        _MEMBER.search(one.source.data, one.at.start_byte, one.at.end_byte) for one in frames
+    )
 
 
 def _judged(test: Test, uses: list[Value], code: str) -> Iterator[Verdict]:

@@ -11,6 +11,7 @@ _OUTCOMES = (
     r"saved|created|deleted|updated|sent|passed|enabled|allowed|authori[sz]ed|started|loaded|"
     r"ready|warning|timeout|exists?|installed|processed|accepted|changed"
 )
+_BARE_OUTCOME = rf"(?:{_OUTCOMES})(?: \w+)?"
 _NEGATIONS = r"not|no|nothing|cannot|never|missing"
 _HELP = "Check an error class, an exit code or a parsed field, or match the whole message."
 _SAMPLE = """from tool import main
@@ -90,9 +91,8 @@ class LooseTextOracle(Rule):
         said = [phrase(text) for _, text in loose]
         if any(says(one, _NEGATIONS) for one in said):
             return (Pass("the opposite message would not match", near_miss=True),)
-        if all(says(one, _OUTCOMES) for one in said) and (" " not in said[0] or len(loose) == 1):
-            if " " not in said[0] or re.fullmatch(rf"(?:{_OUTCOMES}) \w+", said[0]):
-                return (fault,)
+        if all(re.fullmatch(_BARE_OUTCOME, one) for one in said):
+            return (fault,)
         return (Unsure(f"Would a message about another outcome also hold `{text}`?", fault),)
 
 
@@ -131,6 +131,9 @@ def _is_generic_error(test: Test, check: Assertion) -> bool:
 
 
 def _is_bare_error(test: Test, check: Assertion) -> bool:
-    return _is_generic_error(test, check) and len(check.expected) <= 1 and not check.negated and (
-        all(one.form != "pattern" for one in check.expected)
+    return (
+        _is_generic_error(test, check)
+        and len(check.expected) <= 1
+        and not check.negated
+        and (all(one.form != "pattern" for one in check.expected))
     )

@@ -5,7 +5,9 @@ from speclint import Assertion, Fail, Pass, Related, Rule, Test, Value, Verdicts
 from ._files import Named, files_behind, is_explained, makes_its_own_files, reads_in
 from ._steps import own_checks, values_in
 
-_DATA = re.compile(r"(?i)\.(?:\w*json\w?|csv|tsv|ya?ml|xml|txt|gpx|xlsx?|parquet|dat|log|toml|sql)$")
+_DATA = re.compile(
+    r"(?i)\.(?:\w*json\w?|csv|tsv|ya?ml|xml|txt|gpx|xlsx?|parquet|dat|log|toml|sql)$"
+)
 _DATA_FOLDER = re.compile(r"(?i)fixture|data|sample|resource|support|\bfiles\b")
 _HELP = "Derive the value from the data, name it, or say in a comment why it is right."
 
@@ -86,7 +88,9 @@ def _data_behind(test: Test, check: Assertion) -> Named | None:
         sources += [call for call in test.calls if check.span.contains(call.entry_span)]
     for source in sources:
         if files := files_behind(source, _DATA):
-            names = (part.string or part.name for part in source.parts() if part.form != "attribute")
+            names = (
+                part.string or part.name for part in source.parts() if part.form != "attribute"
+            )
             around = " ".join(names).replace(files[0].name.rpartition("/")[2], "")
             if reads_in(source) or _DATA_FOLDER.search(around):
                 return files[0]
@@ -101,8 +105,11 @@ def _is_accounted_for(test: Test, check: Assertion, expected: Value) -> bool:
         return True
     others = values_in(step for step in test.steps if step is not check)
     return any(
-        one is not expected and one.form == "literal" and (
-            one.literal == expected.literal or (expected.string and text in (one.string or "").lower())
+        one is not expected
+        and one.form == "literal"
+        and (
+            one.literal == expected.literal
+            or (expected.string and text in (one.string or "").lower())
         )
         for one in others
     )

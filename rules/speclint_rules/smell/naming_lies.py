@@ -7,13 +7,14 @@ from ._steps import CANNOT_FAIL, code_of, own_checks
 from ._twins import twins_in
 from ._words import claim_of, phrase, words
 
+_ABSENCE = r"\bnot?\b|not_|_not\b|no_|refute|nil|none|empty|\b\d\b|false|count|raise"
 # What a title may promise, and the signs of it in a test's code.
 _TRACES = {
     r"redirects?": r"redirect|location|30\d|found|see_other|moved|path|url|follow|page",
     r"(?:sends?|delivers?) (?:an? |the )?e?mails?": r"mail|deliver|sent|outbox|send|enqueue|job",
     r"enqueues?": r"queue|job|perform|delay|later|async|task|worker",
     r"logs (?:an? |the )?(?:warning|error|message)": r"log|output|std|warn|error|puts|print|record",
-    r"(?:does not|never) creates?": r"\bnot?\b|not_|_not|refute|no_|nil|none|empty|\b\d\b|false|count|raise",
+    r"(?:does not|never) creates?": _ABSENCE,
 }
 # Most titles hold none of the words that any check below needs.
 _OUTCOME = re.compile(
@@ -119,4 +120,6 @@ class NamingLies(Rule):
 def _untraced(test: Test, claim: str) -> Unsure:
     message = f"the title says `{claim}`, and nothing in the test shows it"
     fault = Fail(test.header.first_line(), message, _HELP, tests=[test])
-    return Unsure(f"The title says `{claim}`. Could the test pass if that were false?", fault, claim)
+    return Unsure(
+        f"The title says `{claim}`. Could the test pass if that were false?", fault, claim
+    )

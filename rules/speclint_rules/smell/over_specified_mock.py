@@ -153,7 +153,10 @@ def _count(check: Assertion, path: list[str]) -> int:
             for link in check.chain
             if link.name in ("exactly", "times", "twice", "thrice")
         ]
-    elif check.kind not in ("equality", "interaction") or path[0] not in ("call_count", "await_count"):
+    elif check.kind not in ("equality", "interaction") or path[0] not in (
+        "call_count",
+        "await_count",
+    ):
         return 0
     return next((number for number in numbers if isinstance(number, int)), 0)
 

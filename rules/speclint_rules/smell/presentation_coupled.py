@@ -76,7 +76,9 @@ class PresentationCoupled(Rule):
         "is the job of the code under test.",
         (
             Sample("fail", "tests/test_card.py", _SAMPLE.format("card_helper", "shows_the_name")),
-            Sample("pass", "tests/test_card.py", _SAMPLE.format("card_builder", "emits_theme_tags")),
+            Sample(
+                "pass", "tests/test_card.py", _SAMPLE.format("card_builder", "emits_theme_tags")
+            ),
         ),
     )
 

@@ -102,7 +102,11 @@ class PseudoTested(Rule):
         "check would then fail, or if the title says that nothing should happen.",
         (
             Sample("fail", "tests/test_plan.py", _SAMPLE.format("upgrades", "upgrade", "trial")),
-            Sample("pass", "tests/test_plan.py", _SAMPLE.format("renewal_stops_short_of_gold", "renew", "gold")),
+            Sample(
+                "pass",
+                "tests/test_plan.py",
+                _SAMPLE.format("renewal_stops_short_of_gold", "renew", "gold"),
+            ),
         ),
     )
 
@@ -187,5 +191,7 @@ def _ruled_out(test: Test, check: Assertion) -> Verdict | None:
 
 def _ask(check: Assertion, doubt: str) -> Unsure:
     message = f"the test would pass if its action did nothing: {doubt}"
-    fault = Fail(check.span.first_line(), message, "Check something that only the action can cause.")
+    fault = Fail(
+        check.span.first_line(), message, "Check something that only the action can cause."
+    )
     return Unsure(f"Would the test pass if its action did nothing, given that {doubt}?", fault)

@@ -6,7 +6,6 @@ from speclint import (
     FileSummary,
     Pass,
     Related,
-    Sample,
     SuiteFault,
     SuiteRule,
     Test,
@@ -18,7 +17,9 @@ from speclint import (
 from ._twins import is_comparable, twins_in
 from ._words import phrase, says
 
-_ON_PURPOSE = r"again|twice|second (?:time|run)|isolat\w+|leak\w*|(?:between|across) (?:tests|examples)"
+_ON_PURPOSE = (
+    r"again|twice|second (?:time|run)|isolat\w+|leak\w*|(?:between|across) (?:tests|examples)"
+)
 _MERGE = "Merge the two, or make the difference between them plain."
 
 

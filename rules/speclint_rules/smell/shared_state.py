@@ -50,7 +50,7 @@ class SharedState(Rule):
     ## Look-alikes
 
     Values that are only read, or are built for each test, are fine. So is a change that is stubbed,
-    or restored by the test, a hook or a fixture. A change is reported only when none of these holds.
+    or restored by the test, a hook or a fixture. None of these holds for a reported change.
 
     ## Example
 
@@ -106,7 +106,7 @@ def _effects(test: Test) -> tuple[list[Write], list[Change]]:
     """Its writes to the state of the process, and to values that are made once for many tests."""
     mutators = test.file.vocabulary["mutators"]
     writes = [Write(one, one.name, "") for one in test.bindings if one.name[:1] == "$"]
-    changes = []
+    changes: list[Change] = []
     for call in test.calls:
         receiver, name = call.receiver, call.name
         if receiver is None:

@@ -153,7 +153,9 @@ def _slip(check: Assertion) -> Fail | None:
             message = "`approx` compares nothing until it stands beside `==`"
             return Fail(check.span.first_line(), message, "Write `actual == approx(expected)`.")
         if note is not None and _is_meant_as_expected(note, plain(actual), check):
-            message = f"`{note.span.brief(30)}` is only the failure message, so any true value passes"
+            message = (
+                f"`{note.span.brief(30)}` is only the failure message, so any true value passes"
+            )
             return Fail(check.span.first_line(), message, "Compare the two for equality.")
     elif check.kind in ("pattern", "raises"):
         for one in check.expected:

@@ -94,7 +94,9 @@ class WrongLevel(SuiteRule):
         "disk, or if the placing is deliberate.",
         (
             Sample("fail", "tests/integration/test_tool.py", _SAMPLE.format("double")),
-            Sample("pass", "tests/integration/test_tool.py", _SAMPLE.format("rows_in_live_postgres")),
+            Sample(
+                "pass", "tests/integration/test_tool.py", _SAMPLE.format("rows_in_live_postgres")
+            ),
         ),
     )
 
@@ -109,7 +111,9 @@ class WrongLevel(SuiteRule):
         return ()
 
     def check_file(self, file: TestFile) -> Verdicts:
-        tests = [test for test in file.tests if test.state == "runs" and _tier(test) == "integration"]
+        tests = [
+            test for test in file.tests if test.state == "runs" and _tier(test) == "integration"
+        ]
         inside = [test for test in tests if not _may_leave(test)]
         span = file.source.line_span(1)
         if inside and len(inside) == len(tests):
@@ -165,14 +169,16 @@ def _is_stubbed(test: Test, call: Call) -> bool:
     owner = call.receiver.name if call.receiver else ""
     for double in test.doubles:
         method = double.method.rpartition(".")[2]
-        if method in (call.name, owner) or (double.kind == "http" and owner.startswith(("Net", "requests", "httpx", "urllib"))):
+        if method in (call.name, owner) or (
+            double.kind == "http" and owner.startswith(("Net", "requests", "httpx", "urllib"))
+        ):
             return True
     return bool(re.search(_INTERCEPTS, f"{test.header.text} {test.metadata} {code_of(test)}"))
 
 
 def _may_leave(test: Test) -> bool:
     """Production code is not read, so any hint of I/O, or of an unknown helper, counts."""
-    if test.requests or next(_escapes(test), None) or test.metadata.get("type"):
+    if test.requests or any(_escapes(test)) or test.metadata.get("type"):
         return True
     if any(one.scope == "fixture" and one.value.form == "unknown" for one in test.bindings):
         return True

@@ -38,7 +38,9 @@ _CONTEXT_WINDOW = 200_000
     default="markdown",
     help="JSON and SARIF go to standard output, and audit.md is still written.",
 )
-@click.option("-o", "--output-file", metavar="FILE", help="Write the report here, under a new name.")
+@click.option(
+    "-o", "--output-file", metavar="FILE", help="Write the report here, under a new name."
+)
 @click.option(
     "--judge-whole-files",
     is_flag=True,
@@ -117,7 +119,9 @@ def _coverage(found: "Audit") -> list[str]:
 
     findings = sum(finding.rule in found.smells for finding in found.report.findings)
     tests = plural(found.manifest.summarised, "test")
-    totals = f"{plural(findings, 'finding')} and {len(found.report.undecided):,} undecided in {tests}"
+    totals = (
+        f"{plural(findings, 'finding')} and {len(found.report.undecided):,} undecided in {tests}"
+    )
     if found.not_assessed:
         names = [problem.path for problem in found.not_assessed]
         more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""

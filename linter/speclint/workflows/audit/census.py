@@ -30,9 +30,7 @@ _LANGUAGES = [
     ("Gherkin", "feature", r"^[ \t]*(?:Scenario(?: Outline)?|Example):"),
 ]  # fmt: skip
 _BY_SUFFIX = {
-    suffix: (name, pattern)
-    for name, suffixes, pattern in _LANGUAGES
-    for suffix in suffixes.split()
+    suffix: (name, pattern) for name, suffixes, pattern in _LANGUAGES for suffix in suffixes.split()
 }
 _HAVE_READERS = ("rb", "py")
 _TEST_NAME = re.compile(r"^test[_-]|[._-](?:test|spec|cy)s?\.\w+$|[a-z](?:Tests?|Spec|IT)\.\w+$")

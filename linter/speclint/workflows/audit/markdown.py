@@ -152,7 +152,9 @@ class _Writer:
             yield _bullets(
                 *(
                     f"`{slug}`: {self._place(*case.fault.location[:2])}: {markdown(case.text)}"
-                    + "".join(f" See {self._place(*n.location[:2])}." for n in case.fault.related[:1])
+                    + "".join(
+                        f" See {self._place(*n.location[:2])}." for n in case.fault.related[:1]
+                    )
                     + ("" if case.reason == "no judge" else f" ({markdown(case.reason)})")
                     for case in group
                 )

@@ -156,7 +156,8 @@ def _not_assessed(done: Run, manifest: Manifest, whole: WholeFiles | None) -> It
 
 
 def _near_misses(results: Sequence[FileResult]) -> tuple[list[NearMiss], Counter[str]]:
-    found, counts = [], Counter[str]()
+    found: list[NearMiss] = []
+    counts = Counter[str]()
     for result in results:
         if result.digest:
             found += map(NearMiss._make, result.digest["near_misses"])

@@ -89,7 +89,9 @@ class _Suite:
     def finding(self, fault: SuiteFault) -> Finding:
         slug, at = self._rule.slug, fault.at
         subject, location = self._subjects[id(at)], self._location(at)
-        test = TestRef(location.path, location.line, at.name) if isinstance(at, TestSummary) else None
+        test = (
+            TestRef(location.path, location.line, at.name) if isinstance(at, TestSummary) else None
+        )
         identity = "\0".join((slug, location.path, test.name if test else "", "suite"))
         settings = self._done.project.scope_of(location.path).settings
         return Finding(

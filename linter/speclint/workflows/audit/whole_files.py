@@ -64,7 +64,9 @@ def parts_of(done: Run, files: Sequence[ForeignFile], smells: Sequence[str]) -> 
             text = f"Which tests of this {file.language} file have which of the faults?"
             if len(lines) < len(file.lines):
                 first, last = _title(source, lines[0]), _title(source, lines[-1])
-                text += f" Judge only tests {start + 1} to {start + len(lines)}: `{first}` to `{last}`."
+                text += (
+                    f" Judge only tests {start + 1} to {start + len(lines)}: `{first}` to `{last}`."
+                )
             key = key_prefix(source.text) + short_hash("\0".join((*smells, str(start))), 12)
             question = Question(key, "audit", criteria, text, file.path, excerpts)
             yield Part(question._replace(kinds=tuple(smells)), file, lines, tokens_in(source.text))
