@@ -61,7 +61,7 @@ def progress(quiet: bool = False, doing: str = "Checking") -> Iterator[Callable[
             return
         due = time.monotonic() + (0.1 if on_terminal else _SECONDS_BETWEEN_LINES)
         if on_terminal and done < total:
-            bar = bar or _start_bar(doing)
+            bar = bar or _start_bar(doing, done, total)
             bar.update(bar.task_ids[0], completed=done, total=total, refresh=True)
         elif done < total:
             print(f"{doing}: {done:,} of {total:,} files", file=sys.stderr, flush=True)
@@ -80,7 +80,7 @@ def progress(quiet: bool = False, doing: str = "Checking") -> Iterator[Callable[
             bar.stop()
 
 
-def _start_bar(doing: str) -> "Progress":
+def _start_bar(doing: str, done: int, total: int) -> "Progress":
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
@@ -95,7 +95,7 @@ def _start_bar(doing: str) -> "Progress":
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    bar.add_task(doing)
+    bar.add_task(doing, completed=done, total=total)
     bar.start()
     return bar
 
