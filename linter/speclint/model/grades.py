@@ -32,7 +32,7 @@ class Grade(NamedTuple):
     @property
     def result(self) -> Literal["pass", "fail"] | None:
         """Unknown never reads as a pass, and a failure stands whatever else is unknown."""
-        if self.slugs("fail"):
+        if self.rules and self.rules[0].verdict == "fail":
             return "fail"
         return "pass" if self.rules and not self.slugs("undecided") else None
 

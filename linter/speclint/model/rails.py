@@ -84,7 +84,6 @@ class Model(NamedTuple):
     enums: Mapping[str, Sequence[str]]
     methods: frozenset[str]
     reads: Callable[[str], Reads]
-    has_own_param: bool = False  # a URL holds something other than its id
 
 
 class Default(NamedTuple):
@@ -154,6 +153,10 @@ class RailsApp:
     def own_class(self, name: str, scope: str = "") -> OwnClass | None:
         return None
 
+    def has_id_in_urls(self, model: str) -> bool:
+        """Whether a model is known to leave `to_param` as it is."""
+        return False
+
     def inflect(self, word: str, plural: bool) -> str | None:
         return None
 
@@ -161,6 +164,6 @@ class RailsApp:
         """Whether a constant that the application does not define must come from a gem."""
         return False
 
-    def says(self, text: str, route: Route | None = None) -> bool:
-        """Whether the application's code, templates or translations hold this text."""
+    def says(self, texts: Sequence[str], route: Route | None = None) -> bool:
+        """Whether the application's code, templates or translations hold any of some texts."""
         return False

@@ -1,5 +1,6 @@
 """Grades as Markdown summaries, and as JSON."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -47,7 +48,14 @@ def outside_examples(specs: Sequence[SpecGrades], project: Project) -> str:
     return "\n".join([heading, *lines, ""]) if findings else ""
 
 
-def grade_json(grade: Grade, project: Project) -> dict[str, Any]:
+def as_json(grades: Sequence[Grade], project: Project) -> str:
+    """An example to a line: Python's fast encoder cannot indent. A CI log would obey `##[`."""
+    rows = ",\n".join(f"  {json.dumps(_json_row(grade, project))}" for grade in grades)
+    rows = rows.replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b")
+    return f'{{"version": 1, "tests": [\n{rows}\n]}}\n'
+
+
+def _json_row(grade: Grade, project: Project) -> dict[str, Any]:
     test = grade.test
     row = {
         "path": project.shown(test.path),

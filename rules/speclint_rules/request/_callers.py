@@ -18,7 +18,7 @@ from speclint import (
     text_of,
 )
 from speclint_rules.request._example import Example, words_in
-from speclint_rules.request._records import factory_call, factory_of
+from speclint_rules.request._records import factory_call
 
 _IN = r"(?:signed|logged)[ -]?in"
 _ANONYMOUS = re.compile(
@@ -65,7 +65,7 @@ class Caller(NamedTuple):
     session: Span | None  # the sign-in that is in force
     token: bool
     unknown: bool  # something that cannot be read may authenticate
-    who: frozenset[str]  # the words that the signed-in object is known by
+    who: tuple[Value | str, ...]  # what was signed in, and the name of the helper that did it
     signed_out: Span | None
 
 
@@ -100,7 +100,7 @@ def _named(known: frozenset[str], text: str, title: str, is_own: bool) -> Named 
     return Named(kind, title) if kind == "session" or _AUTHENTICATED.search(text) else None
 
 
-def roles_in(known: frozenset[str], words: list[str] | frozenset[str]) -> set[str]:
+def roles_in(known: frozenset[str], words: list[str]) -> set[str]:
     spelt = {"administrator": "admin", "mod": "moderator"}
     return {spelt.get(word, word) for word in (one.removesuffix("s") for one in words)} & known
 
@@ -109,22 +109,25 @@ def caller_of(example: Example, request: Request) -> Caller:
     test = example.test
     session = signed_out = None
     unknown = False
-    who: set[str] = set()
+    who: list[Value | str] = []
     helper = None
+    names = (frame.name for frame in test.trace.frames if frame.kind == "helper")
+    has_helper = any(signs_in(test, name) or signs_out(test, name) for name in names)
     proxies = {call.receiver for call in test.calls if call.receiver and route_helper(call)}
     for step in test.steps[: request.call.order]:
-        around = sign_in_around(test, step) if step.frame.caller else None
+        frame = step.context.frame
+        around = sign_in_around(test, step) if frame.caller and has_helper else None
         if around:
             if around is not helper and signs_out(test, around.name):
                 session, signed_out = None, around.call_span
             elif around is not helper:
-                session, signed_out, who = around.call_span, None, set(words_in(around.name))
+                session, signed_out, who = around.call_span, None, [around.name]
             helper = around
-            who |= _known_by(example, step.value) if isinstance(step, Binding) else set()
+            who += [step.value] if isinstance(step, Binding) else []
         elif isinstance(step, Double) and _CURRENT_USER.fullmatch(step.method):
             is_nobody = any(one.form == "literal" and not one.literal for one in step.returns)
             session, unknown = None if is_nobody else step.span, True
-            who = {word for one in step.returns for word in _known_by(example, one)}
+            who = [*step.returns]
         elif isinstance(step, Request):
             is_login = step.verb == "POST" and step.path and _LOGIN_PATH.search(step.path.span.text)
             session = step.span if is_login else session
@@ -134,10 +137,7 @@ def caller_of(example: Example, request: Request) -> Caller:
                 session, signed_out = None, step.span
             elif signs_in(test, step.name):
                 session, signed_out = step.span, None
-                who = {
-                    *words_in(step.name),
-                    *(w for one in step.args for w in _known_by(example, one)),
-                }
+                who = [step.name, *step.args]
             else:
                 unknown |= (step.callee == "unresolved" and step not in proxies) or step.name in (
                     "cookies",
@@ -150,8 +150,8 @@ def caller_of(example: Example, request: Request) -> Caller:
             if request.call.name.endswith("_as_user")
             else _at_user(example, request)
         )
-        who = _known_by(example, user) if user else set()
-    return Caller(session, token, unknown or opaque, frozenset(who), signed_out)
+        who = [user] if user else []
+    return Caller(session, token, unknown or opaque, tuple(who), signed_out)
 
 
 def _at_user(example: Example, request: Request) -> Value | None:
@@ -185,14 +185,20 @@ def _spelt_out(value: Value) -> list[Value]:
     return [value, *(part for one in merged for part in _spelt_out(one))]
 
 
-def _known_by(example: Example, value: Value) -> set[str]:
+def roles_of(example: Example, caller: Caller) -> set[str]:
+    words = [word for one in caller.who for word in _known_by(example, one)]
+    return roles_in(example.words["roles"], words)
+
+
+def _known_by(example: Example, value: Value | str) -> set[str]:
+    if isinstance(value, str):
+        return set(words_in(value))
     names = [
         one.name for one in example.test.bindings if one.value is value and one.scope != "parameter"
     ]
     names.append(value.name)
     if made := factory_call(example, value):
-        factory = factory_of(example, made)
-        names += [arg.string or "" for arg in made.args] + [factory.model if factory else ""]
+        names += [arg.string or "" for arg in made.args]
     for key, given in value.keywords.items():
         names += (
             [key]

@@ -125,6 +125,7 @@ def is_status_check(assertion: Assertion) -> bool:
     return is_code and actual is not None and is_response(actual.receiver)
 
 
+@lru_cache(maxsize=4096)
 def words_in(name: str) -> list[str]:
     """`totalDistance` and `total_distance` both give `total` and `distance`."""
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]

@@ -30,9 +30,11 @@ def http_stubs(example: Example) -> list[HttpStub]:
     test = example.test
     made = (one.target for one in test.doubles if one.kind == "http")
     stubs = [HttpStub(call, *call.args[:2]) for call in made if isinstance(call, Call)]
-    direct = (call for call in test.calls if call.name == "stub_request" and call.receiver)
+    helpers = example.words["http-stub-helpers"]
+    named = [call for call in test.calls if "stub" in call.name or call.name in helpers]
+    direct = (call for call in named if call.name == "stub_request" and call.receiver)
     stubs += [HttpStub(call, *call.args[:2]) for call in direct]
-    stubs += [HttpStub(call) for call in test.calls if _is_gem_stub(example, call)]
+    stubs += [HttpStub(call) for call in named if _is_gem_stub(example, call)]
     return [stub for stub in stubs if stub.call.order < example.requests[-1].order]
 
 

@@ -1,7 +1,7 @@
 import re
 
 from speclint import Criteria, Fail, Pass, Related, Request, Sample, Unsure, Verdicts
-from speclint_rules.request._callers import Caller, Named, caller_of, named_caller, roles_in
+from speclint_rules.request._callers import Caller, Named, caller_of, named_caller, roles_of
 from speclint_rules.request._example import Example, RequestRule
 
 _SAMPLE = """RSpec.describe "Berths" do
@@ -110,7 +110,7 @@ def _clash(example: Example, named: Named, caller: Caller) -> tuple[str, bool] |
         return "with a session", not caller.unknown
     if named.kind == "session" and not caller.session:
         return "with a token", not caller.unknown
-    roles = roles_in(example.words["roles"], caller.who)
+    roles = roles_of(example, caller) if named.role else set()
     if not named.role or named.role in roles:
         return None
     if roles:

@@ -6,13 +6,14 @@ from speclint import (
     Pass,
     Related,
     Request,
+    Value,
     Verdicts,
     named_route,
     route_helper,
     settled,
 )
 from speclint_rules.request._example import Example, RequestRule
-from speclint_rules.request._records import record_of
+from speclint_rules.request._records import factory_call
 
 
 class LiteralPath(RequestRule):
@@ -87,12 +88,18 @@ def _fault(example: Example, request: Request) -> Fail | None:
     )
 
 
+def _class_of(example: Example, value: Value) -> str:
+    if factory_call(example, value):
+        return (value.args[0].string or "").title().replace("_", "")
+    owner = value.receiver
+    return owner.name if owner and owner.form == "constant" and value.origin == "record" else ""
+
+
 def _literal(example: Example, helper: Call) -> str | None:
     route = named_route(example.app, helper)
     if route is None or not helper.name.endswith(("_path", "_url")):
         return None
     # Outside the example, the same line may be given other records by other examples.
     is_own = example.test.span.contains(helper.span) and not example.test.included_at
-    records = [record_of(example, arg) if is_own else None for arg in helper.args]
-    by_id = [bool(one and one.model and not one.model.has_own_param) for one in records]
+    by_id = [is_own and example.app.has_id_in_urls(_class_of(example, arg)) for arg in helper.args]
     return example.app.path_literal(route, helper.span, by_id)

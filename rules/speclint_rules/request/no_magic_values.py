@@ -1,6 +1,5 @@
 import re
 from collections.abc import Iterator
-from html import unescape
 
 from speclint import Assertion, Criteria, Fail, Pass, Related, Sample, Unsure, Value, Verdicts
 from speclint_rules.request._example import Example, RequestRule, is_status_check, listing, words_in
@@ -145,12 +144,17 @@ def _expected(example: Example) -> Iterator[tuple[Assertion, str, Value, Scalar]
             continue
         if assertion.kind not in ("equality", "identity", "containment", "pattern", "change"):
             continue
+        found = [leaf for one in _compared(assertion) for leaf in leaves(one)]
+        if not any(value.name in ("string", "integer", "float") for _, value in found):
+            continue
         links = list(actual.chain())
         if actual.name in SIZES or _ABOUT_HTTP.intersection(link.name for link in links):
             continue
         field = field_behind(example, actual)
         if not (
-            field or actual.origin == "response" or any(record_of(example, one) for one in links)
+            field
+            or actual.origin == "response"
+            or any(one.origin == "record" or record_of(example, one) for one in reversed(links))
         ):
             continue
         name = (
@@ -158,10 +162,7 @@ def _expected(example: Example) -> Iterator[tuple[Assertion, str, Value, Scalar]
             if field
             else next(filter(None, (arg.string for arg in actual.args)), actual.name)
         )
-        by = [arg for link in assertion.chain if link.name.startswith("by") for arg in link.args]
-        for keys, value in (
-            leaf for one in assertion.expected if one not in by for leaf in leaves(one)
-        ):
+        for keys, value in found:
             key = next((one for one in reversed(keys) if one != ITEM), name)
             literal = value.literal
             if (
@@ -179,6 +180,12 @@ def _expected(example: Example) -> Iterator[tuple[Assertion, str, Value, Scalar]
                 yield assertion, " ".join((*(field.keys if field else ()), key)), value, literal
 
 
+def _compared(assertion: Assertion) -> list[Value]:
+    """What is expected, but for the counts in `change { }.by(2)`."""
+    counts = [arg for link in assertion.chain if link.name.startswith("by") for arg in link.args]
+    return [value for value in assertion.expected if value not in counts]
+
+
 def _is_own_name(example: Example, assertion: Assertion, value: Value, key: str) -> bool:
     """A factory's default may be one of the application's own constants or states."""
     name = value.string
@@ -190,7 +197,7 @@ def _is_own_name(example: Example, assertion: Assertion, value: Value, key: str)
         record and record.model and key in record.model.enums
     ):
         return True
-    return name.islower() and any(example.app.says(f"{mark}{name}{mark}") for mark in "'\"")
+    return name.islower() and example.app.says([f'"{name}"', f"'{name}'"])
 
 
 def _is_explained(example: Example, literals: Literals, literal: Scalar) -> bool:
@@ -198,16 +205,19 @@ def _is_explained(example: Example, literals: Literals, literal: Scalar) -> bool
     app, route = example.app, example.route
     if not isinstance(literal, str):
         return False
-    text = unescape(literal)
-    if _STOCK_MESSAGES.search(text.lower()) or app.says(text, route):
+    text = literal
+    if "&" in text:
+        from html import unescape
+
+        text = unescape(text)
+    if _STOCK_MESSAGES.search(text.lower()):
         return True
     pieces = literals.without_setup(re.sub(r"<[^<>]*>|[\w-]+=\"[^\"]*\"|\n", "\0", text))
-    return all(app.says(piece, route) or _is_mostly_said(example, piece) for piece in pieces)
+    return all(app.says([text, piece, *_long_runs(piece)], route) for piece in pieces)
 
 
-def _is_mostly_said(example: Example, text: str) -> bool:
+def _long_runs(text: str) -> list[str]:
     """A message that the application builds around a name still holds a long run of its words."""
     words = text.split()
     run = max(3, (len(words) + 1) // 2)
-    runs = (" ".join(words[start : start + run]) for start in range(len(words) - run + 1))
-    return any(example.app.says(one, example.route) for one in runs)
+    return [" ".join(words[start : start + run]) for start in range(len(words) - run + 1)]

@@ -67,19 +67,17 @@ def command(
 
 
 def _render(output_format: str, graded: "Graded", whole: bool) -> str:
-    from speclint.engine.assemble import assemble
     from speclint.reports import grade_summary, render
     from speclint.reports.grade_report import report
-    from speclint.reports.json import dumps
     from speclint.reports.project import Project
 
     project, specs = Project(graded.context), graded.specs
     grades = [grade for spec in specs for grade in spec.grades]
     if output_format == "json":
-        return dumps(
-            {"version": 1, "tests": [grade_summary.grade_json(one, project) for one in grades]}
-        )
+        return grade_summary.as_json(grades, project)
     if output_format == "sarif":
+        from speclint.engine.assemble import assemble
+
         return render("sarif", assemble(graded.results), graded.context)
     alone = len(specs) == 1
     parts = [

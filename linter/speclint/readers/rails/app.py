@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _TEXT_FILES = (".rb", ".erb", ".haml", ".slim", ".jbuilder", ".builder", ".yml", ".yaml", ".rabl")
 _ASSETS = frozenset({"assets", "javascript", "frontend", "stylesheets", "jsx"})
+_RECORDS = ("< ApplicationRecord", "< ActiveRecord::Base")
+_SLUGS = ("to_param", "friendly_id", "make_permalink", "acts_as_url")
 _CLIENT_NAME = re.compile(r"(Client|Api|API|Gateway|Adapter|Http|HTTP|Connection|Connector)$")
 _LONGEST_CLIENT = 400  # lines
 
@@ -87,6 +89,13 @@ class _App(RailsApp):
         key = ("own", name, scope, self._workspace)
         return self._once(key, lambda: self._own_class(name, scope))
 
+    def has_id_in_urls(self, model: str) -> bool:
+        def compute() -> bool:
+            code = self._code
+            return code.mentions(model, "", _RECORDS) and not code.mentions(model, "", _SLUGS)
+
+        return self._once(("id in urls", model), compute)
+
     def inflect(self, word: str, plural: bool) -> str | None:
         words = self._code.words
         return words.pluralize(word) if plural else words.singularize(word)
@@ -99,13 +108,13 @@ class _App(RailsApp):
 
         return self._once(("from a gem", name), compute)
 
-    def says(self, text: str, route: Route | None = None) -> bool:
-        wanted = _comparable(text)
+    def says(self, texts: Sequence[str], route: Route | None = None) -> bool:
+        wanted = list(map(_comparable, texts))
         # The action's own files hold most of what its specs expect, and spare reading the rest.
         near = [f"app/views/{route.controller}"] if route and route.controller else []
         places = (*near, "app/controllers", "config/locales", "app/models", "app/helpers")
         places += ("app/views", "app", "lib", "config/initializers")
-        return any(wanted in self._text_of(place) for place in places)
+        return any(one in held for held in map(self._text_of, places) for one in wanted)
 
     @property
     def _routes(self) -> "RouteTable":

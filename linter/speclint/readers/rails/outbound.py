@@ -83,11 +83,10 @@ class Tracer:
         self._named = _signs(clients)
 
     def calls_from(self, method: Method, in_filter: bool, always: bool) -> list[OutboundCall]:
-        if not self._may_call_out(method):
-            return []
-        found = self._code.project.memo(
-            ("outbound", method, self._clients), lambda: list(self._follow(method, (), 1, set()))
-        )
+        def compute() -> list[OutboundCall]:
+            return list(self._follow(method, (), 1, set())) if self._may_call_out(method) else []
+
+        found = self._code.project.memo(("outbound", method, self._clients), compute)
         return [call._replace(in_filter=in_filter, always=call.always and always) for call in found]
 
     def _may_call_out(self, method: Method) -> bool:

@@ -1,5 +1,6 @@
 """The classes and modules of one file: their parents, class-level calls and methods."""
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from tree_sitter import Node
@@ -51,7 +52,7 @@ class Definition:
             ]
         return self._macros[names]
 
-    @property
+    @cached_property
     def mixins(self) -> list[str]:
         calls = self.calls(_MIXES_IN)
         return [arg.name for macro in calls for arg in macro.args if isinstance(arg, Unknown)]

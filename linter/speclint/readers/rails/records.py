@@ -28,13 +28,12 @@ _GEM_READERS = {
     "valid_password?": "encrypted_password",
     "authenticate": "password_digest",
 }
-_SLUGGERS = ("to_param", "friendly_id", "make_permalink", "acts_as_url")
 _READERS: dict[str, Reads] = {
     **dict.fromkeys(("store_accessor", "alias_attribute"), "attribute"),
     **dict.fromkeys(("attr_reader", "attr_accessor", "delegate", "alias_method"), "unknown"),
     **dict.fromkeys(("has_one_attached", "has_many_attached", "has_rich_text"), "unknown"),
 }
-_MACROS = frozenset({*_ASSOCIATIONS, *_READERS, *_SLUGGERS, "enum"})
+_MACROS = frozenset({*_ASSOCIATIONS, *_READERS, "enum"})
 _ROW_READERS = frozenset({"attributes", "read_attribute", "[]", "slice", "values_at"})
 
 
@@ -60,9 +59,7 @@ def read_model(code: Code, definition: Definition) -> Model | None:
         if macro.name in _READERS:
             declared |= dict.fromkeys(strings(macro.args), _READERS[macro.name])
     model = Model(definition.name, columns, associations, enums, frozenset(methods), _nothing)
-    own_param = "to_param" in methods or any(one.name in _SLUGGERS for one in macros)
-    reads = partial(_reads, model, methods, declared, ())
-    return model._replace(reads=reads, has_own_param=own_param)
+    return model._replace(reads=partial(_reads, model, methods, declared, ()))
 
 
 def _nothing(name: str) -> Reads:

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from speclint.judge.verdict_file import Failure
 from speclint.model.grades import Grade, RuleGrade, SpecGrades, Trouble
-from speclint.model.results import FileResult, Finding, TestRecord, Undecided
+from speclint.model.results import FileResult, Finding, Outcome, TestRecord, Undecided
 
 # The worst comes first.
 _TROUBLES: dict[str, Trouble] = {"error": "error", "malformed": "malformed", "declined": "ungraded"}
@@ -30,7 +31,7 @@ def grade_spec(
         if test.state == "unparsed":
             grade = grade._replace(trouble="ungraded", trouble_reason="speclint could not parse it")
         elif test.state == "runs":
-            rules = [_rule(slug, slug in ran, test, findings[index], cases[index]) for slug in pack]
+            rules = _rules(pack, ran, test, findings[index], cases[index])
             failed = [rule for rule in rules if rule.findings]
             failed.sort(key=lambda rule: _order(rule.findings[0], result.path))
             smells = [
@@ -49,16 +50,28 @@ def _order(finding: Finding, spec: str) -> tuple[bool, str, int, int]:
     return at.path != spec, at.path, at.line, at.column
 
 
-def _rule(
-    slug: str, ran: bool, test: TestRecord, findings: list[Finding], cases: list[Undecided]
-) -> RuleGrade:
-    if not ran:
-        return RuleGrade(slug, "na", "turned off by `ignore`")
-    own = [one for one in findings if one.rule == slug]
+def _rules(
+    pack: Sequence[str],
+    ran: Sequence[str],
+    test: TestRecord,
+    findings: list[Finding],
+    cases: list[Undecided],
+) -> list[RuleGrade]:
+    faulted = {one.rule for one in findings} | {case.fault.rule for case in cases}
+    outcomes: dict[str, tuple[Outcome, ...]] = defaultdict(tuple)
+    for outcome in test.outcomes:
+        outcomes[outcome.rule] += (outcome,)
+    return [
+        _with_faults(slug, findings, cases)
+        if slug in faulted
+        else _without_faults(slug, slug in ran, outcomes[slug])
+        for slug in pack
+    ]
+
+
+def _with_faults(slug: str, findings: list[Finding], cases: list[Undecided]) -> RuleGrade:
     asked = [case for case in cases if case.fault.rule == slug]
-    if not own and not asked:
-        return _without_faults(slug, test)
-    own = list({one[:4]: one for one in own}.values())
+    own = list({one[:4]: one for one in findings if one.rule == slug}.values())
     hidden = [one for one in (*own, *(case.fault for case in asked)) if one.suppressed_by]
     shown = [one for one in own if not one.suppressed_by]
     open_cases = [case for case in asked if not case.fault.suppressed_by]
@@ -67,10 +80,10 @@ def _rule(
     return RuleGrade(slug, "na", "suppressed by a comment", hidden=hidden)
 
 
-def _without_faults(slug: str, test: TestRecord) -> RuleGrade:
-    outcomes = [one for one in test.outcomes if one.rule == slug]
-    if len(outcomes) == 1:
-        return RuleGrade(slug, "pass" if outcomes[0].status == "pass" else "na", outcomes[0].reason)
+@lru_cache(maxsize=1024)
+def _without_faults(slug: str, ran: bool, outcomes: tuple[Outcome, ...]) -> RuleGrade:
+    if not ran:
+        return RuleGrade(slug, "na", "turned off by `ignore`")
     passes = [one for one in outcomes if one.status == "pass"]
     reason = "; ".join(dict.fromkeys(one.reason for one in passes or outcomes if one.reason))
     if not outcomes:  # its fault lies in a file for which the rule is off
