@@ -13,7 +13,7 @@ from speclint.model.values import Call, Value
 REQUEST_FOLDERS = ("spec/requests/", "spec/integration/", "spec/apis/")
 _NO_APP = RailsApp()
 _SIGN_IN = re.compile(
-    r"(?:^|_)(?:(?:sign|log)(?:ed|ged)?_?in|authenticate|auth)(?:_as|_with|_user|!|$)"
+    r"(?:^|_)(?:(?:sign|log)(?:ed|ged)?_?in|authenticate|auth(?=_as))(?:_as|_with|_user|!|$)"
 )
 _SIGN_OUT = re.compile(r"(?:^|_)(?:sign|log)_?out(?:_user|!|$)")
 

@@ -1,8 +1,7 @@
-"""Who an example's titles say is calling, and who its setup makes the caller."""
+"""Who an example's setup makes the caller."""
 
 import re
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from speclint import (
     Binding,
@@ -19,46 +18,11 @@ from speclint import (
 )
 from speclint_rules.request._example import Example, words_in
 from speclint_rules.request._records import factory_call
+from speclint_rules.request._titles import roles_in
 
-_IN = r"(?:signed|logged)[ -]?in"
-_ANONYMOUS = re.compile(
-    rf"\b(?:un-?authenticated|anonymous(?:ly)?|(?:not|n't|non)[ -](?:{_IN}|authenticated)"
-    rf"|(?:signed|logged)[ -]out|as (?:an? )?(?:guest|visitor)|no ?(?:user|one|body) is {_IN}"
-    rf"|(?:no|without an?) (?:{_IN}|authenticated|current) user"
-    r"|(?:without|no) (?:an? |any )?(?:auth(?:entication)?|login|(?:api|access) (?:key|token))"
-    rf"|without (?:being {_IN}|(?:signing|logging) in))\b"
-)
-_TOKEN = re.compile(
-    r"\b(?:(?:with|using|via) (?:an? |the )?(?:valid )?(?:api|access|bearer|oauth)[ _](?:key|token)"
-    r"|(?:token|api|oauth) client|token[ -]authenticated)\b"
-)
-_SERVICE = re.compile(
-    r"\b(?:(?:as|from|by) (?:an? |another |the )(?:\w+ )?service|service.to.service)\b"
-)
-_SESSION = re.compile(rf"\b{_IN}\b")
-_AUTHENTICATED = re.compile(
-    r"\bauthenticated(?:$|,| (?:as|with|via|but|and|\w*(?:user|request|client|caller)))"
-)
-_ROLE = re.compile(
-    rf"(?:^(?:when |acting )?as|(?:{_IN}|authenticated|called|requested) (?:as|by)|{_IN}(?! as))"
-    rf" (?P<who>(?:[\w-]+ ?){{1,4}})|^(?:when )?(?P<subject>(?:[\w-]+ ){{1,3}})is {_IN}"
-    r"|^(?:when|if) (?:the )?(?:current[ _])?user is (?P<loose>(?:[\w-]+ ?){1,3})"
-)
-_CIRCUMSTANCE = re.compile(
-    r"\b(?:when|if|for|as|while|without|using|via|with an? valid|unauthenticated|anonymous)\b.*"
-)
 _LOGIN_PATH = re.compile(r"log_?in|sign_?in|session")
-_CREDENTIALS = re.compile(
-    r"authorization|bearer|api[-_]?key|access[-_]?token|[-_]token|secret|signature", re.I
-)
+_CREDENTIALS = re.compile(r"authorization|bearer|api[-_]?key|token|secret|signature", re.I)
 _CURRENT_USER = re.compile(r"current_\w+|authenticate\w*!?|\w*signed_in\?|logged_in\?")
-
-
-class Named(NamedTuple):
-    kind: Literal["anonymous", "token", "service", "session", "anyone"]
-    title: str
-    role: str = ""
-    loosely: bool = False  # the title may be about someone other than the caller
 
 
 class Caller(NamedTuple):
@@ -67,42 +31,6 @@ class Caller(NamedTuple):
     unknown: bool  # something that cannot be read may authenticate
     who: tuple[Value | str, ...]  # what was signed in, and the name of the helper that did it
     signed_out: Span | None
-
-
-def named_caller(example: Example) -> Named | None:
-    """The innermost title that names a caller."""
-    test = example.test
-    for index, title in enumerate([test.title, *(group.title for group in reversed(test.groups))]):
-        text = title.lower()
-        if index == 0:  # the rest of an example's title is the outcome: "leaves the user signed in"
-            circumstance = _CIRCUMSTANCE.search(text)
-            text = circumstance[0] if circumstance else ""
-        if named := _named(example.words["roles"], text, title, index == 0):
-            return named
-    return None
-
-
-@lru_cache(maxsize=1024)
-def _named(known: frozenset[str], text: str, title: str, is_own: bool) -> Named | None:
-    if _ANONYMOUS.search(text):
-        return Named("anonymous", title)
-    if _TOKEN.search(text):
-        return Named("token", title)
-    if _SERVICE.search(text):
-        return Named("service", title)
-    kind: Literal["session", "anyone"] = "session" if _SESSION.search(text) else "anyone"
-    if match := _ROLE.search(text):
-        words = re.split(r"\b(?:of|with|for|who|in|from|and|to)\b", match[match.lastgroup or 0])[0]
-        roles = roles_in(known, words_in(words))
-        if len(roles) == 1 and not re.search(r"\b(?:non|not|or)\b", words):
-            loosely = bool(match["loose"]) or (is_own and text.startswith("as"))
-            return Named(kind, title, roles.pop(), loosely)
-    return Named(kind, title) if kind == "session" or _AUTHENTICATED.search(text) else None
-
-
-def roles_in(known: frozenset[str], words: list[str]) -> set[str]:
-    spelt = {"administrator": "admin", "mod": "moderator"}
-    return {spelt.get(word, word) for word in (one.removesuffix("s") for one in words)} & known
 
 
 def caller_of(example: Example, request: Request) -> Caller:
@@ -187,7 +115,7 @@ def _spelt_out(value: Value) -> list[Value]:
 
 def roles_of(example: Example, caller: Caller) -> set[str]:
     words = [word for one in caller.who for word in _known_by(example, one)]
-    return roles_in(example.words["roles"], words)
+    return set() if "non" in words else roles_in(example.words["roles"], words)
 
 
 def _known_by(example: Example, value: Value | str) -> set[str]:

@@ -21,6 +21,7 @@ from speclint import (
     main_request,
     requests_under_test,
     route_of,
+    settled,
 )
 
 _NO_REQUEST = (NotApplicable("it makes no request"),)
@@ -129,6 +130,15 @@ def is_status_check(assertion: Assertion) -> bool:
 def words_in(name: str) -> list[str]:
     """`totalDistance` and `total_distance` both give `total` and `distance`."""
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
+def each_of(value: Value) -> tuple[Value, ...]:
+    """What a value stands for in turn, in a loop over a written list."""
+    value = settled(value)
+    listed = settled(value.receiver) if value.form == "element" and value.receiver else value
+    return (
+        listed.args if listed is not value and listed.form == "list" and listed.args else (value,)
+    )
 
 
 def listing(names: list[str], most: int = 4) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from speclint import Call, Value, settled
-from speclint_rules.request._example import Example, is_response
+from speclint_rules.request._example import Example, each_of, is_response
 
 ITEM = "*"
 SIZES = frozenset({"size", "length", "count"})
@@ -90,7 +90,9 @@ def field_behind(example: Example, value: Value | None) -> Field | None:
 
 def leaves(expected: Value, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Value]]:
     """Each value within an expected hash, array or matcher, with the keys that lead to it."""
-    expected = settled(expected)
+    expected, *others = each_of(expected)
+    for other in others:
+        yield from leaves(other, keys)
     is_holder = expected.form == "call" and expected.receiver is None and expected.name in _HOLDERS
     if len(keys) > 12 or not (expected.args or expected.keywords):
         yield keys, expected

@@ -102,7 +102,14 @@ class Freshness:
             if made and value.name in made.keywords:
                 return self._identity(made.keywords[value.name])
             return self._identity(value.receiver), value.name
+        if isinstance(value, Call) and value.receiver and self._is_unknown_reader(value):
+            return self._identity(value.receiver), value.name
         return (value.form, value.name) if value.form == "unknown" and value.name else value
+
+    def _is_unknown_reader(self, call: Call) -> bool:
+        """A call that may be an association, on a record whose model is unknown."""
+        record = record_of(self._example, call.receiver) if call.receiver else None
+        return record is not None and record.model is None and not call.args
 
     def _refreshes(self, call: Call, identity: Hashable) -> bool:
         if call.receiver is None:

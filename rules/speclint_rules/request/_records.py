@@ -53,6 +53,10 @@ def _record_of(example: Example, value: Value) -> Record | None:
         return _made_by(example, made) if is_one else None
     if owner is None:
         return Record(None) if value.origin == "record" else None
+    if value.name == "new" and owner.form == "constant":
+        saves = (call for call in example.test.calls if call.name in ("save", "save!"))
+        is_saved = any(call.receiver is value for call in saves)
+        return _instance_of(example, owner.name, example.scope, True) if is_saved else None
     if value.form == "changed" or value.name in SAME_OBJECT:
         return record_of(example, owner)
     if value.form == "element" or value.name in PICKS | _FINDS:
@@ -81,9 +85,7 @@ def column_type(example: Example, value: Value) -> str | None:
 def _made_by(example: Example, call: Call) -> Record | None:
     factory = factory_of(example, call)
     name = factory.model if factory else (call.args[0].string or "").title().replace("_", "")
-    return _instance_of(
-        example, name, "", call.name != "build" and name not in ("Hash", "OpenStruct")
-    )
+    return _instance_of(example, name, "", name not in ("Hash", "OpenStruct"))
 
 
 def _instance_of(example: Example, name: str, scope: str, if_unknown: bool) -> Record | None:

@@ -10,6 +10,10 @@ from speclint_rules.request._freshness import Freshness
 from speclint_rules.request._records import SAME_OBJECT, association_of, record_of
 
 _IDENTIFIERS = frozenset({"id", "to_param", "to_key", "to_gid", "created_at", "class", "uuid"})
+_ABOUT_THE_OBJECT = frozenset(
+    {"persisted?", "new_record?", "destroyed?", "changed?", "frozen?", "valid?", "invalid?"}
+    | {"nil?", "present?", "blank?", "errors", "is_a?", "respond_to?"}
+)
 _ON_VALUES = frozenset({"[]", "dig", "to_s", "to_i", "to_f", "to_date", "strip", "round"})
 _RAILS_OWN = ("@response", "@request", "@controller")
 _READS_LOADED = frozenset(
@@ -40,6 +44,7 @@ def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
     for read in _reads(assertion):
         if (
             read.name in _IDENTIFIERS
+            or read.name in _ABOUT_THE_OBJECT
             or read.name in SAME_OBJECT
             or read.holder.origin == "response"
         ):
@@ -57,8 +62,12 @@ def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
             # A longer chain through a single association is judged at its next link.
             if read.then in (_READS_LOADED if found[0].many else ("", "present?", "nil?", "id")):
                 loaded = freshness.association_loaded_at(read.call, found[0].many, read.order)
-        elif _is_attribute(read, record.model.reads(read.name) if record and record.model else ""):
-            loaded = freshness.loaded_at(read.holder, read.order)
+        else:
+            known = record.model.reads(read.name) if record and record.model else ""
+            if _is_attribute(assertion, read, known):
+                loaded = freshness.loaded_at(read.holder, read.order)
+            elif read.call and not known and read.then in _READS_LOADED:
+                loaded = freshness.association_loaded_at(read.call, True, read.order)
         yield Stored(read, loaded, record is not None)
 
 
@@ -67,11 +76,16 @@ def _request_since(example: Example, read: Read) -> bool:
     return any(reloaded < request.order < read.order for request in example.requests)
 
 
-def _is_attribute(read: Read, known: str) -> bool:
+def _is_attribute(assertion: Assertion, read: Read, known: str) -> bool:
     if known not in ("", "unlisted"):
         return known == "attribute"
     # With no model to ask, a plural may be an association that is yet to be loaded.
-    is_plural = re.search(r"(?<![su])s$", read.name) and not read.name.endswith(("ings", "tes"))
+    is_plural = bool(re.search(r"(?<![su])s$", read.name)) and not read.name.endswith(
+        ("ings", "tes")
+    )
+    is_scalar = any(one.name in ("integer", "float", "string") for one in assertion.expected)
+    if is_scalar and not read.then and assertion.kind in ("equality", "change", "ordering"):
+        is_plural = False
     has_arguments = read.call is not None and read.call.args and read.name != "[]"
     is_plain = not read.name.endswith(("_ids", "!")) and not (known and read.name.endswith("?"))
     return (

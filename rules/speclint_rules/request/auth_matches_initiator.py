@@ -1,8 +1,9 @@
 import re
 
 from speclint import Criteria, Fail, Pass, Related, Request, Sample, Unsure, Verdicts
-from speclint_rules.request._callers import Caller, Named, caller_of, named_caller, roles_of
+from speclint_rules.request._callers import Caller, caller_of, roles_of
 from speclint_rules.request._example import Example, RequestRule
+from speclint_rules.request._titles import Named, named_caller
 
 _SAMPLE = """RSpec.describe "Berths" do
   context "as an admin" do
@@ -100,8 +101,14 @@ def _clash(example: Example, named: Named, caller: Caller) -> tuple[str, bool] |
         if caller.session:
             return "while signed in", not caller.unknown
         # Credentials that are refused leave the caller anonymous.
-        is_canvas = example.request.call.name in example.words["api-requests"]
-        return ("with a token", is_canvas) if caller.token and not example.expects_refusal else None
+        if not caller.token or example.expects_refusal:
+            return None
+        if _sends_a_bearer_token(example):
+            return "with a token", True
+        sent = "".join(
+            one.span.text for one in (example.request, example.request.parameters) if one
+        )
+        return ("with a token", False) if re.search("api_?key|access_?token", sent) else None
     if not caller.session and not caller.token:
         if named.role and caller.unknown and _setup_mentions(example, named.role):
             return None
@@ -110,12 +117,23 @@ def _clash(example: Example, named: Named, caller: Caller) -> tuple[str, bool] |
         return "with a session", not caller.unknown
     if named.kind == "session" and not caller.session:
         return "with a token", not caller.unknown
-    roles = roles_of(example, caller) if named.role else set()
+    roles = roles_of(example, caller) if named.role or named.but_not else set()
+    if roles == {named.but_not}:
+        return f"as {named.but_not}", True
     if not named.role or named.role in roles:
         return None
     if roles:
         return f"as {' or '.join(sorted(roles))}", True
     return None if _setup_mentions(example, named.role) else ("as someone else", False)
+
+
+def _sends_a_bearer_token(example: Example) -> bool:
+    """As against a key in the parameters, which may open one resource to anyone who holds it."""
+    request = example.request
+    sent = request.headers.keywords if request.headers else {}
+    return request.call.name in example.words["api-requests"] or any(
+        "authorization" in key.lower() for key in sent
+    )
 
 
 def _setup_mentions(example: Example, role: str) -> bool:

@@ -147,9 +147,10 @@ def _verdict(
             return Unsure(_question(name), fault, name)
     if number.name == "float" or column == "float":
         return fault
-    if column == "integer" or is_count(name):
-        return None
     words = words_in(name)
+    is_share = words[:1] in (["percent"], ["percentage"])
+    if column == "integer" or (is_count(name) and not is_share):
+        return None
     if _MEASURES.intersection(words) or words[-2:] == ["points", "possible"]:
         return fault if field else Unsure(_question(name), fault, name)
     return Unsure(_question(name), fault, name)

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 from speclint import (
     Call,
     Edit,
@@ -10,9 +12,8 @@ from speclint import (
     Verdicts,
     named_route,
     route_helper,
-    settled,
 )
-from speclint_rules.request._example import Example, RequestRule
+from speclint_rules.request._example import Example, RequestRule, each_of
 from speclint_rules.request._records import factory_call
 
 
@@ -60,22 +61,23 @@ class LiteralPath(RequestRule):
     priority = "low"
 
     def check_example(self, example: Example) -> Verdicts:
-        faults = [fault for request in example.requests if (fault := _fault(example, request))]
-        return list({fault.span: fault for fault in faults}.values()) or [
-            Pass("no request takes its path from a route helper")
-        ]
+        faults = {fault.span: fault for one in example.requests for fault in _faults(example, one)}
+        return list(faults.values()) or [Pass("no request takes its path from a route helper")]
 
 
-def _fault(example: Example, request: Request) -> Fail | None:
+def _faults(example: Example, request: Request) -> Iterator[Fail]:
     if request.call.name == "process":
-        return Fail(
+        yield Fail(
             request.span.first_line(),
             "`process` hides the verb and the path of this request",
             "Call `get`, `post` or the like, with the path as a string.",
         )
-    helper = route_helper(settled(request.path)) if request.path else None
-    if helper is None:
-        return None
+    elif request.path:
+        helpers = filter(None, map(route_helper, each_of(request.path)))
+        yield from (_fault(example, request, helper) for helper in helpers)
+
+
+def _fault(example: Example, request: Request, helper: Call) -> Fail:
     literal = _literal(example, helper)
     source = "a route helper" if "send" in helper.name.split("_")[-1:] else f"`{helper.name}`"
     elsewhere = not request.span.contains(helper.span)

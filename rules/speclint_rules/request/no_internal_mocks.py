@@ -162,7 +162,8 @@ def _side(example: Example, double: Double) -> Side:
         return "boundary"
     side = _value_side(example, target)
     is_finder = double.method.partition(".")[0] in _ACTIVE_RECORD and target.form == "constant"
-    return "inside" if side == "unknown" and is_finder else side
+    is_plain = double.any_instance and "::" not in target.name and not example.app.found
+    return "inside" if side == "unknown" and (is_finder or is_plain) else side
 
 
 def _value_side(example: Example, target: Value) -> Side:
