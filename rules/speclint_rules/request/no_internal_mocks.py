@@ -1,7 +1,4 @@
-from typing import Literal
-
 from speclint import (
-    Call,
     Criteria,
     Double,
     Fail,
@@ -9,20 +6,12 @@ from speclint import (
     Sample,
     TestFile,
     Unsure,
-    Value,
     Verdicts,
     sign_in_around,
 )
+from speclint_rules.request._boundaries import side_of
 from speclint_rules.request._example import Example, RequestRule, example_of
-from speclint_rules.request._records import record_of
 
-Side = Literal["inside", "boundary", "unknown"]
-_FRAMEWORK = ("ActiveRecord", "ActionController", "ApplicationRecord", "ApplicationController")
-_ACTIVE_RECORD = frozenset(
-    {"find", "find_by", "find_by!", "where", "create!", "save", "save!", "update!"}
-)
-_OWN_KINDS = ("Controller", "Job", "Mailer", "Policy", "Worker", "Serializer")
-_SETTINGS = frozenset({"config", "configuration", "logger", "credentials", "secrets"})
 _SAMPLE = """RSpec.describe "Bookings" do
   it "books a berth" do
     allow({0}).to receive(:{1}).and_return({2})
@@ -100,7 +89,7 @@ class NoInternalMocks(RequestRule):
 
     def check_example(self, example: Example) -> Verdicts:
         doubles = [one for one in _doubles(example) if not one.frame.root.everywhere]
-        sides = {one.span: (one, _side(example, one)) for one in doubles}
+        sides = {one.span: (one, side_of(example, one)) for one in doubles}
         for double, side in sides.values():
             if side == "inside":
                 yield _fault(example, double)
@@ -125,7 +114,7 @@ class NoInternalMocks(RequestRule):
         return [
             _fault(example, one)
             for example, one in found.values()
-            if _side(example, one) == "inside"
+            if side_of(example, one) == "inside"
         ]
 
 
@@ -149,59 +138,3 @@ def _fault(example: Example, double: Double) -> Fail:
         f"{what}`{_target(example, double)}` is {verb}, so the request does not run the real code",
         "Set up data that makes the real code behave so, and assert on the outcome.",
     )
-
-
-def _side(example: Example, double: Double) -> Side:
-    target = double.target
-    if target is None:
-        return "unknown"
-    if double.kind == "constant":
-        last = target.name.rpartition("::")[2]
-        return "boundary" if last.isupper() else _class_side(example, target.name)
-    if double.method in _SETTINGS:
-        return "boundary"
-    side = _value_side(example, target)
-    is_finder = double.method.partition(".")[0] in _ACTIVE_RECORD and target.form == "constant"
-    is_plain = double.any_instance and "::" not in target.name and not example.app.found
-    return "inside" if side == "unknown" and (is_finder or is_plain) else side
-
-
-def _value_side(example: Example, target: Value) -> Side:
-    links, root = list(target.chain()), target.root
-    if root.origin in ("double", "literal", "file") or _SETTINGS.intersection(
-        one.name for one in links
-    ):
-        return "boundary"  # a double matters only where the test swaps it in
-    if any(link.origin == "record" or record_of(example, link) for link in links[-2:]):
-        return "inside"
-    if root.form == "constant":
-        return _class_side(example, root.name)
-    if root.name in ("controller", "@controller", "stub_model", "mock_model"):
-        return "inside"
-    return "boundary" if isinstance(root, Call) and root.callee == "framework" else "unknown"
-
-
-def _class_side(example: Example, written: str) -> Side:
-    name = written.removeprefix("::")
-    known = example.words["boundaries"] | example.words["http-clients"]
-    if name in known or (name.rpartition("::")[2].isupper() and "::" in name):
-        return "boundary"
-    if own := example.app.own_class(written, example.scope):
-        return "boundary" if own.is_client else "inside"
-    if name.endswith(("::Config", "::Configuration")) or name in ("Settings", "Config"):
-        return "boundary"
-    if name.startswith(_FRAMEWORK) or name.endswith("Controller"):
-        return "inside"
-    outside = known | example.words["service-clients"] | example.words["standard-constants"]
-    if name.partition("::")[0] in outside or example.app.is_from_gem(name):
-        return "boundary"
-    made = (
-        call.receiver.name
-        for call in example.test.calls
-        if call.name == "create!" and call.receiver
-    )
-    factories = (
-        call.args[0].string for call in example.test.calls if call.origin == "record" and call.args
-    )
-    is_model = name in made or name in {(one or "").title().replace("_", "") for one in factories}
-    return "inside" if is_model or name.endswith(_OWN_KINDS) else "unknown"

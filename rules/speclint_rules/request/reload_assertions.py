@@ -40,6 +40,7 @@ _CRITERIA = """A record that a test loaded before a request keeps its old attrib
 reloaded. Answer "fail" if the object is a database record and the assertion is meant to show what
 the request stored, or left alone. Answer "pass" if it is not a record, if the method queries the
 database each time, or if the assertion only restates the test's own setup."""
+_NO_CHANGE = re.compile(r"\b(?:does not|doesn't|will not|won't|never) (?:change|update|modify)")
 _LOGIN = re.compile(r"log_?in|sign_?in|session")
 
 
@@ -150,7 +151,7 @@ def _fault(example: Example, assertion: Assertion, read: Read, request: Request)
     holder = example.test.name_of(unwrapped(read.holder))
     what = holder if read.name == "[]" else f"{holder}.{read.name}"
     edit = reloading(read)
-    unchanged = _claims_no_change(assertion, read)
+    unchanged = _claims_no_change(assertion, read) or _NO_CHANGE.search(example.test.title)
     effect = "so this check cannot fail" if unchanged else "so it does not show what was saved"
     return Fail(
         read.span.first_line(),

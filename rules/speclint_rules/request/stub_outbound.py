@@ -1,5 +1,4 @@
 from speclint import (
-    Call,
     Criteria,
     Fail,
     NotApplicable,
@@ -13,13 +12,9 @@ from speclint import (
     route_of,
 )
 from speclint_rules.request._example import Example, RequestRule
-from speclint_rules.request._http_stubs import http_stubs, may_answer
+from speclint_rules.request._network import is_covered, network_opening
 from speclint_rules.request._records import factory_code
 
-_OPENS = frozenset(
-    {"allow_net_connect!", "enable_net_connect!", "disable!", "turn_off!", "turned_off"}
-)
-_CLOSES = frozenset({"disable_net_connect!", "disallow_net_connect!", "enable!", "turn_on!"})
 _SAMPLE = """RSpec.describe "Alerts" do
   let(:pager) {{ "https://{0}/messages" }}
 
@@ -87,7 +82,7 @@ class StubOutbound(RequestRule):
     )
 
     def check_example(self, example: Example) -> Verdicts:
-        if opening := _opening(example):
+        if opening := network_opening(example):
             message = f"`{opening.name}` lets the request reach real services"
             fault = Fail(opening.span.first_line(), message, "Remove it, and stub each call.")
             if any(guard.kind == "branch" for guard in opening.guards):
@@ -108,7 +103,7 @@ class StubOutbound(RequestRule):
                 else "the controller is unknown"
             )
             return [NotApplicable(reason)]
-        bare = [(request, call) for request, call in calls if not _is_covered(example, call)]
+        bare = [(request, call) for request, call in calls if not is_covered(example, call)]
         if not bare:
             return [Pass("each outbound call is stubbed")]
         if example.expects_refusal:
@@ -125,46 +120,12 @@ class StubOutbound(RequestRule):
         return [Unsure(question, fault, call.client, evidence)]
 
 
-def _opening(example: Example) -> Call | None:
-    """The call that leaves real connections open when the request is made."""
-    switches = [
-        call
-        for call in example.test.calls
-        if (call.name in _OPENS or call.name in _CLOSES)
-        and call.order < example.request.order
-        and call.root.name in ("WebMock", "VCR")
-        and not call.frame.root.everywhere
-    ]
-    return switches[-1] if switches and switches[-1].name in _OPENS else None
-
-
 def _may_be_halted(example: Example) -> bool:
     """A redirect to the sign-in page means that a filter kept the action from running."""
     redirects = (one.span.text for one in example.assertions if one.matcher == "redirect_to")
     return example.expects_refusal or any(
         word in text for text in redirects for word in ("session", "login", "sign_in")
     )
-
-
-def _is_covered(example: Example, call: OutboundCall) -> bool:
-    test = example.test
-    if test.metadata.get("vcr", "false") != "false":
-        return True
-    if any(one.name in ("use_cassette", "insert_cassette") for one in test.calls):
-        return True
-    if any(may_answer(example, stub, call.host) for stub in http_stubs(example)):
-        return True
-    owners = {
-        name.rpartition("::")[2] for name in (call.client, *(one for one, _ in call.through[1:]))
-    }
-    owners.discard(call.through[0][0].rpartition("::")[2])
-    methods = {name for _, name in call.through}
-    for double in test.doubles:
-        target = double.target.root.name if double.target else ""
-        on_the_way = target.rpartition("::")[2] in owners or target.startswith(call.client)
-        if not double.calls_original and (on_the_way or double.method in methods):
-            return True
-    return False
 
 
 def _fault(request: Request, call: OutboundCall) -> Fail:
