@@ -136,16 +136,19 @@ def _check_call(
 
 
 def _check_each(t: Tracer, at: Extent, items: Value, negated: bool) -> list[Assertion]:
+    collection = items.receiver
+    assert collection is not None
+    # In `all(key in result for key in expected)`, the collection is not what is checked.
+    if collection.origin != items.origin:
+        context = t.guard(t.new_guard("loop", at, collection))
+        made = check(t, at, items.args[0], negated, None, "all")
+        t.context = context
+        return made
     made = check(t, at, items.args[0], negated, None, "all")
     for assertion in made:
-        # The collection may be on either side: `all(key in result for key in expected)`.
         sides = (assertion.actual, *assertion.expected)
-        others = [one for one in sides if one and not _is_from(one, items.receiver)]
-        assertion.each, assertion.actual, assertion.expected = True, items.receiver, tuple(others)
-        if items.receiver is not None and items.receiver.origin != items.origin:
-            assertion.each, assertion.actual, assertion.expected = False, sides[0], sides[1:]
-            guard = t.new_guard("loop", at, items.receiver)
-            assertion.context = type(t.context)(t.context.frame, (*t.context.guards, guard))
+        assertion.expected = tuple(one for one in sides if one and not _is_from(one, collection))
+        assertion.each, assertion.actual = True, collection
     return made
 
 

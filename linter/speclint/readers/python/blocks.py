@@ -130,8 +130,9 @@ def _plain(t: Tracer, at: Node, manager: Value, inside: Callable[[], None]) -> N
         t.ended = None
     if manager.name in ("context", "ExitStack", "AsyncExitStack"):  # they undo their patches
         t.stubs = stubs
-    elif dotted(manager) == "contextlib.suppress":
-        if (caught := caught_names(manager.args)) & CATCHES_FAILURES and not t.is_behind("loop"):
+    elif dotted(manager) == "contextlib.suppress" and not t.is_behind("loop"):
+        caught = caught_names(manager.args)
+        if caught & CATCHES_FAILURES:
             swallow(t, at, caught, t.trace.assertions[start_of_block:])
 
 

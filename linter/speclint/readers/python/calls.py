@@ -319,6 +319,8 @@ def _record(
         call = t.call(node, name, owner, args, keywords, callee, "unknown")
     else:
         call = library_call(t, node, owner, name, args, keywords, callee)
+        if name in _MUTATORS:
+            t.mutate(call)
     if is_looked_up and (t.has_doubles or (owner is not None and owner.origin == "double")):
         answer(t, call)
     if len(t.touched) > mark:

@@ -178,7 +178,7 @@ def target_of(
         member = args[1] if len(args) > 1 else keywords.get("attribute")
         return first, (member and member.string) or "", args[2:]
     if first.string is None:
-        last = first.args[-1].string if first.form in ("template", "operator") else None
+        last = first.args[-1].string if first.form != "call" and first.args else None
         return first, (last or "").rpartition(".")[2], args[1:]
     path, _, name = first.string.rpartition(".")
     return named(t, first, path), name, args[1:]

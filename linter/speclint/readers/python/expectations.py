@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
+from speclint.model.context import Frame
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, Binding, MatcherKind
 from speclint.model.values import NO_KEYWORDS, Call, Value
@@ -108,12 +109,14 @@ def run_raising(t: Tracer, expectation: Expectation, body: Node) -> None:
     raiser: Node | None = None
     is_action = False
     after: list[tuple[Node, Assertion]] = []
-    depth = len(t.context.guards)
+    frame, depth = t.context.frame, len(t.context.guards)
     for statement in statements:
         start = len(t.trace.steps)
         t.execute(statement)
         steps = t.trace.steps[start:]
-        checks = [one for one in steps if isinstance(one, Assertion) and _is_direct(one, depth)]
+        checks = [
+            one for one in steps if isinstance(one, Assertion) and _is_direct(one, frame, depth)
+        ]
         calls = [one for one in steps if isinstance(one, Call)]
         if t.ended == "raise" and not checks:
             return
@@ -141,45 +144,30 @@ def _kill(t: Tracer, raiser: Node | None, after: list[tuple[Node, Assertion]]) -
             check.fix = Fix("Move it after the `with` block", rewrite=rewrite)
 
 
-def _is_direct(assertion: Assertion, depth: int) -> bool:
+def _is_direct(assertion: Assertion, frame: Frame, depth: int) -> bool:
     """Whether the statement itself checks, and not a callback or the helper that will raise."""
-    if any(guard.kind == "callback" for guard in assertion.guards[depth:]):
-        return False
-    return (
-        assertion.frame.source is assertion.guards[depth - 1].source
-        and (
-            assertion.guards[depth - 1].at.start_byte
-            <= assertion.at.start_byte
-            <= assertion.frame.at.end_byte
-        )
-        and assertion.frame.at.start_byte <= assertion.guards[depth - 1].at.start_byte
-    )
+    guards = assertion.guards[depth:]
+    return assertion.frame is frame and not any(guard.kind == "callback" for guard in guards)
 
 
 def _may_raise(statement: Node, calls: list[Call]) -> bool:
-    if statement.kind_id == g.EXPRESSION and statement.named_children[0].kind_id != g.CALL:
-        return bool(calls) or statement.named_children[0].kind_id != g.ASSIGNMENT
-    return any(call.name != "print" and call.origin != "literal" for call in calls) and not (
-        calls[-1].name in ("print", "debug") and statement.kind_id == g.EXPRESSION
-    )
+    if statement.kind_id == g.EXPRESSION:
+        kind = statement.named_children[0].kind_id
+        if kind != g.CALL:
+            return bool(calls) or kind != g.ASSIGNMENT
+        if calls and calls[-1].name in ("print", "debug"):
+            return False
+    return any(call.origin != "literal" for call in calls)
 
 
 def _cannot_raise(calls: list[Call], checks: list[Assertion], is_action: bool) -> bool:
     """Whether a statement is there to check, and is not itself the operation that raises."""
-    if any(call.callee in _RUNS_CODE for call in calls):
-        return (
-            is_action
-            and all(one.expected and one.kind != "raises" for one in checks)
-            and all(
-                call.name in ("[]", "count", "exists") or not call.args
-                for call in calls
-                if call.callee in _RUNS_CODE
-            )
-        )
-    if is_action:
-        return all(one.expected or one.kind == "interaction" for one in checks)
-    # Behind an assignment, reading an attribute may be what raises.
-    return not calls and not any(one.actual and one.actual.form == "attribute" for one in checks)
+    if not is_action:  # behind an assignment, even reading an attribute may be what raises
+        return not calls and all(not one.actual or one.actual.form != "attribute" for one in checks)
+    running = [call for call in calls if call.callee in _RUNS_CODE]
+    only_reads = all(call.name == "[]" or not call.args for call in running)
+    compares = all(one.kind == "interaction" or one.expected for one in checks)
+    return only_reads and compares and not any(one.kind == "raises" for one in checks)
 
 
 def _is_about(assertion: Assertion, expectation: Expectation) -> bool:

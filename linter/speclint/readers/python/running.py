@@ -64,7 +64,8 @@ class Runner:
         t.trace.frames.append(frame)
         for one in listed:
             if one not in named:
-                scope.names[one.name] = t.unknown(one.node, one.name)
+                given = t.evaluate(one.default) if one.default else None
+                scope.names[one.name] = given or t.unknown(one.node, one.name)
         if is_bound and not listed[0].stars:
             scope.function = bound(function, t.attributes[""], classes[-1])
             scope.names[listed[0].name] = scope.function.bound or t.attributes[""]

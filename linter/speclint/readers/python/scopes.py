@@ -133,15 +133,16 @@ class Class(Value):
         bases: tuple[Value, ...],
         decorators: Sequence[Value],
     ) -> None:
-        built_on = (*bases, *decorators)
-        is_production = any(value.origin == "production" for value in built_on)
-        origin: Origin = "production" if is_production else "unknown"
+        origin: Origin = "unknown"
+        for value in (*bases, *decorators):
+            if value.origin == "production":
+                origin = "production"
         super().__init__("class", origin, node, context, name, None, None, bases)
         self.node = node
         self.scope = scope
         self.decorators = decorators
         self.may_assert: bool | None = None  # once it is known
-        self.lineage: list[Class] = [self, *_linearised(bases)] if bases else [self]
+        self.lineage: list[Class] = [self, *_linearised(bases)]
 
     @property
     def outside_bases(self) -> list[Value]:
@@ -218,4 +219,4 @@ def read_parameters(data: bytes, function: Node) -> list[Parameter]:
 def _linearised(bases: tuple[Value, ...]) -> list[Class]:
     """Depth first, with a shared ancestor at its last place, as Python has it but for oddities."""
     every = [one for base in bases if isinstance(base, Class) for one in base.lineage]
-    return list(dict.fromkeys(reversed(every)))[::-1]
+    return list(dict.fromkeys(reversed(every)))[::-1] if len(bases) > 1 else every

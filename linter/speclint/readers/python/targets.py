@@ -75,4 +75,4 @@ def _record(t: Tracer, at: Node, name: str, owner: Value, args: tuple[Value, ...
     callee: Callee = "production" if owner.origin == "production" else "builtin"
     if isinstance(owner, Reference) and owner.callee == "framework":
         callee = "framework"
-    t.call(at, name, owner, args, NO_KEYWORDS, callee, owner.origin)
+    t.mutate(t.call(at, name, owner, args, NO_KEYWORDS, callee, owner.origin))

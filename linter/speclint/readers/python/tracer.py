@@ -9,11 +9,11 @@ from speclint.model.context import Context, DeadReason, Guard, GuardKind
 from speclint.model.source import Extent
 from speclint.model.steps import DeadCheck, Double
 from speclint.model.tests import Trace
-from speclint.model.values import Value
+from speclint.model.values import Call, Value
 from speclint.model.verdicts import Fix
 from speclint.readers.python import grammar as g
 from speclint.readers.python.scopes import Class, Function, Instance, Scope
-from speclint.readers.tracing import Recorder
+from speclint.readers.tracing import Recorder, merged_origin
 
 Evaluator = Callable[["Tracer", Node], Value]
 Executor = Callable[["Tracer", Node], None]
@@ -165,6 +165,16 @@ class Tracer(Recorder):
         check = DeadCheck(at, self.context, self.order, reason, None, value, fix)
         self.add_dead_check(check)
         return check
+
+    def mutate(self, call: Call) -> None:
+        """A collection of the test's own is now as this call on it has left it."""
+        held = call.receiver
+        if held is not None and held.form == "changed" and held.receiver in self.changes:
+            held = held.receiver
+        if held is not None and is_mutable(held):
+            value = self.changes[held] = changed(held)
+            value.args = (call,)
+            value.origin = merged_origin((value, *call.args))
 
     def change(self, value: Value) -> Value:
         if value not in self.changes:
