@@ -16,7 +16,6 @@ from pathlib import Path
 from random import Random
 
 import click
-
 from measuring.runs import FOLDER
 from measuring.trials import Suite, Trial, edits_for
 
@@ -72,7 +71,9 @@ def main(projects: list[Path], seed: int, size: int, kinds: list[str], show_code
         with tempfile.TemporaryDirectory() as scratch:
             copy = Path(scratch, project.name)
             ignore = shutil.ignore_patterns(".git", ".venv", "node_modules")
-            shutil.copytree(project, copy, symlinks=True, ignore=ignore, copy_function=shutil.copyfile)
+            shutil.copytree(
+                project, copy, symlinks=True, ignore=ignore, copy_function=shutil.copyfile
+            )
             suite = Suite(copy)
             for kind in kinds:
                 edit, tally = (plant, faults) if kind in FAULTS else (disturb, harmless)

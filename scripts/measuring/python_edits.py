@@ -16,6 +16,7 @@ from measuring.trees import (
     before,
     below,
     field,
+    helper_call,
     indent,
     is_field,
     replace,
@@ -150,8 +151,7 @@ def extract_helper(case: Case) -> list[Edit]:
         return []
     # Whatever the test has named before is passed on, be it local or not.
     earlier = {text(one) for one in _variables(case.node) if one.end_byte <= last.start_byte}
-    names = sorted(earlier & set(map(text, _variables(last))))
-    call = f"step_{case.line}({', '.join(names)})"
+    call = helper_call(last, earlier & set(map(text, _variables(last))))
     *_, module = above(case.node)
     return [replace(last, call), after(module, f"\n\ndef {call}:\n    {text(last)}\n")]
 

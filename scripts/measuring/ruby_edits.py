@@ -16,6 +16,7 @@ from measuring.trees import (
     before,
     below,
     field,
+    helper_call,
     indent,
     is_field,
     replace,
@@ -84,6 +85,8 @@ def stub_subject(case: Case) -> list[Edit]:
         subject, method = actual.child_by_field_name("receiver"), field(actual, "method")
         if subject and subject.type in (*_VARIABLES, "constant") and expected.type in _LITERALS:
             name, value = text(subject), text(expected)
+            if any(re.search(rf"\bdef {name}\b", text(one)) for one in above(case.node)):
+                continue  # each call of a method may give another object
             if case.framework == "rspec":
                 stub = f"allow({name}).to receive(:{method}).and_return({value})"
                 return [before(statement, f"{stub}\n{indent(statement)}")]
@@ -198,7 +201,7 @@ def extract_helper(case: Case) -> list[Edit]:
     nested = (_bound(block) for one in earlier for block in below(one, "block", "do_block"))
     if used & set().union(*nested, _bound(case.node) - known):
         return []
-    call = f"step_{case.line}({', '.join(sorted(used & known))})"
+    call = helper_call(last, used & known)
     return [before(case.node, f"def {call}\n{text(last)}\nend\n"), replace(last, call)]
 
 

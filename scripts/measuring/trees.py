@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
+from zlib import crc32
 
 from tree_sitter import Language, Node, Parser
 
@@ -115,3 +116,8 @@ def split_arguments(case: Case) -> list[Edit]:
         if node.children[0].type == "(" and node.named_children and not in_string:
             edits += [after(node.children[0], "\n"), before(node.children[-1], "\n")]
     return edits
+
+
+def helper_call(statement: Node, variables: Iterable[str]) -> str:
+    """Equal statements get one name, as they would share a helper."""
+    return f"step_{crc32(text(statement).encode())}({', '.join(sorted(variables))})"

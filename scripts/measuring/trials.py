@@ -39,7 +39,7 @@ class Suite:
 
     def trials(self, edited: Iterable[tuple[Case, list[Edit]]]) -> Iterator[Trial]:
         pairs = list(edited)
-        by_file = defaultdict(list)
+        by_file: dict[str, list[Edit]] = defaultdict(list)
         for case, edits in pairs:
             by_file[case.path] += edits
         changed = {path: apply(self._originals[path], edits) for path, edits in by_file.items()}
