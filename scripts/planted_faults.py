@@ -7,8 +7,6 @@ Harmless edits are made too, and must change no test's findings or open question
 or request rule. The exit code is 1 if one does, or if under 90% of faults are caught outright.
 """
 
-import shutil
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
@@ -16,7 +14,7 @@ from pathlib import Path
 from random import Random
 
 import click
-from measuring.runs import FOLDER
+from measuring.runs import FOLDER, copy_of
 from measuring.trials import Suite, Trial, edits_for
 
 TARGET = 0.9
@@ -68,12 +66,7 @@ def main(projects: list[Path], seed: int, size: int, kinds: list[str], show_code
     faults: Tally = defaultdict(Counter)
     harmless: Tally = defaultdict(Counter)
     for project in projects:
-        with tempfile.TemporaryDirectory() as scratch:
-            copy = Path(scratch, project.name)
-            ignore = shutil.ignore_patterns(".git", ".venv", "node_modules")
-            shutil.copytree(
-                project, copy, symlinks=True, ignore=ignore, copy_function=shutil.copyfile
-            )
+        with copy_of(project) as copy:
             suite = Suite(copy)
             for kind in kinds:
                 edit, tally = (plant, faults) if kind in FAULTS else (disturb, harmless)

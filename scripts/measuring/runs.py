@@ -2,8 +2,12 @@
 
 import json
 import shlex
+import shutil
 import subprocess
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +18,7 @@ THIS_BUILD = shlex.join([sys.executable, "-m", "speclint"])
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
-def check(project: Path, *arguments: str, build: str = THIS_BUILD) -> Json:
+def check(project: Path, *arguments: str, build: str = THIS_BUILD, warn: bool = True) -> Json:
     """The report of `check`, with nothing hidden by the project's config, baseline or verdicts."""
     flags = ["--output-format=json", "--isolated", "--no-baseline", "--no-verdicts", "--quiet"]
     command = [*shlex.split(build), "check", *flags, *arguments]
@@ -25,6 +29,16 @@ def check(project: Path, *arguments: str, build: str = THIS_BUILD) -> Json:
     if not done.stdout:
         raise click.ClickException(f"{project}: {done.stderr.strip()}")
     report: Json = json.loads(done.stdout)
-    for problem in report["problems"]:
+    for problem in report["problems"] if warn else ():
         click.echo(f"{project / problem['path']}: {problem['message']}", err=True)
     return report
+
+
+@contextmanager
+def copy_of(project: Path) -> Iterator[Path]:
+    """A copy whose files can be written to, even if the original's cannot."""
+    ignore = shutil.ignore_patterns(".git", ".venv", "node_modules")
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, project.name)
+        shutil.copytree(project, copy, symlinks=True, ignore=ignore, copy_function=shutil.copyfile)
+        yield copy

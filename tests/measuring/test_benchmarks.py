@@ -12,7 +12,8 @@ def test_speed_gives_each_kind_of_work_as_a_multiple_of_the_floor():
 
 
 def test_speed_gives_no_figure_for_a_command_that_failed():
-    done = run_script("benchmarks/speed.py", REPOSITORY / "fixtures/sample", "--floor=ls --no-such")
+    sample = REPOSITORY / "fixtures/sample"
+    done = run_script("benchmarks/speed.py", sample, "--floor=ls --no-such", "--no-others")
     assert "`ls --no-such" in done.stderr
     assert (done.returncode, done.stdout) == (1, "")
 

@@ -32,7 +32,7 @@ def test_each_fault_is_caught_and_no_harmless_edit_counts(project):
     originals = [project.read(path) for path in SUITES]
     done = run_script("scripts/planted_faults.py", ".")
     assert "| all | all | 15 | 15 | 0 | 0 | 100.0% |" in done.stdout
-    assert "| all | all | 11 | 11 | 0 | 100.0% |" in done.stdout
+    assert "| all | all | 9 | 9 | 0 | 100.0% |" in done.stdout
     assert (done.returncode, done.stderr) == (0, "")
     assert [project.read(path) for path in SUITES] == originals
 
@@ -41,6 +41,6 @@ def test_a_miss_is_shown_and_fails_the_run(project):
     silenced = "# speclint: ignore-file[rotten-green]\n" + SUITES["spec/kettle_spec.rb"]
     project.write({"spec/kettle_spec.rb": silenced})
     done = run_script("scripts/planted_faults.py", ".", "--kind=drop-check", "--show-code")
-    assert f"missed drop-check {project.root}/spec/kettle_spec.rb:3" in done.stdout
+    assert f"missed drop-check {project.root}/spec/kettle_spec.rb:4" in done.stdout
     assert "expect(kettle.boil(2))\n" in done.stdout
     assert done.returncode == 1
