@@ -21,7 +21,9 @@ _SUCCESS = r"successful (?:response|status)|(?:returns?|is) (?:http )?success(?:
 _REFUSAL = r"^(?:should )?returns? (?:an? |http )?(not found|forbidden|unauthori[sz]ed)"
 _BOOLEAN = r"(?:^|\b(?:returns?|is|be|are) )(true|truthy|false|falsey|falsy)$"
 _RAISES = r"(?:^|\b(?:should|it|and) )(?:raises?|throws?)\b|\b(?:raises|throws)\b"
-_FAILURE_SIGNS = r"(?i)err|exc|rais|throw|fail|invalid|warn|status|flash|alert|rescue|reject|exit"
+_FAILURE_SIGNS = (
+    r"(?i)err|exc|rais|throw|fail|invalid|warn|status|flash|alert|rescue|reject|exit|response"
+)
 _EFFECTS = r"create|send|enqueue|delete|destroy|add|remove|change|update|call"
 
 Contradiction = tuple[Assertion, str, str]  # the check, what is promised, and what it demands
@@ -33,7 +35,8 @@ def contradictions(test: Test, checks: list[Assertion]) -> Iterator[Contradictio
     yield from _status(test, checks, denies)
     yield from _raising(test, checks, claim, denies)
     if found := re.search(_BOOLEAN, claim):
-        promised = found[1].startswith("t") != denies
+        is_denied = re.search(r"\b(?:not|never) (?:return |be )?\w+$", claim) is not None
+        promised = found[1].startswith("t") != is_denied
         if all(_demands(check) is (not promised) for check in checks):
             yield checks[0], str(promised).lower(), str(not promised).lower()
     elif found := re.fullmatch(r"(?:is|should|should be|be) (not )?(?:be )?(in)?valid", claim):

@@ -7,7 +7,7 @@ from speclint import Call, Test, Value
 
 _READS = re.compile(r"read(?:_text|_bytes|lines)?|binread|open|(?:safe_)?load_file|foreach")
 _WRITES = re.compile(r"write(?:_text|_bytes|lines)?|binwrite|chdir|mktmpdir|mkdtemp|touch|dump")
-_TEMPORARY = re.compile(r"(?i)(?<![a-z])(?:tmp|temp(?!lat))|isolated_filesystem|destination")
+TEMPORARY = re.compile(r"(?i)(?<![a-z])(?:tmp|temp(?!lat))|isolated_filesystem|destination")
 
 
 class Named(NamedTuple):
@@ -39,7 +39,7 @@ def makes_its_own_files(test: Test) -> bool:
         return True
     names = [one.name for one in test.bindings if not one.frame.root.everywhere]
     return bool(
-        _TEMPORARY.search(" ".join((test.header.text, *names, *(c.root.name for c in calls))))
+        TEMPORARY.search(" ".join((test.header.text, *names, *(c.root.name for c in calls))))
     )
 
 

@@ -154,7 +154,7 @@ def only_exists(check: Assertion) -> bool:
 
 
 def _builds(call: Call) -> bool:
-    makers = ("new", "create", "create!", "build", "build_stubbed")
+    makers = ("new", "create", "create!", "build", "build_stubbed", "stub_model")
     return call.name in makers or call.name[:1].isupper()
 
 

@@ -57,7 +57,11 @@ def is_own_doing(test: Test, write: Write) -> bool:
     if root.sharing == "suite" or (root.kind == "before" and root.source is not test.span.source):
         return False
     is_stubbed = any(double.method == step.name for double in test.doubles)
-    return not (is_stubbed or _puts_back(write) or any(g.kind == "callback" for g in step.guards))
+    return not (
+        is_stubbed
+        or _puts_back(write)
+        or any(g.kind in ("callback", "raises") for g in step.guards)
+    )
 
 
 def why_restored(test: Test, write: Write, writes: list[Write]) -> str:

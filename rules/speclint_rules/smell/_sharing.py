@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from speclint import AnyStep, Binding, Call, Span, Test, Value
 
-from ._steps import values_in
+from ._steps import operands, values_in
 
 _EMPTIES = ("clear", "replace")
 _REMOVES = (*_EMPTIES, "pop", "popitem", "remove", "discard", "delete", "shift", "__delitem__")
@@ -43,7 +43,7 @@ def shared_root(value: Value) -> Value | None:
     return value if value.form in _MUTABLE and value.name not in ("freeze", "tuple") else None
 
 
-def change_by(call: Call, shared: Value, mutates: bool) -> Change | None:
+def change_by(test: Test, call: Call, shared: Value, mutates: bool) -> Change | None:
     root = call.frame.root
     if root.sharing != "test" or root.kind == "definition":
         return None
@@ -51,7 +51,12 @@ def change_by(call: Call, shared: Value, mutates: bool) -> Change | None:
     if call.name.endswith("=") or (mutates and not is_object):
         return Change(call, shared, certain=True)
     may_change = is_object and (mutates or re.fullmatch(_MAY_CHANGE, call.name))
-    return Change(call, shared, certain=False) if may_change else None
+    if not may_change:
+        return None
+    # A method whose result is used is most likely a query.
+    uses = (value for step in test.steps if step is not call for value in operands(step))
+    is_used = any(call in (value, value.receiver, *value.args) for value in uses)
+    return None if is_used else Change(call, shared, certain=False)
 
 
 def interference(

@@ -9,9 +9,10 @@ from ._words import phrase, says, words
 
 _SIZES = ("len", "size", "length", "count")
 _BOOLEAN_WORD = (
-    r"is|are|was|has|have|can|should|must|not|no|any|all|bool|ok|valid\w*|verify|check|save|ready|"
-    r"update|destroy|delete|equals?|eq|same|contains?|exists?|match(?:es)?|allows?|supports?|"
-    r"success|flag|debug|\w+(?:ed|able|ible|ive|ing|ent|less|ful)|is\w+|has\w+|\w+swith"
+    r"is|are|was|has|have|can|should|must|not|no|any|all|bool|ok|valid\w*|verify|check|save|"
+    r"ready|update|destroy|delete|equals?|eq|same|contains?|exists?|match(?:es)?|allows?|supports?|"
+    r"success|flag|"
+    r"debug|\w+(?:ed|able|ible|ive|ing|ent|less|ful)|is\w+|has\w+|\w+swith"
 )
 _GENERATED = (
     r"ids?|uuid|guid|pk|token|secret|key|nonce|salt|digest|hash|checksum|signature|password|jti|"
@@ -24,6 +25,7 @@ _CLAIMS_PRESENCE = (
     r"importable|hashable|callable|works?"
 )
 _CLAIMS_TYPE = r"types?|typed|class|instances?|subclass\w*|inherit\w*|kind|is an?|cast\w*|coerc\w+"
+_CHOICES = r"union|polymorphic|factory|discriminat\w+"
 _SYNONYMS = {
     "str": "string text", "int": "integer number", "integer": "number", "dict": "dictionary hash",
     "bool": "boolean", "array": "list", "list": "array", "float": "number", "numeric": "number",
@@ -117,10 +119,12 @@ def _type_is_the_point(test: Test, check: Assertion, title: str) -> str:
     told = set(words(test.title))
     if says(title, _CLAIMS_TYPE) or names & {*told, *(word.removesuffix("s") for word in told)}:
         return "the type is what the title claims"
-    if any(one.form in ("class", "parameter", "double", "element") for one in types):
+    if any(one.form in ("parameter", "double", "element") for one in types):
         return "which class was chosen is the behaviour"
     kinds = {one.expected[0].name for one in test.assertions if one.kind == "type" and one.expected}
     same_place = len({label(one.actual) for one in test.assertions if one.actual}) == 1
-    if (len(kinds) > 1 and same_place) or says(phrase(test.name), r"union|polymorphic|factory"):
+    is_local = any(one.form == "class" for one in types)
+    offers_a_choice = is_local and re.search(r" \| [A-Z]|Union\[", test.span.text)
+    if offers_a_choice or (len(kinds) > 1 and same_place) or says(phrase(test.name), _CHOICES):
         return "which member of a union was chosen is the behaviour"
     return ""

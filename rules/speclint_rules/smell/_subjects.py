@@ -33,9 +33,9 @@ def behaviour_of(test: Test) -> str:
     name = acts[-1].name if acts else _last_name(subject)
     if check.kind == "raises":
         return f"{name} {'does not raise' if check.negated else 'raises'} {expected}".strip()
-    if check.kind in ("equality", "identity") and expected:
+    if check.kind in ("equality", "identity") and expected and check.expected[0].form == "literal":
         return f"{_last_name(subject) or name} is {'not ' * check.negated}{expected}"
-    return f"{name} …" if name else ""
+    return f"{name} gives …" if name[:1].isalpha() else ""
 
 
 def _last_name(value: Value) -> str:
@@ -47,4 +47,5 @@ def _owner(call: Call) -> str:
     receiver = call.receiver
     if receiver is None or receiver.form != "constant":
         return ""
-    return call.name if call.name[:1].isupper() else short_name(receiver)
+    names = (*receiver.name.split("."), call.name)
+    return next((name for name in reversed(names) if name[:1].isupper()), short_name(receiver))

@@ -77,7 +77,9 @@ class MonolithicTestFile(Rule):
         named = ", ".join(f"`{name}` ({size} tests)" for name, size in parts[:_MOST_NAMED])
         message = f"this file of {lines:,} lines and {len(tests):,} tests has {len(parts)} subjects"
         fault = Fail(file.source.line_span(1), message, f"Split it into a file each for {named}.")
-        if len(parts) > 2 and shared < 0.1:
+        # `SlugField` and `DateField` are likely kin.
+        names = Counter(word for name, _ in parts for word in set(words(name.rpartition("::")[2])))
+        if len(parts) > 2 and shared < 0.1 and max(names.values(), default=0) * 2 <= len(parts):
             return (fault,)
         return (Unsure(f"Are this file's subjects unrelated? They are {named}.", fault),)
 
@@ -103,6 +105,6 @@ def _divide(tests: list[Test]) -> tuple[list[tuple[str, int]], float]:
 def _lives_up_to_its_name(file: TestFile, tests: list[Test]) -> bool:
     """Whether most tests mention what the file is named for."""
     name = words(file.path.rpartition("/")[2].rpartition(".")[0])
-    stems = [word.removesuffix("s") for word in name if word not in ("test", "tests", "spec")]
+    stems = [word.removesuffix("s")[:6] for word in name if word not in ("test", "tests", "spec")]
     texts = [f"{test.name} {test.span.text}".lower() for test in tests]
     return any(sum(stem in text for text in texts) > len(tests) * _MOST for stem in stems)

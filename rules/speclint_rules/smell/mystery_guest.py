@@ -2,7 +2,7 @@ import re
 
 from speclint import Assertion, Fail, Pass, Related, Rule, Test, Value, Verdicts
 
-from ._files import Named, files_behind, is_explained, makes_its_own_files, reads_in
+from ._files import TEMPORARY, Named, files_behind, is_explained, makes_its_own_files, reads_in
 from ._steps import own_checks, values_in
 
 _DATA = re.compile(
@@ -92,7 +92,7 @@ def _data_behind(test: Test, check: Assertion) -> Named | None:
                 part.string or part.name for part in source.parts() if part.form != "attribute"
             )
             around = " ".join(names).replace(files[0].name.rpartition("/")[2], "")
-            if reads_in(source) or _DATA_FOLDER.search(around):
+            if not TEMPORARY.search(around) and (reads_in(source) or _DATA_FOLDER.search(around)):
                 return files[0]
     return None
 

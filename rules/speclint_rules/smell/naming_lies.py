@@ -3,14 +3,14 @@ import re
 from speclint import Criteria, Fail, Related, Rule, Sample, Test, TestFile, Unsure, Verdicts
 
 from ._claims import contradictions
-from ._steps import CANNOT_FAIL, code_of, own_checks
-from ._twins import twins_in
-from ._words import claim_of, phrase, words
+from ._steps import CANNOT_FAIL, own_checks
+from ._untraced import copied_titles, parameters_not_used
+from ._words import claim_of
 
 _ABSENCE = r"\bnot?\b|not_|_not\b|no_|refute|nil|none|empty|\b\d\b|false|count|raise"
 # What a title may promise, and the signs of it in a test's code.
 _TRACES = {
-    r"redirects?": r"redirect|location|30\d|found|see_other|moved|path|url|follow|page",
+    r"redirects|redirect to": r"redirect|location|30\d|found|see_other|moved|path|url|follow|page",
     r"(?:sends?|delivers?) (?:an? |the )?e?mails?": r"mail|deliver|sent|outbox|send|enqueue|job",
     r"enqueues?": r"queue|job|perform|delay|later|async|task|worker",
     r"logs (?:an? |the )?(?:warning|error|message)": r"log|output|std|warn|error|puts|print|record",
@@ -21,8 +21,6 @@ _OUTCOME = re.compile(
     r"\d\d\d|tru|fals|valid|nil|none|rais|throw|success|found|forbid|unauth|creat|send|deliver|"
     r"enqueue|delet|destroy|add|remov|chang|updat|call|redirect|logs"
 )
-_FILLER = frozenset("test the and with for when from that should does not non into are".split())
-_MOST_WORDS = 3  # titles that differ by more are two wordings, not two cases
 _HELP = "Rename the test if the title is wrong, or change the check if the title is right."
 _SAMPLE = """RSpec.describe "Sessions" do
   it "redirects a guest" do
@@ -41,9 +39,9 @@ class NamingLies(Rule):
     Reports a title that an assertion contradicts: another status, the opposite truth value, a
     change that the test rules out, or an error that it never expects.
 
-    It asks when the title makes a specific claim of which the code shows no trace, or when a test
-    has the body of another and the words that set its title apart appear nowhere in it. The answer
-    says whether to rename the test, strengthen it or investigate.
+    It asks when the title makes a specific claim of which the code shows no trace: an effect that
+    nothing checks, a parameter that is never used, or a difference from a test with the same body.
+    The answer says whether to rename the test, strengthen it or investigate.
 
     ## Why it matters
 
@@ -107,14 +105,8 @@ class NamingLies(Rule):
         return ()
 
     def check_file(self, file: TestFile) -> Verdicts:
-        for twins in twins_in(file):
-            shared = set.intersection(*(set(words(test.title)) for test in twins))
-            for test in twins:
-                code = phrase(code_of(test)).replace(" ", "")
-                own = [word for word in words(test.title) if word not in shared]
-                lost = [w for w in own if len(w) > 2 and w not in _FILLER and w[:5] not in code]
-                if len(own) <= _MOST_WORDS and (lost or {"no", "not", "without"} & set(own)):
-                    yield _untraced(test, " ".join(own))
+        claims = dict((*parameters_not_used(file), *copied_titles(file)))
+        return [_untraced(test, claim) for test, claim in claims.items()]
 
 
 def _untraced(test: Test, claim: str) -> Unsure:

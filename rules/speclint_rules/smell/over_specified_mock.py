@@ -130,16 +130,22 @@ def _pins(test: Test, checks: list[Assertion]) -> Iterator[tuple[Span, str, str]
         elif path[0] in _RECORDED_LISTS and check.kind in ("equality", "interaction"):
             if any(len(plain(one).args) > 1 for one in check.expected):
                 yield check.span, "the whole list of calls", either
-        else:
-            recorded = next((at for at, name in enumerate(path) if name in _RECORDED), 0)
-            if sum(name in ("[]", "args", "kwargs") for name in path[:recorded]) > _DEEPEST_INDEX:
-                yield check.span, "where an argument stands in a recorded call", ""
+        elif _index_depth(check, path) > _DEEPEST_INDEX:
+            yield check.span, "where an argument stands in a recorded call", ""
     for double in test.doubles:
         if "." not in double.method or double.frame.root.everywhere:
             continue
         is_named_so = double.chain and "chain" in double.chain[0].name
         if is_named_so or double.span.text.count("return_value") > 2:
             yield double.span, f"the chain of messages `{double.method}`", ""
+
+
+def _index_depth(check: Assertion, path: list[str]) -> int:
+    """How far one expression digs into a recorded call. Naming a part first starts afresh."""
+    recorded = next((at for at, name in enumerate(path) if name in _RECORDED), 0)
+    if not recorded or f".{path[recorded]}" not in check.actual_span.text:
+        return 0
+    return sum(name in ("[]", "args", "kwargs") for name in path[:recorded])
 
 
 def _count(check: Assertion, path: list[str]) -> int:

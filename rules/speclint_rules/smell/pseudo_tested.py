@@ -23,7 +23,8 @@ _NO_CHANGE = (
     r"not|no|non|never|nothing|cannot|keeps?|kept|preserv\w+|retain\w*|un(?:changed|touched|"
     r"modified|affected)|same|still|leaves?|remains?|stays?|ignor\w+|skips?|idempotent|noop|only|"
     r"without|already|intact|as is|maintain\w*|prevent\w*|reject\w*|invalid|fail\w*|pass\w*|alone|"
-    r"round ?trip|identity|unauthori\w+|existing|original"
+    r"round ?trip|identity|unauthori\w+|existing|original|"
+    r"plain|normal|disabled|off|safe"
 )
 _TRANSFORMS = (
     r"normali[sz]e|saniti[sz]e|strip|trim|sort|reverse|escape|truncate|redact|remove|dedupe|"
@@ -151,7 +152,7 @@ def _inert(test: Test, checks: list[Assertion]) -> Iterator[Verdict]:
         if _keeps(test):
             yield Pass("it expects its input back, and says so", near_miss=True)
         else:
-            message = "the result is compared with its own input, so doing nothing would pass"
+            message = "the result is compared with its own input"
             yield Fail(first.span.first_line(), message, "Give it an input that must change.")
     elif len(checks) == 1 and (verdict := _ruled_out(test, first)):
         yield verdict
@@ -171,7 +172,9 @@ def _doubt(test: Test, checks: list[Assertion]) -> str:
 
 def _keeps(test: Test) -> bool:
     """Whether the title claims that nothing changes."""
-    return says(phrase(test.title), _NO_CHANGE) or says(phrase(test.name), "not|no|invalid|already")
+    return says(phrase(f"{test.title} {test.docstring}"), _NO_CHANGE) or says(
+        phrase(test.name), "not|no|invalid|already"
+    )
 
 
 def _ruled_out(test: Test, check: Assertion) -> Verdict | None:

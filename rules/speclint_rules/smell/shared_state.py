@@ -26,7 +26,8 @@ _SAMPLE = """from shop import Catalogue
 catalogue = Catalogue()
 
 def test_first():
-    assert catalogue.{}("tea") == "tea"
+    catalogue.{}("tea")
+    assert catalogue.is_open()
 
 def test_second():
     assert catalogue.names() == []
@@ -83,7 +84,7 @@ class SharedState(Rule):
         "Pass if it only reads, gives a new object, or changes something the other test ignores.",
         (
             Sample("fail", "tests/test_catalogue.py", _SAMPLE.format("add")),
-            Sample("pass", "tests/test_catalogue.py", _SAMPLE.format("add_suffix_to_copy_of")),
+            Sample("pass", "tests/test_catalogue.py", _SAMPLE.format("record_to_syslog")),
         ),
     )
 
@@ -116,7 +117,7 @@ def _effects(test: Test) -> tuple[list[Write], list[Change]]:
         if not (mutates or root.kind == "definition" or root.sharing != "test"):
             continue
         if shared := shared_root(receiver):
-            changes += filter(None, [change_by(call, shared, mutates)])
+            changes += filter(None, [change_by(test, call, shared, mutates)])
         elif mutates:
             writes += filter(None, [write_by(test, call)])
     return writes, changes

@@ -92,17 +92,20 @@ class VacuousAssertion(Rule):
     )
 
     def check_test(self, test: Test) -> Verdicts:
-        weak, strong = [], False
+        weak, strong, nested = [], False, False
         for check in own_checks(test):
             if slip := _slip(check):
                 return (slip,)
-            if _accepts_any_error(test, check) if check.kind == "raises" else weakness(check):
+            if _is_in_own_callback(test, check):
+                nested = True
+            elif _accepts_any_error(test, check) if check.kind == "raises" else weakness(check):
                 weak.append(check)
             else:
                 strong = True
         if not weak:
             return ()
-        if strong:
+        # A failure inside a callback is an error too, so it satisfies a check for any error.
+        if strong or (nested and not all(check.kind == "raises" for check in weak)):
             return (Pass("its weak check stands beside a strong one", near_miss=True),)
         return (_only_weak(test, weak),)
 
@@ -128,6 +131,14 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
     what = f"`{first.actual_span.brief(40)}` {weakness(first)}"
     fault = Fail(first.span.first_line(), f"the test checks no more than that {what}", _EXACT)
     return Unsure(f"The test checks only that {what}. Could it state the value exactly?", fault)
+
+
+def _is_in_own_callback(test: Test, check: Assertion) -> bool:
+    """Whether it is in a function that the test defines for the code under test to call."""
+    frame = check.context.frame
+    if frame.kind != "helper" or not any(guard.kind == "callback" for guard in check.guards):
+        return False
+    return test.span.contains(frame.span)
 
 
 def _accepts_any_error(test: Test, check: Assertion) -> bool:

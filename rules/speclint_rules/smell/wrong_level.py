@@ -116,10 +116,12 @@ class WrongLevel(SuiteRule):
         ]
         inside = [test for test in tests if not _may_leave(test)]
         span = file.source.line_span(1)
-        if inside and len(inside) == len(tests):
+        # A base class or a macro that is not read may open a database for every test.
+        is_plain = not any(group.opaque for group in file.groups)
+        if inside and len(inside) == len(tests) and is_plain:
             message = "nothing in these integration tests touches anything outside the process"
             yield Fail(span, message, _MOVE_DOWN)
-        elif len(inside) > 1 and len(inside) * 2 >= len(tests):
+        elif inside and len(inside) * 2 >= max(len(tests), 3 if is_plain else 1):
             count = f"{len(inside)} of these {len(tests)} integration tests"
             fault = Fail(span, f"{count} touch nothing outside the process", _MOVE_DOWN)
             yield Unsure("Do some of this file's tests belong in the unit tier?", fault)
