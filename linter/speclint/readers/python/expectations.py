@@ -126,7 +126,8 @@ def run_raising(t: Tracer, expectation: Expectation, body: Node) -> None:
             is_action = not isinstance(steps[-1] if steps else None, Binding)
         elif raiser and (reads_error or not may_be_a_check):
             checks = [one for one in checks if one.kind != "failure"]
-            if reads_error or _cannot_raise(calls, checks, is_action):
+            is_harmless = _cannot_raise(calls, checks, is_action)
+            if reads_error or (is_harmless and not _is_lookup_expected(names, checks)):
                 after += [(statement, one) for one in checks]
             else:
                 after = []
@@ -164,10 +165,26 @@ def _cannot_raise(calls: list[Call], checks: list[Assertion], is_action: bool) -
     """Whether a statement is there to check, and is not itself the operation that raises."""
     if not is_action:  # behind an assignment, even reading an attribute may be what raises
         return not calls and all(not one.actual or one.actual.form != "attribute" for one in checks)
-    running = [call for call in calls if call.callee in _RUNS_CODE]
-    only_reads = all(call.name == "[]" or not call.args for call in running)
+    only_reads = all(map(_only_reads, calls))
     compares = all(one.kind == "interaction" or one.expected for one in checks)
     return only_reads and compares and not any(one.kind == "raises" for one in checks)
+
+
+def _only_reads(call: Call) -> bool:
+    if call.callee not in _RUNS_CODE:
+        return call.name not in ("next", "list") or call.origin != "production"
+    is_method = call.receiver is not None and call.receiver.form != "constant"
+    return call.name == "[]" or (is_method and not call.args)
+
+
+def _is_lookup_expected(names: set[str], checks: list[Assertion]) -> bool:
+    """Whether a check reads an attribute or an item, and a missing one is the expected error."""
+    for value in [part for one in checks if one.actual for part in one.actual.chain()]:
+        if value.form == "attribute" and "AttributeError" in names:
+            return True
+        if value.name == "[]" and names & {"KeyError", "IndexError", "LookupError"}:
+            return True
+    return False
 
 
 def _is_about(assertion: Assertion, expectation: Expectation) -> bool:
