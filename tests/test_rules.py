@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from speclint import SuiteRule
 from speclint.engine.catalog import Catalog
 from speclint.testing import assert_fixture, assert_manual, check_code
 
@@ -37,7 +38,11 @@ def test_rule_is_named_for_its_file_and_has_a_whole_manual_page(slug):
     assert set(rule.yields_to) <= set(CATALOG.packs)
 
 
-@pytest.mark.parametrize("slug", [slug for slug in CATALOG.packs if CATALOG.load(slug).criteria])
+def asks_about_one_file(rule):
+    return rule.criteria and (rule.criteria.samples or not issubclass(rule, SuiteRule))
+
+
+@pytest.mark.parametrize("slug", [s for s in CATALOG.packs if asks_about_one_file(CATALOG.load(s))])
 def test_calibration_samples_are_questions_with_both_answers(slug):
     rule = CATALOG.load(slug)
     assert {sample.answer for sample in rule.criteria.samples} == {"pass", "fail"}

@@ -84,6 +84,11 @@ class Catalog:
         [rule] = rules_in(import_module(module))
         return rule
 
+    def always(self) -> list[str]:
+        """The rules that run unless they are ignored, whatever is selected."""
+        packs = (import_module(f"{BUILT_IN_PACKAGE}.{p}") for p in set(built_in_packs().values()))
+        return [slug for pack in packs for slug in getattr(pack, "ALWAYS", ())]
+
     def reads(self, slug: str, holds: str) -> bool:
         """Whether the rule may apply to "tests" or to "skills". It spares importing the rest."""
         if slug in self._added:

@@ -26,7 +26,8 @@ def with_selection(
         table = layer.table
         may_add = own is None or layer is layers[-1]
         if may_add and "select" in table:
-            defaults, choices = False, {}
+            always = catalog.always() if own is None else ()
+            defaults, choices = False, {slug: choices.get(slug, True) for slug in always}
         chosen = (*table.get("select", ()), *table.get("extend-select", ()))
         for slug, pack in catalog.packs.items():
             choice = _choice(slug, pack, chosen, table.get("ignore", ()))

@@ -132,14 +132,26 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
         if _only_chooses_to_raise(test, found) and not (never_checks and found[0].kind == "never"):
             continue
         uncertain = [gap for gap in found if not _is_certain(test, gap, parameters)]
-        unresolved = any(call.callee == "unresolved" and call.in_body for call in test.calls)
         gap = (uncertain or found)[0]
-        if not uncertain and not (unresolved and gap.kind != "loop"):
+        if not uncertain and not (gap.kind != "loop" and _may_check_elsewhere(test, gap)):
             return explain(test, gap, parameters)
         doubt = doubt or explain(test, gap, parameters)
     if doubt:
         return Unsure("Could broken code make this test pass without reaching a check?", doubt)
     return accepted_failure(checks) or Pass("every path reaches a check", near_miss=True)
+
+
+def _may_check_elsewhere(test: Test, gap: Gap) -> bool:
+    """Whether an unresolved helper, called for what it does, lies on the silent path."""
+    used = {part for call in test.calls for part in (call.receiver, *call.args)}
+    used |= {binding.value for binding in test.bindings}
+    return any(
+        call.callee == "unresolved"
+        and call.in_body
+        and gap.guard not in call.guards
+        and call not in used
+        for call in test.calls
+    )
 
 
 def _is_certain(test: Test, gap: Gap, parameters: Parameters) -> bool:

@@ -11,6 +11,7 @@ from speclint import (
     Test,
     Value,
     Verdicts,
+    same,
 )
 from speclint_rules.smell._constants import always_true, is_fixed, may_have_changed
 from speclint_rules.smell._own_stubs import echoed_stub, stubbed_action
@@ -75,9 +76,16 @@ class TautologyTheatre(Rule):
     default = True
     severity = "error"
     priority = "critical"
+    sees_unincluded = True
 
     def check_test(self, test: Test) -> Verdicts:
         checks = test.assertions
+        if test.state == "unincluded":  # an includer can change all but its own text
+            own = [_fault(test, check) for check in checks if _is_all_written_in(test, check)]
+            yield from list(filter(None, own)) or [
+                NotApplicable("it is judged where it is included")
+            ]
+            return
         if not checks:
             yield NotApplicable("it has no assertion")
             return
@@ -88,6 +96,12 @@ class TautologyTheatre(Rule):
             yield fault
         else:
             yield Pass("its checks depend on production code")
+
+
+def _is_all_written_in(test: Test, check: Assertion) -> bool:
+    actual = check.actual
+    made = actual.stub if isinstance(actual, Call) and actual.stub else actual
+    return all(test.span.contains(one.span) for one in (check, made, *check.expected) if one)
 
 
 def _has_doubles(test: Test) -> bool:
@@ -124,6 +138,10 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
     marks_a_path = any(guard.kind != "loop" for guard in check.guards)
     if marks_a_path or not all(map(is_fixed, sides)) or may_have_changed(test, sides):
         return None
+    # A helper's constant result may only say that it got to its end.
+    is_returned = sides[0].frame.kind == "helper" and sides[0].frame is not check.frame
+    if is_returned or _must_fail(check):
+        return None
     if _guards_a_helper(test, check) or _states_a_precondition(test, check):
         return None
     message = "This check involves only values that the test made up."
@@ -134,6 +152,14 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
             related = [Related(call.span.first_line(), "an assignment is worth its right side")]
     help = "Assert on what production code returns or does."
     return Fail(check.span.first_line(), message, help, related=related)
+
+
+def _must_fail(check: Assertion) -> bool:
+    """Two literals that differ are a way to fail on purpose."""
+    sides = (check.actual, *check.expected)
+    if check.kind not in ("equality", "identity") or any(s and s.form != "literal" for s in sides):
+        return False
+    return len(sides) == 2 and same(*sides) == check.negated
 
 
 def _guards_a_helper(test: Test, check: Assertion) -> bool:

@@ -22,7 +22,18 @@ _APPLIES_MATCHER = frozenset({"to", "not_to", "to_not", "should", "should_not"})
 _CLASS_MAKERS = frozenset({"Class", "Module", "Struct", "Data"})
 _DISCARDS_RESULT = frozenset({"times", "upto", "downto", "step", "find_each", "with_index"})
 # These run their block once, at once.
-_WRAPPERS = frozenset({"tap", "then", "yield_self", "use_zone", "perform_enqueued_jobs"})
+_WRAPPERS = frozenset(
+    {
+        "tap",
+        "then",
+        "yield_self",
+        "use_zone",
+        "freeze",
+        "travel",
+        "use_cassette",
+        "perform_enqueued_jobs",
+    }
+)
 
 
 def _call(t: Tracer, node: Node) -> Value:
@@ -50,7 +61,7 @@ def bare_call(
     if member is not None:
         if member.code.kind != "let":
             args, keywords, block = arguments(t, given, block_node)
-            return t.run_member(member, node, args, keywords, block)
+            return _run_helper(t, member, node, args, keywords, block)
         if not given:
             return let_value(t, member, node)
     if handler := t.bare.get(name):
@@ -70,10 +81,26 @@ def bare_call(
     return record(t, node, name, None, args, keywords, block, "unresolved", "unknown")
 
 
+def _run_helper(
+    t: Tracer,
+    member: Member,
+    at: Extent,
+    args: tuple[Value, ...],
+    keywords: Keywords,
+    block: Value | None,
+) -> Value:
+    result = t.run_member(member, at, args, keywords, block)
+    if isinstance(block, Closure) and not block.args and not t.ended:  # it was kept for later
+        run_callback(t, block, block)
+    return result
+
+
 def _from_support(t: Tracer, name: str, given: Sequence[Node]) -> Member | None:
     owner = t.env.method.code.owner if t.env.method else None
     if owner is not None and name in owner.singletons:
         return Member(owner.singletons[name], None)
+    if name in ("expect", "allow"):
+        return None
     # A project's own `api_call` makes its request in ways that cannot be followed.
     if len(given) > 2 and name in t.dialect.vocabulary["api-requests"]:
         return None
@@ -120,17 +147,13 @@ def _run_block_of(t: Tracer, call: Call, block: Closure) -> None:
             discard(t, result, t.last_statement or block.node, guard)
         elif call.origin == "literal" and result.origin != "literal":
             call.origin = result.origin
-    elif name in _WRAPPERS or (call.callee == "framework" and not _is_deferred(call)):
+    elif name in _WRAPPERS or (call.callee == "framework" and receiver is None):
         yielded = receiver if receiver is not None and name in ("tap", "then") else call
         result = t.run_block(block, (yielded,))
         if name.startswith("within") and block.file is t.file:
             discard(t, result, t.last_statement or block.node)
     else:
         run_callback(t, block, call)
-
-
-def _is_deferred(call: Call) -> bool:
-    return call.receiver is not None and call.receiver.form != "constant"
 
 
 def send(
@@ -242,7 +265,7 @@ def _on_constant(
     if last not in suite.library.declared and last not in suite.file.modules:
         return None
     code = suite.singleton(owner, name) if owner != t.scope.described else None
-    return t.run_member(Member(code, None), at, args, keywords, block) if code else None
+    return _run_helper(t, Member(code, None), at, args, keywords, block) if code else None
 
 
 def _index(t: Tracer, node: Node) -> Value:

@@ -95,7 +95,9 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
     if value.form == "operator":
         reads_match = name == "=~" and _READS_LAST_MATCH.search(value.frame.span.text)
         waits = checked_later and name not in _COMPARISONS
-        return None if watched or reads_match or waits else "discarded"
+        others = (call for call in t.trace.calls if call.in_body and call.callee == "production")
+        is_action = watched and all(value.span.contains(call.entry_span) for call in others)
+        return None if is_action or reads_match or waits else "discarded"
     assert isinstance(value, Call)
     if value.callee == "framework" and name.startswith("has_"):
         is_own = found.context.frame.kind == "body"

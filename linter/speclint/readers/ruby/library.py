@@ -149,13 +149,14 @@ def _support_files(workspace: Workspace, folder: str | None) -> Mapping[str, Non
     entries = view.list(folder)
     paths = [posixpath.join(folder, name) for name in entries if name.endswith("helper.rb")]
     names = [name for name in entries if _SUPPORT_FOLDER.search(name)]
-    for path in paths:
-        names += [glob.strip("/").removeprefix("spec/") for glob in _index(workspace, path).globbed]
-    for name in dict.fromkeys(names):
-        below = posixpath.join(folder, name)
-        paths += [p for p in view.walk(below, ".rb") if not _DATA_FOLDER.search(p[len(folder) :])]
-    supporting = [path for path in paths if not path.endswith(_TEST_FILE)]
-    return _with_requirements(workspace, supporting, folder, {})
+    globs = [glob for path in paths for glob in _index(workspace, path).globbed]
+    loaded = [glob.strip("/").removeprefix("spec/").removeprefix("test/") for glob in globs]
+    for name in dict.fromkeys(names + loaded):
+        for path in view.walk(posixpath.join(folder, name), ".rb"):
+            is_support = name in loaded or not path.endswith(_TEST_FILE)
+            if is_support and not _DATA_FOLDER.search(path[len(folder) :]):
+                paths.append(path)
+    return _with_requirements(workspace, paths, folder, {})
 
 
 def _with_requirements(

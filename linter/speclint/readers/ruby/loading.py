@@ -5,7 +5,9 @@ import re
 
 from speclint.readers.view import View
 
-_NOT_SPECS = re.compile(r"/(fixtures?|dummy\w*|templates?|support|samples?|examples?|data)/")
+_NOT_SPECS = re.compile(
+    r"/(fixtures?|dummy\w*|templates?|support|samples?|examples?|resources|data)/"
+)
 _OWN_PATTERN = re.compile(rb"--pattern|(?<!\S)-P\b|\.pattern\s*\+?=")
 _LOADING_LINE = re.compile(rb"^[^#\n]*\b(?:require\w*|load|Dir|glob|eval)\b[^\n]*", re.MULTILINE)
 

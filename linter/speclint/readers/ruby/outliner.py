@@ -7,6 +7,7 @@ from itertools import takewhile
 from tree_sitter import Node
 
 from speclint.model.context import FrameKind
+from speclint.model.limits import MAX_NESTING
 from speclint.model.source import Span, new_span
 from speclint.model.vocabulary import Vocabulary
 from speclint.readers.ruby import nodes
@@ -63,6 +64,7 @@ class _Outliner:
         self.minitest = minitest
         self.macros: set[str] = set()
         self.has_heredocs = b"<<" in file.source.data
+        self.depth = 0
         self.config_name = ""
         self.end = 0  # of the statement in hand, with the heredocs that it opens
 
@@ -87,7 +89,7 @@ class _Outliner:
         if block is None:
             return self.file.source.span(node).first_line()
         start = node.start_byte
-        size = len(self.parsed.data[start : block.start_byte].rstrip())
+        size = len(self.source.data[start : block.start_byte].rstrip())
         return new_span(Span, (self.source, start, start + size))
 
     def open(
@@ -100,7 +102,11 @@ class _Outliner:
 
     def fill(self, outline: Outline, block: Node, in_group: bool) -> None:
         outline.parameters, statements = block_parts(block)
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise RecursionError
         self.visit(statements, outline, in_group)
+        self.depth -= 1
 
     def statement(self, node: Node, outline: Outline, in_group: bool) -> None:
         node_type = node.type
@@ -163,7 +169,7 @@ class _Outliner:
         speaker = self.parsed.text(receiver).removeprefix("::") if receiver else ""
         if speaker in ("", "RSpec") or speaker == self.config_name:
             if self.declaration(node, name, arguments, block, outline, in_group):
-                return None
+                return
         elif speaker == "RSpec::Matchers" and name in _MATCHER_MAKERS and arguments:
             self.matcher(node, name, arguments)
             return

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from speclint.model.context import Context, Frame, Guard
 from speclint.model.errors import UnreadableError
-from speclint.model.limits import MAX_HELPER_DEPTH
+from speclint.model.limits import MAX_HELPER_DEPTH, MAX_NESTING
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, Binding, Double
 from speclint.model.tests import Trace
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 _TAIL_ORDER = 1 << 20
 _NO_VARIABLES = Env(None)
-_IMPLICIT_PARAMETER = re.compile(r"\bit\b|_[12]\b")
 _ASSIGNED = re.compile(r"(?<![\w.])(@?\w+) *(?:\|\||&&|[-+*])?=(?![=~>])")
 
 Handler = Callable[["Tracer", Node], Value]
@@ -155,6 +154,8 @@ class Tracer(Recorder):
         if closure in self.active:
             return self.unknown(closure.at, "recursion")
         self.active.append(closure)
+        if len(self.active) > MAX_NESTING:
+            raise RecursionError
         outer = self.context
         frame = closure.context.frame
         if frame is not outer.frame and closure.name == "lambda":
@@ -226,7 +227,7 @@ class Tracer(Recorder):
         parameters, body = parts
         if parameters is not None:
             self.bind_parameters(parameters, list(args), keywords)
-        elif args and _IMPLICIT_PARAMETER.search(self.text(node)):
+        elif args:
             for name, value in (("it", args[0]), ("_1", args[0]), ("_2", args[-1])):
                 self.name_parameter(node, name, value)
         result = (statements or self.dialect.statements)(self, body) if body else self.nil(node)
