@@ -124,6 +124,21 @@ def test_a_path_that_is_built_and_read_gives_a_files_content(traced):
     assert (test.calls[0].callee, test.calls[0].origin) == ("framework", "file")
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "class Cider(metaclass=Press): pass",
+        "importlib.util.spec_from_file_location('a', 'b').loader.exec_module(None)",
+        "subprocess.check_output(['orchard'])",
+        "def work(): weigh()\n    threading.Thread(target=work).start()",
+        "Press.litres",
+    ],
+)
+def test_indirect_ways_to_run_production_code(traced, body):
+    test = traced(f"import importlib, subprocess, threading\ndef test_a():\n    {body}\n")
+    assert "production" in [call.callee for call in test.calls]
+
+
 def test_each_call_has_its_callee(traced):
     test = traced("""
         from os.path import join as glue

@@ -41,7 +41,9 @@ def change_touched(t: Tracer, mark: int) -> None:
 def call_back(t: Tracer, function: Function, subject: Value | None) -> None:
     if function.node.id in t.followed or t.context.frame.root.kind == "definition":
         return
-    if not _matters(function):
+    # Otherwise the callback may be the test's only way to production code.
+    has_run_production = subject is not None and subject.origin == "production"
+    if has_run_production and not _matters(function):
         t.followed[function.node.id] = 0
         return
     frame = t.context.frame

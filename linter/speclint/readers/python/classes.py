@@ -62,8 +62,8 @@ def _run_class(t: Tracer, cls: Class, body: Node, keywords: dict[str, Value]) ->
             EXECUTORS[statement.kind_id](t, statement)
     t.switch(outer)
     subject: Value = cls
-    # Deriving a class runs the code of its base.
-    for base in cls.args:
+    # Deriving a class runs the code of its base and its metaclass.
+    for base in (*cls.args, keywords["metaclass"]) if "metaclass" in keywords else cls.args:
         if base.origin == "production" or not isinstance(base, Class | Reference):
             header, name = g.part(cls.node, g.SUPERCLASSES), "__init_subclass__"
             subject = t.call(header, name, base, (cls,), keywords, "production", "production")

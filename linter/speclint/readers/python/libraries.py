@@ -27,11 +27,12 @@ PURE = frozenset(
     bytes print""".split()
 )
 _READS_FILES = frozenset({"open", "read_text", "read_bytes"})
+# Code that is loaded, evaluated or started from text or a path is the project's, as is a server.
 _RUNS_THE_PROJECT = frozenset(
-    """exec eval __import__ importlib.import_module importlib.reload runpy.run_path runpy.run_module
-    subprocess.run subprocess.call subprocess.Popen subprocess.check_output os.system
-    pytest.importorskip pytest.main""".split()
+    """exec eval __import__ import_module reload exec_module load_module run_path run_module
+    importorskip walk_packages resolve_name testmod testfile urlopen system popen""".split()
 )
+_STARTS_THE_PROJECT = frozenset({"subprocess", "doctest", "runpy"})
 # Those names, so that every other call is passed over with one look-up.
 SPECIAL = frozenset(
     {*_EXPECTATIONS, *_PATCHES, *MAKERS, "patch", "spy", "fail", "skip", "xfail", "exit"}
@@ -153,7 +154,8 @@ def library_call(
     origin: Origin = merged_origin(given if owner is None else (owner, *given))
     if owner is None and name in PURE:
         return t.call(node, name, None, args, keywords, callee, origin)
-    if (name if owner is None else f"{owner.name}.{name}") in _RUNS_THE_PROJECT:
+    home = owner.name if owner else ""
+    if (name in _RUNS_THE_PROJECT and home != "platform") or home in _STARTS_THE_PROJECT:
         callee = origin = "production"
     elif name in _READS_FILES and origin != "production":
         origin = "file"
