@@ -49,7 +49,7 @@ def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
             or read.holder.origin == "response"
         ):
             continue
-        if read.holder.name == "reload" and not _request_since(example, read):
+        if _is_plainly_fresh(example, read):
             yield Stored(read, None, True)  # the usual case, which needs no look at the models
             continue
         record = record_of(example, read.holder)
@@ -71,9 +71,17 @@ def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
         yield Stored(read, loaded, record is not None)
 
 
-def _request_since(example: Example, read: Read) -> bool:
-    reloaded = read.holder.order if isinstance(read.holder, Call) else -1
-    return any(reloaded < request.order < read.order for request in example.requests)
+def _is_plainly_fresh(example: Example, read: Read) -> bool:
+    """Whether the holder was made, found or reloaded after the last request before the read."""
+    holder = read.holder
+    if not isinstance(holder, Call) or (holder.origin != "record" and holder.name != "reload"):
+        return False
+    last = max((one.order for one in example.requests if one.order < read.order), default=-1)
+    is_fetched = holder.receiver is None or holder.receiver.form == "constant"
+    if holder.order > last and (is_fetched or holder.name == "reload"):
+        return True
+    reloads = (call for call in example.test.calls if call.name == "reload")
+    return any(call.receiver is holder and last < call.order < read.order for call in reloads)
 
 
 def _is_attribute(assertion: Assertion, read: Read, known: str) -> bool:

@@ -33,6 +33,7 @@ _UNCOUNTABLE = "equipment information rice money species series fish sheep jeans
 class Inflector:
     def __init__(self) -> None:
         self._endings = [tuple(pair.split("/")) for pair in _BOTH_WAYS.split()]
+        self._any_ending = tuple(one.lstrip("^") for pair in self._endings for one in pair)
         self._uncountable = set(_UNCOUNTABLE.split())
         self._own_plurals: list[tuple[str, str]] = []
         self._own_singulars: list[tuple[str, str]] = []
@@ -41,6 +42,7 @@ class Inflector:
     def irregular(self, singular: str, plural: str) -> None:
         self._uncountable -= {singular, plural}
         self._endings.insert(0, (singular, plural))
+        self._any_ending += (singular, plural)
 
     def uncountable(self, words: Iterable[str]) -> None:
         self._uncountable.update(words)
@@ -74,9 +76,7 @@ class Inflector:
             return word
         if (own := _apply(self._own_plurals if plural else self._own_singulars, word)) is not None:
             return own
-        for one, many in self._endings:
-            if word[-1:] != one[-1:] and word[-1:] != many[-1:]:
-                continue
+        for one, many in self._endings if word.endswith(self._any_ending) else ():
             whole, one = one.startswith("^"), one.lstrip("^")
             wanted, other = (many, one) if plural else (one, many)
             for ending in (wanted, other):
