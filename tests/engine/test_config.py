@@ -136,3 +136,9 @@ def test_a_config_as_windows_saves_it(project, encoding):
     text = '# café\r\nignore = ["rotten-green"]\r\n'
     project.write({"speclint.toml": codecs.encode(text, encoding), "spec/a_spec.rb": BOTH})
     assert rules(project) == ["tautology-theatre"]
+
+
+def test_select_leaves_syntax_error_on_unless_it_is_ignored(project):
+    project.write({"spec/a_spec.rb": 'describe "a" do\n  it "b" do\n    row(\n  end\nend\n'})
+    assert project.findings("--select", "smell") == [("syntax-error", "spec/a_spec.rb", 3)]
+    assert project.findings("--select", "smell", "--ignore", "syntax-error") == []

@@ -13,53 +13,53 @@ class _Wording(NamedTuple):
 
 _WORDINGS: dict[DeadReason, _Wording] = {
     "no-matcher": _Wording(
-        "This expectation has no matcher, so it checks nothing.",
-        "Finish it with `.to` or `.not_to` and a matcher.",
+        "This expectation has no matcher, so it checks nothing",
+        "Finish it with `.to` or `.not_to` and a matcher",
     ),
     "matcher-in-block": _Wording(
-        "The matcher is inside `expect`, so the expectation is never applied.",
-        "Close `expect` first, then call `.to` on it.",
+        "The matcher is inside `expect`, so the expectation is never applied",
+        "Close `expect` first, then call `.to` on it",
     ),
     "plain-method": _Wording(
-        "An ordinary method is called on the expectation, so no matcher runs.",
-        "Use `.to` with a matcher, such as `eq`.",
+        "An ordinary method is called on the expectation, so no matcher runs",
+        "Use `.to` with a matcher, such as `eq`",
     ),
     "discarded": _Wording(
-        "The result of `{code}` is thrown away, so it cannot fail the test.",
-        "Assert the result.",
+        "The result of `{code}` is thrown away, so it cannot fail the test",
+        "Assert the result",
     ),
     "after-return": _Wording(
-        "This check is never reached.",
-        "Remove the early exit, or the check.",
+        "This check is never reached",
+        "Remove the early exit, or the check",
         "the code always leaves here",
     ),
     "after-raise": _Wording(
-        "This check comes after the call that raises, so it never runs.",
-        "Move it out of the block that expects the error.",
+        "This check comes after the call that raises, so it never runs",
+        "Move it out of the block that expects the error",
         "the block ends here",
     ),
     "never-called": _Wording(
-        "This check is in a function that is never called.",
-        "Call the function, or move the check into the test.",
+        "This check is in a function that is never called",
+        "Call the function, or move the check into the test",
         "defined here",
     ),
     "swallowed": _Wording(
-        "If this check fails, the failure is caught and dropped.",
-        "Catch only the error that you expect, or move the check out of the protected code.",
+        "If this check fails, the failure is caught and dropped",
+        "Catch only the error that you expect, or move the check out of the protected code",
         "caught here",
     ),
     "unraised": _Wording(
-        "This exception is built but never raised.",
-        "Raise it.",
+        "This exception is built but never raised",
+        "Raise it",
     ),
     "uncalled-mock": _Wording(
-        "This assertion is named but never called.",
-        "Add the parentheses.",
+        "This assertion is named but never called",
+        "Add the parentheses",
     ),
 }
 _UNUSED_MANAGER = _Wording(
-    "`{code}` guards no code, so it checks nothing.",
-    "Put the call that should raise inside it.",
+    "`{code}` guards no code, so it checks nothing",
+    "Put the call that should raise inside it",
 )
 
 
@@ -70,7 +70,7 @@ def explain(check: DeadCheck) -> Fail:
         wording = _UNUSED_MANAGER if value.at == check.at else wording
     elif check.reason == "never-called" and value and value.form == "function":
         wording = wording._replace(
-            message="What this test runs is in a function that is never called."
+            message="What this test runs is in a function that is never called"
         )
     span = check.span
     related = [Related(check.cause, wording.cause)] if check.cause and wording.cause else []

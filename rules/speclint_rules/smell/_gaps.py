@@ -15,21 +15,21 @@ def explain(test: Test, gap: Gap, parameters: Parameters) -> Fail:
     if gap.kind == "loop" and gap.collection is not None:
         name = test.name_of(gap.collection) if gap.collection.form != "unknown" else ""
         what = f"`{name}` is empty" if name else "the loop never runs"
-        message = f"If {what}, this test checks nothing and passes."
-        help = "Assert how many items there are, or compare the whole collection."
+        message = f"If {what}, this test checks nothing and passes"
+        help = "Assert how many items there are, or compare the whole collection"
     elif gap.kind == "handler":
-        message = "The only checks are in this handler: if nothing is raised, the test passes."
-        help = "Assert that the error is raised, then check it."
+        message = "The only checks are in this handler: if nothing is raised, the test passes"
+        help = "Assert that the error is raised, then check it"
     elif gap.kind == "never" and parameters:
         given = ", ".join(f"{name}={value.span.brief(20)}" for name, value in parameters.items())
-        message = f"With `{given}`, this test reaches no check."
-        help = "Assert something on that path, or skip that parameter set."
+        message = f"With `{given}`, this test reaches no check"
+        help = "Assert something on that path, or skip that parameter set"
     elif gap.kind == "never":
-        message = "This condition never holds, so the test checks nothing."
-        help = "Remove the condition, or make it true in the setup."
+        message = "This condition never holds, so the test checks nothing"
+        help = "Remove the condition, or make it true in the setup"
     else:
-        message = "Depending on this, the test may pass without checking anything."
-        help = "Make the setup decide which way the test goes, and assert without a condition."
+        message = "Depending on this, the test may pass without checking anything"
+        help = "Make the setup decide which way the test goes, and assert without a condition"
     return Fail(span, message, help, related=related)
 
 
@@ -85,8 +85,8 @@ def accepted_failure(checks: Sequence[Assertion]) -> Fail | None:
     for arm in arms:
         inside = [check for check in checks if check.guards[:1] == (arm,)]
         if arm.kind == "branch" and all(_restates(arm, check) for check in inside):
-            message = "This arm accepts the missing value that the other arm is there to check."
-            help = "Remove the condition, so that a missing value fails the test."
+            message = "This arm accepts the missing value that the other arm is there to check"
+            help = "Remove the condition, so that a missing value fails the test"
             related = [Related(arm.arms[0].span.first_line(), "the condition")]
             return Fail(inside[0].span.first_line(), message, help, related=related)
     return None

@@ -3,7 +3,7 @@
 from speclint import Assertion, Call, Double, Fail, Related, Span, Test, Value, same
 from speclint_rules.smell._constants import is_fixed
 
-_HELP = "Stub only collaborators, and assert on what the real code returns."
+_HELP = "Stub only collaborators, and assert on what the real code returns"
 
 
 def echoed_stub(test: Test, check: Assertion) -> Fail | None:
@@ -20,7 +20,7 @@ def echoed_stub(test: Test, check: Assertion) -> Fail | None:
         echoes = fixed and not any(_is_real(one) and one.order > stub.order for one in test.calls)
     if not echoes:
         return None
-    message = f"This checks only what the test's own stub of `{stub.method}` returns."
+    message = f"This checks only what the test's own stub of `{stub.method}` returns"
     return _fail(check.span, message, stub)
 
 
@@ -41,9 +41,9 @@ def stubbed_action(test: Test) -> Fail | None:
         elif not _is_watched(test, call):
             continue
         if not real and not any(call in one.args for one in later):
-            message = f"The test calls `{call.name}` on its own double, so no real code runs."
+            message = f"The test calls `{call.name}` on its own double, so no real code runs"
             if stub:
-                message = f"The test calls `{call.name}`, but has stubbed it, so it never runs."
+                message = f"The test calls `{call.name}`, but has stubbed it, so it never runs"
             return _fail(call.span, message, stub)
     return None
 

@@ -27,7 +27,7 @@ _NOT_RAISING = re.compile(
 _COMMENT = re.compile(r"(?:^|\s)#(?!\{)(.*)")
 _EXPECTED_NAME = re.compile(r"expect|want|result|output")
 _RAISES_ON_FAILURE = re.compile(r"^click|^render|!$")
-_ADD_A_CHECK = "Assert the outcome. If not raising is the point, say so in the title."
+_ADD_A_CHECK = "Assert the outcome, or say in the title that not raising is the point"
 
 
 class RottenGreen(Rule):
@@ -96,15 +96,13 @@ class RottenGreen(Rule):
 
     def check_file(self, file: TestFile) -> Verdicts:
         if file.never_loaded and file.groups:
-            message = f"These examples never run: {file.never_loaded}."
-            yield Fail(file.groups[0].header, message, "Rename the file to end in `_spec.rb`.")
+            message = f"These examples never run: {file.never_loaded}"
+            yield Fail(file.groups[0].header, message, "Rename the file to end in `_spec.rb`")
 
     def check_test(self, test: Test) -> Verdicts:
         if test.never_runs:
-            message = f"This test never runs: {test.never_runs.message}."
-            yield Fail(
-                test.header, message, "Make it run, or delete it.", related=[test.never_runs]
-            )
+            message = f"This test never runs: {test.never_runs.message}"
+            yield Fail(test.header, message, "Make it run, or delete it", related=[test.never_runs])
             return
         dead = test.dead_checks
         if test.state == "unincluded":  # only its own text is certain without an includer
@@ -114,7 +112,7 @@ class RottenGreen(Rule):
         if dead:
             yield from map(explain, {check.span: check for check in dead}.values())
         elif test.empty and not _hooks_check(test):
-            yield Fail(test.header, "This test is empty.", "Write it, or mark it as pending.")
+            yield Fail(test.header, "This test is empty", "Write it, or mark it as pending")
         elif test.state == "unincluded":
             yield NotApplicable("it is judged where it is included")
         elif any(_is_for(test, check) for check in test.assertions):
@@ -127,13 +125,13 @@ class RottenGreen(Rule):
             return Pass(f"a {test.purpose} test needs no assertion", near_miss=True)
         if _says_not_raising(test) and not self.require_assertion:
             return Pass("it says that not raising is the point", near_miss=True)
-        fault = Fail(test.header, "This test asserts nothing.", _ADD_A_CHECK)
+        fault = Fail(test.header, "This test asserts nothing", _ADD_A_CHECK)
         calls = [call for call in test.calls if not call.frame.root.everywhere]
         if unknown := next((call for call in calls if call.callee == "unresolved"), None):
             return Unsure(f"Does `{unknown.name}` assert, or is this a smoke test?", fault)
         defines = any(binding.value.form == "class" for binding in test.bindings)
         if not defines and not any(map(_touches_production, calls)):
-            return fault._replace(message="This test asserts nothing and runs no production code.")
+            return fault._replace(message="This test asserts nothing and runs no production code")
         for binding in test.bindings:
             if binding.read or binding.frame.kind != "body" or binding.name.startswith("_"):
                 continue
@@ -142,7 +140,7 @@ class RottenGreen(Rule):
                 "response",
             )
             if is_result or (binding.scope == "parameter" and _EXPECTED_NAME.search(binding.name)):
-                message = f"This test asserts nothing, and never reads `{binding.name}`."
+                message = f"This test asserts nothing, and never reads `{binding.name}`"
                 unread = Related(binding.span.first_line(), "never read")
                 return fault._replace(message=message, related=[unread])
         if test.assertions:
@@ -152,7 +150,7 @@ class RottenGreen(Rule):
         if not any(_RAISES_ON_FAILURE.search(call.name) for call in calls if call.in_body) and (
             verb := next((word for word in said if word in verbs), None)
         ):
-            return fault._replace(message=f"The title says `{verb}`, but nothing checks that.")
+            return fault._replace(message=f"The title says `{verb}`, but nothing checks that")
         if self.require_assertion:
             return fault
         return Unsure("Is running without an error all that this test claims?", fault)

@@ -113,8 +113,8 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
     if actual is None or check.kind not in _COMPARES or check.alternative:
         return None
     if why := always_true(check):
-        message = f"This check cannot fail: {why}."
-        return Fail(check.span.first_line(), message, "Assert the value that you expect.")
+        message = f"This check cannot fail: {why}"
+        return Fail(check.span.first_line(), message, "Assert the value that you expect")
     if expected and actual is expected[0] and check.kind in ("equality", "identity"):
         return _compared_with_itself(test, check, actual)
     if actual.origin not in ("literal", "double"):
@@ -130,8 +130,8 @@ def _compared_with_itself(test: Test, check: Assertion, value: Value) -> Fail | 
     names = {binding.name for binding in test.bindings if binding.value is value}
     if len(test.assertions) > 1 and (is_object or len(names) > 1):
         return None
-    message = f"`{check.actual_span.brief(40)}` is compared with itself."
-    return Fail(check.span.first_line(), message, "Compare it with a value that the test states.")
+    message = f"`{check.actual_span.brief(40)}` is compared with itself"
+    return Fail(check.span.first_line(), message, "Compare it with a value that the test states")
 
 
 def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | None:
@@ -144,13 +144,13 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
         return None
     if _guards_a_helper(test, check) or _states_a_precondition(test, check):
         return None
-    message = "This check involves only values that the test made up."
+    message = "This check involves only values that the test made up"
     made = sides[0].span
     related = [] if check.span.contains(made) else [Related(made.first_line(), "made here")]
     for call in test.calls:
         if call.frame.kind == "let" and call.name.endswith("=") and call.args[-1:] == sides[:1]:
             related = [Related(call.span.first_line(), "an assignment is worth its right side")]
-    help = "Assert on what production code returns or does."
+    help = "Assert on what production code returns or does"
     return Fail(check.span.first_line(), message, help, related=related)
 
 
