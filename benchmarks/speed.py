@@ -26,6 +26,7 @@ COLD, ONE_FILE, CACHED = 3, 6, 0.6
 LEAST_FLOOR = 0.4  # seconds; a smaller suite measures start-up, and has no budget
 TWO_WORKERS = 2 / 3  # of one worker's wall time
 _TEST_FILE = re.compile(r".*_(spec|test)\.rb|test_.*\.py")
+_EXAMPLE = re.compile(rb"^\s*it\b", re.MULTILINE)  # `grade` refuses a file that has none
 _ROOT_MARKS = (".git", "Gemfile", "pyproject.toml", "setup.py")
 
 
@@ -47,6 +48,7 @@ def own_work(suite: str, files: tuple[str, ...], root: Path, scratch: str) -> It
     measure(cached, root)
     yield Work("whole suite, nothing changed", cached, files, CACHED)
     requests = [file for file in files if "spec/requests/" in file]
+    requests = [file for file in requests if _EXAMPLE.search((root / file).read_bytes())]
     if requests:
         typical = sorted(requests, key=lambda file: (root / file).stat().st_size)[
             len(requests) // 2

@@ -1,7 +1,6 @@
 """The parsers that speclint wrote itself, each with a sample to start from."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,12 +23,12 @@ class Parser(NamedTuple):
     sample: str
 
 
-def _suppressions(data: bytes, _: Path) -> None:
-    for path in ("a.rb", "a.md"):
-        source = decode(path, data)
-        for found in suppressions.parse(source.whole()):
-            assert source.whole().contains(found.span)
-            assert "speclint" in found.span.text
+def _suppressions(data: bytes, _: Path) -> object:
+    comments = [decode(path, data).whole() for path in ("a.rb", "a.md")]
+    found = [one for comment in comments for one in suppressions.parse(comment)]
+    assert all(one.span.source.whole().contains(one.span) for one in found)
+    assert all("speclint" in one.span.text for one in found)
+    return found
 
 
 def _routes(data: bytes, scratch: Path) -> object:
@@ -40,25 +39,26 @@ def _routes(data: bytes, scratch: Path) -> object:
     return document and [route.row() for route in document.table.routes]
 
 
-def _verdicts(data: bytes, scratch: Path) -> None:
+def _verdicts(data: bytes, scratch: Path) -> object:
     """Storing an answer must lose no other, however damaged the file is."""
     (scratch / verdict_file.NAME).write_bytes(data)
     before = verdict_file.load(str(scratch)).answers
     new = verdict_file.Answer("a new key", "rule", "pass", "Because.", "", "fuzz")
     verdict_file.store(str(scratch), [new])
     assert verdict_file.load(str(scratch)).answers.keys() == {*before, new.key}
+    return before
 
 
-def _baseline(data: bytes, scratch: Path) -> None:
+def _baseline(data: bytes, scratch: Path) -> object:
     file = scratch / "baseline.json"
     file.write_bytes(data)
-    with suppress(SpeclintError):
-        entries = baseline.load(str(file))
-        baseline.save(str(file), entries)
-        try:
-            assert baseline.load(str(file)) == sorted(entries)
-        except SpeclintError as error:
-            raise AssertionError(f"what was saved cannot be loaded: {error}") from None
+    entries = baseline.load(str(file))
+    baseline.save(str(file), entries)
+    try:
+        assert baseline.load(str(file)) == sorted(entries)
+    except SpeclintError as error:
+        raise AssertionError("what was saved cannot be loaded") from error
+    return entries
 
 
 PARSERS = {
@@ -94,13 +94,13 @@ end
         "**Expected behavior:**\n1. It fills it.\n\n**Assertions:**\n- [ ] It asks first\n",
     ),
     "rubrics": Parser(
-        lambda data, _: read_rubric(decode("rubric.md", data)),
+        lambda data, _: read_rubric(decode("rubric.md", data)).skills,
         "quality-rubric.md",
         "## Skills\n\n### `brew`\n\n| Metric | Criteria |\n|---|---|\n"
         "| **B1 — Asks** | It asks \\| waits |\n| **B2 — Ends** | It names a verdict |\n",
     ),
     "catalogs": Parser(
-        lambda data, _: read_catalog(decode("catalog.yaml", data)),
+        lambda data, _: read_catalog(decode("catalog.yaml", data)).skills,
         "catalog.yaml",
         "version: 2\nskills:\n  - &a {name: boil, spec: boil.md}\n  - <<: *a\n    name: pour\n",
     ),
@@ -109,7 +109,8 @@ end
         verdict_file.NAME,
         '{"key": "a", "rule": "r", "verdict": "pass", "reason": "x", "evidence": "", "by": "m", '
         '"version": 1}\n{"key": "b", "rule": "r", "verdict": "fail", "reason": "x", "evidence": '
-        '"", "by": "m", "version": 1, "findings": [{"kind": "k", "reason": "y", "evidence": "z"}]}\n',
+        '"", "by": "m", "version": 1, '
+        '"findings": [{"kind": "k", "reason": "y", "evidence": "z"}]}\n',
     ),
     "baselines": Parser(
         _baseline,
