@@ -20,6 +20,18 @@ def test_valid_ruby_that_the_grammar_rejects_is_read(tmp_path, construct):
     assert [(test.title, len(test.assertions)) for test in file.tests] == [("is read", 1)]
 
 
+@pytest.mark.parametrize("after", ["\n", "\n  ", " # why\n"])
+def test_an_endless_method_keeps_its_command_arguments(tmp_path, after):
+    code = f'describe "a" do\n  it {{ dry }}\n  def dry = expect(Boat.new).to eq(1){after}end\n'
+    file = read(tmp_path, code)
+    assert file.damage == []
+    assert [check.expected[0].literal for check in file.tests[0].assertions] == [1]
+
+
+def test_a_half_typed_assignment_is_damage(tmp_path):
+    assert read(tmp_path, 'describe "a" do\n  = (Time.now.to_f * 1000).to_i').damage
+
+
 @pytest.mark.parametrize("broken", ["expect(boat.to eq(1)", "if calm", 'name = "open', "row(]"])
 def test_damage_stays_in_its_example(tmp_path, broken):
     code = f'describe "a" do\n  it("is first") {{}}\n  it "is broken" do\n    {broken}\n  end\n  {AFTER}'

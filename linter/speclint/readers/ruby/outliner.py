@@ -129,7 +129,7 @@ class _Outliner:
             children = node.named_children
             if node_type == "assignment":
                 name = self.parsed.text(children[0])
-                names = outline.variables if not name[0].isupper() else self.file.constants
+                names = outline.variables if not name[:1].isupper() else self.file.constants
                 names[name] = nodes.code_in(children)[-1]
             self.visit(children, outline, in_group or node.is_error)
 

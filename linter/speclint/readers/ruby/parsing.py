@@ -15,8 +15,10 @@ MAX_HEREDOCS_ON_A_LINE = 48
 _HEREDOC = rb"""<<[~-]?(?:[A-Z_][A-Za-z0-9_]*|"[^"\n]+"|'[^'\n]+')"""
 _HEREDOC_START = re.compile(_HEREDOC)
 _NESTED_HEREDOC = re.compile(rb"#\{[^}\n]*?(" + _HEREDOC + rb")")
+_RECEIVERS = rb"(?:[\w:@?!]++(?:\((?:[^()\n]|\([^()\n]*+\))*+\))?(?: \{[^{}\n]*+\})?&?\.)*+"
 _ENDLESS_COMMAND = re.compile(
-    rb"\bdef [\w.?!]+(?:\([^\n]*?\))? += +[\w.:@?!]*[\w?!]( +[\"':@\w\[][^\n]*)"
+    rb"\bdef [\w.?!]+(?:\([^\n]*?\))? += +" + _RECEIVERS + rb"[a-z_][\w?!]*"
+    rb"( )(?!(?:if|unless|do|and|or|rescue|in) )[\"':@\w\[][^\n]*?(\n ?| #)"
 )
 _ANONYMOUS_BLOCK = re.compile(rb"[(,]\s*(&)[ \t]*(?:#[^\n]*)?\n")
 _LEADING_OPERATOR = re.compile(rb"(\n[ \t]*)(?:&&|\|\||and |or )")
@@ -88,7 +90,7 @@ def parse(source: Source) -> Parsed:
         data = _masked(data, _NESTED_HEREDOC, lambda size: b"'" + b" " * (size - 2) + b"'")
     root = syntax.parser("ruby").parse(data).root_node
     if root.has_error:
-        mended = _masked(data, _ENDLESS_COMMAND, lambda size: b" " * size)
+        mended = _with_parentheses(data)
         mended = _masked(mended, _ANONYMOUS_BLOCK, lambda size: b"_")
         mended = _masked(mended, _LEADING_OPERATOR, lambda size: b" " * size)
         if mended != data:
@@ -130,6 +132,17 @@ def _masked(data: bytes, pattern: re.Pattern[bytes], mask: Callable[[int], bytes
     for match in pattern.finditer(data):
         if pattern is not _NESTED_HEREDOC or _in_heredoc(data, match.start()):
             masked[match.start(1) : match.end(1)] = mask(len(match[1]))
+    return bytes(masked)
+
+
+def _with_parentheses(data: bytes) -> bytes:
+    """Turns the white space around the arguments of `def a = b c` into parentheses."""
+    masked = bytearray(data)
+    for match in _ENDLESS_COMMAND.finditer(data):
+        masked[match.start(1)] = ord("(")
+        masked[match.start(2) : match.end(2)] = {b"\n": b")", b"\n ": b")\n", b" #": b")#"}[
+            match[2]
+        ]
     return bytes(masked)
 
 
