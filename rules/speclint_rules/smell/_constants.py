@@ -76,6 +76,8 @@ def _always_truthy(actual: Value) -> str:
     form = actual.form
     if form == "list" and actual.name == "tuple" and actual.args:
         return "a tuple that is not empty is true"
+    if form == "template" and any(part.string for part in actual.args):
+        return "a string with text in it is true"
     if form == "function" and actual.name != "block":
         return "a function is true, and this one is not called"
     if form == "comprehension" and actual.name == "generator":

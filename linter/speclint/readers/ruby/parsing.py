@@ -139,10 +139,12 @@ def _with_parentheses(data: bytes) -> bytes:
     """Turns the white space around the arguments of `def a = b c` into parentheses."""
     masked = bytearray(data)
     for match in _ENDLESS_COMMAND.finditer(data):
-        masked[match.start(1)] = ord("(")
-        masked[match.start(2) : match.end(2)] = {b"\n": b")", b"\n ": b")\n", b" #": b")#"}[
-            match[2]
-        ]
+        (opening, _), (closing, end) = match.span(1), match.span(2)
+        if match[2] == b"\n" and not data.startswith(b"end", end):
+            masked[opening:closing] = b" " * (closing - opening)  # no room: drop the arguments
+        else:
+            masked[opening] = ord("(")
+            masked[closing:end] = {b"\n": b")", b"\n ": b")\n", b" #": b")#"}[match[2]]
     return bytes(masked)
 
 
