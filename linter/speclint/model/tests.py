@@ -1,8 +1,8 @@
 """Tests as they run, and the groups and files that hold them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from speclint.model.context import Frame
 from speclint.model.document import Document
@@ -160,3 +160,5 @@ class TestFile(Document):
     groups: list[Group] = field(default_factory=list)
     tier: Tier | None = None
     never_loaded: str = ""  # why the runner will not load this file
+    # For analysis that several rules share. It is dropped with the file, as a global would not be.
+    memo: dict[Hashable, Any] = field(default_factory=dict)

@@ -14,7 +14,6 @@ from speclint import (
     Route,
     Rule,
     Test,
-    TestFile,
     Value,
     Verdicts,
     is_request_spec,
@@ -97,17 +96,11 @@ class RequestRule(Rule):
 
 
 def example_of(test: Test) -> Example | None:
-    examples = _examples(test.file)
+    examples: dict[Test, Example | None] = test.file.memo.setdefault(Example, {})
     if test not in examples:
         requests = requests_under_test(test) if test.state == "runs" else []
         examples[test] = Example(test, requests) if requests else None
     return examples[test]
-
-
-@lru_cache(maxsize=1)
-def _examples(file: TestFile) -> dict[Test, Example | None]:
-    """The eleven rules take turns on one file, and share what they work out."""
-    return {}
 
 
 def is_response(value: Value | None) -> bool:
