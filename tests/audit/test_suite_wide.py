@@ -102,3 +102,23 @@ def test_a_subprocess_beside_an_integration_tier_is_a_question(project, said):
     assert said("undecided") == []
     project.write({"tests/integration/test_b.py": spawns.format("b")})
     assert said("undecided") == [("wrong-level", "tests/test_a.py", 1)]
+
+
+@pytest.mark.parametrize(("limit", "findings"), [(3, 1), (4, 0)])
+def test_ruby_twins_need_equal_constants(project, said, limit, findings):
+    spec = """
+        RSpec.describe Cart do
+          LIMIT = {}
+          let(:cart) {{ Cart.new }}
+          it "is capped" do
+            [1].each do |n|
+              expect(cart.cap(n)).to eq(LIMIT)
+            end
+          end
+        end
+    """
+    other = (
+        spec.format(limit) + "    RSpec.describe(Till) { it('opens') { expect(Till.a).to eq 1 } }"
+    )
+    project.write({"tests/a_spec.rb": spec.format(3), "tests/b_spec.rb": other})
+    assert len(said("findings")) == findings

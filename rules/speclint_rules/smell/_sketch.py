@@ -9,15 +9,17 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
-from speclint import Source, Test, TestFile
+from speclint import Source, Test
 
 from ._steps import body_of
 from ._twins import depends_on_its_name, implicit_context, local_names
 
 _TOKEN = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\.?\w+:?|[^\s#]|#\S)|#.*""")
+# A constant or a class, or any name at the margin, with the indented lines that follow.
 _DEFINITION = re.compile(
-    r"^(?:[ \t]*(?:class |module )?(?P<constant>[A-Z]\w*)\b(?= *(?:[(:<]|=[^=]|$))"
-    r"|(?:async def |def )?(?P<other>[a-z_]\w*)(?= *[(:=]))",
+    r"^(?:([ \t]+)(?:(?:class|module) ([A-Z]\w*)\b(?![(:])|([A-Z]\w*) =)"
+    r"|(?:class |module |async def |def )?([A-Z]\w*\b(?![.:])|\w+(?= *[(:=])))"
+    r".*(?:\n(?:(?(1)\1)[ \t\])}].*|$))*",
     re.MULTILINE,
 )
 _LONGEST_TEXT = 600
@@ -53,7 +55,7 @@ def sketch(test: Test) -> Sketch | None:
             actions += tokens
     text = " ".join(everything)
     setting = _hash(repr((test.subject, _reached(test), test.metadata.get("parametrize"))))
-    outside = _definitions(test.file)
+    outside = _definitions(source.data)
     meanings = [outside[name] for name in everything if name in outside] if outside else ()
     groups = test.groups
     exact = (
@@ -66,7 +68,7 @@ def sketch(test: Test) -> Sketch | None:
         [span.text for group in groups for span in group.opaque],
         [group.span.location for group in groups if group.kind != "group"],
         implicit_context(test),
-        depends_on_its_name(test, everything) and (test.file.path, test.name),
+        depends_on_its_name(test) and (test.file.path, test.name),
     )
     expected = [(c.kind, c.negated, [(v.name, v.literal) for v in c.expected]) for c in checks]
     return Sketch(
@@ -102,7 +104,7 @@ def _reached(test: Test) -> list[str]:
     frames = {frame.at.start_byte: frame for frame in test.trace.frames if frame.kind != "body"}
     source, start, end = test.span
     return [
-        _code_hash(frame.source, first, frame.at.end_byte)
+        _code_hash(frame.source.data[first : frame.at.end_byte])
         for first, frame in frames.items()
         if frame.source is not source or not start <= first < end
     ]
@@ -123,27 +125,19 @@ def _resolved(test: Test) -> list[object]:
     return found
 
 
-@lru_cache(maxsize=1)
-def _definitions(file: TestFile) -> dict[str, str]:
-    """The names that a file defines outside its tests, each with a hash of its definition."""
-    source, start, outside = file.source, 0, []
-    for first, last in sorted(test.span[1:] for test in file.tests if test.span.source is source):
-        outside.append(source.data[start:first])
-        start = max(start, last)
-    text = b"\n".join((*outside, source.data[start:])).decode(errors="replace")
+@lru_cache(maxsize=1)  # the tests of a file come one after another
+def _definitions(data: bytes) -> dict[str, str]:
+    """The names that a file defines for its tests, each with a hash of its definition."""
     found: dict[str, str] = {}
-    matches = list(_DEFINITION.finditer(text))
-    for match, following in zip(matches, [*matches[1:], None], strict=False):
-        name = match["constant"] or match["other"]
-        code = text[match.start() : following and following.start()]
-        found[name] = _hash(found.get(name, "") + code.partition("\n\n\n")[0].strip())
+    for match in _DEFINITION.finditer(data.decode(errors="replace")):
+        name = match[2] or match[3] or match[4]
+        found[name] = _hash(found.get(name, "") + match[0].strip())
     return found
 
 
-@lru_cache(maxsize=512)
-def _code_hash(source: Source, start: int, end: int) -> str:
-    code = source.data[start:end].decode(errors="replace")
-    return _hash(" ".join(filter(None, _TOKEN.findall(code))))
+@lru_cache(maxsize=512)  # many tests share each hook
+def _code_hash(code: bytes) -> str:
+    return _hash(" ".join(filter(None, _TOKEN.findall(code.decode(errors="replace")))))
 
 
 def _hash(text: str) -> str:

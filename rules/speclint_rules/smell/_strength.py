@@ -9,10 +9,9 @@ from ._words import phrase, says, words
 
 _SIZES = ("len", "size", "length", "count")
 _BOOLEAN_WORD = (
-    r"is|are|was|has|have|can|should|must|not|no|any|all|bool|ok|valid\w*|verify|check|save|"
+    r"is\w*|are|was|has\w*|have|can|should|must|not|no|any|all|bool|ok|valid\w*|verify|check|save|"
     r"ready|update|destroy|delete|equals?|eq|same|contains?|exists?|match(?:es)?|allows?|supports?|"
-    r"success|flag|"
-    r"debug|\w+(?:ed|able|ible|ive|ing|ent|less|ful)|is\w+|has\w+|\w+swith"
+    r"success|flag|debug|\w+(?:ed|able|ible|ive|ing|ent|less|ful|swith)"
 )
 _GENERATED = (
     r"ids?|uuid|guid|pk|token|secret|key|nonce|salt|digest|hash|checksum|signature|password|jti|"

@@ -1,24 +1,27 @@
 """Decides when two tests are the same test."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Sequence
 
-from speclint import Assertion, Binding, Call, Test, TestFile
+from speclint import Assertion, Call, Test, TestFile
 
 from ._steps import body_of, values_in
 
 _NAMES_AND_LAYOUT = b"abcdefghijklmnopqrstuvwxyz_0123456789 \t\n\\'\",;{}()"
+_OWN_NAME = re.compile(
+    rb"request\.node|_testMethodName|self\.id\(|example\.(?:desc|full_|meta)|current_example"
+)
+_LAST_CALLS = 8
 _KEEPS_ITS_NAME = (".", "&.", "::", "class", "def", "(string", "(keyword_argument", "(pair")
 
 
-@lru_cache(maxsize=1)  # two rules ask about each file in turn
 def twins_in(file: TestFile) -> list[list[Test]]:
     """Each set of equal tests, in the order written. Each key is dearer than the one before."""
     groups = [[test for test in file.tests if is_comparable(test)]]
-    for key in (_outline, _literals, _signature):
+    for key in (_size, _ending, _literals):
         groups = [part for group in groups for part in _split(group, key)]
-    return groups
+    found = [twins for group in groups for twins in _equal_among(group)]
+    return sorted(found, key=lambda twins: twins[0].span.start_byte)
 
 
 def is_comparable(test: Test) -> bool:
@@ -49,35 +52,56 @@ def implicit_context(test: Test) -> list[object]:
     return found
 
 
-def depends_on_its_name(test: Test, tokens: Iterable[str]) -> bool:
+def depends_on_its_name(test: Test) -> bool:
     """Whether it uses something that is kept under the test's name, such as a snapshot."""
-    words = test.file.vocabulary["name-dependent"]
-    if not words.isdisjoint(test.metadata):
+    names = [*test.metadata, *(check.matcher for check in test.assertions)]
+    names += [one.name for one in test.bindings if one.scope == "fixture"]
+    names += [call.name for call in test.calls if call.callee in ("unresolved", "framework")]
+    if not test.file.vocabulary["name-dependent"].isdisjoint(names):
         return True
-    given = words.intersection(tokens).difference(one.name for one in test.bindings if _is_own(one))
-    return bool(given) or "request.node" in test.span.text or "_testMethodName" in test.span.text
+    source, start, end = test.span
+    return _OWN_NAME.search(source.data, start, end) is not None
 
 
-def _is_own(binding: Binding) -> bool:
-    return binding.scope in ("local", "let")
+def _equal_among(tests: list[Test]) -> list[list[Test]]:
+    """Tests are equal if their code is, or if they take equal steps through different helpers."""
+    leader = {test: test for test in tests}
+    for group in (same for alike in _split(tests, _outline) for same in _split(alike, _signature)):
+        leader.update(dict.fromkeys(group, group[0]))
+    distinct = [test for test in tests if leader[test] is test]
+    if len(_split(distinct, _places, least=1)) > 1:
+        from ._unrolled import unrolled
+
+        for group in _split(distinct, lambda t: (repr(_setting(t)), unrolled(t) or id(t))):
+            others = [test for test in group if _places(test) != _places(group[0])]
+            leader.update(dict.fromkeys(others, group[0]))
+    return _split(tests, lambda test: leader[leader[test]])
 
 
-def _signature(test: Test) -> Hashable:
-    """Equal for tests that run the same code on the same values, whatever their locals' names."""
+def _places(test: Test) -> Hashable:
+    return tuple(frame.at.start_byte for frame in test.trace.frames if frame.kind != "body")
+
+
+def _setting(test: Test) -> list[object]:
+    """What may change a test's behaviour, beside the code that it runs."""
     parts: list[object] = [test.subject, sorted(test.metadata.items()), implicit_context(test)]
     parts += [[(k, v.span.tokens) for k, v in one.items()] for one in test.parameter_sets]
-    parts += [(frame.kind, frame.span.tokens) for frame in test.reaches]
     for group in test.groups:
         parts += [span.tokens for span in group.opaque]
         if group.kind != "group":
             parts.append(id(group))
+    return [*parts, depends_on_its_name(test) and test.name]
+
+
+def _signature(test: Test) -> Hashable:
+    """Equal for tests that run the same code on the same values, whatever their locals' names."""
+    reached = [(frame.kind, frame.span.tokens) for frame in test.reaches]
     tokens = list(body_of(test).tokens)
-    parts.append(depends_on_its_name(test, tokens) and test.name)
     local, numbers = local_names(test), dict[str, str]()
     for at, token in enumerate(tokens):
         if token in local and tokens[max(at - 1, 0)] not in _KEEPS_ITS_NAME:
             tokens[at] = numbers.setdefault(token, f"\0{len(numbers)}")
-    return repr((parts, tokens, _meanings(test)))
+    return repr((_setting(test), reached, tokens, _meanings(test)))
 
 
 def _meanings(test: Test) -> list[object]:
@@ -96,7 +120,22 @@ def _outline(test: Test) -> Hashable:
     code = source.data[start:end]
     if b"#" in code:
         code = re.sub(rb"#[^{\n].*", b"", code)
-    return code.translate(None, _NAMES_AND_LAYOUT), len(test.trace.calls)
+    return code.translate(None, _NAMES_AND_LAYOUT)
+
+
+def _size(test: Test) -> Hashable:
+    trace = test.trace
+    return len(trace.calls), len(trace.assertions), trace.calls[-1].name if trace.calls else ""
+
+
+def _ending(test: Test) -> Hashable:
+    """What it expects, and its last calls, which are its own and not its hooks'."""
+    trace = test.trace
+    found = [one.literal or one.name for check in trace.assertions for one in check.expected]
+    for call in trace.calls[-_LAST_CALLS:]:
+        found.append(call.name)
+        found += [one.literal or one.name for one in call.args]
+    return tuple(found)
 
 
 def _literals(test: Test) -> Hashable:
@@ -104,17 +143,17 @@ def _literals(test: Test) -> Hashable:
     for step in test.steps:
         if isinstance(step, Call):
             found.append(step.name)
-            found += [one.literal for one in step.args]
+            found += [one.literal or one.name for one in step.args]
             found += [one.literal for one in step.keywords.values()]
         elif isinstance(step, Assertion):
             found += [one.literal for one in step.expected]
-        elif isinstance(step, Binding):
-            found.append(step.value.literal)
     return tuple(found)
 
 
-def _split(tests: Sequence[Test], key: Callable[[Test], Hashable]) -> list[list[Test]]:
+def _split(
+    tests: Sequence[Test], key: Callable[[Test], Hashable], least: int = 2
+) -> list[list[Test]]:
     buckets: dict[Hashable, list[Test]] = {}
     for test in tests if len(tests) > 1 else ():
         buckets.setdefault(key(test), []).append(test)
-    return [bucket for bucket in buckets.values() if len(bucket) > 1]
+    return [bucket for bucket in buckets.values() if len(bucket) >= least]

@@ -93,14 +93,14 @@ class DeliverableFossils(SuiteRule):
             return ()
         draft = behaviour_of(test) if test.state == "runs" else ""
         example = f", as in `{draft}`" if draft else ""
-        help = f"Rename it for the behaviour{example}. A comment can cite the work."
+        help = f"Rename it for the behaviour{example}; a comment can cite the work"
         return (_verdict(fossil, what, test.header, help, [test]),)
 
     def check_file(self, file: TestFile) -> Verdicts:
         for fossil, what, span, tests in _containers(file):
             subject = commonest(test for test in tests if test.state == "runs")
             help = (
-                f"Name it for its subject{f', `{subject}`' if subject else ''}, and its behaviour."
+                f"Name it for its subject{f', `{subject}`' if subject else ''}, and its behaviour"
             )
             yield _verdict(fossil, what, span, help, tests)
 
@@ -123,7 +123,7 @@ class DeliverableFossils(SuiteRule):
                 for subject, some in list(by_subject.items())[:_MOST_NAMED]
             ]
             message = f"{len(places)} files or groups are organised by ticket or phase"
-            help = f"Regroup the tests by what they check: {'; '.join(moves)}."
+            help = f"Regroup the tests by what they check: {'; '.join(moves)}"
             related = [(file, f"organised by {text}") for file, text in places]
             yield SuiteFault(places[0][0], message, help, related)
 

@@ -22,7 +22,7 @@ _SENDS = ("send", "__send__")
 _PRIES = re.compile(r"(?:instance|class)_variable_[gs]et")
 _MEMBER = re.compile(rb"\.__?[A-Za-z]\w*(?<!_)\b")
 _UNDERSCORED = re.compile(r"_{1,2}[A-Za-z]\w*(?<!_)")
-_HELP = "Test it through the public interface, or move it to a class where it is public."
+_HELP = "Test it through the public interface, or move it to a class where it is public"
 _SAMPLE = """RSpec.describe Parcel do
   it "{}" do
     expect(Parcel.new(kilos: 2).send(:{})).to eq(2)

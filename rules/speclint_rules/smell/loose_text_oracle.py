@@ -5,7 +5,9 @@ from speclint import Assertion, Criteria, Fail, Pass, Rule, Sample, Test, Unsure
 from ._steps import CANNOT_FAIL, own_checks, plain, short_name, text_of
 from ._words import phrase, says
 
-_STREAMS = r"stdout|stderr|out|err|output|logs?|logger|logged|caplog|capsys|capfd|readouterr"
+_STREAMS = (
+    r"stdout|stderr|out|err|output|logs?|logg\w+|cap(?:log|sys|fd|ture\w*)|readouterr|string io"
+)
 _OUTCOMES = (
     r"errors?|success\w*|succeeded|fail\w*|valid|found|completed?|done|ok|finished|connected|"
     r"saved|created|deleted|updated|sent|passed|enabled|allowed|authori[sz]ed|started|loaded|"
@@ -13,7 +15,7 @@ _OUTCOMES = (
 )
 _BARE_OUTCOME = rf"(?:{_OUTCOMES})(?: \w+)?"
 _NEGATIONS = r"not|no|nothing|cannot|never|missing"
-_HELP = "Check an error class, an exit code or a parsed field, or match the whole message."
+_HELP = "Check an error class, an exit code or a parsed field, or match the whole message"
 _SAMPLE = """from tool import main
 
 def test_{}(capsys):
@@ -117,7 +119,11 @@ def _short_phrase(test: Test, check: Assertion, generic: bool) -> str:
 
 
 def _is_stream(check: Assertion) -> bool:
-    return says(phrase(re.sub(r"\(.*?\)", "", check.actual_span.text)), _STREAMS)
+    """It goes by what made the value, and not by what the test calls it."""
+    value = plain(check.actual) if check.actual else None
+    links = [link for one in (value, *value.args[:1]) for link in one.chain()] if value else []
+    helpers = [link.frame.name for link in links if link.frame.kind == "helper"]
+    return says(phrase(" ".join((*helpers, *(link.name for link in links)))), _STREAMS)
 
 
 def _is_error_text(value: Value) -> bool:

@@ -9,7 +9,7 @@ _DATA = re.compile(
     r"(?i)\.(?:\w*json\w?|csv|tsv|ya?ml|xml|txt|gpx|xlsx?|parquet|dat|log|toml|sql)$"
 )
 _DATA_FOLDER = re.compile(r"(?i)fixture|data|sample|resource|support|\bfiles\b")
-_HELP = "Derive the value from the data, name it, or say in a comment why it is right."
+_HELP = "Derive the value from the data, name it, or say in a comment why it is right"
 
 
 class MysteryGuest(Rule):

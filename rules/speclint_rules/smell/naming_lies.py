@@ -21,7 +21,7 @@ _OUTCOME = re.compile(
     r"\d\d\d|tru|fals|valid|nil|none|rais|throw|success|found|forbid|unauth|creat|send|deliver|"
     r"enqueue|delet|destroy|add|remov|chang|updat|call|redirect|logs"
 )
-_HELP = "Rename the test if the title is wrong, or change the check if the title is right."
+_HELP = "Rename the test if the title is wrong, or change the check if the title is right"
 _SAMPLE = """RSpec.describe "Sessions" do
   it "redirects a guest" do
     get "/account"

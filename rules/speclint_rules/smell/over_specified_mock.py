@@ -15,7 +15,7 @@ _RECORDED_LISTS = ("call_args_list", "mock_calls", "method_calls", "await_args_l
 _RECORDED = (*_RECORDED_LISTS, "call_args", "await_args")
 _MOST_COLLABORATORS = 2
 _DEEPEST_INDEX = 2  # `call_args[0][0]` is the usual way to name one argument
-_HELP = "Check the outcome, and expect only the message that is the point of the test."
+_HELP = "Check the outcome, and expect only the message that is the point of the test"
 _SAMPLE = """RSpec.describe Checkout do
   it "{}" do
     expect(Stock).to receive(:{})

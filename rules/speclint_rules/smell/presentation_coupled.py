@@ -17,7 +17,7 @@ _MAY_BE_PRODUCT = (
     r"helpers?|builders?|export\w*|generat\w+|presenters?|decorators?|conver\w+|writ\w+|"
     r"templates?|filters?|wrap\w*|json"
 )
-_HELP = "Parse it, and check the elements or fields that matter."
+_HELP = "Parse it, and check the elements or fields that matter"
 _SAMPLE = """from site import {0}
 
 def test_{1}():

@@ -9,7 +9,7 @@ _PROSE = re.compile(r"(?i)\.(?:md|mdx|markdown|rst|adoc)$|(?:^|/)(?:README|CHANG
 _NOT_THE_DOCS = re.compile(r"(?i)fixture|testdata|golden|snapshot|expected|sample|tmp|temp")
 _PARSES = re.compile(r"(?:safe_)?loads?|parse\w*|exec|eval|compile|validate\w*")
 _POSITIONS = ("index", "find", "rindex")
-_HELP = "Check a structure or run the examples, and leave the wording to review."
+_HELP = "Check a structure or run the examples, and leave the wording to review"
 
 
 class ProsePin(Rule):

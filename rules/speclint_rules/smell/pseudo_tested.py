@@ -37,7 +37,7 @@ _CHANGES = (
 )
 _PRODUCES = r"(?:should )?(?:load|parse|import|populate|calculate|compute)s?\b"
 _EMPTINESS = r"empty|zero|0|nil|none|blank|missing|raises|error|default\w*|false"
-_START_ELSEWHERE = "Start from a different value, so that only the action can make the check pass."
+_START_ELSEWHERE = "Start from a different value, so that only the action can make the check pass"
 _SAMPLE = """from shop import Account
 
 def test_{}():
@@ -125,15 +125,15 @@ def _untimely(test: Test, checks: list[Assertion]) -> Iterator[Fail]:
         if late := idle.made_too_late(test, check):
             message = f"`{test.name_of(late[0])}` is created after the request, so it cannot show"
             related = [Related(late[1].span.first_line(), "the request")]
-            yield Fail(span, message, "Create the record before the request.", related=related)
+            yield Fail(span, message, "Create the record before the request", related=related)
         elif check.kind == "interaction" and check.negated and check.frame.kind == "body":
             expects = any(d.kind == "expectation" and d.at is check.at for d in test.doubles)
             if expects and not idle.acts_after(test, check.order):
                 message = "nothing runs after this expectation, so the message cannot arrive"
-                yield Fail(span, message, "Run the action after setting the expectation.")
+                yield Fail(span, message, "Run the action after setting the expectation")
     if all(idle.never_validated(test, check) for check in checks):
         message = "validation never runs, so `errors` is always empty"
-        yield Fail(checks[0].span.first_line(), message, "Validate the record before the check.")
+        yield Fail(checks[0].span.first_line(), message, "Validate the record before the check")
 
 
 def _inert(test: Test, checks: list[Assertion]) -> Iterator[Verdict]:
@@ -153,7 +153,7 @@ def _inert(test: Test, checks: list[Assertion]) -> Iterator[Verdict]:
             yield Pass("it expects its input back, and says so", near_miss=True)
         else:
             message = "the result is compared with its own input"
-            yield Fail(first.span.first_line(), message, "Give it an input that must change.")
+            yield Fail(first.span.first_line(), message, "Give it an input that must change")
     elif len(checks) == 1 and (verdict := _ruled_out(test, first)):
         yield verdict
     elif (doubt := _doubt(test, checks)) and not _keeps(test):
@@ -188,13 +188,11 @@ def _ruled_out(test: Test, check: Assertion) -> Verdict | None:
     if given and setup and phrase(given.string or "") == phrase(text):
         message = f"the test sets `{given.string}` but rules out `{text}`, so it cannot fail"
         related = [Related(setup.span.first_line(), "set here")]
-        return Fail(check.span.first_line(), message, "Rule out the value set.", related=related)
+        return Fail(check.span.first_line(), message, "Rule out the value set", related=related)
     return None if _keeps(test) else _ask(check, f"it rules out `{text[:40]}`, which it never sent")
 
 
 def _ask(check: Assertion, doubt: str) -> Unsure:
     message = f"the test would pass if its action did nothing: {doubt}"
-    fault = Fail(
-        check.span.first_line(), message, "Check something that only the action can cause."
-    )
+    fault = Fail(check.span.first_line(), message, "Check something that only the action can cause")
     return Unsure(f"Would the test pass if its action did nothing, given that {doubt}?", fault)

@@ -20,7 +20,7 @@ from ._words import phrase, says
 _ON_PURPOSE = (
     r"again|twice|second (?:time|run)|isolat\w+|leak\w*|(?:between|across) (?:tests|examples)"
 )
-_MERGE = "Merge the two, or make the difference between them plain."
+_MERGE = "Merge the two, or make the difference between them plain"
 
 
 class SemanticRedundancy(SuiteRule):
@@ -127,11 +127,11 @@ class SemanticRedundancy(SuiteRule):
 def _wording(copy: Test | TestSummary, first: Test | TestSummary, place: str) -> tuple[str, str]:
     message = f"this test has the same setup, calls and assertions as the one at {place}"
     if phrase(copy.name) == phrase(first.name):
-        return message, "Delete one of the two."
+        return message, "Delete one of the two"
     return (
         f"{message}, `{first.name if first.title == copy.title else first.title or first.name}`",
         "The titles differ, so one was probably meant to test something else: "
-        "make each test do what its title says.",
+        "make each test do what its title says",
     )
 
 

@@ -19,8 +19,8 @@ from speclint import (
 from ._leaks import Write, is_own_doing, why_restored, write_by
 from ._sharing import Change, change_by, interference, rebindings, shared_root
 
-_PER_TEST = "Build it afresh for each test, in a fixture, a `let` or the test itself."
-_RESTORE = "Stub it for this test alone, or restore it in a hook that always runs."
+_PER_TEST = "Build it afresh for each test, in its setup or in the test itself"
+_RESTORE = "Stub it for this test alone, or restore it in a hook that always runs"
 _SAMPLE = """from shop import Catalogue
 
 catalogue = Catalogue()

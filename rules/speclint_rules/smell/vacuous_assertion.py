@@ -15,8 +15,8 @@ from speclint import (
 from ._steps import CANNOT_FAIL, own_checks, plain, short_name
 from ._strength import builds_its_own_type, excuse, is_boolean, matches_anything, weakness
 
-_ANY_ERROR = "Name the error class, or match its message."
-_EXACT = "Compare it with the value that you expect."
+_ANY_ERROR = "Name the error class, or match its message"
+_EXACT = "Compare it with the value that you expect"
 
 
 class VacuousAssertion(Rule):
@@ -117,7 +117,7 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
         fault = Fail(span, "any error passes this test, even one from a typing mistake", _ANY_ERROR)
     elif all(map(builds_its_own_type, weak)):
         message = f"the only check is that `{short_name(first.expected[0])}` builds its own class"
-        fault = Fail(span, message, "Check what the new object holds or does.")
+        fault = Fail(span, message, "Check what the new object holds or does")
     if fault:
         later = [call for call in test.calls if call.order > first.order and not call.guards]
         helper = next((c for c in later if c.callee == "unresolved" and c.in_body), None)
@@ -162,17 +162,17 @@ def _slip(check: Assertion) -> Fail | None:
         actual, note = check.actual, check.message
         if actual.name == "approx" and actual.form == "call":
             message = "`approx` compares nothing until it stands beside `==`"
-            return Fail(check.span.first_line(), message, "Write `actual == approx(expected)`.")
+            return Fail(check.span.first_line(), message, "Write `actual == approx(expected)`")
         if note is not None and _is_meant_as_expected(note, plain(actual), check):
             message = (
                 f"`{note.span.brief(30)}` is only the failure message, so any true value passes"
             )
-            return Fail(check.span.first_line(), message, "Compare the two for equality.")
+            return Fail(check.span.first_line(), message, "Compare the two for equality")
     elif check.kind in ("pattern", "raises"):
         for one in check.expected:
             if one.form == "pattern" and not one.args and matches_anything(str(one.literal)):
                 message = f"an alternative of `{one.span.brief(40)}` matches any text"
-                help = "Escape the `|`, or remove the alternative that matches anything."
+                help = "Escape the `|`, or remove the alternative that matches anything"
                 return Fail(check.span.first_line(), message, help)
     return None
 

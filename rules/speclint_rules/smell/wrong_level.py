@@ -29,7 +29,7 @@ _OUTSIDE = (
     r"job|perform|mail\w*|env\w*|run|invoke|execute|objects|fixture"
 )
 _INTERCEPTS = r"(?i)webmock|vcr|cassette|\bresponses\b|respx|requests_mock|httpretty|fake_process"
-_MOVE_DOWN = "Move these tests to the unit tier, where they run more often."
+_MOVE_DOWN = "Move these tests to the unit tier, where they run more often"
 _SAMPLE = """import subprocess
 from tool import {0}
 
@@ -106,7 +106,7 @@ class WrongLevel(SuiteRule):
         for call, kind in _escapes(test):
             if _is_stubbed(test, call):
                 return (Pass(f"its {kind} is stubbed", near_miss=True),)
-            help = "Move the test to the integration tier, or stub the call."
+            help = "Move the test to the integration tier, or stub the call"
             return (Fail(call.entry_span.first_line(), f"a unit test opens a real {kind}", help),)
         return ()
 
@@ -136,7 +136,7 @@ class WrongLevel(SuiteRule):
             for file in (file for file in files if file.facts):
                 message = f"this file opens a real {file.facts} outside the integration tier"
                 question = f"It opens a real {file.facts}. Does it belong in the integration tier?"
-                yield SuiteFault(file, message, "Move those tests there.", question=question)
+                yield SuiteFault(file, message, "Move those tests there", question=question)
 
 
 def _tier(test: Test) -> str | None:

@@ -30,7 +30,7 @@ WORDS: dict[str, str] = {
     # What makes a test depend on its own name, so that two equal bodies are two tests.
     "name-dependent": """
         snapshot match_snapshot vcr cassette golden approvals data_regression file_regression
-        datadir description example image_comparison mpl_image_compare
+        assertMatchSnapshot assert_matches_snapshot datadir image_comparison mpl_image_compare
         """,
     "public-underscores": """
         _asdict _replace _fields _field_defaults _make _meta _state _default_manager _base_manager

@@ -161,7 +161,7 @@ def _findings(done: Run, part: Part, given: Answer) -> Iterator[Finding]:
             severity=settings.severity.get(slug) or done.catalog.load(slug).severity,
             location=place,
             message=reason,
-            help=f"`speclint rule {slug}` shows this fault and a better test.",
+            help=f"`speclint rule {slug}` shows this fault and a better test",
             fingerprint=short_hash("\0".join(identity), 20),
             test=test,
             related=(Note(place, f"judge ({given.by}), from the whole file"),),
