@@ -24,7 +24,7 @@ _RAISES = r"(?:^|\b(?:should|it|and) )(?:raises?|throws?)\b|\b(?:raises|throws)\
 _FAILURE_SIGNS = (
     r"(?i)err|exc|rais|throw|fail|invalid|warn|status|flash|alert|rescue|reject|exit|response"
 )
-_EFFECTS = r"create|send|enqueue|delete|destroy|add|remove|change|update|call"
+_EFFECTS = r"create|send|enqueue|delete|destroy|add|remove|change|update|call|include"
 
 Contradiction = tuple[Assertion, str, str]  # the check, what is promised, and what it demands
 
@@ -43,6 +43,15 @@ def contradictions(test: Test, checks: list[Assertion]) -> Iterator[Contradictio
         promised = bool(found[1]) == bool(found[2])
         if all(_validity(check) is (not promised) for check in checks):
             yield checks[0], *(("valid", "invalid") if promised else ("invalid", "valid"))
+    elif re.match(r"(?:should )?(?:rejects?|accepts?) ", claim) and not denies:
+        promised = not claim.removeprefix("should ").startswith("reject")
+        if all(_validity(check) is (not promised) for check in checks):
+            yield checks[0], *(("valid", "invalid") if promised else ("invalid", "valid"))
+    elif found := re.fullmatch(r"(?:is|should be|should (?=not be)) ?(not )?(?:be )?(\w+)", claim):
+        if len(checks) == 1 and _holds(checks[0], found[2]) is bool(found[1]):
+            words = (f"not {found[2]}", found[2])
+            promise, demand = words if found[1] else words[::-1]
+            yield checks[0], f"`{promise}`", f"`{demand}`"
     elif re.search(r"\breturns? (?:nil|none)$", claim) and not denies and len(checks) == 1:
         check = checks[0]
         if check.negated and check.expected and is_literal(check.expected[0], None):
@@ -131,6 +140,14 @@ def _demands(check: Assertion) -> bool | None:
     return None
 
 
+def _holds(check: Assertion, quality: str) -> bool | None:
+    """Whether a check demands a quality that it names, or its opposite."""
+    if check.matcher == f"be_{quality}":  # the model turns `be_empty` into "not present"
+        return check.negated == (check.kind == "presence" and quality in ("empty", "blank"))
+    asks = check.actual is not None and plain(check.actual).name in (f"{quality}?", f"is_{quality}")
+    return _demands(check) if asks else None
+
+
 def _validity(check: Assertion) -> bool | None:
     if check.matcher in ("be_valid", "be_invalid"):
         return (check.matcher == "be_valid") != check.negated
@@ -152,6 +169,10 @@ def _effect(checks: list[Assertion], denied: bool, verb: str, rest: str) -> Iter
     if check.kind == "change" and things <= watched:
         if (not check.negated and not _has_zero(check, "by")) == denied:
             yield check, *(("no change", "one") if denied else ("a change", "none"))
+    elif check.kind == "containment" and verb == "include" and len(check.expected) == 1:
+        sought = {word.removesuffix("s") for word in phrase(check.expected[0].span.text).split()}
+        if things == sought and check.negated != denied:
+            yield check, *(("its absence", "it") if denied else ("it", "its absence"))
     elif check.kind == "interaction" and verb == "call" and check.expected:
         message = set(phrase(check.expected[0].string or "").split())
         never = check.negated or _has_zero(check, "exactly", "times", "at_most")

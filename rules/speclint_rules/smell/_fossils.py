@@ -11,6 +11,7 @@ _STANDARDS = (
     "TOP LATIN WINDOWS HMAC SP BIP ERC EIP DIN EN JSR JEP SMTP OAUTH"
 )
 _KEY = re.compile(rf"(?<![\w-])(?!(?:{_STANDARDS.replace(' ', '|')})-)[A-Z]{{2,10}}-\d+(?![\w-])")
+_SNAKE_KEY = re.compile(rf"(?<=test_)(?!(?:{_STANDARDS.replace(' ', '|')})_)[A-Z]{{2,10}}_\d{{3,}}")
 _NUMBER = re.compile(r"(?<![\w&#])#\d{2,6}\b(?![a-f])|/(?:issues|pull|browse)/[\w-]*\d+")
 _TICKET = re.compile(r"\b(?:issue|bug|ticket|gh|pr|jira|bz|bpo|regression|hotfix) ?\d{2,}\b")
 _PROCESS = re.compile(
@@ -36,11 +37,15 @@ class Fossil(NamedTuple):
         return phrase(self.text).partition(" ")[0]
 
 
+def states_a_behaviour(name: str) -> bool:
+    return sum(word not in _FILLER and word.isalpha() for word in phrase(name).split()) > 1
+
+
 def fossil_in(name: str) -> Fossil | None:
     if not re.search(r"(?i)\d|refactor|rewrite|accept|review", name):
         return None
     said = phrase(name)
-    ticket = _KEY.search(name) or _NUMBER.search(name)
+    ticket = _KEY.search(name) or _SNAKE_KEY.search(name) or _NUMBER.search(name)
     kinds: tuple[tuple[Literal["ticket", "process", "stage"], re.Match[str] | None], ...] = (
         ("process", _PROCESS.search(said)),
         ("ticket", ticket or _TICKET.search(said)),
@@ -49,6 +54,5 @@ def fossil_in(name: str) -> Fossil | None:
     for kind, found in kinds:
         if found:
             rest = phrase(re.sub(r"https?://\S+", "", name)).replace(phrase(found[0]), "")
-            telling = [word for word in rest.split() if word not in _FILLER and word.isalpha()]
-            return Fossil(found[0].strip("/"), kind, alone=len(telling) < 2)
+            return Fossil(found[0].strip("/"), kind, alone=not states_a_behaviour(rest))
     return None

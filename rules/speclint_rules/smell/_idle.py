@@ -22,6 +22,37 @@ def acts_after(test: Test, order: int) -> bool:
     return any(isinstance(step, Call | Request | Binding) for step in later)
 
 
+def forbids_a_message(check: Assertion) -> bool:
+    return check.kind == "interaction" and (
+        check.negated or any(link.name == "never" for link in check.chain)
+    )
+
+
+def only_builds(test: Test) -> bool:
+    """Whether all the code under test that it runs is constructors."""
+    calls = [c for c in test.calls if c.callee in _ACTORS and not c.frame.root.everywhere]
+    return any(c.callee == "production" for c in calls) and all(
+        (_builds(call) and "create" not in call.name) or call.origin == "double" for call in calls
+    )
+
+
+def acts_before_the_data(test: Test, checks: list[Assertion]) -> Call | None:
+    """The last action, if every check finds nothing on a record that is created after it."""
+    actual = checks[0].actual
+    if actual is None or not expects_a_default(checks[0]):
+        return None
+    record = next((one for one in actual.chain() if one.name in ("create", "create!")), None)
+    if not isinstance(record, Call) or record.origin != "record":
+        return None
+    reads = {part for check in checks if check.actual for part in check.actual.parts()}
+    if not all(expects_a_default(c) and c.actual and record in c.actual.chain() for c in checks):
+        return None
+    acts = [c for c in test.calls if c.in_body and c.callee in _ACTORS and c not in reads]
+    if not acts or acts[-1].order > record.order or not any(one.name == "reload" for one in reads):
+        return None
+    return None if _builds(acts[-1]) or acts[-1].callee != "production" else acts[-1]
+
+
 def subject_of(value: Value) -> Value:
     """The object itself, behind calls that read it again from the database."""
     value = plain(value)

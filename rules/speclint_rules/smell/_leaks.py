@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
-from speclint import Binding, Call, Test
+from speclint import Binding, Call, Test, Value
 
 from ._steps import short_name
 
+_SETTINGS = ("config", "configuration", "settings")
 _TIDIES = r"reset|restore|clean|clear|reload|isolat|preserv|sandbox"
 
 
@@ -31,7 +32,7 @@ def write_by(test: Test, call: Call) -> Write | None:
     """A call that sets a key of the environment, or an attribute of a class or a module."""
     links = list(call.chain())[1:]
     root = links[-1]
-    if root.form != "constant" or root.args or any(one.form != "attribute" for one in links[:-1]):
+    if root.form != "constant" or root.args or not all(map(_is_part, links[:-1])):
         return None
     holder = ".".join(one.name for one in reversed(links))
     vocabulary = test.file.vocabulary
@@ -41,6 +42,8 @@ def write_by(test: Test, call: Call) -> Write | None:
         adds = call.name in ("update", "setdefault", "store", "merge!")
         return Write(call, holder, key, not (adds or (sets and call.args[-1].name != "nil")))
     names = (holder, root.name, short_name(root), call.name[:-1], *(one.name for one in links))
+    if call.name in ("__delattr__", "__delitem__", "delete", "pop") and call.args:
+        return Write(call, holder, key or call.args[0].name, removes=True)
     if not sets or not vocabulary["self-resetting"].isdisjoint(names):
         return None
     if call.name == "[]=":
@@ -49,10 +52,17 @@ def write_by(test: Test, call: Call) -> Write | None:
     return Write(call, holder, call.name[:-1])
 
 
+def _is_part(link: Value) -> bool:
+    """Whether a step along a chain stays within the state of the class that it starts from."""
+    return link.form == "attribute" or (link.name in _SETTINGS and not link.args)
+
+
 def is_own_doing(test: Test, write: Write) -> bool:
     """Whether the test makes this change for its own ends, and not to tidy up or set up a suite."""
     step, root = write.step, write.step.frame.root
     if write.removes or root.everywhere or root.kind in ("after", "definition"):
+        return False
+    if _is_ensured(write):
         return False
     if root.sharing == "suite" or (root.kind == "before" and root.source is not test.span.source):
         return False
@@ -73,7 +83,8 @@ def why_restored(test: Test, write: Write, writes: list[Write]) -> str:
         root, is_same = other.step.frame.root, other.key in (write.key, "") or not write.key
         if is_same and (root.everywhere or root.kind in ("after", "around", "fixture")):
             return "a hook sets it again"
-        if _puts_back(other) or (is_same and (other.step.order > end or _is_ensured(write, other))):
+        is_late = other.step.order > (write.step.order if other.removes else end)
+        if _puts_back(other) or (is_same and (is_late or _is_ensured(other))):
             return "the test puts it back"
     restorers = "|".join(test.file.vocabulary["state-restorers"])
     mention = rf"(?<!\w)(?:{re.escape(write.holder_word)}|{re.escape(write.key or write.holder)})\b"
@@ -103,7 +114,8 @@ def _tidier(test: Test, write: Write, end: int) -> str:
         is_around = call.order > end or not call.in_body or call.receiver is None
         if is_near and is_around and re.search(_TIDIES, call.name):
             return f"`{call.name}` may restore it"
-        if call.order > end and write.key and write.key in (one.name for one in call.chain()):
+        names = (short_name(one) for one in call.chain())
+        if call.order > end and write.key and write.key in names:
             return "later code works on it again"
         if call.callee == "unresolved" and call.frame.root.kind in ("around", "after"):
             return f"`{call.name}` may restore it"
@@ -125,7 +137,14 @@ def _puts_back(write: Write) -> bool:
     return write.holder_word in names and (not write.key or write.key in names)
 
 
-def _is_ensured(write: Write, other: Write) -> bool:
-    first, second = write.step.span, other.step.span
-    between = first.source.data[first.end_byte : second.start_byte]
-    return first.source is second.source and bool(re.search(rb"\b(?:finally|ensure)\b", between))
+def _is_ensured(write: Write) -> bool:
+    """Whether it stands in a `finally` or an `ensure`, which the model gives no guard."""
+    span = write.step.span
+    *above, line = span.source.line_span(write.step.frame.span.line, span.line).text.split("\n")
+    depth = len(line) - len(line.lstrip())
+    for text in reversed(above):
+        if text.strip() and (indent := len(text) - len(text.lstrip())) < depth:
+            if re.match(r"\s*(?:finally|ensure)\b", text):
+                return True
+            depth = indent
+    return False

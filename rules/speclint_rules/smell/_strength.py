@@ -9,19 +9,19 @@ from ._words import phrase, says, words
 
 _SIZES = ("len", "size", "length", "count")
 _BOOLEAN_WORD = (
-    r"is\w*|are|was|has\w*|have|can|should|must|not|no|any|all|bool|ok|valid\w*|verify|check|save|"
-    r"ready|update|destroy|delete|equals?|eq|same|contains?|exists?|match(?:es)?|allows?|supports?|"
-    r"success|flag|debug|\w+(?:ed|able|ible|ive|ing|ent|less|ful|swith)"
+    r"is\w*|are|was|has\w*|have|can|should|must|not|no|any|all|bool|ok|valid\w*|verify|check|"
+    r"save|ready|update|destroy|delete|equals?|eq|same|contains?|exists?|match(?:es)?|allows?|"
+    r"supports?|success|flag|debug|\w+(?:ed|able|ible|ive|ing|ent|less|ful|swith)"
 )
 _GENERATED = (
     r"ids?|uuid|guid|pk|token|secret|key|nonce|salt|digest|hash|checksum|signature|password|jti|"
     r"etag|code|slug|cookie|at|on|now|time|date|duration|elapsed|version|random|pid|port"
 )
 _CLAIMS_PRESENCE = (
-    r"presen\w+|exists?|existence|(?:not|non) (?:be )?(?:nil|none|null|empty|blank)|truthy|instance|"
+    r"presen\w+|exists?|existence|(?:not|non) (?:be )?(?:nil|none|null|empty|blank)|truthy|"
     r"generat\w+|defin\w+|available|has|have|provides?|exposes?|responds?|is set|assigns?|"
     r"populat\w+|something|any|some|not (?:raise|fail|crash|error)|without \w+|smoke|"
-    r"importable|hashable|callable|works?"
+    r"instance|importable|hashable|callable|works?"
 )
 _CLAIMS_TYPE = r"types?|typed|class|instances?|subclass\w*|inherit\w*|kind|is an?|cast\w*|coerc\w+"
 _CHOICES = r"union|polymorphic|factory|discriminat\w+"

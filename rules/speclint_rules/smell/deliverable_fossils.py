@@ -17,7 +17,7 @@ from speclint import (
     Verdicts,
 )
 
-from ._fossils import Fossil, fossil_in
+from ._fossils import Fossil, fossil_in, states_a_behaviour
 from ._steps import code_of
 from ._subjects import behaviour_of, commonest
 from ._words import phrase
@@ -87,7 +87,7 @@ class DeliverableFossils(SuiteRule):
         if test.included_at:
             return ()
         fossil, what = fossil_in(test.title), "test"
-        if fossil is None and (fossil := _in_docstring(test.docstring)):
+        if fossil is None and (fossil := _in_docstring(test.docstring, test.title)):
             what = "test's docstring"
         if fossil is None:
             return ()
@@ -128,18 +128,20 @@ class DeliverableFossils(SuiteRule):
             yield SuiteFault(places[0][0], message, help, related)
 
 
-def _in_docstring(text: str) -> Fossil | None:
-    """A docstring is the right place to cite a ticket, but not to track the work."""
+def _in_docstring(text: str, title: str) -> Fossil | None:
+    """A docstring may cite a ticket beside a telling title, but should not track the work."""
     fossil = fossil_in(text.strip().partition("\n")[0])
+    if fossil and fossil.kind == "ticket":
+        return fossil if fossil.alone and not states_a_behaviour(title) else None
     opens = fossil is not None and phrase(text).startswith(phrase(fossil.text))
-    return fossil if fossil and fossil.kind != "ticket" and (opens or fossil.alone) else None
+    return fossil if fossil and (opens or fossil.alone) else None
 
 
 def _containers(file: TestFile) -> Iterator[tuple[Fossil, str, Span, list[Test]]]:
     if fossil := fossil_in(file.path.rpartition("/")[2].rpartition(".")[0]):
         yield fossil, "file", file.source.line_span(1), file.tests
     for group in file.groups:
-        fossil = fossil_in(group.title) or _in_docstring(group.docstring)
+        fossil = fossil_in(group.title) or _in_docstring(group.docstring, group.title)
         if fossil and group.kind != "wrapper" and group.span.path == file.path:
             yield fossil, "group", group.header, [t for t in file.tests if group in t.groups]
 
@@ -147,11 +149,9 @@ def _containers(file: TestFile) -> Iterator[tuple[Fossil, str, Span, list[Test]]
 def _verdict(fossil: Fossil, what: str, span: Span, help: str, tests: Sequence[Test]) -> Verdict:
     if fossil.kind == "ticket" and not fossil.alone:
         return Pass(f"`{fossil.text}` stands beside a name that states the behaviour", True)
-    code = " ".join(code_of(test) for test in tests if test.state == "runs")
+    code = "\n".join(_bare(code_of(test)) for test in tests if test.state == "runs")
     word = rf"\b{fossil.word}s?\b"
-    is_used = (
-        fossil.text in code if fossil.kind == "ticket" else re.search(word, phrase(_bare(code)))
-    )
+    is_used = fossil.text in code if fossil.kind == "ticket" else re.search(word, phrase(code))
     if is_used and fossil.word not in ("after", "before", "post", "pre", "since"):
         return Pass(f"`{fossil.text}` is a word of the product", near_miss=True)
     message = f"this {what} is named for `{fossil.text}`, not for a behaviour"

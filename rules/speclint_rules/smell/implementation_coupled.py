@@ -20,7 +20,7 @@ from ._steps import code_of, plain, short_name, values_in
 
 _SENDS = ("send", "__send__")
 _PRIES = re.compile(r"(?:instance|class)_variable_[gs]et")
-_MEMBER = re.compile(rb"\.__?[A-Za-z]\w*(?<!_)\b")
+_MEMBER = re.compile(rb"[.\"']__?[A-Za-z]\w*(?<!_)\b")
 _UNDERSCORED = re.compile(r"_{1,2}[A-Za-z]\w*(?<!_)")
 _HELP = "Test it through the public interface, or move it to a class where it is public"
 _SAMPLE = """RSpec.describe Parcel do

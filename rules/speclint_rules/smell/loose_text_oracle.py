@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 from speclint import Assertion, Criteria, Fail, Pass, Rule, Sample, Test, Unsure, Value, Verdicts
 
@@ -6,7 +7,8 @@ from ._steps import CANNOT_FAIL, own_checks, plain, short_name, text_of
 from ._words import phrase, says
 
 _STREAMS = (
-    r"stdout|stderr|out|err|output|logs?|logg\w+|cap(?:log|sys|fd|ture\w*)|readouterr|string io"
+    r"stdout|stderr|out|err|output|logs?|logg\w+|caplog|capsys|capfd|capture (?:io|\d)|"
+    r"readouterr|string io"
 )
 _OUTCOMES = (
     r"errors?|success\w*|succeeded|fail\w*|valid|found|completed?|done|ok|finished|connected|"
@@ -78,7 +80,7 @@ class LooseTextOracle(Rule):
     )
 
     def check_test(self, test: Test) -> Verdicts:
-        checks = [one for one in own_checks(test) if one.kind != "failure"]
+        checks = [_unwrapped(one) for one in own_checks(test) if not _only_captures(one)]
         generic = any(_is_generic_error(test, check) for check in checks)
         found = [(check, _short_phrase(test, check, generic)) for check in checks]
         loose = [(check, text) for check, text in found if text]
@@ -96,6 +98,21 @@ class LooseTextOracle(Rule):
         if all(re.fullmatch(_BARE_OUTCOME, one) for one in said):
             return (fault,)
         return (Unsure(f"Would a message about another outcome also hold `{text}`?", fault),)
+
+
+def _only_captures(check: Assertion) -> bool:
+    """A marker of failure, or a block that collects the log for a later check."""
+    return check.kind == "failure" or (check.kind == "other" and "logs" in check.matcher.lower())
+
+
+def _unwrapped(check: Assertion) -> Assertion:
+    """`any(word in line for line in log)`, as the search that it is."""
+    actual = check.actual
+    items = actual.args[0] if actual and actual.name == "any" and actual.args else None
+    if items is None or items.form != "comprehension" or items.args[0].name != "in":
+        return check
+    sought, text = items.args[0].args
+    return replace(check, kind="containment", actual=text, expected=(sought,))
 
 
 def _short_phrase(test: Test, check: Assertion, generic: bool) -> str:

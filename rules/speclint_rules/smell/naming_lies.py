@@ -19,7 +19,8 @@ _TRACES = {
 # Most titles hold none of the words that any check below needs.
 _OUTCOME = re.compile(
     r"\d\d\d|tru|fals|valid|nil|none|rais|throw|success|found|forbid|unauth|creat|send|deliver|"
-    r"enqueue|delet|destroy|add|remov|chang|updat|call|redirect|logs"
+    r"enqueue|delet|destroy|add|remov|chang|updat|call|redirect|logs|"
+    r"includ|reject|accept|^(?:test_)?(?:is|should)"
 )
 _HELP = "Rename the test if the title is wrong, or change the check if the title is right"
 _SAMPLE = """RSpec.describe "Sessions" do

@@ -36,6 +36,7 @@ _CHANGES = (
     r"activate|deactivate|enable|disable|assign|move|turn|switch|switche|toggle|close|clear)s?"
 )
 _PRODUCES = r"(?:should )?(?:load|parse|import|populate|calculate|compute)s?\b"
+_BUILDING = r"init\w*|construct\w*|creat\w+|new|build\w*|instan\w+|laz\w+|until|default\w*"
 _EMPTINESS = r"empty|zero|0|nil|none|blank|missing|raises|error|default\w*|false"
 _START_ELSEWHERE = "Start from a different value, so that only the action can make the check pass"
 _SAMPLE = """from shop import Account
@@ -126,11 +127,14 @@ def _untimely(test: Test, checks: list[Assertion]) -> Iterator[Fail]:
             message = f"`{test.name_of(late[0])}` is created after the request, so it cannot show"
             related = [Related(late[1].span.first_line(), "the request")]
             yield Fail(span, message, "Create the record before the request", related=related)
-        elif check.kind == "interaction" and check.negated and check.frame.kind == "body":
+        elif idle.forbids_a_message(check) and check.frame.kind == "body":
             expects = any(d.kind == "expectation" and d.at is check.at for d in test.doubles)
             if expects and not idle.acts_after(test, check.order):
                 message = "nothing runs after this expectation, so the message cannot arrive"
                 yield Fail(span, message, "Run the action after setting the expectation")
+    if early := idle.acts_before_the_data(test, checks):
+        message = f"`{early.span.brief(40)}` runs before the record that is checked exists"
+        yield Fail(early.span.first_line(), message, "Create the record before the action")
     if all(idle.never_validated(test, check) for check in checks):
         message = "validation never runs, so `errors` is always empty"
         yield Fail(checks[0].span.first_line(), message, "Validate the record before the check")
@@ -156,13 +160,15 @@ def _inert(test: Test, checks: list[Assertion]) -> Iterator[Verdict]:
             yield Fail(first.span.first_line(), message, "Give it an input that must change")
     elif len(checks) == 1 and (verdict := _ruled_out(test, first)):
         yield verdict
-    elif (doubt := _doubt(test, checks)) and not _keeps(test):
+    elif (doubt := _doubt(test, checks)) and (idle.only_builds(test) or not _keeps(test)):
         yield _ask(first, doubt)
 
 
 def _doubt(test: Test, checks: list[Assertion]) -> str:
     if binding := idle.dropped_result(test, checks):
         return f"the result in `{binding.name}` is never checked"
+    if all(map(idle.forbids_a_message, checks)) and idle.only_builds(test):
+        return "" if says(phrase(test.name), _BUILDING) else "it only builds objects"
     if re.match(_PRODUCES, claim_of(test)) and all(map(idle.expects_a_default, checks)):
         return "" if says(phrase(test.name), _EMPTINESS) else "it checks only for default values"
     if all(map(idle.only_exists, checks)) and not says(claim_of(test), r"exists?|folder|dir\w*"):

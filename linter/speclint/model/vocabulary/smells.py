@@ -15,6 +15,7 @@ WORDS: dict[str, str] = {
         << append appendleft extend insert add push unshift prepend concat update merge! store
         setdefault pop popitem popleft shift remove discard delete delete_at delete_if clear
         replace sort! reverse! map! reject! select! uniq! compact! shuffle! __delitem__
+        __delattr__
         """,
     # Helpers that put back whatever they are given.
     "state-restorers": """
