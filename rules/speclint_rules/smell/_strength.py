@@ -113,7 +113,7 @@ def _is_exact_lookup(test: Test, value: Value) -> bool:
 
 def _type_is_the_point(test: Test, check: Assertion, title: str) -> str:
     types = [part for one in check.expected for part in (one, *one.args)]
-    names = {word for one in types for word in (short_name(one).lower(), *words(short_name(one)))}
+    names = {word for one in types for word in (short_name(one).lower(), *words(one.name)[-1:])}
     names.update(word for name in tuple(names) for word in _SYNONYMS.get(name, "").split())
     told = set(words(test.title))
     if says(title, _CLAIMS_TYPE) or names & {*told, *(word.removesuffix("s") for word in told)}:
