@@ -80,13 +80,20 @@ def drop_check(case: Case) -> list[Edit]:
     return []
 
 
+def _is_one_object(name: Node, case: Case) -> bool:
+    """A helper method may give another object each time, which a stub would not reach."""
+    if name.type != "identifier":
+        return name.type in ("instance_variable", "constant")
+    *_, file = above(case.node)
+    is_memoised = re.search(rf"(let!?|subject)\(:{re.escape(text(name))}\)", text(file))
+    return bool(is_memoised) or text(name) in {*_bound(case.node), "subject", "described_class"}
+
+
 def stub_subject(case: Case) -> list[Edit]:
     for statement, actual, expected in _comparisons(case):
         subject, method = actual.child_by_field_name("receiver"), field(actual, "method")
-        if subject and subject.type in (*_VARIABLES, "constant") and expected.type in _LITERALS:
+        if subject and _is_one_object(subject, case) and expected.type in _LITERALS:
             name, value = text(subject), text(expected)
-            if any(re.search(rf"\bdef {name}\b", text(one)) for one in above(case.node)):
-                continue  # each call of a method may give another object
             if case.framework == "rspec":
                 stub = f"allow({name}).to receive(:{method}).and_return({value})"
                 return [before(statement, f"{stub}\n{indent(statement)}")]

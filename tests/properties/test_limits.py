@@ -19,6 +19,10 @@ def padded(text, size):
     return text + "#" * (size - len(text))
 
 
+def ruby_groups(depth):
+    return "describe Kettle do\n" * (depth - 1) + spec(SOUND) + "end\n" * (depth - 1)
+
+
 def ruby_helpers(depth, calls=1):
     chain = "".join(f"def h{n}; {f'h{n + 1}; ' * calls}end\n" for n in range(1, depth))
     return spec("h1", before=f"{chain}def h{depth}; {SOUND}; end\n")
@@ -49,7 +53,7 @@ def doubling_aliases(count):
 WITHIN = {
     "size_spec.rb": padded(spec(SOUND), MAX_FILE_BYTES),
     "calls_spec.rb": spec("Kettle.fill(" * MAX_NESTING + ")" * MAX_NESTING),
-    "groups_spec.rb": "describe Kettle do\n" * MAX_NESTING + spec(SOUND) + "end\n" * MAX_NESTING,
+    "groups_spec.rb": ruby_groups(MAX_NESTING - 1),
     "helpers_spec.rb": ruby_helpers(MAX_HELPER_DEPTH),
     "heredocs_spec.rb": heredocs(48),
     "test_calls.py": python("boil(" * MAX_NESTING + ")" * MAX_NESTING),
@@ -62,7 +66,7 @@ PAST = {
     "size_spec.rb": (padded(spec(SOUND), MAX_FILE_BYTES + 1), "over the limit of 8 MiB"),
     "calls_spec.rb": (spec("Kettle.fill(" * FAR + ")" * FAR), NESTED),
     "chain_spec.rb": (spec("Kettle" + ".fill" * FAR), NESTED),
-    "groups_spec.rb": ("describe Kettle do\n" * FAR + spec(SOUND) + "end\n" * FAR, NESTED),
+    "groups_spec.rb": (ruby_groups(FAR), NESTED),
     "helpers_spec.rb": (ruby_helpers(MAX_HELPER_DEPTH + 1), "call each other over 32 deep"),
     "steps_spec.rb": (ruby_helpers(30, calls=2), "more than 50,000 steps"),
     "heredocs_spec.rb": (heredocs(128), "opens more than 48 heredocs"),
@@ -115,7 +119,12 @@ def test_python_helpers_past_a_limit_are_not_called_hollow(check, code):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [(doubling_aliases(40), "expands to more than 100,000 values")]
+    ("text", "cause"),
+    [
+        (doubling_aliases(40), "expands to more than 100,000 values"),
+        ("".join(f"{' ' * level}a:\n" for level in range(MAX_NESTING + 2)), NESTED),
+    ],
+    ids=["aliases", "nesting"],
 )
 def test_front_matter_past_a_limit_is_a_finding_that_names_it(check, text, cause):
     findings = check({"tea/SKILL.md": front_matter(text)}).json["findings"]
