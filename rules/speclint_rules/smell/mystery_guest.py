@@ -85,7 +85,11 @@ def _data_behind(test: Test, check: Assertion) -> Named | None:
     """A committed data file that the checked value, or the action that changes it, is made from."""
     sources = [check.actual] if check.actual else []
     if check.kind == "change":
-        sources += [call for call in test.calls if check.span.contains(call.entry_span)]
+        sources += [
+            call
+            for call in test.calls
+            if check.span.contains(call.span) or check.span.contains(call.entry_span)
+        ]
     for source in sources:
         if files := files_behind(source, _DATA):
             names = (

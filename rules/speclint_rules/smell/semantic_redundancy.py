@@ -17,9 +17,8 @@ from speclint import (
 from ._twins import is_comparable, twins_in
 from ._words import phrase, says
 
-_ON_PURPOSE = (
-    r"again|twice|second (?:time|run)|isolat\w+|leak\w*|(?:between|across) (?:tests|examples)"
-)
+_REPEATS = r"again|twice|second (?:time|run)"
+_CHECKS_ISOLATION = r"(?:test|example|fixture) isolation|(?:between|across) (?:tests|examples)"
 _MERGE = "Merge the two, or make the difference between them plain"
 
 
@@ -88,7 +87,7 @@ class SemanticRedundancy(SuiteRule):
     def check_file(self, file: TestFile) -> Verdicts:
         for first, *copies in twins_in(file):
             for copy in copies:
-                if _repeats_on_purpose(first.name, copy.name):
+                if _repeats_on_purpose(first, copy):
                     yield Pass(f"`{copy.name}` repeats a test on purpose", near_miss=True)
                     continue
                 message, help = _wording(copy, first, f"line {first.line}")
@@ -107,7 +106,7 @@ class SemanticRedundancy(SuiteRule):
         for test in (test for file in files for test in file.tests):
             first = firsts.setdefault(of(test).exact, test)
             path, line = first.location[:2]
-            if path != test.location.path and not _repeats_on_purpose(first.name, test.name):
+            if path != test.location.path and not _repeats_on_purpose(first, test):
                 message, help = _wording(test, first, f"{path}:{line}")
                 yield SuiteFault(test, message, help, [(first, "the same test")])
         distinct = list(firsts.values())
@@ -135,7 +134,7 @@ def _wording(copy: Test | TestSummary, first: Test | TestSummary, place: str) ->
     )
 
 
-def _repeats_on_purpose(first: str, copy: str) -> bool:
-    return says(phrase(copy), _ON_PURPOSE) and (
-        not says(phrase(first), _ON_PURPOSE) or says(phrase(copy), r"isolat\w+|leak\w*|tests")
-    )
+def _repeats_on_purpose(first: Test | TestSummary, copy: Test | TestSummary) -> bool:
+    """Whether the copy is there to show that the first run left nothing behind."""
+    is_rerun = says(phrase(copy.title), _REPEATS) and not says(phrase(first.title), _REPEATS)
+    return is_rerun or says(phrase(copy.name), _CHECKS_ISOLATION)
