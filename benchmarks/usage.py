@@ -21,7 +21,7 @@ _MAXRSS_PER_MIB = 2**20 if sys.platform == "darwin" else 2**10
 class Usage(NamedTuple):
     cpu: float  # seconds
     wall: float
-    memory: float  # MiB at the peak of the largest process
+    memory: float  # MiB at the peak of the largest process; on Linux, never less than this one's
 
 
 def measure(command: Sequence[str], folder: Path) -> Usage:

@@ -65,6 +65,7 @@ WITHIN = {
 PAST = {
     "size_spec.rb": (padded(spec(SOUND), MAX_FILE_BYTES + 1), "over the limit of 8 MiB"),
     "calls_spec.rb": (spec("Kettle.fill(" * FAR + ")" * FAR), NESTED),
+    "blocks_spec.rb": (spec("Kettle.all.each do\n" * FAR + "end\n" * FAR), NESTED),
     "chain_spec.rb": (spec("Kettle" + ".fill" * FAR), NESTED),
     "groups_spec.rb": (ruby_groups(FAR), NESTED),
     "helpers_spec.rb": (ruby_helpers(MAX_HELPER_DEPTH + 1), "call each other over 32 deep"),
