@@ -35,6 +35,12 @@ def test_twins_across_files_belong_to_audit_alone(project, said):
     assert said("findings") == [("semantic-redundancy", "tests/test_b.py", 3)]  # from the cache
 
 
+def test_a_docstring_is_no_difference(project, said):
+    documented = a_test(comment='\n    """Tea is taxed."""')
+    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": documented})
+    assert said("findings") == [("semantic-redundancy", "tests/test_b.py", 3)]
+
+
 def test_each_copy_is_reported_once(project, said):
     project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test() + a_test("sums")})
     assert [path for _, path, _ in said("findings")] == ["tests/test_b.py"] * 2

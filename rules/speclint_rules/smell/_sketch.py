@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from speclint import Source, Test
 
-from ._steps import body_of
+from ._steps import body_of, short_name
 from ._twins import depends_on_its_name, implicit_context, local_names
 
 _TOKEN = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\.?\w+:?|[^\s#]|#\S)|#.*""")
@@ -22,6 +22,7 @@ _DEFINITION = re.compile(
     r".*(?:\n(?:(?(1)\1)[ \t\])}].*|$))*",
     re.MULTILINE,
 )
+_DOCSTRING = re.compile(r'(?:\A|(?<=:\n))\s*""".*?"""', re.DOTALL)
 _LONGEST_TEXT = 600
 _FEWEST_TOKENS = 16
 
@@ -45,7 +46,7 @@ def sketch(test: Test) -> Sketch | None:
     actions: list[str] = []
     asserted = []
     for piece, is_check in _pieces(source, start, end, [check.entry_span[1:] for check in checks]):
-        tokens = [token for token in _TOKEN.findall(piece) if token]
+        tokens = _tokens(piece)
         if numbers:
             tokens = [_numbered(token, numbers) if token in numbers else token for token in tokens]
         everything += tokens
@@ -70,7 +71,9 @@ def sketch(test: Test) -> Sketch | None:
         implicit_context(test),
         depends_on_its_name(test) and (test.file.path, test.name),
     )
-    expected = [(c.kind, c.negated, [(v.name, v.literal) for v in c.expected]) for c in checks]
+    expected = [
+        (c.kind, c.negated, [(short_name(v), v.literal) for v in c.expected]) for c in checks
+    ]
     return Sketch(
         exact=_hash(repr(exact)),
         setting=setting,
@@ -92,6 +95,12 @@ def _pieces(
             yield data[first:last].decode(errors="replace"), True
             start = last
     yield data[start:end].decode(errors="replace"), False
+
+
+def _tokens(code: str) -> list[str]:
+    """Without comments and docstrings."""
+    code = _DOCSTRING.sub("", code) if '"""' in code else code
+    return list(filter(None, _TOKEN.findall(code)))
 
 
 def _numbered(name: str, numbers: dict[str, str]) -> str:
@@ -131,13 +140,13 @@ def _definitions(data: bytes) -> dict[str, str]:
     found: dict[str, str] = {}
     for match in _DEFINITION.finditer(data.decode(errors="replace")):
         name = match[2] or match[3] or match[4]
-        found[name] = _hash(found.get(name, "") + match[0].strip())
+        found[name] = _hash(found.get(name, "") + " ".join(_tokens(match[0])))
     return found
 
 
 @lru_cache(maxsize=512)  # many tests share each hook
 def _code_hash(code: bytes) -> str:
-    return _hash(" ".join(filter(None, _TOKEN.findall(code.decode(errors="replace")))))
+    return _hash(" ".join(_tokens(code.decode(errors="replace"))))
 
 
 def _hash(text: str) -> str:

@@ -1,5 +1,6 @@
 """Questions about a test's steps that several smells ask."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from speclint import (
@@ -16,6 +17,7 @@ from speclint import (
     settled,
 )
 
+_DOCSTRING = rb"(?s)\s*[rR]?(\"{3}|'{3}|[\"']).*?\1"
 CANNOT_FAIL = ("rotten-green", "tautology-theatre", "conditional-logic")
 
 
@@ -97,9 +99,12 @@ def text_of(value: Value) -> str | None:
 
 
 def body_of(test: Test) -> Span:
-    """Its code without its title, which a method's span would hold."""
+    """Its code, without a title or a docstring."""
     body = test.body or Span(test.span.source, 0, 0)
-    return body._replace(start_byte=test.header.end_byte) if body.contains(test.header) else body
+    if body.contains(test.header):
+        return body._replace(start_byte=test.header.end_byte)
+    found = re.match(_DOCSTRING, body.source.data[body[1] : body[2]]) if test.docstring else None
+    return body._replace(start_byte=body.start_byte + found.end()) if found else body
 
 
 def code_of(test: Test) -> str:

@@ -97,6 +97,8 @@ def _signature(test: Test) -> Hashable:
     """Equal for tests that run the same code on the same values, whatever their locals' names."""
     reached = [(frame.kind, frame.span.tokens) for frame in test.reaches]
     tokens = list(body_of(test).tokens)
+    if tokens[:1] == ["(block"]:  # absent when the body starts after a docstring
+        tokens = tokens[1:-1]
     local, numbers = local_names(test), dict[str, str]()
     for at, token in enumerate(tokens):
         if token in local and tokens[max(at - 1, 0)] not in _KEEPS_ITS_NAME:
