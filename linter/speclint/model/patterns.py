@@ -37,7 +37,7 @@ def is_valid(pattern: str) -> bool:
     if pattern.strip() != "!" and not any(mark in pattern for mark in "\\["):
         return True
     try:
-        _matcher((pattern,))
+        _compiled((pattern,))
     except (ValueError, re.error):
         return False
     return True
@@ -45,6 +45,24 @@ def is_valid(pattern: str) -> bool:
 
 @cache
 def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
+    """Compiles and tries only the patterns whose plain text a path holds, which is mostly none."""
+    clues = [(_longest_plain_part(pattern), pattern) for pattern in patterns]
+
+    def match(path: str) -> bool | None:
+        possible = tuple([pattern for clue, pattern in clues if clue in path])
+        return _compiled(possible)(path) if possible else None
+
+    return match
+
+
+def _longest_plain_part(pattern: str) -> str:
+    before_escapes = pattern.partition("[")[0].partition("\\")[0]
+    parts: list[str] = re.split(r"[!*?/\s]", before_escapes)
+    return max(parts, key=len)
+
+
+@cache
+def _compiled(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
     from pathspec import GitIgnoreSpec
 
     spec = GitIgnoreSpec.from_lines(patterns, backend="simple")
