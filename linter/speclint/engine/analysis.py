@@ -53,7 +53,9 @@ class Analyser:
             document = readers.read(target, self.workspace)
             if document is None:
                 return FileResult(target.path, ignored=True)
-            return self._result(document, self._rules_for(target))
+            result = self._result(document, self._rules_for(target))
+            document.close()
+            return result
         except (UnreadableError, RuleError) as error:
             problem = str(error)
             _show_traceback(error.__cause__)

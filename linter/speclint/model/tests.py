@@ -162,3 +162,11 @@ class TestFile(Document):
     never_loaded: str = ""  # why the runner will not load this file
     # For analysis that several rules share. It is dropped with the file, as a global would not be.
     memo: dict[Hashable, Any] = field(default_factory=dict)
+    on_close: Callable[[], None] | None = None  # breaks the reader's own cycles
+
+    def close(self) -> None:
+        self.memo.clear()
+        self.tests.clear()
+        self.source.tokenizer = None
+        if self.on_close:
+            self.on_close()

@@ -11,7 +11,7 @@ from speclint.model.context import Context, Frame
 from speclint.model.values import Value
 from speclint.readers.python import grammar as g
 from speclint.readers.python.parsing import Parsed
-from speclint.readers.python.scopes import Parameter, Reference, Scope, Symbols, read_parameters
+from speclint.readers.python.scopes import Class, Parameter, Reference, Scope, Symbols, read_parameters
 from speclint.readers.python.symbols import imported
 from speclint.readers.python.tracer import Tracer, changed, is_mutable
 
@@ -33,6 +33,7 @@ class Module:
         self.source = parsed.source
         self.data = parsed.source.data
         self.symbols = symbols
+        self.scopes: list[Scope] = []  # all that have been opened in it
         self.scope = Scope(self, parsed.root, None, None, symbols)
         self.context = Context(Frame("definition", "", self.source, parsed.root, sharing="group"))
         self.decorators: dict[tuple[int, bool, str], Value] = {}  # each spelling, evaluated once
@@ -40,6 +41,15 @@ class Module:
         self._imports: dict[int, dict[str, tuple[str, Node]]] = {}
         self._sources: dict[int, Reference] = {}
         self._searching: set[str] = set()
+
+    def close(self) -> None:
+        """Lets go of its scopes' values: functions and classes refer back to their scopes."""
+        for scope in self.scopes:
+            for value in scope.names.values():
+                if type(value) is Class:
+                    value.lineage.clear()
+            scope.names.clear()
+        vars(self).clear()
 
     def lookup(self, name: str) -> Value | None:
         """A name of this module, wildcard imports from test code included."""

@@ -53,6 +53,12 @@ class Project:
             self._modules[path] = Module(self, *found) if found else None
         return self._modules[path]
 
+    def close(self) -> None:
+        for module in filter(None, self._modules.values()):
+            module.close()
+        self._modules.clear()
+        del self.module
+
     def module_at(self, place: str) -> Module | None:
         return self.load(join(place, "__init__.py")) or self.load(f"{place}.py")
 

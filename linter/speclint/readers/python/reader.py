@@ -31,6 +31,7 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
         facts=workspace.facts_for(path),
         vocabulary=workspace.vocabulary,
         tier=tier_of(path, workspace.settings),
+        on_close=project.close,
     )
     collector = Collector(project, file)
     if any(_ignores(conftest, path) for conftest in collector.runner.fixtures.conftests):

@@ -45,6 +45,7 @@ class Scope:
         self.names: dict[str, Value] = {}
         self.declared: dict[str, str] | None = None  # `global` or `nonlocal`, by name
         self.volatile: set[str] | None = None  # what nested functions may assign at any time
+        module.scopes.append(self)
 
     def get(self, name: str) -> Value | None:
         value = self.names.get(name)

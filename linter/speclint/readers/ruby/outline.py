@@ -129,3 +129,10 @@ class File:
         self.matchers: dict[str, Matcher] = {}
         self.constants: dict[str, Node] = {}
         self.holds_tests = False
+
+    def close(self) -> None:
+        """Lets go of the declarations, each of which refers back to the file."""
+        self.outline.items.clear()
+        self.modules.clear()
+        self.shared.clear()
+        del self.outline

@@ -49,6 +49,7 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
         facts=workspace.facts_for(path),
         vocabulary=workspace.vocabulary,
         tier=tier_of(path, workspace.settings),
+        on_close=file.close,
     )
     below = path.removeprefix(f"{folder}/").partition("/")[0]
     framework: Framework = "minitest" if minitest else "rspec"
