@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -21,6 +22,8 @@ from speclint.readers.view import View
 _BYTES_PER_WORKER = 400_000  # less than this is done before another worker has warmed up
 _MOST_WORKERS = 8
 _BATCHES_PER_WORKER = 16
+_LEAST_SECONDS_PER_FILE = 0.0005
+_LONGEST_PAUSE = 0.02
 
 
 class Pool:
@@ -56,6 +59,7 @@ class Pool:
                 busy = [worker for worker in workers if worker.queue]
                 if not busy:
                     return
+                _let_replies_gather(busy)
                 for worker in _ready(busy):
                     replies = worker.receive()
                     yield from self._recover(worker) if replies is None else replies
@@ -92,6 +96,13 @@ class Pool:
 
 def _failure(target: Target, cause: str) -> Reply:
     return Reply(target, list(FileResult(target.path, problem=cause)))
+
+
+def _let_replies_gather(workers: list[Worker]) -> None:
+    """To be woken for each reply costs both processes more than the reply does."""
+    files = min(0 if worker.is_ahead else len(worker.queue) - 1 for worker in workers)
+    if files:
+        time.sleep(min(files * _LEAST_SECONDS_PER_FILE, _LONGEST_PAUSE))
 
 
 def _ready(workers: list[Worker]) -> list[Worker]:

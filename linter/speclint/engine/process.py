@@ -37,6 +37,7 @@ class Worker:
     def __init__(self, fork: bool = True) -> None:
         self.queue: deque[Target] = deque()  # sent, and not yet answered
         self.last_read = ""  # the helper that it turned to last, for the first file in the queue
+        self.is_ahead = False  # its last output came near to filling the pipe
         self._fork = fork and hasattr(os, "fork")
         self._pid = 0
         self._process: Popen[bytes] | None = None
@@ -73,6 +74,7 @@ class Worker:
         if not chunk:
             return None
         self._unread += chunk
+        self.is_ahead = len(chunk) >= 1 << 14
         if b"\n" not in chunk:
             return []
         *lines, self._unread = self._unread.split(b"\n")
