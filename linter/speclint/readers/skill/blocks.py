@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from speclint.model.errors import UnreadableError
 from speclint.model.pages import Block, BlockKind, Fence, Heading, Page
-from speclint.model.source import Source, Span
+from speclint.model.source import Source, Span, new_span
 from speclint.readers.syntax import parser
 
 MAX_CONTAINERS = 100
@@ -89,7 +89,7 @@ class _Builder:
         text = self.source.data[start : node.end_byte]
         before, newline, last = text.rpartition(b"\n")
         kept = before if newline and not last.strip(b" \t>") else text
-        return Span(self.source, start, start + len(kept.rstrip()))
+        return new_span(Span, (self.source, start, start + len(kept.rstrip())))
 
     def _heading(self, node: Node) -> Heading:
         content = node.child_by_field_name("heading_content")

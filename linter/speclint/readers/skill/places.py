@@ -53,7 +53,8 @@ def spelling(path: str, known: str, view: View) -> str | None:
     for name in filter(None, path.removeprefix(folder).split("/")):
         entries = view.list(folder)
         if name not in entries:
-            name = next((one for one in entries if _folded(one) == _folded(name)), "")
+            wanted = _folded(name)
+            name = next((one for one in entries if _folded(one) == wanted), "")
         if not name or entries[name] == "dangling":
             return None
         folder = posixpath.join(folder, name)
@@ -90,6 +91,8 @@ def is_visible(path: str, view: View) -> bool:
 
 
 def _folded(name: str) -> str:
+    if name.isascii():
+        return name.lower()
     from unicodedata import normalize
 
-    return name.lower() if name.isascii() else normalize("NFC", name).lower()
+    return normalize("NFC", name).lower()
