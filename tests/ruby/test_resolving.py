@@ -48,8 +48,10 @@ def test_an_outer_hook_sees_the_let_that_each_group_overrides(tmp_path):
     assert given[2].args[0].literal == 2
 
 
-def test_a_named_subject_is_the_subject(tmp_path):
-    code = "describe(Oar) { subject(:oar) { Oar.carve }; it { is_expected.to be(oar) } }"
+@pytest.mark.parametrize("name", ["oar", "subject"])
+def test_a_named_subject_is_the_subject(tmp_path, name):
+    code = "describe(Oar) { subject(:N) { Oar.carve }; it { is_expected.to be(N) } }"
+    code = code.replace("N", name)
     [check] = read(tmp_path, code).tests[0].assertions
     assert check.actual is check.expected[0]
 

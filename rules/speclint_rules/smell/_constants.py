@@ -88,7 +88,8 @@ def _always_truthy(actual: Value) -> str:
     if form == "choice" and actual.receiver is not None and len(actual.args) == 2:
         compared, other = actual.args
         if compared.form == "operator" and _is_true_literal(other) and other.name != "boolean":
-            return f"the comparison covers only one arm, and the other is `{other.span.brief(30)}`"
+            condition, constant = actual.receiver.span.brief(30), other.span.brief(30)
+            return f"unless `{condition}` holds, precedence leaves it asserting only `{constant}`"
     if actual.origin == "double" and actual.receiver and _INVENTED.fullmatch(actual.name):
         return f"a mock has no `{actual.name}`, and answers with another mock"
     return ""

@@ -40,7 +40,7 @@ _WORDINGS: dict[DeadReason, _Wording] = {
     ),
     "never-called": _Wording(
         "This check is in a function that is never called",
-        "Call the function, or move the check into the test",
+        "Make the test reach the function, or move the check into the test",
         "defined here",
     ),
     "swallowed": _Wording(

@@ -113,6 +113,9 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
     if actual is None or check.kind not in _COMPARES or check.alternative:
         return None
     if why := always_true(check):
+        if actual.form == "choice":
+            help = "Put the conditional expression in parentheses"
+            return Fail(check.span.first_line(), why[0].upper() + why[1:], help)
         message = f"This check cannot fail: {why}"
         return Fail(check.span.first_line(), message, "Assert the value that you expect")
     if expected and actual is expected[0] and check.kind in ("equality", "identity"):

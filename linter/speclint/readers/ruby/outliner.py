@@ -258,7 +258,7 @@ class _Outliner:
         if code.eager and not maker.startswith(("let!", "given!", "subject!")):
             code.sharing = "group"
         outline.items.append(code)
-        if name and maker.startswith("subject"):
+        if name not in ("", "subject") and maker.startswith("subject"):
             alias = Code("let", "subject", self.file, None, code.span)
             alias.alias_of = name
             outline.items.append(alias)
