@@ -14,6 +14,7 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	MYPYPATH=scripts:benchmarks $(BIN)/mypy scripts/*.py benchmarks/*.py
 	$(BIN)/lint-imports
 
 lock: $(UV)

@@ -1,46 +1,20 @@
-"""Everything that a rule author imports."""
+"""Everything that a rule author imports. `api.py` lists it; a cached run never loads it."""
 
-from speclint.model.context import Context as Context
-from speclint.model.context import DeadReason as DeadReason
-from speclint.model.context import Frame as Frame
-from speclint.model.context import Guard as Guard
-from speclint.model.document import Document as Document
-from speclint.model.document import Suppression as Suppression
-from speclint.model.eval_api import *  # noqa: F403
-from speclint.model.flow import *  # noqa: F403
-from speclint.model.rails_api import *  # noqa: F403
-from speclint.model.rule import Criteria as Criteria
-from speclint.model.rule import Option as Option
-from speclint.model.rule import Rule as Rule
-from speclint.model.rule import Sample as Sample
-from speclint.model.skill_api import *  # noqa: F403
-from speclint.model.smell_api import *  # noqa: F403
-from speclint.model.source import Location as Location
-from speclint.model.source import Source as Source
-from speclint.model.source import Span as Span
-from speclint.model.steps import AnyStep as AnyStep
-from speclint.model.steps import Assertion as Assertion
-from speclint.model.steps import Binding as Binding
-from speclint.model.steps import DeadCheck as DeadCheck
-from speclint.model.steps import Double as Double
-from speclint.model.steps import Exit as Exit
-from speclint.model.steps import MatcherKind as MatcherKind
-from speclint.model.steps import Request as Request
-from speclint.model.tests import Group as Group
-from speclint.model.tests import Test as Test
-from speclint.model.tests import TestFile as TestFile
-from speclint.model.values import Call as Call
-from speclint.model.values import Origin as Origin
-from speclint.model.values import Value as Value
-from speclint.model.verdicts import Edit as Edit
-from speclint.model.verdicts import Fail as Fail
-from speclint.model.verdicts import Fix as Fix
-from speclint.model.verdicts import NotApplicable as NotApplicable
-from speclint.model.verdicts import Pass as Pass
-from speclint.model.verdicts import Related as Related
-from speclint.model.verdicts import Rewrite as Rewrite
-from speclint.model.verdicts import Severity as Severity
-from speclint.model.verdicts import Unsure as Unsure
-from speclint.model.verdicts import Verdict as Verdict
-from speclint.model.verdicts import Verdicts as Verdicts
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
 from speclint.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from speclint.api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        # `from speclint import readers` asks here first, and must not load the API.
+        if name == "__all__" or not (name.startswith("_") or find_spec(f"speclint.{name}")):
+            api = import_module("speclint.api")
+            globals().update({one: getattr(api, one) for one in ("__all__", *api.__all__)})
+        if name not in globals():
+            raise AttributeError(f"module 'speclint' has no attribute {name!r}")
+        return globals()[name]

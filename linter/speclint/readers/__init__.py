@@ -8,10 +8,12 @@ the document, or None if the file turns out to hold nothing to check.
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from speclint.model.document import Document
 from speclint.readers.workspace import Workspace
+
+if TYPE_CHECKING:
+    from speclint.model.document import Document
 
 _TEST_FAMILIES = {"rb": "ruby", "py": "python"}
 
@@ -33,7 +35,7 @@ def claim(path: str, workspace: Workspace, named: bool = False) -> Target | None
     return None
 
 
-def read(target: Target, workspace: Workspace) -> Document | None:
+def read(target: Target, workspace: Workspace) -> "Document | None":
     document: Document | None = _module(target.family, "reader").read(target.path, workspace)
     return document
 

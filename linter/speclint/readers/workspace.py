@@ -3,12 +3,14 @@
 from collections.abc import Hashable
 from functools import cached_property
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from speclint.model.document import Facts
 from speclint.model.settings import Settings
 from speclint.model.vocabulary import Vocabulary, extended
 from speclint.readers.view import View
+
+if TYPE_CHECKING:
+    from speclint.model.document import Facts
 
 T = TypeVar("T")
 
@@ -34,7 +36,7 @@ class Workspace:
         """A key for `View.memo`, for work that depends on the settings."""
         return (self, *parts)
 
-    def facts_for(self, path: str) -> Facts:
+    def facts_for(self, path: str) -> "Facts":
         provided: dict[type, Any] = {}
 
         def facts(kind: type[T], /) -> T:

@@ -18,8 +18,8 @@ def patch(
     project = Project(context)
     lines: list[str] = []
     for path, before, after in changes:
-        names = (_quoted(f"{side}/{project.shown(path)}") for side in "ab")
-        for line in unified_diff(_lines(before), _lines(after), *names):
+        old, new = (_quoted(f"{side}/{project.shown(path)}") for side in "ab")
+        for line in unified_diff(_lines(before), _lines(after), old, new):
             lines += (
                 [line] if line.endswith("\n") else [f"{line}\n", "\\ No newline at end of file\n"]
             )

@@ -61,7 +61,7 @@ def _shown(damage: Span) -> Span:
 def _message(damage: Span) -> str:
     if damage.end_line > damage.line:
         return f"speclint could not parse this, from here to line {damage.end_line}."
-    return "speclint could not parse this."
+    return "speclint could not parse this"
 
 
 def _help(document: Document) -> str:

@@ -50,7 +50,7 @@ class NoBeforeOnce(RequestRule):
         for hook in dict.fromkeys(hooks):
             yield Fail(
                 hook.first_line(),
-                "this hook runs once, so the group's examples share what it makes",
+                "This hook runs once, so the group's examples share what it makes",
                 "Make the records in each example, or in a plain `before` or `let`.",
             )
         if not hooks:

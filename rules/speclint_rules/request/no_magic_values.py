@@ -106,7 +106,7 @@ class NoMagicValues(RequestRule):
         if lost and not failed:
             evidence = factory_code(example, example.test.calls)[:_MOST_FACTORIES]
             names = listing([_shown(value) for value in lost], 8)
-            message = f"nothing in the example accounts for {names}"
+            message = f"Nothing in the example accounts for {names}"
             fault = Fail(
                 lost[0].span.first_line(), message, "Set or derive the value in the example."
             )

@@ -66,7 +66,7 @@ class ShapeAndValue(RequestRule):
                 )
                 yield Fail(
                     assertion.span.first_line(),
-                    f"only the shape of {names} is checked, so any value would pass",
+                    f"Only the shape of {names} is checked, so any value would pass",
                     "Compare it with the value that the setup should produce.",
                 )
         if not reported:

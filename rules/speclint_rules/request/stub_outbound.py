@@ -132,7 +132,7 @@ def _fault(request: Request, call: OutboundCall) -> Fail:
     host = f" to {call.host}" if call.host else ""
     return Fail(
         request.span.first_line(),
-        f"this request makes an HTTP call{host} through `{call.client}`, and nothing stubs it",
+        f"This request makes an HTTP call{host} through `{call.client}`, and nothing stubs it",
         "Stub the call with `stub_request`, and verify it.",
         related=[Related(call.span.first_line(), "the call")],
     )

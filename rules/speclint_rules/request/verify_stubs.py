@@ -71,7 +71,7 @@ def _fault(stub: HttpStub) -> Fail:
     what = f"of `{stub.address.span.brief()}`" if stub.address else f"from `{call.name}`"
     return Fail(
         entry.first_line(),
-        f"the HTTP stub {what} is never verified, so the call may not happen at all",
+        f"The HTTP stub {what} is never verified, so the call may not happen at all",
         "Keep the stub in a variable, and expect it to `have_been_requested`.",
         related=[Related(call.span.first_line(), "stubbed here")] if entry != call.span else [],
     )

@@ -154,7 +154,7 @@ def _verdict(fossil: Fossil, what: str, span: Span, help: str, tests: Sequence[T
     is_used = fossil.text in code if fossil.kind == "ticket" else re.search(word, phrase(code))
     if is_used and fossil.word not in ("after", "before", "post", "pre", "since"):
         return Pass(f"`{fossil.text}` is a word of the product", near_miss=True)
-    message = f"this {what} is named for `{fossil.text}`, not for a behaviour"
+    message = f"This {what} is named for `{fossil.text}`, not for a behaviour"
     fault = Fail(span.first_line(), message, help)
     nearby = re.findall(
         word,

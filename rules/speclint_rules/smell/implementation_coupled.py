@@ -118,7 +118,7 @@ def _judged(test: Test, uses: list[Value], code: str) -> Iterator[Verdict]:
         name, argument = use.name.removesuffix("="), plain(use.args[0]) if use.args else None
         if _PRIES.fullmatch(name):
             variable = (argument and argument.string) or "a variable"
-            yield _fault(use, f"the test reaches into the object for `{variable}`")
+            yield _fault(use, f"The test reaches into the object for `{variable}`")
         elif name in _SENDS and argument is not None and argument.string:
             yield from _sent(test, use, argument)
         elif _UNDERSCORED.fullmatch(name):
@@ -133,7 +133,7 @@ def _sent(test: Test, use: Value, argument: Value) -> Iterator[Verdict]:
     members = test.file.facts(ProductionCode).members(name.removesuffix("="))
     owners = {short_name(use.root), test.subject.rpartition("::")[2]}
     members = [one for one in members if one.owner in owners] or members
-    fault = _fault(use, f"the test calls the private method `{name}`")
+    fault = _fault(use, f"The test calls the private method `{name}`")
     if members and all(one.private for one in members):
         yield fault._replace(related=[Related(members[0].span, "private here")])
     elif members and not any(one.private for one in members):
@@ -152,7 +152,7 @@ def _underscored(test: Test, use: Value, name: str, code: str) -> Iterator[Verdi
         return
     project = test.file.facts(ProductionCode)
     members = project.members(name)
-    fault = _fault(use, f"the test uses the private member `{name}`")
+    fault = _fault(use, f"The test uses the private member `{name}`")
     if project.documents(name) or any(not one.private for one in members):
         yield Pass(f"the project offers `{name}` to its users", near_miss=True)
     elif members or (use.origin != "unknown" and not project.is_present()):

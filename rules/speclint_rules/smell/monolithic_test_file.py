@@ -75,7 +75,7 @@ class MonolithicTestFile(Rule):
         if len(parts) < 2 or _lives_up_to_its_name(file, tests):
             return (Pass("the file is large, but about one subject", near_miss=True),)
         named = ", ".join(f"`{name}` ({size} tests)" for name, size in parts[:_MOST_NAMED])
-        message = f"this file of {lines:,} lines and {len(tests):,} tests has {len(parts)} subjects"
+        message = f"This file of {lines:,} lines and {len(tests):,} tests has {len(parts)} subjects"
         fault = Fail(file.source.line_span(1), message, f"Split it into a file each for {named}")
         # `SlugField` and `DateField` are likely kin.
         names = Counter(word for name, _ in parts for word in set(words(name.rpartition("::")[2])))

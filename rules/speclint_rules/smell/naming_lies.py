@@ -94,7 +94,7 @@ class NamingLies(Rule):
         if not checks or test.parameter_sets:
             return ()
         for check, promised, demanded in contradictions(test, checks):
-            message = f"the title promises {promised}, but the test demands {demanded}"
+            message = f"The title promises {promised}, but the test demands {demanded}"
             title = [Related(test.header.first_line(), "the title")]
             return (Fail(check.span.first_line(), message, _HELP, related=title),)
         claim = claim_of(test)
@@ -111,7 +111,7 @@ class NamingLies(Rule):
 
 
 def _untraced(test: Test, claim: str) -> Unsure:
-    message = f"the title says `{claim}`, and nothing in the test shows it"
+    message = f"The title says `{claim}`, and nothing in the test shows it"
     fault = Fail(test.header.first_line(), message, _HELP, tests=[test])
     return Unsure(
         f"The title says `{claim}`. Could the test pass if that were false?", fault, claim

@@ -98,14 +98,14 @@ class OverSpecifiedMock(Rule):
         excused = None
         for span, what, excuse in _pins(test, checks):
             if not excuse or not says(phrase(test.title), excuse):
-                return (Fail(span.first_line(), f"the test pins {what}", _HELP),)
+                return (Fail(span.first_line(), f"The test pins {what}", _HELP),)
             excused = Pass(f"it pins {what}, which its title claims", near_miss=True)
         pinned = [
             one for one in checks if one.kind == "interaction" and not one.negated and one.actual
         ]
         targets = {one.actual.root.span.text for one in pinned if one.actual and _is_message(one)}
         if len(targets) > _MOST_COLLABORATORS:
-            message = f"the test pins its calls to {len(targets)} collaborators"
+            message = f"The test pins its calls to {len(targets)} collaborators"
             fault = Fail(pinned[0].span.first_line(), message, _HELP)
             return (Unsure("Does the test pin more collaborators than its title needs?", fault),)
         return (excused,) if excused else ()

@@ -108,10 +108,10 @@ def _as_text(checks: list[Assertion]) -> tuple[Assertion, str] | None:
             kind = "markup" if tags >= pairs else "serialised data"
             if check.kind == "equality":
                 if len(text) >= _LONG and max(tags, pairs) >= _RUN and text.lstrip()[0] in "<{[":
-                    return check, f"the test compares {len(text):,} characters of {kind} as text"
+                    return check, f"The test compares {len(text):,} characters of {kind} as text"
             elif tags or pairs:
                 run = runs.setdefault(check.actual_span.text, [])
                 run.append(check)
                 if len(run) == _RUN:
-                    return run[0], f"a run of substring checks reads {kind} that could be parsed"
+                    return run[0], f"A run of substring checks reads {kind} that could be parsed"
     return None

@@ -65,7 +65,7 @@ class ProsePin(Rule):
                 excused = Pass("it forbids a word, and says why", near_miss=True)
                 continue
             what = "the order of phrases" if check.kind == "ordering" else "the wording"
-            return (Fail(check.span.first_line(), f"the test pins {what} of `{page}`", _HELP),)
+            return (Fail(check.span.first_line(), f"The test pins {what} of `{page}`", _HELP),)
         return (excused,) if excused else ()
 
 

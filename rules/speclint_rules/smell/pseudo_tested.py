@@ -130,13 +130,13 @@ def _untimely(test: Test, checks: list[Assertion]) -> Iterator[Fail]:
         elif idle.forbids_a_message(check) and check.frame.kind == "body":
             expects = any(d.kind == "expectation" and d.at is check.at for d in test.doubles)
             if expects and not idle.acts_after(test, check.order):
-                message = "nothing runs after this expectation, so the message cannot arrive"
+                message = "Nothing runs after this expectation, so the message cannot arrive"
                 yield Fail(span, message, "Run the action after setting the expectation")
     if early := idle.acts_before_the_data(test, checks):
         message = f"`{early.span.brief(40)}` runs before the record that is checked exists"
         yield Fail(early.span.first_line(), message, "Create the record before the action")
     if all(idle.never_validated(test, check) for check in checks):
-        message = "validation never runs, so `errors` is always empty"
+        message = "Validation never runs, so `errors` is always empty"
         yield Fail(checks[0].span.first_line(), message, "Validate the record before the check")
 
 
@@ -156,7 +156,7 @@ def _inert(test: Test, checks: list[Assertion]) -> Iterator[Verdict]:
         if _keeps(test):
             yield Pass("it expects its input back, and says so", near_miss=True)
         else:
-            message = "the result is compared with its own input"
+            message = "The result is compared with its own input"
             yield Fail(first.span.first_line(), message, "Give it an input that must change")
     elif len(checks) == 1 and (verdict := _ruled_out(test, first)):
         yield verdict
@@ -192,13 +192,13 @@ def _ruled_out(test: Test, check: Assertion) -> Verdict | None:
         return None
     given, setup = idle.last_set(test, plain(check.actual), check.order) or (None, None)
     if given and setup and phrase(given.string or "") == phrase(text):
-        message = f"the test sets `{given.string}` but rules out `{text}`, so it cannot fail"
+        message = f"The test sets `{given.string}` but rules out `{text}`, so it cannot fail"
         related = [Related(setup.span.first_line(), "set here")]
         return Fail(check.span.first_line(), message, "Rule out the value set", related=related)
     return None if _keeps(test) else _ask(check, f"it rules out `{text[:40]}`, which it never sent")
 
 
 def _ask(check: Assertion, doubt: str) -> Unsure:
-    message = f"the test would pass if its action did nothing: {doubt}"
+    message = f"The test would pass if its action did nothing: {doubt}"
     fault = Fail(check.span.first_line(), message, "Check something that only the action can cause")
     return Unsure(f"Would the test pass if its action did nothing, given that {doubt}?", fault)

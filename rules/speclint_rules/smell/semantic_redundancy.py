@@ -118,13 +118,13 @@ class SemanticRedundancy(SuiteRule):
             for test, other in pairs:
                 if test.location not in asked:
                     asked.add(test.location)
-                    message = f"this test {relation} `{other.title or other.name}`"
+                    message = f"This test {relation} `{other.title or other.name}`"
                     question = f"T{message[1:]}. Is it redundant?"
                     yield SuiteFault(test, message, _MERGE, [(other, "the other test")], question)
 
 
 def _wording(copy: Test | TestSummary, first: Test | TestSummary, place: str) -> tuple[str, str]:
-    message = f"this test has the same setup, calls and assertions as the one at {place}"
+    message = f"This test has the same setup, calls and assertions as the one at {place}"
     if phrase(copy.name) == phrase(first.name):
         return message, "Delete one of the two"
     return (

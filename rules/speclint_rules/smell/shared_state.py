@@ -148,6 +148,6 @@ def _shared(test: Test, change: Change, reader: Test) -> Verdict:
 
 
 def _fault(test: Test, span: Span, name: str, reader: Test, *others: Related) -> Fail:
-    message = f"this changes `{name}`, which other tests share and read"
+    message = f"This changes `{name}`, which other tests share and read"
     related = [*others, Related(reader.header.first_line(), "read by this test")]
     return Fail(span.first_line(), message, _PER_TEST, related=related, tests=[test])

@@ -81,10 +81,9 @@ class TautologyTheatre(Rule):
     def check_test(self, test: Test) -> Verdicts:
         checks = test.assertions
         if test.state == "unincluded":  # an includer can change all but its own text
-            own = [_fault(test, check) for check in checks if _is_all_written_in(test, check)]
-            yield from list(filter(None, own)) or [
-                NotApplicable("it is judged where it is included")
-            ]
+            own = (check for check in checks if _is_all_written_in(test, check))
+            yield from filter(None, (_fault(test, check) for check in own))
+            yield NotApplicable("it is judged in full where it is included")
             return
         if not checks:
             yield NotApplicable("it has no assertion")

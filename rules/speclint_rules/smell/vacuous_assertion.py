@@ -114,9 +114,9 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
     first, span = weak[0], weak[0].span.first_line()
     fault = None
     if all(check.kind == "raises" for check in weak):
-        fault = Fail(span, "any error passes this test, even one from a typing mistake", _ANY_ERROR)
+        fault = Fail(span, "Any error passes this test, even one from a typing mistake", _ANY_ERROR)
     elif all(map(builds_its_own_type, weak)):
-        message = f"the only check is that `{short_name(first.expected[0])}` builds its own class"
+        message = f"The only check is that `{short_name(first.expected[0])}` builds its own class"
         fault = Fail(span, message, "Check what the new object holds or does")
     if fault:
         later = [call for call in test.calls if call.order > first.order and not call.guards]
@@ -129,7 +129,7 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
         return Pass(reason, near_miss=True)
     first = next(check for check in weak if check.kind != "raises")
     what = f"`{first.actual_span.brief(40)}` {weakness(first)}"
-    fault = Fail(first.span.first_line(), f"the test checks no more than that {what}", _EXACT)
+    fault = Fail(first.span.first_line(), f"The test checks no more than that {what}", _EXACT)
     return Unsure(f"The test checks only that {what}. Could it state the value exactly?", fault)
 
 
@@ -171,7 +171,7 @@ def _slip(check: Assertion) -> Fail | None:
     elif check.kind in ("pattern", "raises"):
         for one in check.expected:
             if one.form == "pattern" and not one.args and matches_anything(str(one.literal)):
-                message = f"an alternative of `{one.span.brief(40)}` matches any text"
+                message = f"An alternative of `{one.span.brief(40)}` matches any text"
                 help = "Escape the `|`, or remove the alternative that matches anything"
                 return Fail(check.span.first_line(), message, help)
     return None

@@ -107,7 +107,7 @@ class WrongLevel(SuiteRule):
             if _is_stubbed(test, call):
                 return (Pass(f"its {kind} is stubbed", near_miss=True),)
             help = "Move the test to the integration tier, or stub the call"
-            return (Fail(call.entry_span.first_line(), f"a unit test opens a real {kind}", help),)
+            return (Fail(call.entry_span.first_line(), f"A unit test opens a real {kind}", help),)
         return ()
 
     def check_file(self, file: TestFile) -> Verdicts:
@@ -119,7 +119,7 @@ class WrongLevel(SuiteRule):
         # A base class or a macro that is not read may open a database for every test.
         is_plain = not any(group.opaque for group in file.groups)
         if inside and len(inside) == len(tests) and is_plain:
-            message = "nothing in these integration tests touches anything outside the process"
+            message = "Nothing in these integration tests touches anything outside the process"
             yield Fail(span, message, _MOVE_DOWN)
         elif inside and len(inside) * 2 >= max(len(tests), 3 if is_plain else 1):
             count = f"{len(inside)} of these {len(tests)} integration tests"
@@ -134,7 +134,7 @@ class WrongLevel(SuiteRule):
     def check_suite(self, files: Sequence[FileSummary]) -> Iterator[SuiteFault]:
         if {file.tier for file in files} == {None, "integration"}:
             for file in (file for file in files if file.facts):
-                message = f"this file opens a real {file.facts} outside the integration tier"
+                message = f"This file opens a real {file.facts} outside the integration tier"
                 question = f"It opens a real {file.facts}. Does it belong in the integration tier?"
                 yield SuiteFault(file, message, "Move those tests there", question=question)
 

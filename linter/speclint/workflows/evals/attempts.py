@@ -81,7 +81,11 @@ def _execute(
 ) -> tuple[Mapping[str, bytes], Execution]:
     case: EvalCase = task.planned.case
     skill = task.subject.text if task.with_skill else None
-    carry_on = (lambda: client.pause(0)) if client else (lambda: None)
+
+    def carry_on() -> None:
+        if client:
+            client.pause(0)
+
     carry_on()
     with scratch_for(task.subject, case, task.with_skill) as scratch:
         inputs = scratch.input_contents() if client else {}
