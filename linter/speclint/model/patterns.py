@@ -49,15 +49,17 @@ def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
     clues = [(_longest_plain_part(pattern), pattern) for pattern in patterns]
 
     def match(path: str) -> bool | None:
-        possible = tuple([pattern for clue, pattern in clues if clue in path])
+        enclosed = f"/{path}/"
+        possible = tuple([pattern for clue, pattern in clues if clue in enclosed])
         return _compiled(possible)(path) if possible else None
 
     return match
 
 
 def _longest_plain_part(pattern: str) -> str:
-    before_escapes = pattern.partition("[")[0].partition("\\")[0]
-    parts: list[str] = re.split(r"[!*?/\s]", before_escapes)
+    """A `/` at its start or end stands for the edge of a name."""
+    enclosed = f"/{pattern.removeprefix('!').strip('/')}/"
+    parts: list[str] = re.split(r"[*?\s]|//|[\[\\].*", enclosed, flags=re.DOTALL)
     return max(parts, key=len)
 
 
