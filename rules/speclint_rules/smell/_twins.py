@@ -1,7 +1,7 @@
 """Decides when two tests are the same test."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 
 from speclint import Assertion, Call, Test, TestFile
 
@@ -16,10 +16,8 @@ _KEEPS_ITS_NAME = (".", "&.", "::", "class", "def", "(string", "(keyword_argumen
 
 
 def twins_in(file: TestFile) -> list[list[Test]]:
-    """Each set of equal tests, in the order written. Each key is dearer than the one before."""
-    groups = [[test for test in file.tests if is_comparable(test)]]
-    for key in (_size, _ending, _literals):
-        groups = [part for group in groups for part in _split(group, key)]
+    """Each set of equal tests, in the order written."""
+    groups = _split([test for test in file.tests if is_comparable(test)], _size, _ending, _literals)
     found = [twins for group in groups for twins in _equal_among(group)]
     return sorted(found, key=lambda twins: twins[0].span.start_byte)
 
@@ -66,13 +64,14 @@ def depends_on_its_name(test: Test) -> bool:
 def _equal_among(tests: list[Test]) -> list[list[Test]]:
     """Tests are equal if their code is, or if they take equal steps through different helpers."""
     leader = {test: test for test in tests}
-    for group in (same for alike in _split(tests, _outline) for same in _split(alike, _signature)):
+    for group in _split(tests, _outline, _reached, _code, _setting, _meanings):
         leader.update(dict.fromkeys(group, group[0]))
     distinct = [test for test in tests if leader[test] is test]
-    if len(_split(distinct, _places, least=1)) > 1:
-        from ._unrolled import unrolled
+    if len(set(map(_places, distinct))) > 1:
+        from ._unrolled import other_words, unrolled
 
-        for group in _split(distinct, lambda t: (repr(_setting(t)), unrolled(t) or id(t))):
+        steps = {test: found for test in distinct if (found := unrolled(test))}
+        for group in _split(list(steps), steps.get, _setting, lambda t: other_words(t, steps[t])):
             others = [test for test in group if _places(test) != _places(group[0])]
             leader.update(dict.fromkeys(others, group[0]))
     return _split(tests, lambda test: leader[leader[test]])
@@ -82,7 +81,7 @@ def _places(test: Test) -> Hashable:
     return tuple(frame.at.start_byte for frame in test.trace.frames if frame.kind != "body")
 
 
-def _setting(test: Test) -> list[object]:
+def _setting(test: Test) -> Hashable:
     """What may change a test's behaviour, beside the code that it runs."""
     parts: list[object] = [test.subject, sorted(test.metadata.items()), implicit_context(test)]
     parts += [[(k, v.span.tokens) for k, v in one.items()] for one in test.parameter_sets]
@@ -90,12 +89,15 @@ def _setting(test: Test) -> list[object]:
         parts += [span.tokens for span in group.opaque]
         if group.kind != "group":
             parts.append(id(group))
-    return [*parts, depends_on_its_name(test) and test.name]
+    return repr([*parts, depends_on_its_name(test) and test.name])
 
 
-def _signature(test: Test) -> Hashable:
-    """Equal for tests that run the same code on the same values, whatever their locals' names."""
-    reached = [(frame.kind, frame.span.tokens) for frame in test.reaches]
+def _reached(test: Test) -> Hashable:
+    return tuple([(frame.kind, *frame.span.tokens) for frame in test.reaches])
+
+
+def _code(test: Test) -> Hashable:
+    """Equal for bodies that are the same, whatever their locals' names."""
     tokens = list(body_of(test).tokens)
     if tokens[:1] == ["(block"]:  # absent when the body starts after a docstring
         tokens = tokens[1:-1]
@@ -103,17 +105,17 @@ def _signature(test: Test) -> Hashable:
     for at, token in enumerate(tokens):
         if token in local and tokens[max(at - 1, 0)] not in _KEEPS_ITS_NAME:
             tokens[at] = numbers.setdefault(token, f"\0{len(numbers)}")
-    return repr((_setting(test), reached, tokens, _meanings(test)))
+    return tuple(tokens)
 
 
-def _meanings(test: Test) -> list[object]:
+def _meanings(test: Test) -> Hashable:
     """Its values as they resolve. This tells apart what one spelling means in two places."""
     found: list[object] = []
     for value in values_in(step for step in test.steps if not step.frame.root.everywhere):
         found.append((value.name, value.literal, *value.keywords))
         if value.form in ("class", "function", "unknown") and value.frame.kind == "definition":
             found.append(value.span.tokens)
-    return found
+    return repr(found)
 
 
 def _outline(test: Test) -> Hashable:
@@ -136,7 +138,8 @@ def _ending(test: Test) -> Hashable:
     found = [one.literal or one.name for check in trace.assertions for one in check.expected]
     for call in trace.calls[-_LAST_CALLS:]:
         found.append(call.name)
-        found += [one.literal or one.name for one in call.args]
+        for one in call.args:
+            found.append(one.literal or one.name)
     return tuple(found)
 
 
@@ -145,17 +148,22 @@ def _literals(test: Test) -> Hashable:
     for step in test.steps:
         if isinstance(step, Call):
             found.append(step.name)
-            found += [one.literal or one.name for one in step.args]
-            found += [one.literal for one in step.keywords.values()]
+            if step.args:
+                found += [one.literal or one.name for one in step.args]
+            if step.keywords:
+                found += [one.literal for one in step.keywords.values()]
         elif isinstance(step, Assertion):
             found += [one.literal for one in step.expected]
     return tuple(found)
 
 
-def _split(
-    tests: Sequence[Test], key: Callable[[Test], Hashable], least: int = 2
-) -> list[list[Test]]:
-    buckets: dict[Hashable, list[Test]] = {}
-    for test in tests if len(tests) > 1 else ():
-        buckets.setdefault(key(test), []).append(test)
-    return [bucket for bucket in buckets.values() if len(bucket) >= least]
+def _split(tests: list[Test], *keys: Callable[[Test], Hashable]) -> list[list[Test]]:
+    """The sets of two or more that agree on every key. Few get as far as a late, dear key."""
+    groups = [tests] if len(tests) > 1 else []
+    for key in keys:
+        buckets: dict[Hashable, list[Test]] = {}
+        for number, group in enumerate(groups):
+            for test in group:
+                buckets.setdefault((number, key(test)), []).append(test)
+        groups = [bucket for bucket in buckets.values() if len(bucket) > 1]
+    return groups

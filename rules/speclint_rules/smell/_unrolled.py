@@ -20,25 +20,26 @@ class _LossyError(Exception):
 
 
 def unrolled(test: Test) -> str | None:
-    """Equal for tests with equal steps, or None if the steps may not be the whole story.
-
-    Any other words in their code must match too, in case a reader passes over them.
-    """
+    """Equal for tests with equal steps, or None if the steps may not be the whole story."""
     numbers: dict[Value, int] = {}
     try:
-        steps = [_step(step, numbers) for step in test.steps if not _only_names(step)]
+        return repr([_step(step, numbers) for step in test.steps if not _only_names(step)])
     except _LossyError:
         return None
+
+
+def other_words(test: Test, steps: str) -> frozenset[str]:
+    """The words in its code that its unrolled steps lack, in case a reader passes over them."""
     frames = [frame for frame in test.reaches if not frame.root.everywhere]
     spans = (body_of(test), *(frame.span for frame in frames))
     tokens = (token for span in spans for token in span.tokens if token[:1] != "(")
     used = {word for token in tokens for word in _WORD.findall(token)}
-    names = {*_WORD.findall(repr(steps)), *(one.name for one in test.bindings)}
+    names = {*_WORD.findall(steps), *(one.name for one in test.bindings)}
     for frame in frames:
         if frame.kind != "before":  # its name, and those of its parameters
             signature = re.search(r"def (.*)", frame.span.text)
             names.update(_WORD.findall(signature[1] if signature else frame.name))
-    return repr((steps, sorted(used - names - _SCAFFOLD)))
+    return frozenset(used - names - _SCAFFOLD)
 
 
 def _only_names(step: AnyStep) -> bool:
