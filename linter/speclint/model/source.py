@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from itertools import accumulate
 from typing import NamedTuple, Protocol
 
@@ -51,8 +52,8 @@ class Source:
     @property
     def line_starts(self) -> list[int]:
         if self._line_starts is None:
-            lengths = [len(line) + 1 for line in self.data.split(b"\n")[:-1]]
-            self._line_starts = list(accumulate(lengths, initial=0))
+            ended_lines = BytesIO(self.data[: self.data.rfind(b"\n") + 1])
+            self._line_starts = list(accumulate(map(len, ended_lines), initial=0))
         return self._line_starts
 
     @property
@@ -60,7 +61,7 @@ class Source:
         return len(self.line_starts) - (not self.data or self.data.endswith(b"\n"))
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self.line_starts, offset)
+        return bisect_right(self._line_starts or self.line_starts, offset)
 
     def position(self, offset: int) -> tuple[int, int]:
         line = self.line_at(offset)

@@ -148,7 +148,8 @@ class Collector:
         if outline.metadata:
             scope.metadata = {**scope.metadata, **outline.metadata}
         scope.skipped |= outline.skipped or _is_skipped(outline.metadata)
-        if outline.kind != "group":
+        inherits_all = outer.group is not None and scope.metadata is outer.metadata
+        if outline.kind != "group" or inherits_all:
             return
         for context in self.suite.library.contexts:
             is_new = outer.group is None or not applies(context.filters, outer.metadata)

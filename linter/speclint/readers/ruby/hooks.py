@@ -67,8 +67,9 @@ def hooks_of(scope: Scope) -> Hooks:
             hooks = Hooks(hooks.once + once, hooks.around + around, before, *hooks[3:])
         if scope.after:
             hooks = hooks._replace(after=(*reversed(scope.after), *hooks.after))
-        if any(hook.code.filters for hook in own + scope.after):
-            hooks = hooks._replace(filtered=True)
+        for hook in own + scope.after:
+            if hook.code.filters:
+                hooks = hooks._replace(filtered=True)
         scope.hooks = hooks
     return scope.hooks
 

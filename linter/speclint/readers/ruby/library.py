@@ -21,16 +21,15 @@ _TEST_FILE = ("_spec.rb", "_test.rb")
 _SUPPORT_FOLDER = re.compile(r"support|shared|helper|matcher|macro|concern|behaviou?r|contexts")
 _DATA_FOLDER = re.compile(r"(^|/)(fixtures|factories|fabricators|dummy\w*|node_modules)/")
 _TEST_CODE = re.compile(r"spec|test|support|shared|matcher")
+# A pattern that starts with the line end before is found much sooner than one with `^`.
 _REQUIRE = re.compile(
-    rb"""^[ \t]*(require(?:_relative|_dependency)?|load)\b[^\n"'#]*["']([\w./-]+)["']""",
-    re.MULTILINE,
+    rb"""\n[ \t]*+(require(?:_relative|_dependency)?|load)\b[^\n"'#]*["']([\w./-]+)["']"""
 )
 _GLOB = re.compile(rb"""(?:Dir|glob)[^\n]*?([\w/]*\w)(?:/|["'], *["'])\*""")
 _DECLARED = re.compile(
-    rb"^[ \t]*(?:(?:private |module_function )?def (?:self\.)?|(?:module|class) (?:[\w:]*::)?"
+    rb"\n[ \t]*+(?:(?:private |module_function )?def (?:self\.)?|(?:module|class) (?:[\w:]*::)?"
     rb"|(?:RSpec::Matchers\.)?(?:define\w*|matcher|alias_matcher|let!?)[ (]:|(?=[A-Z]\w* =))"
-    rb"(\w+[?!]?)",
-    re.MULTILINE,
+    rb"(\w+[?!]?)"
 )
 
 
@@ -197,7 +196,7 @@ def _required(
 
 def _requires(data: bytes) -> tuple[tuple[bool, str], ...]:
     end = data.find(b"\n", max(data.rfind(b"require"), 0))  # most files have none past their head
-    found = _REQUIRE.findall(data, 0, end if end >= 0 else len(data))
+    found = _REQUIRE.findall(b"\n" + (data[:end] if end >= 0 else data))
     return tuple((how == b"require_relative", name.decode()) for how, name in found)
 
 
@@ -206,7 +205,7 @@ def _index(workspace: Workspace, path: str) -> _Index:
         source = workspace.view.optional_source(path)
         data = source.data if source else b""
         return _Index(
-            names=frozenset(name.decode() for name in _DECLARED.findall(data)),
+            names=frozenset(name.decode() for name in _DECLARED.findall(b"\n" + data)),
             requires=_requires(data),
             globbed=tuple(glob.decode() for glob in _GLOB.findall(data)),
             configures=b"RSpec.configure" in data,
