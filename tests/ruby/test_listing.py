@@ -95,9 +95,7 @@ def test_minitest_classes_inherit_tests_and_setup(tmp_path):
         end
         """,
         "test/boat_test.rb",
-        {
-            "test/test_helper.rb": "class BoatCase < Minitest::Test; def setup = @boat = Boat.new; end"
-        },
+        {"test/test_helper.rb": "class BoatCase; def setup = @boat = Boat.new; end"},
     )
     assert [(test.name, test.state, test.framework) for test in file.tests] == [
         ("Floats test_floats", "unincluded", "minitest"),

@@ -34,7 +34,8 @@ def test_a_half_typed_assignment_is_damage(tmp_path):
 
 @pytest.mark.parametrize("broken", ["expect(boat.to eq(1)", "if calm", 'name = "open', "row(]"])
 def test_damage_stays_in_its_example(tmp_path, broken):
-    code = f'describe "a" do\n  it("is first") {{}}\n  it "is broken" do\n    {broken}\n  end\n  {AFTER}'
+    example = f'it "is broken" do\n    {broken}\n  end\n  '
+    code = f'describe "a" do\n  it("is first") {{}}\n  {example}{AFTER}'
     file = read(tmp_path, code)
     assert [span.line for span in file.damage] == [4]
     assert [test.state for test in file.tests] == ["runs", "unparsed", "runs"]

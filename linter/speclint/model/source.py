@@ -6,7 +6,6 @@ from io import BytesIO
 from itertools import accumulate
 from typing import NamedTuple, Protocol
 
-
 # `new_span(Span, fields)` skips the Python-level constructor, for code that makes many spans.
 new_span: Callable[[type["Span"], tuple["Source", int, int]], "Span"] = tuple.__new__
 

@@ -32,7 +32,7 @@ def render(report: Report, context: Context) -> str:
 def log(report: Report, context: Context) -> Json:
     cases: list[Finding | Undecided] = [*report.findings]
     cases += report.undecided if context.show_undecided else ()
-    notices: list[dict[str, Any]] = []
+    notices: list[dict[str, object]] = []
     if len(cases) > MAX_RESULTS:
         left_out = plural(len(cases) - MAX_RESULTS, "less severe result")
         notices.append(

@@ -17,16 +17,16 @@ WORDS = {
     # Calls that assert nothing, and whose code is not in the project.
     "framework-helpers": """puts p pp print printf sleep rand srand require require_relative load
         warn format sprintf binding freeze_time travel travel_to travel_back unfreeze_time
-        attributes_for attributes_for_list generate headers cookies session flash
-        request with_request_url routes main_app url_for polymorphic_url polymorphic_path dom_id dom_class fixture_file_upload
-        sign_in sign_out login_as logout clear_enqueued_jobs
-        clear_performed_jobs enqueued_jobs performed_jobs queue_adapter host!
-        https! reset! stub_template allow_message_expectations_on_nil current_path current_url
-        current_scope anything any_args no_args hash_including hash_excluding hash_not_including
-        array_including instance_of kind_of duck_type boolean a_request block_given? __method__
-        __dir__ Array Integer Float String Hash Rational Complex BigDecimal Pathname URI
-        stub_model mock_model hide_const catch throw capture_io capture_subprocess_io name
-        instance_variable_get instance_variable_set""",
+        attributes_for attributes_for_list generate headers cookies session flash request
+        with_request_url routes main_app url_for polymorphic_url polymorphic_path dom_id dom_class
+        fixture_file_upload sign_in sign_out login_as logout clear_enqueued_jobs
+        clear_performed_jobs enqueued_jobs performed_jobs queue_adapter host! https! reset!
+        stub_template allow_message_expectations_on_nil current_path current_url current_scope
+        anything any_args no_args hash_including hash_excluding hash_not_including array_including
+        instance_of kind_of duck_type boolean a_request block_given? __method__ __dir__ Array
+        Integer Float String Hash Rational Complex BigDecimal Pathname URI stub_model mock_model
+        hide_const catch throw capture_io capture_subprocess_io name instance_variable_get
+        instance_variable_set""",
     # Calls that assert nothing, and that run or return the code under test.
     "production-runners": """assigns controller helper view render render_inline render_preview
         perform_enqueued_jobs follow_redirect! subscribe perform transmissions""",

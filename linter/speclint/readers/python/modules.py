@@ -11,7 +11,14 @@ from speclint.model.context import Context, Frame
 from speclint.model.values import Value
 from speclint.readers.python import grammar as g
 from speclint.readers.python.parsing import Parsed
-from speclint.readers.python.scopes import Class, Parameter, Reference, Scope, Symbols, read_parameters
+from speclint.readers.python.scopes import (
+    Class,
+    Parameter,
+    Reference,
+    Scope,
+    Symbols,
+    read_parameters,
+)
 from speclint.readers.python.symbols import imported
 from speclint.readers.python.tracer import Tracer, changed, is_mutable
 
