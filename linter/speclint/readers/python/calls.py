@@ -42,14 +42,12 @@ _MEANINGFUL = _ENTERS | {"configure_mock", "setattr"}
 
 @evaluates("call")
 def _call(t: Tracer, node: Node) -> Value:
-    children = node.named_children
-    callee, listed = children[0], children[-1]
+    callee, listed = g.part(node, g.CALLEE), g.part(node, g.ARGUMENTS)
     mark = len(t.touched)
     kind = callee.kind_id
     owner = target = None
     if kind == g.ATTRIBUTE:
-        parts = callee.named_children
-        first, last = parts[0], parts[-1]
+        first, last = g.part(callee, g.OBJECT), g.part(callee, g.MEMBER)
         name = t.data[last.start_byte : last.end_byte].decode()
         if first.kind_id == g.CALL and t.data.startswith(b"super(", first.start_byte):
             return _super(t, node, name, *_arguments(t, listed), mark)
@@ -103,8 +101,7 @@ def _arguments(t: Tracer, listed: Node) -> tuple[Arguments, Keywords]:
     for child in listed.named_children:
         kind = child.kind_id
         if kind == g.KEYWORD_ARGUMENT:
-            parts = child.named_children
-            key, value = parts[0], parts[-1]
+            key, value = g.part(child, g.NAME), g.part(child, g.VALUE)
             keywords = keywords or {}
             name = t.data[key.start_byte : key.end_byte].decode()
             keywords[name] = EVALUATORS[value.kind_id](t, value)

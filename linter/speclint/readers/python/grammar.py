@@ -67,6 +67,7 @@ CALLEE = _field("function")
 CONDITION = _field("condition")
 CONSEQUENCE = _field("consequence")
 DEFINITION = _field("definition")
+KEY = _field("key")
 LEFT = _field("left")
 MEMBER = _field("attribute")
 NAME = _field("name")
@@ -80,6 +81,7 @@ VALUE = _field("value")
 
 # For fields that the grammar requires. Damaged code is never evaluated, so they are there.
 part = cast(Callable[[Node, int], Node], Node.child_by_field_id)
+named_part = cast(Callable[[Node, int], Node], Node.named_child)
 
 
 def operands(node: Node) -> list[Node]:

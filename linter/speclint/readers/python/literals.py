@@ -191,8 +191,7 @@ def _read_mapping(t: Tracer, node: Node) -> Value:
     for child in node.named_children:
         kind = child.kind_id
         if kind == g.PAIR:
-            parts = child.named_children
-            first, last = parts[0], parts[-1]
+            first, last = g.part(child, g.KEY), g.part(child, g.VALUE)
             key, value = EVALUATORS[first.kind_id](t, first), EVALUATORS[last.kind_id](t, last)
             items += (key, value)
             if isinstance(key.literal, str):

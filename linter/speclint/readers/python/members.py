@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from speclint.model.values import Value
+from speclint.readers.python import grammar as g
 from speclint.readers.python.doubles import read_attribute
 from speclint.readers.python.functions import invoke
 from speclint.readers.python.names import WATCHED, watched
@@ -14,8 +15,7 @@ PROPERTIES = ("property", "cached_property")
 
 @evaluates("attribute")
 def _attribute(t: Tracer, node: Node) -> Value:
-    children = node.named_children
-    first, last = children[0], children[-1]
+    first, last = g.part(node, g.OBJECT), g.part(node, g.MEMBER)
     owner = EVALUATORS[first.kind_id](t, first)
     return member(t, node, owner, t.data[last.start_byte : last.end_byte].decode())
 

@@ -21,8 +21,7 @@ _ADDITIVE_CONTAINERS = ("list", "mapping", "comprehension")
 
 @executes("expression_statement")
 def _expression(t: Tracer, node: Node) -> None:
-    children = node.named_children
-    child = children[0]
+    child = g.named_part(node, 0)
     kind = child.kind_id
     if kind == g.ASSIGNMENT:
         _assignment(t, child)

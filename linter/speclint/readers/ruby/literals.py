@@ -95,13 +95,10 @@ def _list(t: Tracer, node: Node) -> Value:
 
 def pair(t: Tracer, node: Node) -> tuple[Node, str | None, Value | None, Value]:
     """A pair's key node, the key's plain name or else its value, and the pair's value."""
-    parts = node.named_children
-    key, last = parts[0], parts[-1]
-    if (last_kind := last.kind_id) in EXTRAS:
-        last = nodes.code_in(parts)[-1]
-        last_kind = last.kind_id
+    key = node.child_by_field_id(nodes.KEY) or node
+    last = node.child_by_field_id(nodes.VALUE) or key  # `{ name: }` has no value of its own
     if key.kind_id == HASH_KEY:
-        return key, t.chars[key.start_byte : key.end_byte], None, t.handlers[last_kind](t, last)
+        return key, t.chars[key.start_byte : key.end_byte], None, t.handlers[last.kind_id](t, last)
     key_value = t.evaluate(key)
     return key, key_value.string, key_value, t.evaluate(last)
 

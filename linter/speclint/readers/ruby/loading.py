@@ -20,6 +20,7 @@ def why_never_loaded(view: View, path: str, folder: str) -> str:
     others = [posixpath.join(project, name) for name in (".rspec", "Rakefile")]
     others += [other for other in view.walk(folder, ".rb") if other != path]
     *folders, name = path.removeprefix(f"{folder}/").split("/")
+    plain_stem = name.removesuffix(".rb").encode()
     stem = re.escape(name.removesuffix(".rb"))
     globs = "".join(rf"|\b{re.escape(part)}\W{{1,4}}\*" for part in folders)
     mention = re.compile(rf"\b{stem}\b{globs}|(spec|__dir__|__FILE__)\W{{1,9}}\*".encode())
@@ -29,6 +30,7 @@ def why_never_loaded(view: View, path: str, folder: str) -> str:
         is_settings = not other.endswith("_spec.rb")
         if is_settings and _OWN_PATTERN.search(data):
             return ""
-        if mention.search(data) and any(map(mention.search, _LOADING_LINE.findall(data))):
+        may_mention = (b"*" in data or plain_stem in data) and mention.search(data)
+        if may_mention and any(map(mention.search, _LOADING_LINE.findall(data))):
             return ""
     return "RSpec loads only files named `*_spec.rb`, and nothing requires this one"

@@ -23,8 +23,14 @@ def kinds(names: str) -> frozenset[int]:
     return frozenset(map(kind, names.split()))
 
 
+def _field(name: str) -> int:
+    found = _RUBY.field_id_for_name(name)
+    if found is None:
+        raise LookupError(f"the Ruby grammar has no field `{name}`")
+    return found
+
+
 ALL = (*range(_RUBY.node_kind_count), kind("ERROR"))
-ARGUMENT_LIST = kind("argument_list")
 BINARY = kind("binary")
 BLOCK_ARGUMENT = kind("block_argument")
 CALL = kind("call")
@@ -45,9 +51,12 @@ BODIES = kinds("body_statement block_body")
 CLAUSES = kinds("rescue else ensure")
 CONSTANTS = kinds("constant scope_resolution")
 EXTRAS = kinds("comment heredoc_body empty_statement")
-PARAMETERS = kinds("block_parameters lambda_parameters method_parameters")
 STRINGS = kinds("string chained_string delimited_symbol")
 
+KEY, VALUE = _field("key"), _field("value")
+
+_RECEIVER, _METHOD, _ARGUMENTS, _BLOCK = map(_field, ("receiver", "method", "arguments", "block"))
+_BODY, _PARAMETERS = _field("body"), _field("parameters")
 _STRING = kind("string")
 _ESCAPED_QUOTE = re.compile(r"""\\(["'\\])""")
 _LINE_BREAK = re.compile(r"\s*\\?\n\s*")
@@ -58,42 +67,26 @@ CallParts = tuple[Node | None, str, Sequence[Node], Node | None]
 
 def call_parts(chars: Chars, node: Node) -> CallParts:
     """A call's receiver, method name, arguments and block."""
-    parts = node.named_children
-    last = parts.pop()
-    block = None
-    arguments: Sequence[Node] = ()
-    last_kind = last.kind_id
-    if last_kind in BLOCKS:
-        block, last = last, parts.pop()
-        last_kind = last.kind_id
-    if last_kind == ARGUMENT_LIST:
-        arguments, last = last.named_children, parts.pop()
-        if not parts and chars[last.end_byte : last.end_byte + 1] in (".", "&"):
-            return last, "call", arguments, block
+    field = node.child_by_field_id  # unlike a list of children, these are not kept with the node
+    method, arguments = field(_METHOD), field(_ARGUMENTS)
     return (
-        parts[0] if parts else None,
-        chars[last.start_byte : last.end_byte],
-        arguments,
-        block,
+        field(_RECEIVER),
+        chars[method.start_byte : method.end_byte] if method else "call",
+        arguments.named_children if arguments else (),
+        field(_BLOCK),
     )
 
 
 def block_parts(block: Node) -> BlockParts:
     """The parameters and statements of a block, a lambda or a method."""
-    parameters = None
-    statements: Sequence[Node] = ()
-    for child in block.named_children:
-        child_kind = child.kind_id
-        if child_kind in BODIES:
-            return parameters, child.named_children
-        if child_kind in PARAMETERS:
-            parameters = child
-        elif child_kind in BLOCKS:
-            statements = block_parts(child)[1]
-    if not statements and block.type.endswith("method"):
-        endless = block.child_by_field_name("body")
-        statements = [endless] if endless else ()
-    return parameters, statements
+    parameters, body = block.child_by_field_id(_PARAMETERS), block.child_by_field_id(_BODY)
+    if body is None:
+        return parameters, ()
+    body_kind = body.kind_id
+    if body_kind in BODIES:
+        return parameters, body.named_children
+    # A lambda's body is a block, and an endless method's is an expression.
+    return parameters, block_parts(body)[1] if body_kind in BLOCKS else [body]
 
 
 def code_in(nodes: Sequence[Node]) -> list[Node]:
