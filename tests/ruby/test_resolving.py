@@ -133,3 +133,9 @@ def test_helpers_that_double_at_each_level_are_refused(tmp_path):
     test = read(tmp_path, f'describe "x" do\n{helpers}\nit {{ h0 }}\nend').tests[0]
     with pytest.raises(UnreadableError, match="steps"):
         calls(test)
+
+
+def test_a_config_hook_does_not_see_a_let_named_like_its_parameter(tmp_path):
+    support = {"spec/spec_helper.rb": "RSpec.configure { |config| config.before { config.seed } }"}
+    file = read(tmp_path, 'describe("a") { let(:config) { Config.new }; it {} }', others=support)
+    assert calls(file.tests[0]) == ["seed"]

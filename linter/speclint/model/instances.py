@@ -4,6 +4,7 @@ from speclint.model.values import Call, Value
 
 _WRITTEN = {
     "string": "str",
+    "bytes": "bytes",
     "integer": "int",
     "float": "float",
     "boolean": "bool",
@@ -13,7 +14,7 @@ _WRITTEN = {
     "set": "set",
     "range": "range",
 }
-_BUILT_IN = {*_WRITTEN.values(), "dict", "frozenset", "bytes", "bytearray", "complex"}
+_BUILT_IN = {*_WRITTEN.values(), "dict", "frozenset", "bytearray", "complex"}
 
 
 def is_instance(value: Value, kind: Value) -> bool | None:
@@ -38,8 +39,6 @@ def is_instance(value: Value, kind: Value) -> bool | None:
 
 
 def _built_in_type(value: Value) -> str | None:
-    if value.form == "literal" and value.name == "string":
-        return "bytes" if value.span.text.lower().startswith(("b", "rb")) else "str"
     if value.form in ("literal", "list"):
         return _WRITTEN.get(value.name)
     if value.form == "mapping":

@@ -180,6 +180,8 @@ def supply_of(collection: Value, parameters: Parameters = NO_KEYWORDS) -> Supply
         return _of_all(spread or value.args, parameters) if value.args else "unknown"
     if form in ("operator", "choice"):
         supplies = [supply_of(one, parameters) for one in value.args]
+        if "own" in supplies and "production" in supplies and value.name != "+":
+            return "unknown"
         return "own" if value.name == "+" and "own" in supplies else _of_all(value.args, parameters)
     if receiver is not None and form in ("element", "comprehension", "changed"):
         only_grows = form != "changed" or not value.args or value.args[-1].name in _ONLY_ADD
@@ -207,6 +209,9 @@ def _of_call(value: Value, parameters: Parameters) -> Supply:
         return supply_of(receiver, parameters)
     if value.frame.kind == "definition":
         return "own"
+    made_by_block = isinstance(value, Call) and value.block is not None
+    if made_by_block and (name == "tap" or receiver is None or receiver.form == "constant"):
+        return "unknown"
     if builtin and name in ("dir", "vars", "fromkeys", "getmembers"):
         return "unknown"
     if receiver is not None and receiver.form == "constant" and not (value.args or value.keywords):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Scalar = str | int | float | bool | None
 Origin = Literal["literal", "double", "production", "response", "record", "file", "unknown"]
 Form = Literal[
-    "literal",  # `literal` holds it; `name` is string, symbol, integer, float, boolean or nil
+    "literal",  # `literal` holds it; `name` is string, bytes, symbol, integer, nil and so on
     "template",  # an interpolated string; `args` are its parts
     "pattern",  # a regular expression; `literal` is its source, `args` what it interpolates
     "list",  # `args` are the items; `name` is list, tuple, set or range

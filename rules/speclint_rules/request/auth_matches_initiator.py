@@ -158,6 +158,6 @@ def _fault(named: Named, actually: str, request: Request, caller: Caller) -> Fai
     return Fail(
         request.span.first_line(),
         f'the title says "{named.title}", but the request is made {actually}',
-        "Authenticate as the caller that the title names, or change the title.",
+        "Authenticate as the caller that the title names, or change the title",
         related=[Related(cause.first_line(), label)] if cause else [],
     )

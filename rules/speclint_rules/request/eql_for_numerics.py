@@ -138,7 +138,7 @@ def _verdict(
     fault = Fail(
         assertion.span.first_line(),
         f"`eq` would accept `{name or 'the body'}` as an integer or as a float",
-        "Use `eql`, with the number written in the type that is promised.",
+        "Use `eql`, with the number written in the type that is promised",
         fix=_fix(assertion, number, column),
     )
     if not field and column is None:  # it may be a decimal, for which `eql` would be wrong

@@ -70,7 +70,7 @@ def _faults(example: Example, request: Request) -> Iterator[Fail]:
         yield Fail(
             request.span.first_line(),
             "`process` hides the verb and the path of this request",
-            "Call `get`, `post` or the like, with the path as a string.",
+            "Call `get`, `post` or the like, with the path as a string",
         )
     elif request.path:
         helpers = filter(None, map(route_helper, each_of(request.path)))
@@ -84,7 +84,7 @@ def _fault(example: Example, request: Request, helper: Call) -> Fail:
     return Fail(
         helper.span.first_line(),
         f"The path comes from {source}, so a changed URL would go unseen",
-        f"Write the path as a string: `{literal}`." if literal else "Write the path as a string.",
+        f"Write the path as a string: `{literal}`." if literal else "Write the path as a string",
         related=[Related(request.span.first_line(), "requested here")] if elsewhere else [],
         fix=Fix("Write out the path", [Edit(helper.span, literal)]) if literal else None,
     )

@@ -51,7 +51,7 @@ class NoBeforeOnce(RequestRule):
             yield Fail(
                 hook.first_line(),
                 "This hook runs once, so the group's examples share what it makes",
-                "Make the records in each example, or in a plain `before` or `let`.",
+                "Make the records in each example, or in a plain `before` or `let`",
             )
         if not hooks:
             yield NotApplicable("no hook runs once for its group")

@@ -136,5 +136,5 @@ def _fault(example: Example, double: Double) -> Fail:
     return Fail(
         double.span.first_line(),
         f"{what}`{_target(example, double)}` is {verb}, so the request does not run the real code",
-        "Set up data that makes the real code behave so, and assert on the outcome.",
+        "Set up data that makes the real code behave so, and assert on the outcome",
     )

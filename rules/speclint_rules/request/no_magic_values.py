@@ -98,7 +98,7 @@ class NoMagicValues(RequestRule):
                 yield Fail(
                     value.span.first_line(),
                     f"`{_shown(value)}` is a default of {source.owner}, never set here",
-                    "Pass the value in the setup, so that the reader sees where it comes from.",
+                    "Pass the value in the setup, so that the reader sees where it comes from",
                     related=[Related(source.span.first_line(), "the default")],
                 )
             else:
@@ -108,7 +108,7 @@ class NoMagicValues(RequestRule):
             names = listing([_shown(value) for value in lost], 8)
             message = f"Nothing in the example accounts for {names}"
             fault = Fail(
-                lost[0].span.first_line(), message, "Set or derive the value in the example."
+                lost[0].span.first_line(), message, "Set or derive the value in the example"
             )
             yield Unsure(
                 f"Is data that the example does not show the source of {names}?",

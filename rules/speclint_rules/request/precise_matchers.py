@@ -69,7 +69,7 @@ class PreciseMatchers(RequestRule):
 
     def _fault(self, example: Example, assertion: Assertion) -> tuple[str, str] | None:
         name, actual = assertion.matcher, assertion.actual
-        exact = "Compare the value itself with `eq`."
+        exact = "Compare the value itself with `eq`"
         if actual is None:
             return None
         if name in _VAGUE or (name == "be" and not assertion.expected):
@@ -83,12 +83,12 @@ class PreciseMatchers(RequestRule):
             if not self.allow_status_predicates:
                 return (
                     f"`{name}` does not name the status",
-                    "Use `have_http_status` with the exact one.",
+                    "Use `have_http_status` with the exact one",
                 )
         if name in _ON_TEXT and (field := field_of(example, actual)) and not field.keys:
             is_text = not field.parsed or (actual.name == "to_s")
             if is_text and not (self.allow_html_include and not _is_json(example)):
-                remedy = "Parse the body, and compare the field or element with `eq`."
+                remedy = "Parse the body, and compare the field or element with `eq`"
                 return f"`{name}` searches the whole body, and prints all of it on failure", remedy
         is_boolean = [one.name for one in assertion.expected] == ["boolean"]
         if (

@@ -3,6 +3,7 @@ from typing import Literal
 
 from speclint import (
     Assertion,
+    Call,
     Criteria,
     Fail,
     Fix,
@@ -151,17 +152,28 @@ def _fault(example: Example, assertion: Assertion, read: Read, request: Request)
     holder = example.test.name_of(unwrapped(read.holder))
     what = holder if read.name == "[]" else f"{holder}.{read.name}"
     edit = reloading(read)
-    unchanged = _claims_no_change(assertion, read) or _NO_CHANGE.search(example.test.title)
-    effect = "so this check cannot fail" if unchanged else "so it does not show what was saved"
+    message = f"`{what}` is read from a copy loaded before the request, so "
+    cause = Related(request.span.first_line(), "the request works on its own copy")
+    hollow = _claims_no_change(assertion, read) or _NO_CHANGE.search(example.test.title)
+    if handover := _handed_to_warden(example, read):
+        message, hollow = f"`{what}` is read from the signed-in object in memory, so ", False
+        cause = Related(handover.span.first_line(), "the request gets this very object")
     return Fail(
         read.span.first_line(),
-        f"`{what}` is read from a copy loaded before the request, {effect}",
-        f"Read `{holder}.reload` after the request.",
-        "stale",
-        [Related(request.span.first_line(), "the request works on its own copy")],
+        message + ("this check cannot fail" if hollow else "it does not show what was saved"),
+        f"Read `{holder}.reload` after the request",
+        "not reloaded",
+        [cause],
         Fix("Add `.reload`", [edit]) if edit else None,
-        "error" if unchanged else None,
+        "error" if hollow else None,
     )
+
+
+def _handed_to_warden(example: Example, read: Read) -> Call | None:
+    """Devise's own helpers give the controller the test's object, and load no other."""
+    holder = unwrapped(read.holder)
+    sign_ins = (call for call in example.test.calls if call.name in ("sign_in", "login_as"))
+    return next((call for call in sign_ins if holder in map(unwrapped, call.args)), None)
 
 
 def _claims_no_change(assertion: Assertion, read: Read) -> bool:

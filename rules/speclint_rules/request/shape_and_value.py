@@ -67,7 +67,7 @@ class ShapeAndValue(RequestRule):
                 yield Fail(
                     assertion.span.first_line(),
                     f"Only the shape of {names} is checked, so any value would pass",
-                    "Compare it with the value that the setup should produce.",
+                    "Compare it with the value that the setup should produce",
                 )
         if not reported:
             checked = "each field whose shape is checked has its value checked, or is generated"

@@ -84,7 +84,7 @@ class StubOutbound(RequestRule):
     def check_example(self, example: Example) -> Verdicts:
         if opening := network_opening(example):
             message = f"`{opening.name}` lets the request reach real services"
-            fault = Fail(opening.span.first_line(), message, "Remove it, and stub each call.")
+            fault = Fail(opening.span.first_line(), message, "Remove it, and stub each call")
             if any(guard.kind == "branch" for guard in opening.guards):
                 return [Unsure(f"Does `{opening.name}` run for this example?", fault)]
             return [fault]
@@ -133,6 +133,6 @@ def _fault(request: Request, call: OutboundCall) -> Fail:
     return Fail(
         request.span.first_line(),
         f"This request makes an HTTP call{host} through `{call.client}`, and nothing stubs it",
-        "Stub the call with `stub_request`, and verify it.",
+        "Stub the call with `stub_request`, and verify it",
         related=[Related(call.span.first_line(), "the call")],
     )

@@ -72,6 +72,6 @@ def _fault(stub: HttpStub) -> Fail:
     return Fail(
         entry.first_line(),
         f"The HTTP stub {what} is never verified, so the call may not happen at all",
-        "Keep the stub in a variable, and expect it to `have_been_requested`.",
+        "Keep the stub in a variable, and expect it to `have_been_requested`",
         related=[Related(call.span.first_line(), "stubbed here")] if entry != call.span else [],
     )

@@ -18,7 +18,8 @@ def is_fixed(value: Value) -> bool:
         stub = value.stub
         return stub is not None and all(map(is_fixed, stub.returns))
     if value.form == "constant":
-        return bool(value.args) and is_fixed(value.args[0])
+        is_own = bool(value.args) and value.args[0].frame.source is value.frame.source
+        return is_own and is_fixed(value.args[0])
     if value.form == "double":
         return True
     return value.form in _PLAIN and value.origin != "production" and all(map(is_fixed, value.args))

@@ -56,6 +56,16 @@ def is_input(test: Test, collection: Value) -> bool:
     return any(not owners.isdisjoint(call.args) for call in handed if call not in owners)
 
 
+def is_standing_data(test: Test, collection: Value) -> bool:
+    """Whether it is all that a class has, with nothing done or made before: a fixed table."""
+    links = list(collection.chain())
+    if len(links) < 2 or links[-1].form != "constant" or links[-2].name != "all":
+        return False
+    end = collection.order if isinstance(collection, Call) else 0
+    earlier = (call for call in test.calls if call.order < end and call not in links)
+    return all(call.callee == "builtin" or call.frame.root.everywhere for call in earlier)
+
+
 def is_written_empty(test: Test, collection: Value) -> bool:
     """An empty literal that has no name, so that nothing can fill it."""
     is_empty = collection.form in ("list", "mapping") and not collection.args

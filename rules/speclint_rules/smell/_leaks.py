@@ -66,12 +66,22 @@ def is_own_doing(test: Test, write: Write) -> bool:
         return False
     if root.sharing == "suite" or (root.kind == "before" and root.source is not test.span.source):
         return False
+    if _is_the_tests_own_class(test, write):
+        return False
     is_stubbed = any(double.method == step.name for double in test.doubles)
     return not (
         is_stubbed
         or _puts_back(write)
         or any(g.kind in ("callback", "raises") for g in step.guards)
     )
+
+
+def _is_the_tests_own_class(test: Test, write: Write) -> bool:
+    """A class that the file defines, and that no other test in it names."""
+    name = re.split(r"\.|::", write.holder)[0]
+    if not re.search(rf"\b(?:class|module) {re.escape(name)}\b", test.file.source.text):
+        return False
+    return not any(name in other.span.text for other in test.file.tests if other is not test)
 
 
 def why_restored(test: Test, write: Write, writes: list[Write]) -> str:

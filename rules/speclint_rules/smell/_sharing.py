@@ -47,6 +47,9 @@ def change_by(test: Test, call: Call, shared: Value, mutates: bool) -> Change | 
     root = call.frame.root
     if root.sharing != "test" or root.kind == "definition":
         return None
+    # A helper's own registry is its business, and a `replace` of old by new gives a new string.
+    if call.frame.source is not test.span.source or (call.name == "replace" and call.args[1:]):
+        return None
     is_object = isinstance(shared, Call) and shared.callee != "builtin"
     if call.name.endswith("=") or (mutates and not is_object):
         return Change(call, shared, certain=True)

@@ -24,6 +24,7 @@ from speclint_rules.smell._gaps import (
     explain,
     is_input,
     is_known_filled,
+    is_standing_data,
     is_written_empty,
 )
 
@@ -161,7 +162,8 @@ def _is_certain(test: Test, gap: Gap, parameters: Parameters) -> bool:
             return True
         if collection is None or supply_of(collection, parameters) != "production":
             return False
-        return checks_the_items(gap) and not is_input(test, collection)
+        is_given = is_input(test, collection) or is_standing_data(test, collection)
+        return checks_the_items(gap) and not is_given
     return gap.kind == "handler" or (gap.kind == "never" and gap.check.frame.kind == "body")
 
 

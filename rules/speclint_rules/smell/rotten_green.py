@@ -27,6 +27,8 @@ _NOT_RAISING = re.compile(
 _COMMENT = re.compile(r"(?:^|\s)#(?!\{)(.*)")
 _EXPECTED_NAME = re.compile(r"expect|want|result|output")
 _RAISES_ON_FAILURE = re.compile(r"^click|^render|!$")
+_RUNS_CODE = re.compile(r"compile|import|require|load|exec|eval|run|call|output|open|system")
+_OWN_DECORATOR = re.compile(r"@(?![\w.]*(mark|patch|param|skip|static|class))")
 _ADD_A_CHECK = "Assert the outcome, or say in the title that not raising is the point"
 
 
@@ -112,7 +114,9 @@ class RottenGreen(Rule):
         if dead:
             yield from map(explain, {check.span: check for check in dead}.values())
         elif test.empty and not _hooks_check(test):
-            yield Fail(test.header, "This test is empty", "Write it, or mark it as pending")
+            fault = Fail(test.header, "This test is empty", "Write it, or mark it as pending")
+            question = "Is the decorator what this empty test is about?"
+            yield Unsure(question, fault) if _has_own_decorator(test) else fault
         elif test.state == "unincluded":
             yield NotApplicable("it is judged where it is included")
         elif any(_is_for(test, check) for check in test.assertions):
@@ -165,7 +169,12 @@ def _is_for(test: Test, check: Assertion) -> bool:
 def _touches_production(call: Call) -> bool:
     if call.callee == "production" or call.origin in ("response", "record"):
         return True
-    return any(arg.origin == "production" for arg in call.args)
+    return bool(_RUNS_CODE.search(call.name)) or any(a.origin == "production" for a in call.args)
+
+
+def _has_own_decorator(test: Test) -> bool:
+    before = test.span._replace(end_byte=test.header.start_byte).text
+    return _OWN_DECORATOR.search(before) is not None
 
 
 def _says_not_raising(test: Test) -> bool:

@@ -121,6 +121,8 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
         return _compared_with_itself(test, check, actual)
     if actual.origin not in ("literal", "double"):
         return None
+    if _states_a_precondition(test, check):
+        return None
     return echoed_stub(test, check) or _made_up(test, check, (actual, *expected))
 
 
@@ -144,7 +146,7 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
     is_returned = sides[0].frame.kind == "helper" and sides[0].frame is not check.frame
     if is_returned or _must_fail(check):
         return None
-    if _guards_a_helper(test, check) or _states_a_precondition(test, check):
+    if _guards_a_helper(test, check) or _marks_progress(test, sides[0]):
         return None
     message = "This check involves only values that the test made up"
     made = sides[0].span
@@ -154,6 +156,12 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
             related = [Related(call.span.first_line(), "an assignment is worth its right side")]
     help = "Assert on what production code returns or does"
     return Fail(check.span.first_line(), message, help, related=related)
+
+
+def _marks_progress(test: Test, value: Value) -> bool:
+    """A flag that starts with another value shows how far the test got."""
+    names = {binding.name for binding in test.bindings if binding.value is value}
+    return any(one.name in names and one.value is not value for one in test.bindings)
 
 
 def _must_fail(check: Assertion) -> bool:
@@ -171,10 +179,14 @@ def _guards_a_helper(test: Test, check: Assertion) -> bool:
 
 
 def _states_a_precondition(test: Test, check: Assertion) -> bool:
-    """A check on a named constant, before production code runs and is checked."""
+    """A check on the setup, before production code runs and is checked."""
     named = {binding.value for binding in test.bindings}
     if check.actual is None or named.isdisjoint(check.actual.parts()):
         return False
     later = [one for one in test.assertions if one.order > check.order and one.actual]
     ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)
-    return not ran and any(one.actual and one.actual.origin != "literal" for one in later)
+    return not ran and any(one.kind == "interaction" or not _is_made_up(one) for one in later)
+
+
+def _is_made_up(check: Assertion) -> bool:
+    return check.actual is not None and check.actual.origin in ("literal", "double")

@@ -63,7 +63,8 @@ def _string(t: Tracer, node: Node) -> Value:
     prefix = raw[: raw.index(raw[-1])].lower()
     if ("f" in prefix or "t" in prefix) and "{" in raw:
         return _joined(t, node, _template_parts(t, node, "r" in prefix))
-    return Value("literal", "literal", node, t.context, "string", string_text(raw))
+    name = "bytes" if "b" in prefix else "string"
+    return Value("literal", "literal", node, t.context, name, string_text(raw))
 
 
 def string_text(raw: str) -> str:

@@ -150,7 +150,7 @@ def _run_block_of(t: Tracer, call: Call, block: Closure) -> None:
     elif name in _WRAPPERS or (call.callee == "framework" and receiver is None):
         yielded = receiver if receiver is not None and name in ("tap", "then") else call
         result = t.run_block(block, (yielded,))
-        if name.startswith("within") and block.file is t.file:
+        if name.startswith("within") and t.context.frame.kind == "body":
             discard(t, result, t.last_statement or block.node)
     else:
         run_callback(t, block, call)

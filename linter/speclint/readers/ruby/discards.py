@@ -17,6 +17,7 @@ _PURE_QUESTIONS = frozenset(
     respond_to? between? nil?""".split()
 )
 _READS_LAST_MATCH = re.compile(r"\$[~&\d]|last_match|\(\?<\w")
+_SAYS_WAIT = re.compile(r"(?i)#.*\bwait|\bsleep\b|\bwait:")
 _EXCEPTION = re.compile(r"(Error|Exception|Assertion)$")
 
 
@@ -101,7 +102,10 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
     assert isinstance(value, Call)
     if value.callee == "framework" and name.startswith("has_"):
         is_own = found.context.frame.kind == "body"
-        return "discarded" if is_own and not _may_be_a_wait(later) else None
+        span = value.span
+        nearby = span.source.line_span(max(span.line - 2, 1), span.line).text
+        waits = _SAYS_WAIT.search(nearby) or _may_be_a_wait(later)
+        return "discarded" if is_own and not waits else None
     if watched or (t.trace.assertions and name in t.dialect.vocabulary["acting-predicates"]):
         return None
     if name in _PURE_QUESTIONS and value.frame is found.context.frame and value.args:

@@ -43,7 +43,7 @@ class Code:
         self.alias_of = ""  # for `subject`, the name that `subject(:name)` gave it
         self.sharing: Sharing = "test"
         self.filters: Mapping[str, str] = {}
-        self.owner: Outline | None = None  # for a singleton method, its module
+        self.owner: Outline | None = None  # a singleton method's module, or a hook's config
         self._parts: BlockParts | None = None
 
     @property

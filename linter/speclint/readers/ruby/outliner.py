@@ -309,6 +309,9 @@ class _Outliner:
         self.config_name = self.parsed.text(parameters).strip("| ") if parameters else "_1"
         self.file.configs.append(config)
         self.fill(config, block, False)
+        for item in config.items:
+            if isinstance(item, Code):
+                item.owner = config
         self.config_name = ""
 
 

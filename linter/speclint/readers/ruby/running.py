@@ -15,6 +15,7 @@ from speclint.readers.ruby.calls import send
 from speclint.readers.ruby.dialect import dialect_for
 from speclint.readers.ruby.discards import discard, settle_discards
 from speclint.readers.ruby.expectations import close_targets
+from speclint.readers.ruby.group_parameters import with_parameters
 from speclint.readers.ruby.hooks import Hooks, Snapshot, Stage, hooks_of, matching
 from speclint.readers.ruby.outline import Code, Example
 from speclint.readers.ruby.scopes import Env, Member, Scope
@@ -76,10 +77,15 @@ def _suite_wide(scope: Scope, metadata: Mapping[str, str]) -> Snapshot:
     key = tuple([metadata.get(tag) for tag in library.hook_tags])
     known = library.snapshots.get(key)
     if known is None or not known.holds_for(scope):
-        everywhere = tuple(Member(code, None, True) for code in library.hooks)
+        everywhere = tuple(Member(code, _config_env(code), True) for code in library.hooks)
         stage = matching(everywhere, metadata)
         known = library.snapshots[key] = _run_stage(scope, stage, _START) if stage else _START
     return known
+
+
+def _config_env(hook: Code) -> Env | None:
+    """`config` in such a hook is the block's parameter, even if a group has a `let` so named."""
+    return with_parameters(hook.owner, None) if hook.owner else None
 
 
 def _run_stage(scope: Scope, hooks: Stage, start: Snapshot) -> Snapshot:
