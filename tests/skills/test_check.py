@@ -104,3 +104,13 @@ def test_a_fix_mends_the_case_of_a_link_and_its_anchor(project):
     project.write({"skills/sort/docs/My Page.md": "# Top tray\n"})
     assert project.run("check", "--fix").code == 0
     assert project.read(SKILL) == HEAD + "[a]({baseDir}/docs/My%20Page.md#top-tray)\n"
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ("{a: ", "}")])
+def test_flow_yaml_past_the_nesting_limit_is_refused_not_repaired(project, opening, closing):
+    value = opening * 1000 + closing * 1000
+    deep = f"---\nname: sort\ndescription: Sorts.\nmetadata: {value}\n---\n"
+    report = project.write({SKILL: deep}).run("check", "--output-format", "json").json
+    [finding] = report["findings"]
+    assert finding["rule"] == "skill-frontmatter"
+    assert "nested more than 400" in finding["message"]

@@ -25,6 +25,7 @@ _CONSTANTS = {
 }
 _INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
 _FLOAT = re.compile(r"[-+]?([0-9]{1,100}\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
 _CHARACTERS_PER_NODE = 256  # so that aliases cannot multiply one long string for free
 
 
@@ -35,6 +36,10 @@ class YamlError(Exception):
         super().__init__(f"line {span.line}: {problem}")
         self.problem = problem
         self.span = span
+
+
+class _PastLimitError(YamlError):
+    """The text may well be YAML, but it is not read to its end."""
 
 
 # Not a NamedTuple: mypy crashes on a recursive one.
@@ -71,7 +76,10 @@ def load(span: Span, text: str | None = None) -> Node:
         index = min(_index(mark), len(text.rstrip()))
         end = text.find("\n", index)
         problem = error.problem or "it is not valid YAML"
-        raise YamlError(problem, place(index, len(text) if end < 0 else end)) from None
+        where = place(index, len(text) if end < 0 else end)
+        if "nesting depth" in problem:  # libyaml scans ahead, and may meet its own limit first
+            raise _PastLimitError(_TOO_DEEP, where) from None
+        raise YamlError(problem, where) from None
     except yaml.YAMLError:
         control = re.search("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]", text)
         where = place(*control.span()) if control else span.first_line()
@@ -79,8 +87,11 @@ def load(span: Span, text: str | None = None) -> Node:
 
 
 def is_valid(text: str) -> bool:
+    """Whether no fault of syntax is found. Text past a bound has none: `load` is to refuse it."""
     try:
         load(Source("", text.encode()).whole())
+    except _PastLimitError:
+        return True
     except YamlError:
         return False
     return True
@@ -115,7 +126,7 @@ def _compose(text: str, place: Callable[[int, int], Span]) -> Node:
             node, size = replace(node, span=here), size + weight
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(stack) > MAX_NESTING:
-                raise YamlError(f"it is nested more than {MAX_NESTING} levels deep", here)
+                raise _PastLimitError(_TOO_DEEP, here)
             stack.append(_Open(event, [], size))
             continue
         elif isinstance(event, yaml.CollectionEndEvent):
@@ -129,7 +140,7 @@ def _compose(text: str, place: Callable[[int, int], Span]) -> Node:
         else:
             continue
         if size > MAX_YAML_NODES:
-            raise YamlError(f"it expands to more than {MAX_YAML_NODES:,} values", here)
+            raise _PastLimitError(f"it expands to more than {MAX_YAML_NODES:,} values", here)
         if anchor:
             anchors[anchor] = node, size - before
         stack[-1].children.append(node)
