@@ -1,6 +1,6 @@
 """What speclint stores comes back unchanged, whatever text it holds."""
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from speclint.engine import baseline
@@ -21,7 +21,10 @@ def test_a_baseline(tmp_path_factory, stored):
 
 
 @seeded
-@given(names.filter(lambda name: name == name.strip() and name.isprintable()), st.text())
+@given(names.filter(lambda name: name == name.strip() and name != "\udcff"), st.text())
+@example("tag\U000e0041", "")
+@example('\U0001f375\x07"\\', "")
+@example("\U00020000" * 100, "")
 def test_the_evidence_of_a_skill_test(tmp_path_factory, name, report):
     root = str(tmp_path_factory.mktemp("root"))
     record = evidence.Record("spec", name, name, "2025-01-31", "PASS")

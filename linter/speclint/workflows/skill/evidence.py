@@ -1,6 +1,5 @@
 """Evidence files: a report kept in the project, from which `skill audit` learns the last result."""
 
-import json
 import os
 import posixpath
 import re
@@ -42,7 +41,7 @@ def drafts(view: View, base: str, reports: Sequence[tuple[Record, str]]) -> list
         raise SpeclintError(f"{shown(view.absolute(folder))} links outside the project")
     found: dict[str, Draft] = {}
     for record, report in reports:
-        name = re.sub(r"[^\w-]+", "-", record.skill)[:100]
+        name = re.sub(r"[^\w-]+", "-", record.skill).encode()[:100].decode(errors="ignore")
         stem = view.absolute(f"{folder}/skill-test-{record.mode}-{name}-{record.date}")
         paths = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))
         path = next(one for one in paths if one not in found and not os.path.lexists(one))
@@ -76,7 +75,17 @@ def _text(record: Record, report: str) -> str:
 def _scalar(text: str) -> str:
     is_word = text.lower() in ("true", "false", "null", "yes", "no", "on", "off")
     is_plain = re.fullmatch(r"[A-Za-z][\w ./-]*(?<! )", text) and not is_word
-    return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())
+    return text if is_plain else f'"{"".join(map(_escaped, text))}"'
+
+
+def _escaped(character: str) -> str:
+    """As YAML has it. JSON's pairs of surrogates are not valid there, and nor is a lone one."""
+    code = ord(character)
+    if 0xD800 <= code <= 0xDFFF:
+        return "\N{REPLACEMENT CHARACTER}"
+    if character.isprintable():
+        return f"\\{character}" if character in '"\\' else character
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
 def read(view: View, base: str, warnings: list[str]) -> Iterator[Record]:
