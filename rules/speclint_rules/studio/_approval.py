@@ -10,12 +10,16 @@ _PATH = r"`[^` ]*(?:/|\.\w)[^`]*`|[\w/-]+\.(?:md|json|ya?ml|txt|csv|toml)"
 _FILE = rf"files?|disk|folder|directory|in place|changeset|{_PATH}"
 _APPROVAL = r"(?:approv\w+|permission|consent|confirm\w*|sign-off|go-ahead|authori[sz]\w+)"
 _ASKING = rf"(?:{_APPROVAL}|ask\w*)"
+_AROUND_WRITING = r"(?:before|after) (?:any |each )?(?:writing|writes?|saving|editing)"
+# "Think before writing it" may be mere advice. Beside a request for leave, it is a step.
+_NO_OBJECT = r"(?=[,.:;]|$| (?:it|them|any\w*)\b)"
 
 WRITES = phrase(
     rf"(?:{_ORDER}{_WRITE}|writes|saves|creates|updates|edits)\b.{{0,90}}?(?<!\w)(?:{_FILE})",
     rf"may I {_WRITE}",
-    r"(?:before|after) (?:any |each )?(?:writing|writes?|saving|editing)"
-    r"(?=[,.:;]|$| (?:it|them|any\w*|to|the (?:report|plan|changes)|files?)\b| `)",
+    rf"{_AROUND_WRITING}(?= (?:to|the (?:report|plan|changes)|(?:any )?files?)\b| `)",
+    rf"(?:{_ASKING}|show|present) … {_AROUND_WRITING}{_NO_OBJECT}",
+    rf"{_AROUND_WRITING}{_NO_OBJECT} … (?:{_ASKING}|show|present)",
     r"(?:write|apply|make) (?:only |exactly )?the approved",
 )
 NAMES_PATH = phrase(_PATH)
@@ -23,6 +27,7 @@ MAY_WRITE = phrase(
     rf"{_ORDER}(?:overwrite|save|edit|modify|append|delete|rename|implement|refactor|commit)(?= )",
     rf"{_ORDER}(?:write|update) (?:the|a) (?:\w+ )?(?:report|plan|doc\w*|\w*log|index|config\w*)",
     rf"{_ORDER}(?:apply|make) … (?:fix(?:es)?|changes?|edits?|patch)",
+    rf"{_AROUND_WRITING}{_NO_OBJECT}",
 )
 READ_ONLY = phrase(
     r"read[- ]only",
