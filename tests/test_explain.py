@@ -42,7 +42,7 @@ def test_an_inclusion_explains_the_examples_that_it_runs(spec):
 @pytest.mark.parametrize(
     ("place", "message"),
     [
-        ("spec/oar_spec.rb:2", "The nearest is spec/oar_spec.rb:5."),
+        ("spec/oar_spec.rb:1", "The nearest is spec/oar_spec.rb:5."),
         ("spec/oar_spec.rb", "Name a line too."),
         ("spec:1", "is a folder"),
         ("spec/ore_spec.rb:1", "spec/ore_spec.rb"),
@@ -52,3 +52,27 @@ def test_a_place_that_is_no_test_is_one_line_and_exit_2(spec, place, message):
     done = spec.run("explain", place)
     assert (done.code, done.out, done.err.count("\n")) == (2, "", 1)
     assert message in done.err
+
+
+@pytest.mark.parametrize(("line", "holder"), [(2, "let oar"), (3, "before")])
+def test_a_hook_is_explained_by_the_first_test_that_runs_it(spec, line, holder):
+    assert spec.run("explain", f"spec/oar_spec.rb:{line}").out.startswith(
+        f"Line {line} is in `{holder}`. This is the first of 2 tests that run it.\n\n"
+        "spec/oar_spec.rb:5: Oar is long\n"
+    )
+
+
+def test_the_place_of_a_finding_in_a_python_helper_can_be_explained(project):
+    code = """
+        def check(oar):
+            assert (oar.length == 3, "short")
+
+        def test_other():
+            assert row() == 1
+
+        def test_length():
+            check(carve())
+    """
+    [(_, path, line)] = project.write({"test_oar.py": code}).findings()
+    [test] = project.run("explain", f"{path}:{line}", "--output-format", "json").json["tests"]
+    assert (test["line"], test["reached"]) == (7, {"line": 2, "in": "helper check", "tests": 1})

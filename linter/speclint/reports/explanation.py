@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from speclint.engine.root import relative
-from speclint.model.results import FileResult, Finding, Outcome
+from speclint.model.results import FileResult, Finding, Outcome, TestRecord
 from speclint.reports.text import terminal
 
 Json = dict[str, Any]
@@ -18,33 +18,53 @@ _WITHOUT_VERDICTS = {
 
 
 def explanations(result: FileResult, root: str, line: int) -> list[Json]:
-    """Each test that is written on a line, or that the line includes."""
+    """Each test that is written on a line or that the line includes; else the first to run it."""
 
     def shown(path: str) -> str:
         return relative(os.path.join(root, path), os.getcwd())
 
+    def explained(index: int, reached: Json | None = None) -> Json:
+        test = result.tests[index]
+        included = test.included_at
+        steps = result.digest[index]["steps"]
+        return {
+            "name": test.name,
+            "path": shown(test.path),
+            "line": test.line,
+            "state": test.state,
+            "included_at": included and {"path": shown(included.path), "line": included.line},
+            "reached": reached,
+            "steps": [{**step, "path": shown(step["path"])} for step in steps],
+            "verdicts": _verdicts(result, index, test.outcomes),
+        }
+
     if result.skill:
         verdicts = _verdicts(result, None, result.skill.outcomes)
-        place = {"name": result.skill.name, "path": shown(result.path), "line": 1}
-        return [{**place, "state": "runs", "included_at": None, "steps": [], "verdicts": verdicts}]
-    found = []
-    for index, (test, steps) in enumerate(zip(result.tests, result.digest, strict=True)):
-        included = test.included_at
-        is_written = test.path == result.path and test.line <= line <= test.end_line
-        if not is_written and not (included and included.line <= line <= included.end_line):
-            continue
-        found.append(
-            {
-                "name": test.name,
-                "path": shown(test.path),
-                "line": test.line,
-                "state": test.state,
-                "included_at": included and {"path": shown(included.path), "line": included.line},
-                "steps": [{**step, "path": shown(step["path"])} for step in steps],
-                "verdicts": _verdicts(result, index, test.outcomes),
-            }
-        )
-    return [one for one in found if one["state"] != "unincluded"] or found
+        place = {"name": result.skill.name, "path": shown(result.path), "line": 1, "state": "runs"}
+        return [{**place, "included_at": None, "reached": None, "steps": [], "verdicts": verdicts}]
+    found = [explained(i) for i, test in enumerate(result.tests) if _holds(test, result.path, line)]
+    if found:
+        return [one for one in found if one["state"] != "unincluded"] or found
+    running = _running(result, line)
+    first = list(running.items())[:1]
+    return [explained(i, {"line": line, "in": name, "tests": len(running)}) for i, name in first]
+
+
+def _holds(test: TestRecord, path: str, line: int) -> bool:
+    if (included := test.included_at) and included.line <= line <= included.end_line:
+        return True
+    return test.path == path and test.line <= line <= test.end_line
+
+
+def _running(result: FileResult, line: int) -> dict[int, str]:
+    """The tests that reach a line, each with the name of the hook or helper that holds it."""
+    names = {
+        index: name
+        for index, digest in enumerate(result.digest)
+        for first, last, name in digest["reaches"]
+        if first <= line <= last
+    }
+    return {i: name for i, name in names.items() if result.tests[i].state == "runs"} or names
 
 
 def _verdicts(result: FileResult, index: int | None, outcomes: Sequence[Outcome]) -> list[Json]:
@@ -69,6 +89,10 @@ def render(tests: Sequence[Json]) -> str:
 
 
 def _lines(test: Json) -> Iterator[str]:
+    if reached := test["reached"]:
+        count = reached["tests"]
+        which = f"first of {count:,} tests that run" if count > 1 else "only test that runs"
+        yield from (f"Line {reached['line']} is in `{reached['in']}`. This is the {which} it.", "")
     yield f"{test['path']}:{test['line']}: {test['name']}"
     if included := test["included_at"]:
         yield f"Included at {included['path']}:{included['line']}"

@@ -19,9 +19,20 @@ DIGEST = f"{__name__}:steps_of_tests"
 
 def steps_of_tests(
     document: Document, rulings: Sequence[Ruling], rules: Sequence[Rule], settings: Settings
-) -> list[list[Json]]:
+) -> list[Json]:
     tests = document.tests if isinstance(document, TestFile) else []
-    return [_steps(test) if test.state != "unparsed" else [] for test in tests]
+    return [
+        {"steps": _steps(test), "reaches": _reaches(test, document.path)}
+        if test.state != "unparsed"
+        else {"steps": [], "reaches": []}
+        for test in tests
+    ]
+
+
+def _reaches(test: Test, path: str) -> list[tuple[int, int, str]]:
+    """The lines and the name of each hook, fixture and helper that the test runs in one file."""
+    frames = (frame for frame in test.reaches if frame.span.path == path)
+    return [(f.span.line, f.span.end_line, _frame_name(f.kind, f.name)) for f in frames]
 
 
 def _steps(test: Test) -> list[Json]:

@@ -45,7 +45,8 @@ def command(
     if not found:
         lines = [test.line for test in result.tests if test.path == result.path]
         nearest = min(lines, key=lambda one: abs(one - int(line)), default=None)
-        problem = f"Line {line} of {path} is in no test." if line != "0" else "Name a line too."
+        problem = f"No test holds or runs line {line} of {path}."
+        problem = problem if line != "0" else "Name a line too."
         raise SpeclintError(problem + (f" The nearest is {path}:{nearest}." if nearest else ""))
     text = dumps({"version": 1, "tests": found}) if output_format == "json" else render(found)
     output.emit(text, output_file)
