@@ -308,3 +308,14 @@ def test_a_project_in_the_style_of_canvas(project):
         "- Action: `quizzes_api#update` at `app/controllers/quizzes_api_controller.rb:8`"
         in reports(project)["L9.md"]
     )
+
+
+def test_a_spec_with_no_example_is_refused_by_name_and_passed_over_in_a_folder(boats):
+    bare = "spec/requests/docs/bare_spec.rb"
+    boats.write({bare: 'RSpec.describe("Docs") { path("/boats") { run_test! } }'})
+    for given in ([PATH, bare], ["spec/requests/docs"]):
+        done = boats.run("grade", *given)
+        assert (done.code, done.out) == (2, "")
+        assert f"No `it` blocks found in {given[-1]}. Nothing to grade." in done.err
+    done = boats.run("grade", "spec/requests", "--output-format", "json")
+    assert (done.code, {test["path"] for test in done.json["tests"]}) == (1, {PATH})

@@ -41,6 +41,8 @@ def choose(wanted: Sequence[Wanted], done: Run) -> dict[str, list[int]]:
             inside = [one for one in done.results if not path or one.path.startswith(f"{path}/")]
             found = {one.path: _examples(one) for one in inside if one.digest and _examples(one)}
             if not found and not any(one.problem for one in inside):
+                if any(one.digest for one in inside):
+                    raise SpeclintError(f"No `it` blocks found in {given}. Nothing to grade.")
                 raise SpeclintError(f"No request specs found in {given}: each is {_WHAT_COUNTS}.")
         else:
             result = results.get(path) or results.get(done.view.real(path))
