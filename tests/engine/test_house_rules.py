@@ -54,6 +54,34 @@ def test_a_plugin_is_not_run_without_leave(project):
 
 
 @pytest.mark.parametrize(
+    ("config", "code", "words"),
+    [
+        ('ignore = ["no-kettles"]', 0, "`no-kettles` in `ignore` of speclint.toml was set aside"),
+        ('select = ["no-kettles", "rotten-green"]', 0, "The nearest is `"),
+        ('ignore = ["no-internal-calls"]', 0, "Did you mean `no-internal-mocks`?"),
+        ('select = ["roten-green"]', 2, "Did you mean `rotten-green`?"),
+        ('ignore = ["smel"]', 2, "Did you mean `smell`?"),
+        ('select = ["no-kettles"]', 2, "`select` leaves no rule to run"),
+        ('select = ["house"]', 2, "need --allow-plugins"),
+        ("", 0, "plugin lint.py was not loaded"),
+    ],
+)
+def test_what_a_withheld_plugin_leaves_out_is_said_even_when_quiet(project, config, code, words):
+    project.write({"speclint.toml": f'plugins = ["lint.py"]\n{config}', "a_spec.rb": spec(SOUND)})
+    for _ in ("cold", "cached"):
+        done = project.run("check", "--quiet")
+        assert done.code == code
+        assert words in done.err
+
+
+def test_a_select_of_withheld_rules_stops_only_the_runs_that_go_by_it(project):
+    config = 'plugins = ["lint.py"]\nselect = ["no-kettles"]'
+    project.write({"speclint.toml": config, "a_spec.rb": spec(SOUND)})
+    commands = ("list", "rule", "check --select rotten-green")
+    assert [project.run(*command.split()).code for command in commands] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
     "name", ["lint/kettles.py", "lint.kettles", "lint", 'lint", "lint/kettles.py']
 )
 def test_a_plugin_gets_the_cache_suppressions_and_formats(project, name):
@@ -103,6 +131,11 @@ def test_an_installed_package_runs_when_named_or_selected(project, monkeypatch):
     assert project.findings() == []
     assert project.findings("--select", "no-kettles") == expected
     assert project.findings("--config", "plugins = ['acme']") == expected
+    assert project.findings("--select", "ALL", "--config", "plugins = ['acme']") == expected
+    assert project.findings("--select", "ALL", "--config", "select = ['acme']") == expected
+    assert project.findings("--select", "ALL,acme") == expected
+    assert project.findings("--select", "ALL") == []
+    assert "Did you mean `no-kettles`?" in project.run("check", "--select", "no-ketles").err
     assert "acme" in project.run("rule", "no-kettles").out
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from speclint.engine.suppressions import parse
 from speclint.model.source import Source
-from support.specs import HOLLOW, SOUND, UNFINISHED, helper, skill, spec
+from support.specs import HOLLOW, SOUND, UNFINISHED, helper, plugin, skill, spec
 
 IGNORE = "# speclint: ignore[tautology-theatre] on purpose"
 
@@ -54,7 +54,8 @@ def test_a_suppression_is_unused_only_if_its_rule_ran(project):
 def test_a_misspelt_slug_gets_the_nearest_and_no_fix(project):
     project.write({"a_spec.rb": spec(f"{SOUND} # speclint: ignore[roten-green] why")})
     [finding] = project.run("check", "--output-format", "json").json["findings"]
-    assert "Did you mean `rotten-green`?" in finding["related"][0]["message"]
+    assert "Did you mean `rotten-green`?" in finding["message"]
+    assert finding["help"].startswith("Correct the slug")
     assert finding["fix"] is None
 
 
@@ -106,3 +107,25 @@ def test_any_comment_parses_to_spans_inside_it():
             assert comment.contains(suppression.span)
             assert all(slug.split() == [slug] for slug in suppression.slugs)
     assert found > 500
+
+
+def test_a_slug_goes_unchecked_only_while_a_plugin_is_not_loaded(project):
+    project.write({"a_spec.rb": spec(f"{SOUND} # speclint: ignore[no-ketles] why")})
+    project.write({"speclint.toml": 'plugins = ["lint.py"]', "lint.py": plugin("pass")})
+    assert project.findings() == []
+    assert "Did you mean `no-kettles`?" in project.run("check", "--allow-plugins").out
+
+
+@pytest.mark.parametrize(
+    ("comment", "words"),
+    [
+        ("# speclint: disable=rotten-green", "does not understand"),
+        ("# noqa # speclint:ignore-next[rotten-green]", "does not understand"),
+        ("# speclint: ignore[smell] why", "takes slugs"),
+    ],
+)
+def test_a_comment_that_has_no_effect_is_noted_and_left_alone(project, comment, words):
+    project.write({"a_spec.rb": spec(f"{SOUND} {comment}")})
+    [finding] = project.run("check", "--output-format", "json").json["findings"]
+    assert words in finding["message"]
+    assert (finding["severity"], finding["fix"]) == ("note", None)

@@ -158,3 +158,24 @@ def test_without_the_flag_a_key_sends_nothing_and_the_sdk_is_not_imported(projec
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
     assert (len(api.requests), len(stored(project))) == (2, 1)
+
+
+YIELDING = """
+from speclint import Fail, Rule
+
+class Vague(Rule):
+    slug = "vague"
+    yields_to = ("real-total",)
+
+    def check_test(self, test):
+        yield Fail(test.header, "It is vague", "Sharpen it")
+"""
+
+
+def test_a_rule_yields_to_what_the_judge_fails(project, api):
+    till(project).write({"lint.py": YIELDING})
+    flags = ("--allow-plugins", "--config", "plugins = ['lint.py']", "--extend-select", "vague")
+    assert [rule for rule, _, _ in project.findings(*flags)] == ["vague", "vague"]
+    api.judge = sensible
+    found = project.findings(*flags, "--judge", "--yes")
+    assert [(rule, line) for rule, _, line in found] == [("vague", 4), ("real-total", 11)]

@@ -107,7 +107,8 @@ def test_the_summary_counts_what_is_hidden_fixable_and_undecided():
         "2 findings in the baseline are now fixed (`--write-baseline` drops them).",
         "Fixable: 1 with `--fix` and 1 more with `--fix --unsafe-fixes`.",
         "1 undecided case, neither passed nor failed "
-        "(`--show-undecided` lists them; `--judge` asks a model).",
+        "(`--show-undecided` lists them; `--judge` asks a model; "
+        "`speclint judge export` writes the questions out).",
     ]
 
 

@@ -67,3 +67,8 @@ def test_a_name_cannot_send_escapes_to_the_terminal(project):
     out = project.write({"a/SKILL.md": '---\nname: "\\e[2Ja"\n---\n'}).run("skill").out
     assert "\\x1b[2Ja" in out
     assert "\x1b" not in out
+
+
+def test_the_table_says_where_never_comes_from(project):
+    project.write({"sort/SKILL.md": "---\nname: sort\ndescription: Sorts.\n---\n"})
+    assert "evidence files in production/qa/skill-tests/;\n`never`" in project.run("skill").out

@@ -29,7 +29,8 @@ def watch(
             checked = check(paths, request)
             watched, latest = checked.watched, texts(checked)
             if latest != shown:
-                _show(latest, () if quiet else (*checked.notes, "watching for changes"))
+                notes = (*checked.notes, "watching for changes")
+                _show(latest, checked.warnings if quiet else notes)
             shown = latest
         except SpeclintError as error:
             if not watched:

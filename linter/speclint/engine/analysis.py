@@ -34,7 +34,7 @@ from speclint.model.results import (
 )
 from speclint.model.rule import Rule
 from speclint.model.tests import Test, TestFile
-from speclint.model.verdicts import Fail, NotApplicable, Pass, Related, Unsure
+from speclint.model.verdicts import Fail, NotApplicable, Pass, Unsure
 from speclint.readers.workspace import Workspace
 
 
@@ -114,6 +114,7 @@ class Analyser:
             suppressions=tuple(unused),
             digest=digest,
             rules=" ".join([rule.slug for rule in rules]),
+            yields=_yields(rules, undecided) if undecided and settings.one_smell_each else (),
         )
 
     def _undecided(self, ruling: Ruling, unsure: Unsure, locator: Locator) -> list[Undecided]:
@@ -133,7 +134,7 @@ class Analyser:
         ran = {rule.slug for rule in rules if rule not in watchers}
         for slug in suppression.slugs if watchers else ():
             # A plugin that was not loaded may well have a rule of that name.
-            is_unknown = slug not in self.catalog.packs and not self.workspace.settings.plugins
+            is_unknown = slug not in self.catalog.packs and self.catalog.is_whole
             if not is_unknown and not (
                 slug in ran and locator.suppressions.is_decidable(suppression)
             ):
@@ -143,12 +144,22 @@ class Analyser:
                     verdicts = list(rule.check_unused_suppression(suppression, slug))
                 for fail in (one for one in verdicts if isinstance(one, Fail)):
                     if is_unknown:
-                        hint = (
-                            f"no rule is called `{slug}`.{did_you_mean(slug, self.catalog.packs)}"
-                        )
-                        fail = fail._replace(fix=None, related=[Related(fail.span, hint)])
+                        fail = _misspelt(fail, slug, self.catalog)
                     for finding in locator.findings(rule, fail):
                         yield UnusedIf(suppression.span.location, slug, finding)
+
+
+def _misspelt(fail: Fail, slug: str, catalog: Catalog) -> Fail:
+    """It has no fix: removing the comment would lose a suppression that was meant."""
+    if slug in catalog.selectors():
+        message = f"A suppression takes slugs, so `{slug}` hides nothing"
+        return fail._replace(message=message, help="Name each rule by its slug", fix=None)
+    hint = did_you_mean(slug, catalog.packs, cutoff=0).removesuffix(".")
+    return fail._replace(
+        message=f"No rule is called `{slug}`, so this suppression hides nothing.{hint}",
+        help="Correct the slug; `speclint rule` lists them all",
+        fix=None,
+    )
 
 
 def _on_suppression(
@@ -161,6 +172,11 @@ def _on_suppression(
                     one for one in rule.check_suppression(suppression) if isinstance(one, Fail)
                 ]
             yield from (finding for fail in fails for finding in locator.findings(rule, fail))
+
+
+def _yields(rules: Sequence[Rule], undecided: Sequence[Undecided]) -> list[tuple[str, str]]:
+    asked = {case.fault.rule for case in undecided}
+    return [(rule.slug, other) for rule in rules for other in rule.yields_to if other in asked]
 
 
 def _outcome(rule: Rule, verdict: Pass | NotApplicable) -> Outcome:

@@ -53,6 +53,7 @@ class Catalog:
         self.packs = dict(built_in_packs())
         self._added: dict[str, type[Rule]] = {}
         self._enabled: dict[str, bool] = {}
+        self.is_whole = True  # not if a plugin was left out, which may have rules of any name
         for pack, rule in added:
             self.packs[rule.slug] = pack
             self._added[rule.slug] = rule

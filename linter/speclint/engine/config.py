@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from speclint.engine.config_files import parse_toml, read_table, shown
-from speclint.engine.config_schema import as_fields, validate
+from speclint.engine.config_schema import MisplacedKeyError, as_fields, validate
 from speclint.engine.options import Options
 from speclint.engine.root import is_within, relative
 from speclint.model.errors import SpeclintError
@@ -29,6 +29,10 @@ class Layer(NamedTuple):
 def blaming(origin: str) -> Iterator[None]:
     try:
         yield
+    except MisplacedKeyError as error:
+        is_section = origin.endswith("pyproject.toml")
+        place = "directly under `[tool.speclint]`" if is_section else "above the first table"
+        raise SpeclintError(f"{origin}: {error}; move it {place}") from None
     except SpeclintError as error:
         raise SpeclintError(f"{origin}: {error}" if origin else str(error)) from None
 

@@ -24,6 +24,21 @@ _NOT_FOR_A_REPOSITORY = {
     ),
 }
 
+_SELECTING = ("select", "extend-select", "ignore")
+# Not tables, so in TOML each belongs to whichever table is above it.
+TOP_LEVEL_KEYS = (
+    *_SELECTING,
+    *("include", "extend-include", "exclude", "extend-exclude", "force-exclude"),
+    *("respect-gitignore", "fail-on", "extend", "plugins", "version"),
+)
+
+
+class MisplacedKeyError(SpeclintError):
+    """The remedy depends on the kind of file, so `config.blaming` adds it."""
+
+    def __init__(self, name: str, table: str) -> None:
+        super().__init__(f"`{name}` is a top-level key, but here it is inside `{table}`")
+
 
 def validate(table: Mapping[str, Any]) -> dict[str, Any]:
     _check_version(table.get("version", CONFIG_VERSION))
@@ -50,6 +65,7 @@ def unknown(what: str, word: str, choices: Iterable[str], key: str = "") -> Spec
     hint = did_you_mean(word, choices)
     if not hint and 0 < len(choices) <= 25:
         hint = f" Choose from {', '.join(choices)}."
+    hint = hint or did_you_mean(word, choices, cutoff=0)
     return SpeclintError(f"unknown {what} `{word}`{f' in `{key}`' if key else ''}.{hint}")
 
 
@@ -103,14 +119,28 @@ def _some_of(*choices: str) -> Check:
 
 
 def _mapping(each: Check) -> Check:
-    return lambda value, key: {
-        name: each(one, f"{key}.{name}") for name, one in _table(value, key).items()
-    }
+    def check(value: Any, key: str) -> dict[str, Any]:
+        for name, one in _table(value, key).items():
+            if name in TOP_LEVEL_KEYS and not (key == "per-file-ignores" and _is_folder(name, one)):
+                raise MisplacedKeyError(name, key)
+        return {name: each(one, f"{key}.{name}") for name, one in value.items()}
+
+    return check
+
+
+def _is_folder(name: str, value: Any) -> bool:
+    """`plugins = ["smell"]` in `[per-file-ignores]` is about a folder of that name."""
+    from speclint.engine.catalog import Catalog
+
+    selectors = Catalog().selectors()
+    return name not in _SELECTING and isinstance(value, list) and any(v in selectors for v in value)
 
 
 def _fields(checks: Mapping[str, Check]) -> Check:
     def check(value: Any, key: str) -> dict[str, Any]:
         for name in _table(value, key):
+            if name not in checks and name in TOP_LEVEL_KEYS:
+                raise MisplacedKeyError(name, key)
             if name not in checks:
                 raise unknown("key", name, checks, key)
         prefix = f"{key}." if key else ""

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 from speclint.engine import config
 from speclint.engine.catalog import Catalog
 from speclint.engine.config_files import config_in, shown
-from speclint.engine.config_schema import option_check, unknown
+from speclint.engine.config_schema import TOP_LEVEL_KEYS, MisplacedKeyError, option_check, unknown
 from speclint.engine.options import Options
 from speclint.engine.selection import with_selection
-from speclint.model.errors import SpeclintError
+from speclint.model.errors import SpeclintError, did_you_mean
 
 if TYPE_CHECKING:
     from speclint.engine.plugins import Plugin
+
+_NEEDS_LEAVE = " A project's own rules need --allow-plugins."
 
 
 class Scope:
@@ -23,6 +25,7 @@ class Scope:
         self.layers = layers
         self.catalog = Catalog()
         self.withheld: list[str] = []  # plugins that are named, but may not be run
+        self._set_aside: list[tuple[config.Layer, str, str]] = []  # selectors that may be theirs
         self._stamps: list[str] = []
         self.settings = config.merge(layers)
         self._add_rules(options.allow_plugins)
@@ -33,7 +36,9 @@ class Scope:
             self.settings = self.settings._replace(
                 select=("ALL",), ignore=(), per_file_ignores={}, one_smell_each=False
             )
-        self.key = repr((self.settings, self._stamps))  # equal keys give equal results
+        self._is_emptied = options.rules is None and self._selects_only_what_is_set_aside()
+        # Equal keys give equal results.
+        self.key = repr((self.settings, self._stamps, self.withheld, self._is_emptied))
 
     def files(self) -> Iterator[str]:
         """The config files and the project's plugins."""
@@ -46,13 +51,25 @@ class Scope:
                 yield from (os.path.join(folder, name) for name in names if name.endswith(".py"))
 
     def notes(self) -> list[str]:
-        return [
+        """What was asked for and will not be done. These are said even under `--quiet`."""
+        notes = [
             f"plugin {plugin} was not loaded; pass --allow-plugins if you trust this project"
             for plugin in self.withheld
         ]
+        for layer, key, word in self._set_aside:
+            where = f"`{key}` of {layer.origin}" if layer.origin else f"--{key}"
+            hint = self._nearest(word)
+            notes.append(f"`{word}` in {where} was set aside: no loaded rule has that name.{hint}")
+        return notes
 
     def check_rule_options(self) -> None:
         """It imports the rules, so a run that the cache answers in full goes without it."""
+        if self._is_emptied:
+            layer, _, word = next(one for one in reversed(self._set_aside) if one[1] == "select")
+            raise SpeclintError(
+                f"{layer.origin}: `select` leaves no rule to run, since `{word}` is not loaded."
+                f"{self._nearest(word)}{_NEEDS_LEAVE}"
+            )
         for layer in self.layers:
             for slug, table in layer.table.get("rules", {}).items():
                 if slug not in self.catalog.packs:
@@ -60,6 +77,8 @@ class Scope:
                 defaults = {one.key: one.default for one in self.catalog.load(slug).options()}
                 with config.blaming(layer.origin):
                     for key, value in table.items():
+                        if key not in defaults and key in TOP_LEVEL_KEYS:
+                            raise MisplacedKeyError(key, f"rules.{slug}")
                         if not defaults:
                             raise SpeclintError(f"`{slug}` has no options, so `{key}` is unknown")
                         if key not in defaults:
@@ -89,6 +108,7 @@ class Scope:
                 self._add_plugin(plugin, enabled=True)
             else:
                 self.withheld.append(shown(name))
+                self.catalog.is_whole = False
 
     def _add_plugin(self, plugin: "Plugin", enabled: bool) -> None:
         if plugin.stamp not in self._stamps:
@@ -97,19 +117,44 @@ class Scope:
             self.catalog.add(plugin.pack, rule, enabled)
 
     def _check_selectors(self) -> None:
-        if any(self._unknown_selectors()):
-            self.add_installed_rules()
+        if words := {word for _, _, word, _ in self._unknown_selectors()}:
+            self._add_packages_named(words)
         for layer, key, word, choices in self._unknown_selectors():
+            from speclint.engine.typos import is_slip
+
             # It may be the slug of a plugin that was not loaded, and the config must work without.
-            if self.withheld and (layer.origin or key == "ignore"):
+            if self.withheld and (layer.origin or key == "ignore") and not is_slip(word, choices):
+                self._set_aside.append((layer, key, word))
                 continue
+            self.add_installed_rules()  # one of theirs may be the nearest
+            choices = self._choices_for(key)
             error = unknown("rule", word, choices, key if layer.origin else f"--{key}")
-            hint = " A project's own rules need --allow-plugins." if self.withheld else ""
             with config.blaming(layer.origin):
-                raise SpeclintError(f"{error}{hint}")
+                raise SpeclintError(f"{error}{_NEEDS_LEAVE if self.withheld else ''}")
+
+    def _add_packages_named(self, words: set[str]) -> None:
+        """Only those, so that `ALL` does not change with what else is installed."""
+        from speclint.engine.plugins import all_installed
+
+        for plugin in all_installed():
+            if words & {plugin.pack, *(rule.slug for rule in plugin.rules)}:
+                self._add_plugin(plugin, enabled=False)
+
+    def _selects_only_what_is_set_aside(self) -> bool:
+        deciding = [layer for layer in self.layers if "select" in layer.table][-1:]
+        if not any(layer in deciding and key == "select" for layer, key, _ in self._set_aside):
+            return False
+        return set(self.settings.select or ()) <= set(self.catalog.always())
+
+    def _nearest(self, word: str) -> str:
+        from speclint.engine.plugins import HOUSE_PACK
+
+        return "" if word == HOUSE_PACK else did_you_mean(word, self.catalog.selectors(), cutoff=0)
+
+    def _choices_for(self, key: str) -> list[str]:
+        return [*self.catalog.packs] if key in ("severity", "rules") else self.catalog.selectors()
 
     def _unknown_selectors(self) -> Iterator[tuple[config.Layer, str, str, list[str]]]:
-        slugs, selectors = list(self.catalog.packs), self.catalog.selectors()
         for layer in self.layers:
             table = layer.table
             uses = [(key, table.get(key, ())) for key in ("select", "extend-select", "ignore")]
@@ -118,7 +163,7 @@ class Scope:
             ]
             uses += [(key, table.get(key, ())) for key in ("severity", "rules")]
             for key, words in uses:
-                choices = slugs if key in ("severity", "rules") else selectors
+                choices = self._choices_for(key) if words else []
                 yield from ((layer, key, word, choices) for word in words if word not in choices)
 
 

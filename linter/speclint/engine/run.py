@@ -10,6 +10,7 @@ from speclint.engine.catalog import Catalog
 from speclint.engine.codec import decode_result
 from speclint.engine.config_files import CONFIG_NAMES
 from speclint.engine.discovery import Discovery
+from speclint.engine.empty_files import notes_on_empty_files
 from speclint.engine.ledger import BUNDLE
 from speclint.engine.options import Job, Options
 from speclint.engine.project import Project
@@ -78,7 +79,7 @@ def run(
         project,
         view,
         tuple(results.values()),
-        tuple(dict.fromkeys(_notes(discovery, project, results))),
+        tuple(dict.fromkeys(_notes(discovery, project, view, results))),
         scope.settings,
         Catalog(rule for one in project.scopes for rule in one.catalog.added()),
         given,
@@ -163,11 +164,12 @@ def _watched(discovery: Discovery, project: Project, paths: set[str]) -> Iterato
 
 
 def _notes(
-    discovery: Discovery, project: Project, results: Mapping[str, FileResult]
+    discovery: Discovery, project: Project, view: View, results: Mapping[str, FileResult]
 ) -> Iterator[str]:
     yield from discovery.notes
     for scope in project.scopes:
         yield from scope.notes()
+    yield from notes_on_empty_files(results.values(), view)
     holds = project.options.holds
     for given, targets in discovery.found.items():
         if given in discovery.left_out or any(target.path in results for target in targets):

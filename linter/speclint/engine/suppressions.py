@@ -9,7 +9,7 @@ from speclint.model.source import Source, Span
 from speclint.model.tests import Test, TestFile
 
 _WHOLE_FILE = 0  # in place of a line number
-_WORDS = rb"\s*speclint\s*:\s*ignore(-file)?(?:\s*\[([^][\n]*)\]|(?![\w-]))"
+_WORDS = rb"\s*speclint\s*:(\s*ignore(-file)?(?:\s*\[([^][\n]*)\]|(?![\w-])))?"
 # In code, a directive may share its comment with other tools': each starts with ` # `.
 _IN_CODE = re.compile(rb"(?<![`'\"])#" + _WORDS + rb"((?:(?!\s#(?:\s|noqa|speclint)).)*)")
 _IN_MARKDOWN = re.compile(rb"<!--" + _WORDS + rb"(.*?)(?:-->|\Z)", re.DOTALL)
@@ -20,10 +20,11 @@ def parse(comment: Span) -> list[Suppression]:
     source = comment.source
     directive = _IN_MARKDOWN if _is_html(comment) else _IN_CODE
     for match in directive.finditer(source.data, comment.start_byte, comment.end_byte):
-        slugs = (match[2] or b"").decode(errors="replace").replace(",", " ").split()
-        reason = match[3].decode(errors="replace").strip().strip(" -:—")
+        slugs = (match[3] or b"").decode(errors="replace").replace(",", " ").split()
+        reason = match[4].decode(errors="replace").strip().strip(" -:—")
         span = Span(source, match.start(), match.start() + len(match[0].rstrip()))
-        found.append(Suppression(span, tuple(dict.fromkeys(slugs)), reason, bool(match[1])))
+        named = tuple(dict.fromkeys(slugs))
+        found.append(Suppression(span, named, reason, bool(match[2]), understood=bool(match[1])))
     return found
 
 

@@ -69,9 +69,36 @@ def _settle(
             undecided.append(case._replace(reason=reasons[question.key]))
         else:
             undecided.append(case)
-    return result._replace(
+    result = result._replace(
         findings=tuple(findings), undecided=tuple(undecided), tests=tuple(tests), skill=skill
     )
+    return _one_smell_each(result) if result.yields else result
+
+
+def _one_smell_each(result: FileResult) -> FileResult:
+    """`Rule.yields_to` once more, now that the judge's findings are among the rules'."""
+    failed = {(one.rule, index) for one in result.findings for index in one.subjects}
+    subjects: dict[tuple[str, Location, str], set[int]] = {}
+    for fault in (*result.findings, *(case.fault for case in result.undecided)):
+        subjects.setdefault(_identity(fault), set()).update(fault.subjects)
+    tests, dropped = list(result.tests), set()
+    for key, indexes in subjects.items():
+        earlier = [other for slug, other in result.yields if slug == key[0] and indexes]
+        if first := next((s for s in earlier if all((s, i) in failed for i in indexes)), None):
+            dropped.add(key)
+            outcome = Outcome(key[0], "n/a", f"already reported as {first}")
+            for index in indexes:
+                tests[index] = tests[index]._replace(outcomes=(*tests[index].outcomes, outcome))
+    return result._replace(
+        findings=tuple(one for one in result.findings if _identity(one) not in dropped),
+        undecided=tuple(one for one in result.undecided if _identity(one.fault) not in dropped),
+        tests=tuple(tests),
+    )
+
+
+def _identity(fault: Finding) -> tuple[str, Location, str]:
+    """Equal for the copies of a finding that each of its tests holds."""
+    return fault.rule, fault.location, fault.message
 
 
 def _finding(fault: Finding, question: Question, answer: Answer, result: FileResult) -> Finding:

@@ -16,6 +16,7 @@ class Suppression(NamedTuple):
     slugs: tuple[str, ...]
     reason: str
     whole_file: bool
+    understood: bool = True  # not if `speclint:` is followed by something other than `ignore`
 
 
 class Facts(Protocol):

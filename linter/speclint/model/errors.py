@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+_CLOSE = 0.7  # difflib's ratio
+
 
 class SpeclintError(Exception):
     """The job cannot be done. The message is one line that names the cause; the exit code is 2."""
@@ -11,9 +13,22 @@ class UnreadableError(SpeclintError):
     """One file cannot be read, or is past a limit. It costs only that file."""
 
 
-def did_you_mean(word: str, choices: Iterable[str], spell: Callable[[str], str] = str) -> str:
-    """A sentence that names the nearest choice, with a leading space; empty if there is none."""
-    from difflib import get_close_matches
+def did_you_mean(
+    word: str, choices: Iterable[str], spell: Callable[[str], str] = str, cutoff: float = 0.3
+) -> str:
+    """A sentence that names the nearest choice, with a leading space; empty if there is none.
 
-    nearest = get_close_matches(word, sorted(choices), n=1, cutoff=0.3)
-    return f" Did you mean `{spell(nearest[0])}`?" if nearest else ""
+    Only a close match is put as a guess at what was meant. A hidden name needs a hidden word.
+    """
+    from difflib import SequenceMatcher
+
+    scores = {
+        choice: SequenceMatcher(None, choice.lower(), word[:200].lower()).ratio()
+        for choice in sorted(choices)
+        if word.startswith(".") or not choice.startswith(".")
+    }
+    nearest = max(scores, key=scores.__getitem__, default=None)
+    if nearest is None or scores[nearest] < cutoff:
+        return ""
+    name = spell(nearest)
+    return f" Did you mean `{name}`?" if scores[nearest] >= _CLOSE else f" The nearest is `{name}`."

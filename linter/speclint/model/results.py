@@ -3,6 +3,7 @@
 Paths are relative to the project root; reports make them relative to the working directory.
 """
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from speclint.model.source import Location
@@ -142,6 +143,7 @@ class FileResult(NamedTuple):
     ignored: bool = False  # once read, it held neither tests nor a skill
     digest: Any = None  # JSON data from the job's digest function
     rules: str = ""  # the slugs that ran, with spaces between
+    yields: Sequence[Sequence[str]] = ()  # pairs: a slug, and an undecided one that it yields to
 
 
 class Problem(NamedTuple):

@@ -1,10 +1,10 @@
 """The totals that end a report, in sentences."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from speclint.model.results import Finding, Report
+from speclint.model.results import Finding, ProposedFix, Report
 from speclint.model.verdicts import SEVERITIES
 from speclint.reports import Context
 from speclint.reports.text import plural
@@ -54,9 +54,24 @@ def undecided(report: Report, context: Context) -> list[str]:
     cases = plural(len(report.undecided), "undecided case")
     steps = [] if context.show_undecided else ["`--show-undecided` lists them"]
     if any(case.reason == "no judge" for case in report.undecided):
-        steps.append("`--judge` asks a model")
+        steps += ["`--judge` asks a model", "`speclint judge export` writes the questions out"]
     advice = f" ({'; '.join(steps)})" if steps else ""
     return [f"{cases}, neither passed nor failed{advice}."]
+
+
+def would_fix(report: Report, baselined: Sequence[ProposedFix], context: Context) -> str:
+    """What ends `--diff`: its count, and the flags that would bring in the fixes left out."""
+
+    def held_back(fixes: Iterable[ProposedFix | None]) -> int:
+        return 0 if context.unsafe_fixes else sum(not fix.safe for fix in fixes if fix)
+
+    lines = [f"Would fix {plural(context.fixed, 'finding')}."]
+    if unsafe := held_back(finding.fix for finding in report.findings):
+        lines.append(f"{unsafe:,} more can be fixed with `--unsafe-fixes`.")
+    if baselined:
+        flags = "--no-baseline" + " --unsafe-fixes" * bool(held_back(baselined))
+        lines.append(f"{len(baselined):,} more, in the baseline, can be fixed with `{flags}`.")
+    return " ".join(lines)
 
 
 def _headline(report: Report) -> str:

@@ -17,7 +17,7 @@ from speclint.judge import verdict_file
 from speclint.judge.apply import questions_in
 from speclint.judge.options import JudgeOptions
 from speclint.model.errors import SpeclintError
-from speclint.model.results import FileResult, Report, Summary
+from speclint.model.results import FileResult, ProposedFix, Report, Summary
 from speclint.model.verdicts import Severity
 from speclint.reports.text import plural
 from speclint.workflows.judging import answer, needs_questions
@@ -54,6 +54,13 @@ class Checked(NamedTuple):
     changes: "tuple[Change, ...]" = ()
     watched: frozenset[str] = frozenset()  # all that it rests on, for `watching.stamp`
     links: Mapping[str, str] = MappingProxyType({})  # for `spelling.through_links`
+    baselined_fixes: tuple[ProposedFix, ...] = ()  # of findings that the baseline hides
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notes that `--quiet` keeps: a rule that silently did not run would look clean."""
+        scopes = (scope for done in self.runs for scope in done.project.scopes)
+        return list(dict.fromkeys(note for scope in scopes for note in scope.notes()))
 
 
 def check(
@@ -87,6 +94,7 @@ class _ProjectCheck:
         self._baseline = os.path.abspath(request.baseline or os.path.join(root, baseline.NAME))
         self._notes: list[str] = []
         self._judge_failed = False
+        self._baselined_fixes: tuple[ProposedFix, ...] = ()
         self.cost = 0.0
 
     def check(self, overlay: Overlay, progress: Progress | None) -> Checked:
@@ -111,6 +119,7 @@ class _ProjectCheck:
             changes,
             watched,
             first.links,
+            self._baselined_fixes,
         )
 
     def _report(self, overlay: Overlay, judge: JudgeOptions, progress: Progress | None) -> Report:
@@ -140,7 +149,10 @@ class _ProjectCheck:
         fixed = baseline.count_fixed(self._entries, report, results, done) if self._entries else 0
         if self._changes:
             report = _restricted(report, assemble(self._narrowed(results), settled.passed))
+        fixes = {one.fingerprint: one.fix for one in report.findings if one.fix}
         report = baseline.hide(self._entries, report)
+        left = {one.fingerprint for one in report.findings}
+        self._baselined_fixes = tuple(fix for key, fix in fixes.items() if key not in left)
         return report._replace(summary=report.summary._replace(baseline_fixed=fixed))
 
     def _fix(self, report: Report) -> "tuple[Report, tuple[Change, ...]]":
@@ -232,6 +244,7 @@ def _combined(parts: Sequence[Checked]) -> Checked:
         tuple(change for part in parts for change in part.changes),
         frozenset().union(*(part.watched for part in parts)),
         {real: link for part in parts for real, link in part.links.items()},
+        tuple(fix for part in parts for fix in part.baselined_fixes),
     )
 
 

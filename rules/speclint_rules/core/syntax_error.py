@@ -60,12 +60,12 @@ def _shown(damage: Span) -> Span:
 
 def _message(damage: Span) -> str:
     if damage.end_line > damage.line:
-        return f"speclint could not parse this, from here to line {damage.end_line}."
+        return f"speclint could not parse this, from here to line {damage.end_line}"
     return "speclint could not parse this"
 
 
 def _help(document: Document) -> str:
     if not isinstance(document, TestFile):
-        return "Mend the syntax here. Until then, this part is not checked."
+        return "Mend the syntax here. Until then, this part is not checked"
     checker = "python -m py_compile" if document.path.endswith(".py") else "ruby -c"
-    return f"Run `{checker}` on the file to find the slip. Until then, no test here is checked."
+    return f"Run `{checker}` on the file to find the slip. Until then, no test here is checked"

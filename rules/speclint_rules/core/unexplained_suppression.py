@@ -41,6 +41,6 @@ class UnexplainedSuppression(Rule):
         if suppression.slugs and not any(map(str.isalnum, suppression.reason)):
             yield Fail(
                 suppression.span.first_line(),
-                "This suppression gives no reason.",
-                "After the closing bracket, say why the finding does not apply.",
+                "This suppression gives no reason",
+                "After the closing bracket, say why the finding does not apply",
             )

@@ -10,7 +10,9 @@ class UnusedSuppression(Rule):
     is not selected, or is unsure, never makes a suppression unused. Nor is one reported in a
     skipped test, or in a shared example, which another file may need it for.
 
-    It also reports a comment that names no rule, or a rule that does not exist.
+    It also reports a comment that names no rule, one that speclint does not understand, such as
+    `# speclint: disable=rotten-green`, and a slug that no rule has. The last is not checked while
+    one of the project's plugins is not loaded, since the slug may be that plugin's.
 
     The fix takes out the slug, or the comment if no other slug is left. It is safe.
 
@@ -47,11 +49,17 @@ class UnusedSuppression(Rule):
     priority = "low"
 
     def check_suppression(self, suppression: Suppression) -> Verdicts:
-        if not suppression.slugs:
+        if not suppression.understood:
             yield Fail(
                 suppression.span.first_line(),
-                "This suppression names no rule, so it hides nothing.",
-                "Put the rule's slug in brackets: `speclint: ignore[slug] reason`.",
+                "speclint does not understand this comment, so it has no effect",
+                "Write `speclint: ignore[slug] reason`, or `speclint: ignore-file[slug] reason`",
+            )
+        elif not suppression.slugs:
+            yield Fail(
+                suppression.span.first_line(),
+                "This suppression names no rule, so it hides nothing",
+                "Put the rule's slug in brackets: `speclint: ignore[slug] reason`",
             )
 
     def check_unused_suppression(self, suppression: Suppression, slug: str) -> Verdicts:
@@ -62,8 +70,8 @@ class UnusedSuppression(Rule):
             step, edit = "Remove the comment", Edit(_with_its_space(suppression.span), "")
         yield Fail(
             suppression.span.first_line(),
-            f"This suppression of `{slug}` hides nothing.",
-            f"{step}.",
+            f"This suppression of `{slug}` hides nothing",
+            f"{step}",
             fix=Fix(step, [edit], safe=True),
         )
 

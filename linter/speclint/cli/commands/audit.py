@@ -23,12 +23,20 @@ if TYPE_CHECKING:
 _CONTEXT_WINDOW = 200_000
 
 
+def _complete_smells(_ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
+    from speclint.workflows.audit.scope import every_smell
+
+    earlier, comma, last = typed.rpartition(",")
+    return [earlier + comma + one for one in (*every_smell(), "all") if one.startswith(last)]
+
+
 @click.command("audit")
 @click.argument("folder", metavar="DIR")
 @click.option(
     "--smells",
     multiple=True,
     metavar="SLUGS",
+    shell_complete=_complete_smells,
     help="Exact slugs with commas between, or `all` or `everything`.  [default: all]",
 )
 @click.option("--workdir", metavar="DIR", help="Default: .speclint/audits/<date and time>.")

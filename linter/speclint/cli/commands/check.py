@@ -21,7 +21,7 @@ from speclint.engine.spelling import respelt, through_links
 from speclint.model.errors import SpeclintError, did_you_mean
 from speclint.model.limits import MAX_FILE_BYTES
 from speclint.reports import FORMATS, Context, render
-from speclint.reports.text import plural, wants_colour
+from speclint.reports.text import wants_colour
 
 if TYPE_CHECKING:
     from speclint.workflows.check import Checked, Request
@@ -126,7 +126,7 @@ def command(paths: tuple[str, ...], **flags: Any) -> None:
         paths, overlay = (name,), {name: sys.stdin.buffer.read(MAX_FILE_BYTES + 1)}
     with output.progress(display.quiet) as progress:
         checked = check(paths, request, overlay=overlay, progress=progress)
-    output.note(() if display.quiet else checked.notes)
+    output.note(checked.warnings if display.quiet else checked.notes)
     failed = _show(checked, request, display)
     sys.exit(2 if checked.incomplete else int(failed and not flags["exit_zero"]))
 
@@ -168,6 +168,7 @@ def _show(checked: "Checked", request: "Request", display: Display) -> bool:
 
 def _show_patch(checked: "Checked", display: Display) -> None:
     from speclint.reports.diff import patch
+    from speclint.reports.summary import would_fix
 
     file = display.outputs[0][1]
     context = display.context(checked, wants_colour(sys.stdout) and not file)
@@ -177,7 +178,7 @@ def _show_patch(checked: "Checked", display: Display) -> None:
     for path, message in checked.report.problems:
         output.complain(f"{path}: not checked: {message}")
     if not display.quiet:
-        print(f"Would fix {plural(context.fixed, 'finding')}.", file=sys.stderr)
+        print(would_fix(checked.report, checked.baselined_fixes, context), file=sys.stderr)
 
 
 def _write_bytes(data: bytes) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from speclint.reports.text import plural, terminal, width
 from speclint.workflows.skill.advice import Next
 from speclint.workflows.skill.audit import Coverage, Row, percentage
+from speclint.workflows.skill.evidence import FOLDER
 from speclint.workflows.skill.results import (
     CaseReport,
     CategoryReport,
@@ -18,6 +19,11 @@ from speclint.workflows.skill.results import (
 HOUSE_STYLE = (
     "These checks are a house style, for studios that keep a catalog.yaml, and none was found. "
     "For faults that stop a skill from working, run `speclint check`."
+)
+_WHERE_DATES_COME_FROM = (
+    f"Dates come from the catalog's `last_*` fields and the evidence files in {FOLDER}/;",
+    "`never` means that neither has one. A run is recorded only if `spec` or `category` writes",
+    "its evidence.",
 )
 
 
@@ -125,6 +131,7 @@ def audit(coverage: Coverage, date: str) -> Iterator[str]:
         (*_cells(row, "static", "category", "spec"), row.entry.priority or "—") for row in skills
     ]
     yield from _table(("Skill", "Category", "Has Spec", *dates, "Priority"), rows)
+    yield from ("", *_WHERE_DATES_COME_FROM)
     yield from ("", f"AGENTS ({len(agents)} total)")
     if agents:
         untested = sum(not row.entry.last_spec for row in agents)
