@@ -84,7 +84,7 @@ def _fault(example: Example, request: Request, helper: Call) -> Fail:
     return Fail(
         helper.span.first_line(),
         f"The path comes from {source}, so a changed URL would go unseen",
-        f"Write the path as a string: `{literal}`." if literal else "Write the path as a string",
+        f"Write the path as a string: `{literal}`" if literal else "Write the path as a string",
         related=[Related(request.span.first_line(), "requested here")] if elsewhere else [],
         fix=Fix("Write out the path", [Edit(helper.span, literal)]) if literal else None,
     )

@@ -75,7 +75,7 @@ class PreciseMatchers(RequestRule):
         if name in _VAGUE or (name == "be" and not assertion.expected):
             return f"`{name}` does not say which value is expected", exact
         if name == "have_key":
-            remedy = "Compare the keys with `contain_exactly`." if assertion.negated else exact
+            remedy = "Compare the keys with `contain_exactly`" if assertion.negated else exact
             return "`have_key` fails with only true or false", remedy
         if assertion.kind == "predicate" and name not in _TELLING:
             if not is_response(actual):
