@@ -54,7 +54,8 @@ def own_work(suite: str, files: tuple[str, ...], root: Path, scratch: str) -> It
             len(requests) // 2
         ]
         yield Work(f"one request spec, cold ({typical})", (*cold, typical), (typical,), ONE_FILE)
-        grade = (*SPECLINT, "grade", *flags, "--no-cache", *requests)
+        reports = f"--output-dir={scratch}/cold/grade"
+        grade = (*SPECLINT, "grade", *flags, "--no-cache", reports, *requests)
         yield Work("grade, all request specs", grade, tuple(requests))
     audit = (*SPECLINT, "audit", *flags, "--no-cache", f"--workdir={scratch}/cold/audit", suite)
     yield Work("audit", audit, files)
