@@ -81,7 +81,6 @@ VALUE = _field("value")
 
 # For fields that the grammar requires. Damaged code is never evaluated, so they are there.
 part = cast(Callable[[Node, int], Node], Node.child_by_field_id)
-named_part = cast(Callable[[Node, int], Node], Node.named_child)
 
 
 def operands(node: Node) -> list[Node]:

@@ -21,7 +21,7 @@ _ADDITIVE_CONTAINERS = ("list", "mapping", "comprehension")
 
 @executes("expression_statement")
 def _expression(t: Tracer, node: Node) -> None:
-    child = g.named_part(node, 0)
+    child = node.named_child(0)
     kind = child.kind_id
     if kind == g.ASSIGNMENT:
         _assignment(t, child)

@@ -109,12 +109,14 @@ class _App(RailsApp):
         return self._once(("from a gem", name), compute)
 
     def says(self, texts: Sequence[str], route: Route | None = None) -> bool:
-        wanted = list(map(_comparable, texts))
         # The action's own files hold most of what its specs expect, and spare reading the rest.
         near = [f"app/views/{route.controller}"] if route and route.controller else []
         places = (*near, "app/controllers", "config/locales", "app/models", "app/helpers")
         places += ("app/views", "app", "lib", "config/initializers")
-        return any(one in held for held in map(self._text_of, places) for one in wanted)
+        return any(self._says_in(place, text) for place in places for text in texts)
+
+    def _says_in(self, place: str, text: str) -> bool:
+        return self._once(("says", place, text), lambda: _comparable(text) in self._text_of(place))
 
     @property
     def _routes(self) -> "RouteTable":
