@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from speclint import readers
 from speclint.engine.config_files import shown
@@ -55,9 +55,10 @@ class Discovery:
                 links[real] = link
         return links
 
-    def other_files(self) -> list[str]:
+    def other_files(self, is_wanted: Callable[[str], bool]) -> list[str]:
         """The files in the folders given that are neither tests nor skills, nor left out."""
-        return sorted({path for path, rules in self._unclaimed if not rules.skips(path, False)})
+        wanted = ((path, rules) for path, rules in self._unclaimed if is_wanted(path))
+        return sorted({path for path, rules in wanted if not rules.skips(path, False)})
 
     def add(self, given: str) -> None:
         path = relative(resolve(given), self._project.root)

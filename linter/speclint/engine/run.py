@@ -40,6 +40,7 @@ class Run(NamedTuple):
     targets: frozenset[str]  # the files that were read
     watched: frozenset[str]  # if asked for: every file and folder that it rests on, absolute
     links: Mapping[str, str]  # for `spelling.through_links`
+    other_files: Callable[[Callable[[str], bool]], list[str]]  # as in `Discovery`
 
     def covers(self, path: str) -> bool:
         """Whether a path is one of those that were given, or lies below one."""
@@ -86,6 +87,7 @@ def run(
         frozenset(target.path for target in targets),
         frozenset(() if seen is None else _watched(discovery, project, {*seen, *given, *results})),
         discovery.links,
+        discovery.other_files,
     )
 
 

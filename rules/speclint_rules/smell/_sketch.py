@@ -14,7 +14,9 @@ from speclint import Source, Test
 from ._steps import body_of, short_name
 from ._twins import depends_on_its_name, implicit_context, local_names
 
-_TOKEN = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\.?\w+:?|[^\s#]|#\S)|#.*""")
+_TOKEN = re.compile(
+    r"""\s*+(?:(\.?\w++:?|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|[^#]|#\S)|#.*|\Z)"""
+)
 # A constant or a class, or any name at the margin, with the indented lines that follow.
 _DEFINITION = re.compile(
     r"^(?:([ \t]+)(?:(?:class|module) ([A-Z]\w*)\b(?![(:])|([A-Z]\w*) =)"

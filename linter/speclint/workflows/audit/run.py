@@ -46,7 +46,7 @@ def audit(request: Request, work: WorkFolder, progress: Progress | None = None) 
     done, batches = read_suite(request.folder, options, questions, progress)
     folder = relative(resolve(request.folder), done.root)
     entries = [entry_for(result, done.view) for result in done.results]
-    manifest = Manifest(entries, foreign_files(done, request.folder))
+    manifest = Manifest(entries, foreign_files(done))
     _store_evidence(work, done, folder, manifest, batches)
     damaged = any(one.problem or _syntax_errors(one) for one in done.results)
     if not (manifest.tests or manifest.foreign or damaged):
