@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from speclint.model.document import Document
 from speclint.model.front_matter import FrontMatter
@@ -24,11 +24,30 @@ class Sibling(NamedTuple):
     front_matter: FrontMatter
 
 
+class Placement(NamedTuple):
+    """What a `SKILL.md` is for, going by where it lies."""
+
+    kind: Literal["installed", "test data", "bundled", "template", "build output"]
+    folder: str = ""  # the one that makes it so
+
+    @property
+    def is_loaded(self) -> bool:
+        """Whether a host is meant to load the file, or a copy of it, as a skill."""
+        return self.kind not in ("test data", "bundled")
+
+    @property
+    def reason(self) -> str:
+        if self.kind == "bundled":
+            return f"it is a page of the skill in `{self.folder or '.'}/`"
+        return f"`{self.folder}/` marks it as {'a ' * (self.kind == 'template')}{self.kind}"
+
+
 class Surroundings(Protocol):
     """What a skill's reader looks up, when a rule asks for it."""
 
     def is_always_on(self, skill: "Skill") -> bool: ...
     def is_top_folder(self, skill: "Skill") -> bool: ...
+    def placement(self, skill: "Skill") -> Placement: ...
     def files(self, skill: "Skill") -> Sequence[str]: ...
     def evals(self, skill: "Skill") -> Sequence["EvalFile"]: ...
     def siblings(self, skill: "Skill") -> Sequence[Sibling]: ...
@@ -37,6 +56,7 @@ class Surroundings(Protocol):
     def broken_links(self, skill: "Skill", source: Source) -> Sequence[Link]: ...
     def mentions(self, skill: "Skill") -> Sequence[Mention]: ...
     def lacks(self, skill: "Skill", mention: Mention) -> bool: ...
+    def has_namesake(self, skill: "Skill", mention: Mention) -> bool: ...
 
 
 @dataclass(eq=False, kw_only=True)
@@ -85,6 +105,10 @@ class Skill(Document):
         return self.surroundings.is_top_folder(self)
 
     @cached_property
+    def placement(self) -> Placement:
+        return self.surroundings.placement(self)
+
+    @cached_property
     def files(self) -> Sequence[str]:
         """Every file in its folder, as paths from the project root."""
         return self.surroundings.files(self)
@@ -119,9 +143,14 @@ class Skill(Document):
         """Whether the file is nowhere in the project. That takes a search, so ask sparingly."""
         return self.surroundings.lacks(self, mention)
 
+    def has_namesake(self, mention: Mention) -> bool:
+        """Whether a file of that name is in any folder of the skill or its plugin."""
+        return self.surroundings.has_namesake(self, mention)
+
 
 @dataclass(eq=False, kw_only=True)
 class DanglingSkill(Document):
     """A symbolic link to a skill that is not there. Only `check_document` sees one."""
 
     target: str
+    placement: Placement

@@ -40,6 +40,15 @@ _THEIRS = _words(
     r"(?: \w+)? (?:project|repo|repository|code ?base|app|workspace|checkout)"
     r"|(?:in|from|at) the (?:project|repo|repository|workspace)"
 )
+# Another owner, or a note for maintainers. Neither proves that the path is not ours.
+_OWNER = re.compile(r"(?<!skill)\w['\u2019]s(?: own)?[ *_]*$", re.IGNORECASE)
+_ELSEWHERE = _words(
+    r"(?:in|from|of|with|by|under|see|use) (?:the |a )?(?!this |the |an? )\S+ (?:skill|plugin|repo)"
+    r"|(?:sibling|companion|other|another|upstream|external|separate) (?:skill|plugin|repo)s?"
+)
+_UPKEEP = _words(
+    r"re-?(?:generat|buil)\w+|auto-?(?:built|generated)|maintainers?|contribut(?:ing|ors?)"
+)
 _INVENTORY = _words(
     r"references?|resources?|scripts?|assets?|templates?|tools?|files?|bundled|included|reading"
     r"|documentation|guides?|see also"
@@ -97,6 +106,21 @@ def role_of(mention: Mention) -> Role:
     if opens and (_INVENTORY.search(heading) or _READS.search(lead) or _INVENTORY.search(lead)):
         return "listed"
     return "unclear" if mention.code else "other"
+
+
+def may_be_elsewhere(mention: Mention) -> bool:
+    """Whether the words give the file to someone else, or speak to the skill's maintainers."""
+    block = mention.block
+    if block.kind == "code":
+        before, after = _last_sentence(block.lead), ""
+    else:
+        before, after = _sentence(mention.code or mention.span, block.span)
+    heading = block.heading.title if block.heading else ""
+    return bool(
+        _OWNER.search(before)
+        or _ELSEWHERE.search(f"{before} path {after}")
+        or _UPKEEP.search(f"{heading} {before}")
+    )
 
 
 def _in_code_block(mention: Mention) -> Role:

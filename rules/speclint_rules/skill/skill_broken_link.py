@@ -1,6 +1,6 @@
 import re
 
-from speclint import BundledPage, Edit, Fail, Fix, Link, Rule, Skill, Verdicts
+from speclint import BundledPage, Edit, Fail, Fix, Link, NotApplicable, Rule, Skill, Verdicts
 
 # `llms.txt` and its kin are copies of a web site, with the site's links.
 _TEMPLATE = re.compile(r"(?i)template|skeleton|(?:^|/)(?:(?:assets|examples?|samples?)/|llms\b)")
@@ -54,6 +54,9 @@ class SkillBrokenLink(Rule):
     default = True
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if skill.placement.kind == "test data":
+            yield NotApplicable(skill.placement.reason)
+            return
         for page in (None, *(page for page in skill.pages if not _is_template(page, skill))):
             yield from map(_fault, skill.broken_links(page))
 

@@ -48,6 +48,9 @@ class SkillDescription(Rule):
     default = True
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if not skill.placement.is_loaded:
+            yield NotApplicable(skill.placement.reason)
+            return
         front_matter = skill.front_matter
         field = front_matter.fields.get("description")
         if front_matter.flaw:

@@ -1,4 +1,4 @@
-from speclint import Fail, Related, Rule, Skill, Verdicts
+from speclint import Fail, NotApplicable, Related, Rule, Skill, Verdicts
 
 
 class SkillDuplicateName(Rule):
@@ -11,7 +11,8 @@ class SkillDuplicateName(Rule):
     others are read whether or not they were named on the command line.
 
     Symlinks to one skill, and exact copies of it, are not different skills. Each plugin and each
-    dot folder is a collection of its own.
+    dot folder is a collection of its own. Builds under `dist/`, test data, and pages inside another
+    skill may share a name.
 
     ## Why it matters
 
@@ -55,6 +56,9 @@ class SkillDuplicateName(Rule):
     default = True
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if not skill.placement.is_loaded or skill.placement.kind == "build output":
+            yield NotApplicable(skill.placement.reason)
+            return
         twins = [
             sibling
             for sibling in skill.siblings

@@ -53,6 +53,9 @@ class SkillEvalCoverage(Rule):
     slug = "skill-eval-coverage"
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if not skill.placement.is_loaded:
+            yield NotApplicable(skill.placement.reason)
+            return
         files = skill.evals
         if not files:
             yield Fail(

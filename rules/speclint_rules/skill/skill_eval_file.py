@@ -1,4 +1,6 @@
-from speclint import EvalFile, EvalInput, Fail, Related, Rule, Skill, Verdicts
+from collections.abc import Iterator
+
+from speclint import EvalFile, EvalInput, Fail, NotApplicable, Related, Rule, Skill, Verdicts
 
 
 class SkillEvalFile(Rule):
@@ -16,7 +18,9 @@ class SkillEvalFile(Rule):
     - text that a generator left to be filled in, such as `<replace-with-input>` or `REPLACE:`.
 
     Keys that no runner knows are allowed. So is an `evals/` folder of cases for
-    `claude plugin eval`, which are not read.
+    `claude plugin eval`, which are not read. Cases under a key such as `tests` or `test_cases` are
+    read like those under `evals`. If a file ships no inputs and lists several bare names under
+    `files`, that is one finding.
 
     ## Why it matters
 
@@ -65,6 +69,9 @@ class SkillEvalFile(Rule):
     default = True
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if skill.placement.kind == "test data":
+            yield NotApplicable(skill.placement.reason)
+            return
         for file in skill.evals:
             for fault in file.faults:
                 yield Fail(fault.span, f"Invalid eval file: {fault.message}", fault.help)
@@ -74,10 +81,25 @@ class SkillEvalFile(Rule):
                     "The eval file has no cases",
                     "Add cases, or remove the file.",
                 )
-            for case in file.cases:
-                yield from (_unusable(case.id, one) for one in case.inputs if one.fault)
+            yield from _input_faults(file)
             if file.placeholders:
                 yield _unfinished(file)
+
+
+def _input_faults(file: EvalFile) -> Iterator[Fail]:
+    inputs = [(case.id, one) for case in file.cases for one in case.inputs]
+    bare = [one for _, one in inputs if one.fault == "missing" and "/" not in one.name]
+    ships_inputs = any("/" in one.name or "evals/" in one.path for _, one in inputs if one.path)
+    # Many bare names and no fixtures: the author took `files` for a description of the scene.
+    scenery = set(bare) if len(bare) > 2 and not ships_inputs else set()
+    if scenery:
+        yield Fail(
+            bare[0].span,
+            f"{len(bare)} entries of `files` name files that are missing, such as `{bare[0].name}`",
+            "A runner hands these to the agent. Add them, or describe them in the prompt instead.",
+            related=[Related(one.span, "also missing") for one in bare[1:4]],
+        )
+    yield from (_unusable(case, one) for case, one in inputs if one.fault and one not in scenery)
 
 
 def _unusable(case: str, given: EvalInput) -> Fail:

@@ -1,4 +1,4 @@
-from speclint import Fail, Field, Rule, Skill, Verdicts
+from speclint import Fail, Field, NotApplicable, Rule, Skill, Verdicts
 from speclint_rules.skill._hosts import known_keys
 
 _BOOLEANS = ("true", "false", "yes", "no", "on", "off", "1", "0")
@@ -57,6 +57,9 @@ class SkillFieldValue(Rule):
     default = True
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if not skill.placement.is_loaded:
+            yield NotApplicable(skill.placement.reason)
+            return
         known = known_keys(skill)
         for key, field in skill.front_matter.fields.items():
             if key not in known or field.value is None:

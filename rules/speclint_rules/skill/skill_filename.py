@@ -1,4 +1,4 @@
-from speclint import DanglingSkill, Document, Fail, Rule, Skill, Verdicts
+from speclint import DanglingSkill, Document, Fail, NotApplicable, Rule, Skill, Verdicts
 
 
 class SkillFilename(Rule):
@@ -42,7 +42,9 @@ class SkillFilename(Rule):
 
     def check_document(self, document: Document) -> Verdicts:
         name = document.path.rpartition("/")[2]
-        if isinstance(document, DanglingSkill):
+        if isinstance(document, Skill | DanglingSkill) and not document.placement.is_loaded:
+            yield NotApplicable(document.placement.reason)
+        elif isinstance(document, DanglingSkill):
             yield Fail(
                 document.source.whole(),
                 f"This is a dangling symlink: its target, `{document.target}`, does not exist",

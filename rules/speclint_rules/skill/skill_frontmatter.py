@@ -1,4 +1,4 @@
-from speclint import Fail, Rule, Skill, Verdicts
+from speclint import Fail, NotApplicable, Rule, Skill, Verdicts
 
 _WORDING = {
     "missing": (
@@ -36,6 +36,9 @@ class SkillFrontmatter(Rule):
     YAML that Claude Code and Codex do repair is left to `skill-portable-yaml`. While the front
     matter is unreadable, the rules about its fields say nothing.
 
+    A `SKILL.md` that is test data, or lies inside another skill, is not one that a host loads. This
+    rule and those about fields, names and the file name do not apply to it.
+
     ## Why it matters
 
     A host picks a skill by its description. Codex drops a skill whose front matter it cannot read.
@@ -68,6 +71,9 @@ class SkillFrontmatter(Rule):
     severity = "error"
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if not skill.placement.is_loaded:
+            yield NotApplicable(skill.placement.reason)
+            return
         if flaw := skill.front_matter.flaw:
             message, remedy = _WORDING[flaw.kind]
             yield Fail(flaw.span, message.format(detail=flaw.detail), remedy)

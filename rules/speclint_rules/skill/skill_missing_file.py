@@ -5,6 +5,7 @@ from speclint import (
     Criteria,
     Fail,
     Mention,
+    NotApplicable,
     Pass,
     Related,
     Rule,
@@ -14,14 +15,11 @@ from speclint import (
     Verdict,
     Verdicts,
 )
+from speclint_rules.skill._ownership import SKILL_FOLDERS, is_bundled
 from speclint_rules.skill._wording import role_of
 
-# Projects have the later ones too, so there a path may well be the user's.
-_SKILL_FOLDERS = ("references", "reference")
+# Projects have these too, so there a path may well be the user's.
 _SHARED_FOLDERS = ("scripts", "assets", "templates", "resources", "examples")
-_PROJECT_FOLDERS = ("src", "lib", "app", "bin", "docs", "test", "tests", "config", "data")
-_ENTERS_CHECKOUT = re.compile(r"\bgit clone\b|(?:^|`|&& )[ \t]*cd [\w<]", re.MULTILINE)
-_NAMES_CHECKOUT = re.compile(rf"{_ENTERS_CHECKOUT.pattern}|github\.com/", re.MULTILINE)
 _STAND_IN = re.compile(
     r"(?:^|/)(?:(?:foo|bar|baz|x+|name|file|filename|script|something|topic)\.|(?:my|your|some)[-_])"
     r"|[-_]name\.|[a-z_-]N\.|path/to|\.\.\.|XXX|NNN|YYYY"
@@ -40,7 +38,9 @@ class SkillMissingFile(Rule):
     not in the skill, its plugin or the repository.
 
     A path passes if the words around it make it an output, an example, optional or the user's own.
-    Where they leave that open, the rule asks. Links are left to `skill-broken-link`.
+    Where they leave that open, the rule asks. So it does if the command follows a `cd` elsewhere or
+    stands among a project's own commands, if a file of that name may be copied into place, and if
+    the text names another owner or speaks to maintainers. Links are left to `skill-broken-link`.
 
     ## Why it matters
 
@@ -89,12 +89,15 @@ class SkillMissingFile(Rule):
     )
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if skill.placement.kind == "test data":
+            yield NotApplicable(skill.placement.reason)
+            return
         own = {path.removeprefix(skill.folder).lstrip("/") for path in skill.files}
         folders = {path.partition("/")[0] for path in own if "/" in path}
         places: dict[str, list[Mention]] = defaultdict(list)
         for mention in skill.mentions:
             folder, slash, _ = mention.path.partition("/")
-            is_inside = slash and folder in (*_SKILL_FOLDERS, *_SHARED_FOLDERS, *folders)
+            is_inside = slash and folder in (*SKILL_FOLDERS, *_SHARED_FOLDERS, *folders)
             if (mention.base or is_inside) and mention.path not in own:
                 places[mention.path].append(mention)
         for path, mentions in places.items():
@@ -120,18 +123,6 @@ def _weigh(skill: Skill, mentions: list[Mention], folders: set[str]) -> Verdict 
         "Add the file, correct the path, or remove the instruction",
         related=[Related(other.span, "also named here") for other in others[:3]],
     )
-    if role != "unclear" and ("listed" in roles or _is_bundled(mention, skill, folders)):
+    if role != "unclear" and is_bundled(mention, skill, folders, "listed" in roles):
         return fault
     return Unsure(f"Does the skill work without shipping `{path}`?", fault, subject=path)
-
-
-def _is_bundled(mention: Mention, skill: Skill, folders: set[str]) -> bool:
-    """Whether the path is the skill's own, and not one in a checkout that the agent works in."""
-    folder = mention.path.partition("/")[0]
-    if mention.base or folder in _SKILL_FOLDERS:
-        return True
-    if folder in _PROJECT_FOLDERS or _ENTERS_CHECKOUT.search(mention.block.span.text):
-        return False
-    is_prose = mention.block.kind != "code"
-    doubt = _ENTERS_CHECKOUT if is_prose else _NAMES_CHECKOUT
-    return folder in folders or not doubt.search(skill.body.span.text)

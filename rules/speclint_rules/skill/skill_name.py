@@ -4,6 +4,9 @@ from unicodedata import normalize
 from speclint import Fail, NotApplicable, Rule, Skill, Verdicts
 
 _MAX_LENGTH = 64
+_PLACEHOLDER = re.compile(
+    r"\{\{.*\}\}|\$\{.*\}|<[\w -]+>|(?i:(?:your[-_])?skill[-_]name|your[-_]skill)"
+)
 
 
 class SkillName(Rule):
@@ -15,8 +18,9 @@ class SkillName(Rule):
     digits and single hyphens between them, or differs from the skill's folder. Letters of any
     script are fine.
 
-    A skill at the top of its repository may have any folder, since a clone chooses that. The name
-    may be left out, unless `[skills] hosts` holds `spec`: Claude Code and Codex then supply one.
+    A skill at the top of its repository may have any folder, since a clone chooses that. So may a
+    template and build output. A placeholder such as `{{name}}` is left alone. The name may be left
+    out, unless `[skills] hosts` holds `spec`: Claude Code and Codex then supply one.
 
     ## Why it matters
 
@@ -46,6 +50,9 @@ class SkillName(Rule):
     default = True
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if not skill.placement.is_loaded:
+            yield NotApplicable(skill.placement.reason)
+            return
         if skill.front_matter.flaw:
             yield NotApplicable("the front matter cannot be read")
             return
@@ -66,11 +73,14 @@ class SkillName(Rule):
             return
         name = normalize("NFKC", field.text.strip())
         span = (field.span if field.span.text else field.key_span).first_line()
-        if field.style in ("list", "map"):
+        is_named_later = skill.is_top_folder or skill.placement.kind != "installed"
+        if _PLACEHOLDER.fullmatch(span.text.strip("\"'")):
+            yield NotApplicable("the name is a template's placeholder")
+        elif field.style in ("list", "map"):
             yield Fail(span, f"The name is a {field.style}, not text", remedy)
         elif fault := _fault_in(name):
             yield Fail(span, f"The name {fault}", remedy)
-        elif name != folder and not skill.is_top_folder:
+        elif name != folder and not is_named_later:
             yield Fail(
                 span,
                 f"The name `{name}` differs from the skill's folder, `{folder}`",

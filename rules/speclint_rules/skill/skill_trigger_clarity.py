@@ -73,6 +73,9 @@ class SkillTriggerClarity(Rule):
     )
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if not skill.placement.is_loaded:
+            yield NotApplicable(skill.placement.reason)
+            return
         front_matter = skill.front_matter
         is_manual = front_matter.text("disable-model-invocation").lower() in (
             "true",

@@ -1,6 +1,6 @@
 import re
 
-from speclint import Edit, Fail, Fix, Rule, Skill, Verdicts
+from speclint import Edit, Fail, Fix, NotApplicable, Rule, Skill, Verdicts
 from speclint_rules.skill._hosts import ALL_KEYS, known_keys
 
 # Words of their own, though a letter away from a key.
@@ -53,6 +53,9 @@ class SkillUnknownKey(Rule):
     default = True
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if not skill.placement.is_loaded:
+            yield NotApplicable(skill.placement.reason)
+            return
         known = known_keys(skill)
         fields = skill.front_matter.fields
         unused = sorted(known - set(fields))

@@ -7,6 +7,9 @@ from speclint.readers.evals.fields import Fields
 from speclint.readers.evals.tree import InvalidError, Node
 
 _PROMPT_KEYS = ("prompt", "query")
+# No runner defines these, but authors who make up a shape of their own reach for them.
+_OWN_LISTS = ("tests", "test_cases", "testCases", "cases", "scenarios", "evaluations")
+_OWN_PROMPT_KEYS = (*_PROMPT_KEYS, "input", "user_input")
 _EXPECTATION_KEYS = ("expectations", "assertions", "expected_behavior")
 
 
@@ -18,16 +21,33 @@ def read(root: Node, fields: Fields) -> EvalFile:
     elif root.has(*_PROMPT_KEYS):
         items = [root]
     else:
-        advice = 'Write `{"skill_name": "…", "evals": […]}`.'
-        raise InvalidError(root.span.first_line(), "it has no `evals` list", advice)
+        return _in_own_shape(root, fields)
+    return _file(root, items, fields, _PROMPT_KEYS)
+
+
+def _in_own_shape(root: Node, fields: Fields) -> EvalFile:
+    """Its cases, if they read cleanly. No schema binds it, so no single key can be at fault."""
+    listed = root.get(*_OWN_LISTS)
+    if listed and isinstance(listed.value, list):
+        file = _file(root, listed.value, fields, _OWN_PROMPT_KEYS)
+        if not file.fatal_fault:
+            return file
+    raise InvalidError(
+        root.span.first_line(),
+        "it has no `evals` list, and its shape is not one that a known runner reads",
+        'Write `{"skill_name": "…", "evals": […]}`, or rename a file that is for your own runner.',
+    )
+
+
+def _file(root: Node, items: list[Node], fields: Fields, prompt_keys: tuple[str, ...]) -> EvalFile:
     name = fields.text(root, "skill_name")
-    file = fields.file("evals.json", items, partial(_case, fields), name)
+    file = fields.file("evals.json", items, partial(_case, fields, prompt_keys), name)
     triggers = file.cases and all(case.kind == "activation" for case in file.cases)
     return file._replace(dialect="triggers") if triggers else file
 
 
-def _case(fields: Fields, node: Node) -> EvalCase:
-    if node.get(*_PROMPT_KEYS) is None:
+def _case(fields: Fields, prompt_keys: tuple[str, ...], node: Node) -> EvalCase:
+    if node.get(*prompt_keys) is None:
         raise InvalidError(node.head, "a case has no `prompt`", "Add the request that it tests.")
     checks: list[CodedCheck] = []
     expectations: list[str] = []
@@ -37,6 +57,8 @@ def _case(fields: Fields, node: Node) -> EvalCase:
         else:
             expectations.append(_expectation(fields, item))
     expected_output = fields.text(node, "expected_output")
+    if not expected_output and (loose := node.get("expected")) and isinstance(loose.value, str):
+        expected_output = fields.text(node, "expected")
     should_activate = fields.boolean(node, "should_trigger")
     only_activation = should_activate is not None and not (
         checks or expectations or expected_output
@@ -46,8 +68,8 @@ def _case(fields: Fields, node: Node) -> EvalCase:
     return EvalCase(
         id=fields.text(node, "id"),
         kind="activation" if only_activation else "functional",
-        prompt=fields.text(node, *_PROMPT_KEYS),
-        span=(node.get("id", *_PROMPT_KEYS) or node).head,
+        prompt=fields.text(node, *prompt_keys),
+        span=(node.get("id", *prompt_keys) or node).head,
         should_activate=should_activate,
         checks=tuple(checks),
         expectations=tuple(expectations),

@@ -10,7 +10,7 @@ from speclint.model.skills import Skill
 from speclint.model.source import Span
 from speclint.readers.skill import places
 from speclint.readers.skill.inlines import code_spans
-from speclint.readers.skill.lookup import ancestors
+from speclint.readers.skill.lookup import ancestors, files_below
 from speclint.readers.view import View
 
 _NAME = r"[\w\x80-\xff.-]"
@@ -69,5 +69,17 @@ def lacks(skill: Skill, mention: Mention, view: View) -> bool:
     if unseen_plugin or not places.is_visible(paths[0], view):
         return False
     ending = "/" + re.sub(r"^(?:\.\./)+", "", mention.path)
+    # The search of the whole project gives up in a huge one, so look close by first.
+    if _is_nearby(ending, skill, view):
+        return False
     named = places.files_named(view).get(posixpath.basename(mention.path), ())
     return not any(f"/{path}".endswith(ending) for path in named)
+
+
+def has_namesake(skill: Skill, mention: Mention, view: View) -> bool:
+    return _is_nearby("/" + posixpath.basename(mention.path), skill, view)
+
+
+def _is_nearby(ending: str, skill: Skill, view: View) -> bool:
+    folders = (skill.folder, *places.plugin_roots(skill.folder, view))
+    return any(f"/{path}".endswith(ending) for one in folders for path in files_below(one, view))

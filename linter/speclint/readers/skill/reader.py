@@ -11,6 +11,7 @@ from speclint.model.source import Source, Span
 from speclint.readers.skill.blocks import read_page
 from speclint.readers.skill.front_matter import body_start, front_matter_at
 from speclint.readers.skill.inlines import comments
+from speclint.readers.skill.placement import placement
 from speclint.readers.skill.surroundings import SkillSurroundings
 from speclint.readers.workspace import Workspace
 
@@ -26,6 +27,7 @@ def read(path: str, workspace: Workspace) -> Skill | DanglingSkill:
         comments=lambda source: (),
         facts=workspace.facts_for(path),
         target=view.real(path),
+        placement=placement(path.removesuffix("/SKILL.md"), view),
     )
 
 

@@ -9,6 +9,7 @@ from speclint.model.skills import Sibling, Skill
 from speclint.readers.skill.claims import SKILL_FILE
 from speclint.readers.skill.front_matter import front_matter_at
 from speclint.readers.skill.lookup import ancestors, is_entered
+from speclint.readers.skill.placement import placement
 from speclint.readers.skill.places import is_plugin
 from speclint.readers.view import View
 
@@ -46,6 +47,8 @@ def _members(collection: str, depth: int, view: View) -> Iterator[Sibling]:
             continue
         path = posixpath.join(folder, SKILL_FILE)
         if view.kind(path) == "file":
+            if not placement(folder, view).is_loaded:
+                continue
             with suppress(UnreadableError):
                 front_matter = front_matter_at(path, view)
                 yield Sibling(

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from speclint.model.references import BundledPage, Link, Mention
-from speclint.model.skills import Sibling, Skill
+from speclint.model.skills import Placement, Sibling, Skill
 from speclint.model.source import Source
 from speclint.readers.skill import bundled, mentions, places
 from speclint.readers.skill.always_on import is_always_on
 from speclint.readers.skill.links import Links
 from speclint.readers.skill.lookup import files_below
+from speclint.readers.skill.placement import placement
 from speclint.readers.skill.siblings import siblings
 from speclint.readers.workspace import Workspace
 
@@ -30,6 +31,9 @@ class SkillSurroundings:
         return self._view.kind(places.join(skill.folder, ".git")) != "missing" or (
             not skill.folder and places.is_plugin("", self._view)
         )
+
+    def placement(self, skill: Skill) -> Placement:
+        return placement(skill.folder, self._view)
 
     def files(self, skill: Skill) -> Sequence[str]:
         return files_below(skill.folder, self._view)
@@ -56,6 +60,9 @@ class SkillSurroundings:
 
     def lacks(self, skill: Skill, mention: Mention) -> bool:
         return mentions.lacks(skill, mention, self._view)
+
+    def has_namesake(self, skill: Skill, mention: Mention) -> bool:
+        return mentions.has_namesake(skill, mention, self._view)
 
     def _links_of(self, skill: Skill) -> Links:
         self._links = self._links or Links(skill, self._view)
