@@ -4,7 +4,6 @@ import pytest
 from click.shell_completion import ShellComplete
 
 from speclint.cli.commands import audit
-from speclint.engine.typos import nearest_path
 from support.specs import SOUND, spec
 
 HOUSE_RULE = '[[house-rules]]\nslug = "a"\napplies-to = "test"\nquestion = "Is it?"'
@@ -51,8 +50,8 @@ def test_a_distant_slug_is_only_the_nearest(project, slug):
 
 def test_hidden_and_output_folders_are_not_offered(project):
     project.write({".speclint/a": "", "specks/.gitignore": "*\n", "tmp/a": "", "tests/a": ""})
-    assert [nearest_path(given) for given in ("spec", "temp")] == ["", ""]
-    assert nearest_path("test/a") == " Did you mean `tests/a`?"
+    for given, hint in (("spec", ""), ("temp", ""), ("test/a", " Did you mean `tests/a`?")):
+        assert project.run("check", given).err.endswith(f"no such file or folder.{hint}\n")
 
 
 def test_smells_are_completed():
@@ -70,5 +69,6 @@ def test_a_spec_with_non_breaking_spaces_says_that_it_holds_no_test(project):
 def test_files_with_no_test_share_one_note(project):
     project.write({f"{name}_spec.rb": spec() for name in "abcd"} | {"e_spec.rb": spec(SOUND)})
     assert project.run("check").err == (
-        "note: 4 files hold no test: a_spec.rb, b_spec.rb, c_spec.rb and 1 more\n"
+        "note: 4 files hold no test that speclint can see: "
+        "a_spec.rb, b_spec.rb, c_spec.rb and 1 more\n"
     )

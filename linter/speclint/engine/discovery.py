@@ -1,7 +1,6 @@
 """From the paths that a user gave to the files to read."""
 
 import os
-import posixpath
 import re
 from collections.abc import Callable, Iterable
 
@@ -11,7 +10,8 @@ from speclint.engine.exclusion import Exclusion
 from speclint.engine.project import Project
 from speclint.engine.root import relative, resolve
 from speclint.engine.spelling import is_at_or_below, through_links
-from speclint.model.errors import SpeclintError, did_you_mean
+from speclint.engine.typos import nearest_path
+from speclint.model.errors import SpeclintError
 from speclint.model.patterns import matches
 from speclint.model.results import Problem
 from speclint.readers import Target
@@ -64,7 +64,7 @@ class Discovery:
         path = relative(resolve(given), self._project.root)
         is_folder = os.path.isdir(given)
         if not is_folder and not os.path.lexists(given) and path not in self._view.overlay:
-            raise SpeclintError(f"{given}: no such file or folder.{_nearest_path(given)}")
+            raise SpeclintError(f"{given}: no such file or folder.{nearest_path(given)}")
         self._note_spelling(given, path)
         exclusion = Exclusion(self._project, path, is_folder)
         found: Iterable[Target | None] = ()
@@ -187,17 +187,3 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return entry.is_dir()
     except OSError:  # a link to itself
         return False
-
-
-def _nearest_path(given: str) -> str:
-    """Mends the first part of the path that does not exist."""
-    folder, name = posixpath.split(given.rstrip("/"))
-    rest = ""
-    while folder and not os.path.lexists(folder):
-        rest = f"/{name}{rest}"
-        folder, name = posixpath.split(folder)
-    try:
-        names = os.listdir(folder or ".")
-    except (OSError, ValueError):
-        return ""
-    return did_you_mean(name, names, lambda one: posixpath.join(folder, one) + rest)

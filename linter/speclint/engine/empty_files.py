@@ -27,7 +27,8 @@ def notes_on_empty_files(results: Iterable[FileResult], view: View) -> Iterator[
         elif not result.findings:
             plain.append(name)
     if len(plain) == 1:
-        yield f"{plain[0]}: it holds no test"
+        yield f"{plain[0]}: it holds no test that speclint can see"
     elif plain:
         rest = f" and {len(plain) - _MOST_NAMED:,} more" if len(plain) > _MOST_NAMED else ""
-        yield f"{len(plain):,} files hold no test: {', '.join(plain[:_MOST_NAMED])}{rest}"
+        named = ", ".join(plain[:_MOST_NAMED])
+        yield f"{len(plain):,} files hold no test that speclint can see: {named}{rest}"
