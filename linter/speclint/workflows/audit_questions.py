@@ -21,7 +21,7 @@ def questions(scope: Scope) -> Gathered:
         found += questions_in(with_suite_faults(done, suite_rules(done, smells), questions=True))
         problems += [Problem(one.path, one.problem) for one in done.results if one.problem]
         if scope.whole_files or scope.everything:
-            files = foreign_files(done, path)
+            files = foreign_files(done)
             whole = [part.question for part in parts_of(done, files, smells)]
             found += whole
             prefixes += [key_prefix(question.excerpts[0].text) for question in whole]
