@@ -22,6 +22,8 @@ _RUBY_NAMES = rb"\bdef[ \t]+(?:self\.)?(\w+[?!=]?)|^[ \t]*(?:private[ \t]+)?attr
 _PYTHON_NAMES = (
     rb"(?:\b(?:def|class)[ \t]+(_\w+)|(?:^[ \t]*|\.)(_\w+)[ \t]*(?::|=(?!=))|['\"](_\w+)['\"])"
 )
+# The rest of a line that may hold a name. These are found far sooner than the names themselves.
+_CLUES = {".rb": rb"(?:def[ \t]|attr_).*", ".py": rb"_(?<!\w_)\w.*"}
 _SCOPES = ("class", "module", "singleton_class")
 _TRANSPARENT = ("if", "unless", "then", "else", "begin")
 _VISIBILITIES = {"public": False, "private": True, "protected": True}
@@ -63,10 +65,9 @@ class _Project(ProductionCode):
     def _index(self) -> dict[str, dict[str, Span]]:
         """By name and path, the first text that looks like a definition."""
         index: dict[str, dict[str, Span]] = {}
-        pattern = re.compile(_PYTHON_NAMES if self._suffix == ".py" else _RUBY_NAMES, re.MULTILINE)
         for path in self._paths():
             if source := self._view.optional_source(path):
-                for match in pattern.finditer(source.data):
+                for match in _definition_matches(source.data, self._suffix):
                     group = match.lastindex or 0
                     span = Span(source, *match.span(group))
                     for name in re.findall(r"\w+[?!=]?", span.text):
@@ -80,6 +81,12 @@ class _Project(ProductionCode):
         manual = (path for path in paths if not re.search(r"(?i)change|history|release", path))
         texts = (source.text for path in manual if (source := self._view.optional_source(path)))
         return frozenset(name for text in texts for name in re.findall(r"[.`](_\w+)[`(]", text))
+
+
+def _definition_matches(data: bytes, suffix: str) -> Iterator[re.Match[bytes]]:
+    pattern = re.compile(_PYTHON_NAMES if suffix == ".py" else _RUBY_NAMES, re.MULTILINE)
+    for clue in re.finditer(_CLUES[suffix], data):
+        yield from pattern.finditer(data, data.rfind(b"\n", 0, clue.start()) + 1, clue.end())
 
 
 def _walk(view: View, folder: str, suffixes: tuple[str, ...]) -> Iterator[str]:

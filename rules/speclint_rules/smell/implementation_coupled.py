@@ -146,8 +146,7 @@ def _underscored(test: Test, use: Value, name: str, code: str) -> Iterator[Verdi
     if name in test.file.vocabulary["public-underscores"]:
         yield Pass(f"`{name}` is public, despite its underscore", near_miss=True)
         return
-    defined = rf"(?m)(?:def |self\.|cls\.|^\s*|[(,] ?){name}\s*(?:[(:]|=(?!=))"
-    if re.search(defined, test.file.source.text) or re.search(defined, code):
+    if _defines(test.file.source.text, name) or _defines(code, name):
         yield Pass(f"the tests define `{name}` themselves", near_miss=True)
         return
     project = test.file.facts(ProductionCode)
@@ -159,6 +158,14 @@ def _underscored(test: Test, use: Value, name: str, code: str) -> Iterator[Verdi
         yield fault._replace(related=[Related(one.span, "defined here") for one in members[:1]])
     elif use.origin != "unknown":
         yield Unsure(f"Is `{name}` an internal of the code under test?", fault, name)
+
+
+def _defines(code: str, name: str) -> bool:
+    for use in re.finditer(rf"{name}\s*(?:[(:]|=(?!=))", code):
+        before = code[code.rfind("\n", 0, use.start()) + 1 : use.start()]
+        if not before.strip() or before.endswith(("def ", "self.", "cls.", "(", "( ", ",", ", ")):
+            return True
+    return False
 
 
 def _may_be_production(receiver: Value) -> bool:
