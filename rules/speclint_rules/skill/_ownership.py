@@ -12,6 +12,11 @@ _NAMES_CHECKOUT = re.compile(rf"{_ENTERS_CHECKOUT.pattern}|github\.com/", re.MUL
 _CD = re.compile(r"(?:^|[`(;]|&&|\$ )[ \t]*(?:cd|pushd) +([^\s`;&]+)", re.MULTILINE)
 _SKILL_VARIABLE = re.compile(r"basedir|skill[-_]?(?:dir|root|path)", re.IGNORECASE)
 _COPIES = re.compile(r"\b(?:cop(?:y|ies|ied|ying)|cp|rsync|ln -s|symlink)\b|复制", re.IGNORECASE)
+# Written at run time or by the user, so a skill rarely ships one.
+_LOCAL_FILE = re.compile(
+    r"/(?:config|credentials|secrets|state)\.(?:json|ya?ml|toml)$|\.(?:log|db)$"
+)
+_SHOWS_DATA = re.compile(r"\bcat +\S+\.jsonl?\b")
 _PROJECT_COMMAND = re.compile(
     r"^[ \t$]*(?:python3? -m )?(?:pytest|docker|kubectl|helm|terraform|make|cargo|mvn|gradle"
     r"|(?:npm|pnpm|yarn) (?:run|test|build))\b",
@@ -30,6 +35,10 @@ def is_bundled(mention: Mention, skill: Skill, folders: set[str], is_listed: boo
         return True
     if _COPIES.search(skill.body.span.text) and skill.has_namesake(mention):
         return False
+    if _LOCAL_FILE.search(mention.path) or (mention.code and _SHOWS_DATA.search(mention.code.text)):
+        return False
+    if _is_to_be_saved(mention, skill):
+        return False
     if is_listed:
         return True
     block = mention.block.span.text
@@ -40,6 +49,13 @@ def is_bundled(mention: Mention, skill: Skill, folders: set[str], is_listed: boo
         return False
     doubt = _NAMES_CHECKOUT if is_code else _ENTERS_CHECKOUT
     return folder in folders or not doubt.search(skill.body.span.text)
+
+
+def _is_to_be_saved(mention: Mention, skill: Skill) -> bool:
+    """Whether the text gives the file's content, to be saved under that name."""
+    name = re.escape(mention.path.rpartition("/")[2])
+    saves = rf"(?i:\b(?:save|create|paste)\b)(?: \w+){{0,5}}:? `?(?:[\w.~-]+/)*{name}"
+    return re.search(saves, skill.body.span.text) is not None
 
 
 def _follows_cd(mention: Mention, skill: Skill) -> bool:

@@ -88,15 +88,16 @@ class SkillEvalFile(Rule):
 
 def _input_faults(file: EvalFile) -> Iterator[Fail]:
     inputs = [(case.id, one) for case in file.cases for one in case.inputs]
-    bare = [one for _, one in inputs if one.fault == "missing" and "/" not in one.name]
+    missing = [one for _, one in inputs if one.fault == "missing"]
+    bare = [one for one in missing if "/" not in one.name]
     ships_inputs = any("/" in one.name or "evals/" in one.path for _, one in inputs if one.path)
     # Many bare names and no fixtures: the author took `files` for a description of the scene.
-    scenery = set(bare) if len(bare) > 2 and not ships_inputs else set()
+    scenery = set(missing) if len(bare) > 2 and not ships_inputs else set()
     if scenery:
         yield Fail(
             bare[0].span,
-            f"{len(bare)} entries of `files` name files that are missing, such as `{bare[0].name}`",
-            "A runner hands these to the agent. Add them, or describe them in the prompt instead.",
+            f"{len(missing)} entries of `files` are missing, such as `{bare[0].name}`",
+            "A runner hands these to the agent. Add them, or describe them in the prompt instead",
             related=[Related(one.span, "also missing") for one in bare[1:4]],
         )
     yield from (_unusable(case, one) for case, one in inputs if one.fault and one not in scenery)

@@ -4,9 +4,7 @@ from unicodedata import normalize
 from speclint import Fail, NotApplicable, Rule, Skill, Verdicts
 
 _MAX_LENGTH = 64
-_PLACEHOLDER = re.compile(
-    r"\{\{.*\}\}|\$\{.*\}|<[\w -]+>|(?i:(?:your[-_])?skill[-_]name|your[-_]skill)"
-)
+_PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<[\w -]+>|(?:your-)?skill-name|your-skill")
 
 
 class SkillName(Rule):
@@ -18,9 +16,9 @@ class SkillName(Rule):
     digits and single hyphens between them, or differs from the skill's folder. Letters of any
     script are fine.
 
-    A skill at the top of its repository may have any folder, since a clone chooses that. So may a
-    template and build output. A placeholder such as `{{name}}` is left alone. The name may be left
-    out, unless `[skills] hosts` holds `spec`: Claude Code and Codex then supply one.
+    A skill at the top of its repository may have any folder, since a clone chooses that. So may
+    build output. A template's name, or a placeholder such as `{{name}}`, is left alone. The name
+    may be left out, unless `[skills] hosts` holds `spec`: Claude Code and Codex then supply one.
 
     ## Why it matters
 
@@ -73,8 +71,8 @@ class SkillName(Rule):
             return
         name = normalize("NFKC", field.text.strip())
         span = (field.span if field.span.text else field.key_span).first_line()
-        is_named_later = skill.is_top_folder or skill.placement.kind != "installed"
-        if _PLACEHOLDER.fullmatch(span.text.strip("\"'")):
+        is_named_later = skill.is_top_folder or skill.placement.kind == "build output"
+        if skill.placement.kind == "template" or _PLACEHOLDER.fullmatch(span.text.strip("\"'")):
             yield NotApplicable("the name is a template's placeholder")
         elif field.style in ("list", "map"):
             yield Fail(span, f"The name is a {field.style}, not text", remedy)

@@ -35,7 +35,7 @@ def _in_own_shape(root: Node, fields: Fields) -> EvalFile:
     raise InvalidError(
         root.span.first_line(),
         "it has no `evals` list, and its shape is not one that a known runner reads",
-        'Write `{"skill_name": "…", "evals": […]}`, or rename a file that is for your own runner.',
+        'Write `{"skill_name": "…", "evals": […]}`, or rename a file that is for your own runner',
     )
 
 
