@@ -197,7 +197,8 @@ def _of_call(value: Value, parameters: Parameters) -> Supply:
     name, receiver = value.name, value.receiver
     if value.origin == "record" and name.endswith(("_list", "_pair")):
         return "own"
-    if name == "zip" and "strict" in value.keywords:
+    is_gathered = name == "gather" and any(arg.name != "splat" for arg in value.args)
+    if is_gathered or (name == "zip" and "strict" in value.keywords):
         return "own"
     builtin = isinstance(value, Call) and value.callee == "builtin"
     if name in _VIEWS and (

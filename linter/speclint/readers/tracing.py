@@ -174,7 +174,7 @@ class Recorder:
 
     def kill(self, assertion: Assertion, reason: DeadReason, cause: Span | None) -> DeadCheck:
         """Replaces an assertion that turned out to be dead."""
-        check = _dead(assertion, reason, cause, assertion.order)
+        check = _dead(assertion, reason, cause, assertion.order, self.context.frame)
         trace = self.trace
         if assertion in trace.assertions:
             trace.assertions.remove(assertion)
@@ -190,7 +190,7 @@ class Recorder:
         checks = [one for one in self.trace.assertions if one.kind != "failure"]
         self.trace, self.context, self.ended = live, context, ended
         if checks:
-            self.add_dead_check(_dead(checks[0], reason, cause, self.order))
+            self.add_dead_check(_dead(checks[0], reason, cause, self.order, context.frame))
 
     def raising(self, statements: Sequence[tuple[Extent, Run]]) -> list[DeadCheck]:
         """Runs a block that must raise, and kills the checks that follow its raising call.
@@ -228,8 +228,18 @@ def _bound(function: Callable[[Handler], Value | None], handler: Handler) -> Run
     return lambda: function(handler)
 
 
-def _dead(assertion: Assertion, reason: DeadReason, cause: Span | None, order: int) -> DeadCheck:
-    return DeadCheck(assertion.at, assertion.context, order, reason, cause, assertion.actual)
+def _dead(
+    assertion: Assertion, reason: DeadReason, cause: Span | None, order: int, within: Frame
+) -> DeadCheck:
+    """A helper's check is sound for its other callers, so the fault is put at the call."""
+    at, context, home = assertion.at, assertion.context, within.span
+    while not home.contains(context.frame.source.span(at)):
+        frame = context.frame
+        if frame.caller is None or frame.call_site is None:
+            at, context = assertion.at, assertion.context
+            break
+        at, context = frame.call_site, frame.caller
+    return DeadCheck(at, context, order, reason, cause, assertion.actual)
 
 
 def merged_origin(values: Sequence[Value]) -> Origin:

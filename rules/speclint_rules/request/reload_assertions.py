@@ -154,7 +154,7 @@ def _fault(example: Example, assertion: Assertion, read: Read, request: Request)
     edit = reloading(read)
     message = f"`{what}` is read from a copy loaded before the request, so "
     cause = Related(request.span.first_line(), "the request works on its own copy")
-    hollow = _claims_no_change(assertion, read) or _NO_CHANGE.search(example.test.title)
+    hollow = _claims_no_change(assertion, read) or bool(_NO_CHANGE.search(example.test.title))
     if handover := _handed_to_warden(example, read):
         message, hollow = f"`{what}` is read from the signed-in object in memory, so ", False
         cause = Related(handover.span.first_line(), "the request gets this very object")

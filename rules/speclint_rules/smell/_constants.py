@@ -50,7 +50,7 @@ def always_true(check: Assertion) -> str:
     """Why a check holds whatever its value is, or nothing."""
     actual = check.actual
     expected = check.expected[0] if check.expected else None
-    if actual is None or check.negated:
+    if actual is None or check.negated or check.each:
         return ""
     if check.kind == "truthiness" or (expected and expected.literal is True):
         if actual.form == "operator" and len(actual.args) == 2:

@@ -1,5 +1,6 @@
 """How a path without a check is explained."""
 
+import re
 from collections.abc import Sequence
 
 from speclint import Assertion, Call, Fail, Gap, Guard, Parameters, Related, Test, Value, same
@@ -38,6 +39,12 @@ def checks_the_items(gap: Gap) -> bool:
     actual = gap.check.actual
     if gap.guard is None or actual is None or actual.origin == "literal":
         return True
+    for expected in gap.check.expected:  # two results, compared key by key
+        is_apart = all(link.form != "element" for link in expected.chain())
+        if expected.origin == "production" and is_apart:
+            keys = (arg for link in expected.chain() for arg in link.args)
+            if any(part.form == "element" for key in keys for part in key.parts()):
+                return False
     stack = [actual]
     while stack:
         value = stack.pop()
@@ -64,6 +71,17 @@ def is_standing_data(test: Test, collection: Value) -> bool:
     end = collection.order if isinstance(collection, Call) else 0
     earlier = (call for call in test.calls if call.order < end and call not in links)
     return all(call.callee == "builtin" or call.frame.root.everywhere for call in earlier)
+
+
+def raises_by_itself(test: Test, gap: Gap) -> bool:
+    """Whether a handler's `try` runs only the test's own code, which is there to raise."""
+    if gap.kind != "handler" or gap.guard is None:
+        return False
+    tried = gap.guard.arms[0]
+    if any(call.callee != "builtin" and tried in call.guards for call in test.calls):
+        return False
+    # Reading a property, or an operator, runs production code without a call.
+    return re.search(r"\w[.\[]|\]", tried.span.text) is None or "/ 0" in tried.span.text
 
 
 def is_written_empty(test: Test, collection: Value) -> bool:

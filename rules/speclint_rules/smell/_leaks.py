@@ -44,7 +44,12 @@ def write_by(test: Test, call: Call) -> Write | None:
     names = (holder, root.name, short_name(root), call.name[:-1], *(one.name for one in links))
     if call.name in ("__delattr__", "__delitem__", "delete", "pop") and call.args:
         return Write(call, holder, key or call.args[0].name, removes=True)
-    if not sets or not vocabulary["self-resetting"].isdisjoint(names):
+    # `User.current` and its kin are nearly always kept for one request or one test.
+    if (
+        not sets
+        or call.name.startswith("current")
+        or not vocabulary["self-resetting"].isdisjoint(names)
+    ):
         return None
     if call.name == "[]=":
         is_table = key and short_name(links[0])[:1].isupper()  # others may only look like one

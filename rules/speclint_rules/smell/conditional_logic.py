@@ -26,6 +26,7 @@ from speclint_rules.smell._gaps import (
     is_known_filled,
     is_standing_data,
     is_written_empty,
+    raises_by_itself,
 )
 
 
@@ -129,6 +130,8 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
     never_checks = bool(test.parameter_sets) and all(found for _, found in paths)
     for parameters, found in paths:
         if not found or any(is_known_filled(test, gap) for gap in found):
+            continue
+        if any(raises_by_itself(test, gap) for gap in found):
             continue
         if _only_chooses_to_raise(test, found) and not (never_checks and found[0].kind == "never"):
             continue

@@ -18,17 +18,17 @@ from speclint import (
     Verdicts,
 )
 from speclint_rules.smell._dead_checks import explain
-
-_NOT_RAISING = re.compile(
-    r"(not|n'?t|never|no longer|without|used to|would|no|formerly)( [a-z]+){0,2} "
-    r"(rais|error|exception|crash|fail|throw|blow|explod|break|segfault|hang|complain)|smoke",
-    re.IGNORECASE,
+from speclint_rules.smell._intent import (
+    hints_at_smoke_test,
+    is_meant_to_be_dropped,
+    says_not_raising,
+    why_empty,
 )
-_COMMENT = re.compile(r"(?:^|\s)#(?!\{)(.*)")
+
 _EXPECTED_NAME = re.compile(r"expect|want|result|output")
 _RAISES_ON_FAILURE = re.compile(r"^click|^render|!$")
 _RUNS_CODE = re.compile(r"compile|import|require|load|exec|eval|run|call|output|open|system")
-_OWN_DECORATOR = re.compile(r"@(?![\w.]*(mark|patch|param|skip|static|class))")
+_SMOKE_TEST = "Is running without an error all that this test claims?"
 _ADD_A_CHECK = "Assert the outcome, or say in the title that not raising is the point"
 
 
@@ -106,17 +106,17 @@ class RottenGreen(Rule):
             message = f"This test never runs: {test.never_runs.message}"
             yield Fail(test.header, message, "Make it run, or delete it", related=[test.never_runs])
             return
-        dead = test.dead_checks
+        dead = [check for check in test.dead_checks if not is_meant_to_be_dropped(check)]
         if test.state == "unincluded":  # only its own text is certain without an includer
             dead = [check for check in dead if test.span.contains(check.span)]
-        if dead and not test.assertions and _says_not_raising(test):
+        if dead and not test.assertions and says_not_raising(test):
             dead = [check for check in dead if check.reason != "discarded"]
         if dead:
             yield from map(explain, {check.span: check for check in dead}.values())
         elif test.empty and not _hooks_check(test):
             fault = Fail(test.header, "This test is empty", "Write it, or mark it as pending")
-            question = "Is the decorator what this empty test is about?"
-            yield Unsure(question, fault) if _has_own_decorator(test) else fault
+            purpose = why_empty(test)
+            yield Unsure(f"Is this test empty on purpose, {purpose}?", fault) if purpose else fault
         elif test.state == "unincluded":
             yield NotApplicable("it is judged where it is included")
         elif any(_is_for(test, check) for check in test.assertions):
@@ -127,7 +127,7 @@ class RottenGreen(Rule):
     def _without_assertions(self, test: Test) -> Verdict:
         if test.purpose in ("benchmark", "type-check", "fuzz"):
             return Pass(f"a {test.purpose} test needs no assertion", near_miss=True)
-        if _says_not_raising(test) and not self.require_assertion:
+        if says_not_raising(test) and not self.require_assertion:
             return Pass("it says that not raising is the point", near_miss=True)
         fault = Fail(test.header, "This test asserts nothing", _ADD_A_CHECK)
         calls = [call for call in test.calls if not call.frame.root.everywhere]
@@ -146,7 +146,8 @@ class RottenGreen(Rule):
             if is_result or (binding.scope == "parameter" and _EXPECTED_NAME.search(binding.name)):
                 message = f"This test asserts nothing, and never reads `{binding.name}`"
                 unread = Related(binding.span.first_line(), "never read")
-                return fault._replace(message=message, related=[unread])
+                fault = fault._replace(message=message, related=[unread])
+                return Unsure(_SMOKE_TEST, fault) if hints_at_smoke_test(test) else fault
         if test.assertions:
             return Unsure("Do the suite's own hooks check what this test claims?", fault)
         verbs = test.file.vocabulary["outcome-verbs"]
@@ -157,7 +158,7 @@ class RottenGreen(Rule):
             return fault._replace(message=f"The title says `{verb}`, but nothing checks that")
         if self.require_assertion:
             return fault
-        return Unsure("Is running without an error all that this test claims?", fault)
+        return Unsure(_SMOKE_TEST, fault)
 
 
 def _is_for(test: Test, check: Assertion) -> bool:
@@ -170,16 +171,6 @@ def _touches_production(call: Call) -> bool:
     if call.callee == "production" or call.origin in ("response", "record"):
         return True
     return bool(_RUNS_CODE.search(call.name)) or any(a.origin == "production" for a in call.args)
-
-
-def _has_own_decorator(test: Test) -> bool:
-    before = test.span._replace(end_byte=test.header.start_byte).text
-    return _OWN_DECORATOR.search(before) is not None
-
-
-def _says_not_raising(test: Test) -> bool:
-    notes = (test.title.replace("_", " "), test.docstring, *_COMMENT.findall(test.span.text))
-    return _NOT_RAISING.search(" ".join(notes)) is not None
 
 
 def _hooks_check(test: Test) -> bool:

@@ -11,9 +11,15 @@ from speclint import (
     Test,
     Value,
     Verdicts,
-    same,
 )
 from speclint_rules.smell._constants import always_true, is_fixed, may_have_changed
+from speclint_rules.smell._intent import (
+    guards_a_helper,
+    marks_progress,
+    must_fail,
+    stands_in,
+    states_a_precondition,
+)
 from speclint_rules.smell._own_stubs import echoed_stub, stubbed_action
 
 # Other kinds of matcher may run production code of their own on the value.
@@ -121,18 +127,19 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
         return _compared_with_itself(test, check, actual)
     if actual.origin not in ("literal", "double"):
         return None
-    if _states_a_precondition(test, check):
+    if states_a_precondition(test, check):
         return None
     return echoed_stub(test, check) or _made_up(test, check, (actual, *expected))
 
 
 def _compared_with_itself(test: Test, check: Assertion, value: Value) -> Fail | None:
-    if check.negated or _ABOUT_IDENTITY.search(test.name) or _guards_a_helper(test, check):
+    if check.negated or _ABOUT_IDENTITY.search(test.name) or guards_a_helper(test, check):
         return None
     # Beside other checks, it states a precondition or exercises the class's own `==`.
     is_object = isinstance(value, Call) and (value.name == "new" or value.name[0].isupper())
     names = {binding.name for binding in test.bindings if binding.value is value}
-    if len(test.assertions) > 1 and (is_object or len(names) > 1):
+    compared = [one for one in test.assertions if one.actual is value and one.kind == "equality"]
+    if len(test.assertions) > 1 and (is_object or len(names) > 1 or len(compared) > 1):
         return None
     message = f"`{check.actual_span.brief(40)}` is compared with itself"
     return Fail(check.span.first_line(), message, "Compare it with a value that the test states")
@@ -144,9 +151,9 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
         return None
     # A helper's constant result may only say that it got to its end.
     is_returned = sides[0].frame.kind == "helper" and sides[0].frame is not check.frame
-    if is_returned or _must_fail(check):
+    if is_returned or must_fail(check):
         return None
-    if _guards_a_helper(test, check) or _marks_progress(test, sides[0]):
+    if guards_a_helper(test, check) or marks_progress(test, sides[0]) or stands_in(test):
         return None
     message = "This check involves only values that the test made up"
     made = sides[0].span
@@ -156,37 +163,3 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
             related = [Related(call.span.first_line(), "an assignment is worth its right side")]
     help = "Assert on what production code returns or does"
     return Fail(check.span.first_line(), message, help, related=related)
-
-
-def _marks_progress(test: Test, value: Value) -> bool:
-    """A flag that starts with another value shows how far the test got."""
-    names = {binding.name for binding in test.bindings if binding.value is value}
-    return any(one.name in names and one.value is not value for one in test.bindings)
-
-
-def _must_fail(check: Assertion) -> bool:
-    """Two literals that differ are a way to fail on purpose."""
-    sides = (check.actual, *check.expected)
-    if check.kind not in ("equality", "identity") or any(s and s.form != "literal" for s in sides):
-        return False
-    return len(sides) == 2 and same(*sides) == check.negated
-
-
-def _guards_a_helper(test: Test, check: Assertion) -> bool:
-    """A helper may check what it is given, for the sake of its other callers."""
-    is_given = check.actual is not None and check.actual.frame is not check.frame
-    return check.frame.kind == "helper" and is_given and len(test.assertions) > 1
-
-
-def _states_a_precondition(test: Test, check: Assertion) -> bool:
-    """A check on the setup, before production code runs and is checked."""
-    named = {binding.value for binding in test.bindings}
-    if check.actual is None or named.isdisjoint(check.actual.parts()):
-        return False
-    later = [one for one in test.assertions if one.order > check.order and one.actual]
-    ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)
-    return not ran and any(one.kind == "interaction" or not _is_made_up(one) for one in later)
-
-
-def _is_made_up(check: Assertion) -> bool:
-    return check.actual is not None and check.actual.origin in ("literal", "double")

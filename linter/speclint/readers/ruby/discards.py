@@ -104,7 +104,7 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
         is_own = found.context.frame.kind == "body"
         span = value.span
         nearby = span.source.line_span(max(span.line - 2, 1), span.line).text
-        waits = _SAYS_WAIT.search(nearby) or _may_be_a_wait(later)
+        waits = bool(_SAYS_WAIT.search(nearby)) or _may_be_a_wait(later)
         return "discarded" if is_own and not waits else None
     if watched or (t.trace.assertions and name in t.dialect.vocabulary["acting-predicates"]):
         return None

@@ -1,0 +1,89 @@
+"""Signs that a missing or hollow check is meant to be so."""
+
+import re
+
+from speclint import Assertion, DeadCheck, Test, Value, same
+
+_NOT_RAISING = re.compile(
+    r"(not|n'?t|never|no longer|without|used to|would|no|formerly)( [a-z]+){0,2} "
+    r"(rais|error|exception|crash|fail|throw|blow|explod|break|segfault|hang|complain)|smoke",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(r"(?:^|\s)#(?!\{)(.*)")
+_OWN_DECORATOR = re.compile(r"@(?![\w.]*(mark|patch|param|skip|static|class))")
+_ABILITY = re.compile(r"(?i)\b(can|able to|works?|regression|issue|noqa)\b")
+_SILENCED = re.compile(r"#.*(noqa|rubocop:disable|pylint: ?disable)")
+_FRAMEWORK_BASE = re.compile(r"(TestCase|::Test|IntegrationTest|object)$")
+
+
+def says_not_raising(test: Test) -> bool:
+    return _NOT_RAISING.search(f"{test.title.replace('_', ' ')} {_notes(test)}") is not None
+
+
+def hints_at_smoke_test(test: Test) -> bool:
+    return _ABILITY.search(_notes(test)) is not None
+
+
+def is_meant_to_be_dropped(check: DeadCheck) -> bool:
+    """Its author has told another linter that the result is unused on purpose."""
+    span = check.span
+    line = span.source.line_span(span.line, span.end_line).text
+    return check.reason == "discarded" and _SILENCED.search(line) is not None
+
+
+def why_empty(test: Test) -> str:
+    """What an empty test may be for, or nothing."""
+    if _OWN_DECORATOR.search(test.span._replace(end_byte=test.header.start_byte).text):
+        return "to try its decorator"
+    header = test.group.header.first_line().text if test.group else ""
+    bases = re.findall(r"[A-Za-z][\w.:]*\w", header)[2:] if header.startswith("class ") else []
+    if "def " in test.header.text and not all(map(_FRAMEWORK_BASE.search, bases)):
+        return "to switch off an inherited test"
+    return ""
+
+
+def _notes(test: Test) -> str:
+    return " ".join((test.docstring, *_COMMENT.findall(test.span.text)))
+
+
+def stands_in(test: Test) -> bool:
+    """The test that a file defines in place of those that cannot run on this machine."""
+    is_conditional = test.group is not None and test.group.header.text.startswith("else")
+    return is_conditional and not any(call.in_body for call in test.calls)
+
+
+def marks_progress(test: Test, value: Value) -> bool:
+    """A flag that starts with another value shows how far the test got."""
+    names = {binding.name for binding in test.bindings if binding.value is value}
+    return any(one.name in names and one.value is not value for one in test.bindings)
+
+
+def must_fail(check: Assertion) -> bool:
+    """Two literals that differ are a way to fail on purpose."""
+    sides = (check.actual, *check.expected)
+    if check.kind not in ("equality", "identity") or any(s and s.form != "literal" for s in sides):
+        return False
+    return len(sides) == 2 and same(*sides) == check.negated
+
+
+def guards_a_helper(test: Test, check: Assertion) -> bool:
+    """A helper may check what it is given, for the sake of its other callers."""
+    is_given = check.actual is not None and check.actual.frame is not check.frame
+    return check.frame.kind == "helper" and is_given and len(test.assertions) > 1
+
+
+def states_a_precondition(test: Test, check: Assertion) -> bool:
+    """A check on the setup, before production code runs and is checked."""
+    named = {binding.value for binding in test.bindings}
+    if check.actual is None or named.isdisjoint(check.actual.parts()):
+        return False
+    later = [one for one in test.assertions if one.order > check.order and one.actual]
+    ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)
+    is_about_input = not ran or check.actual.form == "operator"
+    return is_about_input and any(
+        one.kind == "interaction" or not _is_made_up(one) for one in later
+    )
+
+
+def _is_made_up(check: Assertion) -> bool:
+    return check.actual is not None and check.actual.origin in ("literal", "double")
