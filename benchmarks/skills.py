@@ -11,6 +11,7 @@ import os
 import resource
 import subprocess
 import sys
+import tempfile
 
 BUDGET = 3
 RUNS = 3
@@ -39,12 +40,13 @@ def main(collections: list[str]) -> int:
     if not collections or not all(map(os.path.isdir, collections)):
         print(__doc__, file=sys.stderr)
         return 2
-    check = ["-m", "speclint", "check", "--isolated", "--no-cache", "--exit-zero", "--quiet"]
-    only_skills = ["--extend-exclude", "*.py,*.rb"]
-    pairs = [
-        (cpu_seconds("-c", FLOOR, *collections), cpu_seconds(*check, *only_skills, *collections))
-        for _ in range(RUNS)
-    ]
+    check = ["-m", "speclint", "check", "--isolated", "--exit-zero", "--quiet", *collections]
+    check += ["--extend-exclude", "*.py,*.rb"]
+    with tempfile.TemporaryDirectory() as scratch:
+        caches = (f"--cache-dir={scratch}/{run}" for run in range(RUNS))
+        pairs = [
+            (cpu_seconds("-c", FLOOR, *collections), cpu_seconds(*check, empty)) for empty in caches
+        ]
     floor, linted = map(min, zip(*pairs, strict=True))
     print(f"floor     {floor:6.2f} s")
     print(f"speclint  {linted:6.2f} s, {linted / floor:.1f} times the floor (budget: {BUDGET})")
