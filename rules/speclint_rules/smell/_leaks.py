@@ -84,7 +84,11 @@ def is_own_doing(test: Test, write: Write) -> bool:
 def _is_the_tests_own_class(test: Test, write: Write) -> bool:
     """A class that the file defines, and that no other test in it names."""
     name = re.split(r"\.|::", write.holder)[0]
-    if not re.search(rf"\b(?:class|module) {re.escape(name)}\b", test.file.source.text):
+    file, key = test.file, ("defines the class", name)
+    if key not in file.memo:
+        defined = re.search(rf"\b(?:class|module) {re.escape(name)}\b", file.source.text)
+        file.memo[key] = defined is not None
+    if not file.memo[key]:
         return False
     return not any(name in other.span.text for other in test.file.tests if other is not test)
 

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from speclint import (
+    Call,
     Criteria,
     Fail,
     Pass,
@@ -91,8 +92,9 @@ class SharedState(Rule):
     def check_file(self, file: TestFile) -> Verdicts:
         tests = [test for test in file.tests if test.state == "runs"]
         changers: dict[Test, list[Change]] = {}
+        known: dict[Call, Write | None] = {}  # a hook's calls come again in each of its tests
         for test in tests:
-            writes, changes = _effects(test)
+            writes, changes = _effects(test, known)
             if writes:
                 yield from _leaks(test, writes)
             if changes:
@@ -103,7 +105,7 @@ class SharedState(Rule):
             yield _fault(test, binding.span, binding.name, reader)
 
 
-def _effects(test: Test) -> tuple[list[Write], list[Change]]:
+def _effects(test: Test, known: dict[Call, Write | None]) -> tuple[list[Write], list[Change]]:
     """Its writes to the state of the process, and to values that are made once for many tests."""
     mutators = test.file.vocabulary["mutators"]
     writes = [Write(one, one.name, "") for one in test.bindings if one.name[:1] == "$"]
@@ -112,15 +114,22 @@ def _effects(test: Test) -> tuple[list[Write], list[Change]]:
         receiver, name = call.receiver, call.name
         if receiver is None:
             continue
-        mutates = name in mutators or (name[-1:] == "=" and name[-2:-1] not in "=!<>")
+        mutates = name in mutators or ("=" in name and _is_setter(name))
         root = receiver.context.frame.root
         if not (mutates or root.kind == "definition" or root.sharing != "test"):
             continue
         if shared := shared_root(receiver):
             changes += filter(None, [change_by(test, call, shared, mutates)])
         elif mutates:
-            writes += filter(None, [write_by(test, call)])
+            if call not in known:
+                known[call] = write_by(test, call)
+            if write := known[call]:
+                writes.append(write)
     return writes, changes
+
+
+def _is_setter(name: str) -> bool:
+    return name[-1] == "=" and name[-2:-1] not in "=!<>"
 
 
 def _leaks(test: Test, writes: list[Write]) -> Iterator[Verdict]:
