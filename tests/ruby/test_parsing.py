@@ -10,6 +10,8 @@ AFTER = 'it("is read") { expect(Boat.new).to be_dry }\nend\n'
     "construct",
     [
         "def hail = puts 'ahoy'",
+        'let(:rig) { rig("a" => 1,\n  +"b" => 2,\n  +"c" => 3,\n  "d" => 4) }',
+        "let(:names) { [:$', :$:] }",
         "def pass_on(&)\n  row(1, &\n  )\nend",
         "let(:log) do\n  <<~DAY\n    #{<<~WATCH}\n      calm\n    WATCH\n  DAY\nend",
     ],

@@ -54,3 +54,9 @@ def test_a_file_within_the_skill_is_found_in_a_project_too_big_to_search(project
     body = "Run `scripts/weigh.py`.\n\nRun `scripts/gone.py`.\n"
     project.write({"sort/SKILL.md": HEAD.format("sort") + body, "sort/kit/scripts/weigh.py": ""})
     assert project.findings() == [("skill-missing-file", "sort/SKILL.md", 7)]
+
+
+def test_a_folder_with_its_own_config_is_no_test_data(project):
+    path = "fixtures/shop/skills/sort/SKILL.md"
+    project.write({".git/HEAD": "", "fixtures/shop/speclint.toml": "", path: BARE})
+    assert project.findings() == [("skill-frontmatter", path, 1)]

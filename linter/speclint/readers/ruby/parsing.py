@@ -21,6 +21,8 @@ _ENDLESS_COMMAND = re.compile(
     rb"( )(?!(?:if|unless|do|and|or|rescue|in) )[\"':@\w\[][^\n]*?(\n ?| #)"
 )
 _ANONYMOUS_BLOCK = re.compile(rb"[(,]\s*(&)[ \t]*(?:#[^\n]*)?\n")
+_PLUS_BEFORE_STRING = re.compile(rb",\s*(\+)[\"']")
+_SPECIAL_GLOBAL_SYMBOL = re.compile(rb"(?<=[\s(\[]):(\$[^\w\s])")
 _LEADING_OPERATOR = re.compile(rb"(\n[ \t]*)(?:&&|\|\||and |or )")
 _LEAF_OPENING = re.compile(
     rb"^([ \t]*)(?:(?:[fx]?(?:it|specify|scenario|example)|its|test|before|after|around|setup"
@@ -93,6 +95,8 @@ def parse(source: Source) -> Parsed:
         mended = _with_parentheses(data)
         mended = _masked(mended, _ANONYMOUS_BLOCK, lambda size: b"_")
         mended = _masked(mended, _LEADING_OPERATOR, lambda size: b" " * size)
+        mended = _masked(mended, _PLUS_BEFORE_STRING, lambda size: b" ")
+        mended = _masked(mended, _SPECIAL_GLOBAL_SYMBOL, lambda size: b"__")
         if mended != data:
             retried = syntax.parser("ruby").parse(mended).root_node
             if len(syntax.damage(source, retried)) < len(syntax.damage(source, root)):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import takewhile
 
 from speclint.model.skills import Placement
 from speclint.readers.skill.claims import is_skill_file
@@ -22,6 +23,8 @@ _TEMPLATE = re.compile(r"[_.]*(?:skill[-_])?(?:templates?|skeleton)(?:[-_]skill)
 def placement(folder: str, view: View) -> Placement:
     """Of the skill in `folder`."""
     above = list(ancestors(folder))[1:]
+    if any(_FIXTURES.fullmatch(name) or _TEST_DATA.fullmatch(name) for name in folder.split("/")):
+        above = list(takewhile(lambda one: not _has_config(one, view), above))
     for one in reversed(above):
         if _is_named(one, _TEST_DATA, view) or _is_named(one, _FIXTURES, view, even_as_topic=True):
             return Placement("test data", one)
@@ -34,6 +37,12 @@ def placement(folder: str, view: View) -> Placement:
         if _is_named(one, _BUILD, view):
             return Placement("build output", one)
     return Placement("installed")
+
+
+def _has_config(folder: str, view: View) -> bool:
+    """A folder with a config of its own is a project, wherever it is kept."""
+    names = ("speclint.toml", ".speclint.toml")
+    return any(view.kind(posixpath.join(folder, name)) == "file" for name in names)
 
 
 def _is_named(folder: str, names: re.Pattern[str], view: View, even_as_topic: bool = False) -> bool:
