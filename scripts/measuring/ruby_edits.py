@@ -196,7 +196,8 @@ def rename_locals(case: Case) -> list[Edit]:
 
 
 def reformat(case: Case) -> list[Edit]:
-    return [before(case.body, "# A remark.\n\n"), *split_arguments(case)]
+    # The comment has no words, since words can explain a value, which rightly changes a verdict.
+    return [before(case.body, "#\n\n"), *split_arguments(case)]
 
 
 def extract_helper(case: Case) -> list[Edit]:

@@ -16,6 +16,8 @@ _COPIES = re.compile(r"\b(?:cop(?:y|ies|ied|ying)|cp|rsync|ln -s|symlink)\b|е§Не
 _LOCAL_FILE = re.compile(
     r"/(?:config|credentials|secrets|state)\.(?:json|ya?ml|toml)$|\.(?:log|db)$"
 )
+_ANOTHER_SKILL = re.compile(r"^\s*#.*\b(?:from|in|of|via) (?:the )?`?\w+(?:-\w+)+`? skill\b")
+_PACKED = re.compile(r"(?:installer\.\w+|\.(?:zip|tgz|tar\.gz|skill))$")  # it may hold the file
 _SHOWS_DATA = re.compile(r"\bcat +\S+\.jsonl?\b")
 _PROJECT_COMMAND = re.compile(
     r"^[ \t$]*(?:python3? -m )?(?:pytest|docker|kubectl|helm|terraform|make|cargo|mvn|gradle"
@@ -39,6 +41,8 @@ def is_bundled(mention: Mention, skill: Skill, folders: set[str], is_listed: boo
         return False
     if _is_to_be_saved(mention, skill):
         return False
+    if _ANOTHER_SKILL.search(_line_above(mention)) or any(map(_PACKED.search, skill.files)):
+        return False
     if is_listed:
         return True
     block = mention.block.span.text
@@ -51,11 +55,16 @@ def is_bundled(mention: Mention, skill: Skill, folders: set[str], is_listed: boo
     return folder in folders or not doubt.search(skill.body.span.text)
 
 
+def _line_above(mention: Mention) -> str:
+    return mention.span.source.line_span(max(mention.span.line - 1, 1)).text
+
+
 def _is_to_be_saved(mention: Mention, skill: Skill) -> bool:
     """Whether the text gives the file's content, to be saved under that name."""
     name = re.escape(mention.path.rpartition("/")[2])
     saves = rf"(?i:\b(?:save|create|paste)\b)(?: \w+){{0,5}}:? `?(?:[\w.~-]+/)*{name}"
-    return re.search(saves, skill.body.span.text) is not None
+    heads_a_script = rf"(?m:^(?:#|//) ?{re.escape(mention.path)}$)"
+    return re.search(f"{saves}|{heads_a_script}", skill.body.span.text) is not None
 
 
 def _follows_cd(mention: Mention, skill: Skill) -> bool:

@@ -61,7 +61,7 @@ class SkillEvalCoverage(Rule):
             yield Fail(
                 skill.source.line_span(1),
                 f"The skill `{skill.name}` has no evals",
-                f"Run `speclint eval {skill.name} --init` for a starter suite.",
+                f"Run `speclint eval {skill.name} --init` for a starter suite",
             )
             return
         if any(file.fatal_fault for file in files):
@@ -75,13 +75,13 @@ class SkillEvalCoverage(Rule):
                 (written or skill).source.line_span(1),
                 f"The skill `{skill.name}` has {len(cases)} eval "
                 f"case{'' if len(cases) == 1 else 's'}; the minimum is {MINIMUM_EVAL_CASES}",
-                "Cover its main use, a request at its limits, and one that it should decline.",
+                "Cover its main use, a request at its limits, and one that it should decline",
             )
         elif suite and (short := _shortfalls(cases)):
             yield Fail(
                 suite.source.line_span(1),
                 f"The suite has only {', '.join(short)}",
-                "Add the missing cases. The best negative ones share words with the description.",
+                "Add the missing cases. The best negative ones share words with the description",
             )
 
 

@@ -79,7 +79,7 @@ class SkillEvalFile(Rule):
                 yield Fail(
                     file.source.line_span(1),
                     "The eval file has no cases",
-                    "Add cases, or remove the file.",
+                    "Add cases, or remove the file",
                 )
             yield from _input_faults(file)
             if file.placeholders:
@@ -108,12 +108,12 @@ def _unusable(case: str, given: EvalInput) -> Fail:
         return Fail(
             given.span,
             f"The input `{given.name}` of case `{case}` lies outside the repository",
-            "Copy it under `evals/`, and name it by a relative path.",
+            "Copy it under `evals/`, and name it by a relative path",
         )
     return Fail(
         given.span,
         f"The input `{given.name}` of case `{case}` is missing",
-        "Add the file, or mend the path. It is sought from the skill's folder, then from `evals/`.",
+        "Add the file, or mend the path. It is sought from the skill's folder, then from `evals/`",
     )
 
 
@@ -124,6 +124,6 @@ def _unfinished(file: EvalFile) -> Fail:
     return Fail(
         first,
         f"The eval file still holds {count}",
-        "Write a real input or criterion in place of each, or remove the case.",
+        "Write a real input or criterion in place of each, or remove the case",
         related=[Related(span, "another placeholder") for span in others],
     )

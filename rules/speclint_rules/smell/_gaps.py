@@ -96,7 +96,8 @@ def is_known_filled(test: Test, gap: Gap) -> bool:
     if gap.collection is None:
         return False
     whole = next((link for link in gap.collection.chain() if link.name not in _SAME_SIZE), None)
-    used = (call.receiver for call in test.calls if call.receiver and not call.guards)
+    used = [call.receiver for call in test.calls if call.receiver and not call.guards]
+    used += [call for call in test.calls if call.name == "[]" and not call.guards]
     return any(_is_an_end(item) and same(item.receiver, whole) for item in used)
 
 

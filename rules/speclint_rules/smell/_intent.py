@@ -69,13 +69,18 @@ def must_fail(check: Assertion) -> bool:
 def guards_a_helper(test: Test, check: Assertion) -> bool:
     """A helper may check what it is given, for the sake of its other callers."""
     is_given = check.actual is not None and check.actual.frame is not check.frame
-    return check.frame.kind == "helper" and is_given and len(test.assertions) > 1
+    does_more = any(call.frame is check.frame for call in test.calls)
+    return check.frame.kind == "helper" and is_given and (does_more or len(test.assertions) > 1)
 
 
 def states_a_precondition(test: Test, check: Assertion) -> bool:
     """A check on the setup, before production code runs and is checked."""
     named = {binding.value for binding in test.bindings}
-    if check.actual is None or named.isdisjoint(check.actual.parts()):
+    if check.actual is None:
+        return False
+    if any(part.frame.kind == "definition" for one in check.expected for part in one.parts()):
+        return len(test.assertions) > 1  # it ties the test's figures to a constant of the file
+    if named.isdisjoint(check.actual.parts()):
         return False
     later = [one for one in test.assertions if one.order > check.order and one.actual]
     ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)

@@ -24,6 +24,11 @@ class Write(NamedTuple):
         return f"{self.holder}.{self.key}".rstrip(".")
 
     @property
+    def value(self) -> Value | None:
+        step = self.step
+        return step.value if isinstance(step, Binding) else step.args[-1] if step.args else None
+
+    @property
     def holder_word(self) -> str:
         return re.split(r"\.|::", self.holder)[-1]
 
@@ -93,6 +98,22 @@ def _is_the_tests_own_class(test: Test, write: Write) -> bool:
     return not any(name in other.span.text for other in test.file.tests if other is not test)
 
 
+def is_plain_leak(test: Test, write: Write) -> bool:
+    """Whether it surely leaves a value of the test's own, and does not reset, save or set up."""
+    value = write.value
+    if write.holder in test.file.vocabulary["environments"]:
+        return value is None or value.origin != "unknown"
+    if value is None or write.key.startswith("_"):
+        return False
+    is_blank = (value.form in ("list", "mapping") and not value.args) or value.name == "nil"
+    is_off = value.form == "literal" and not value.literal
+    if is_blank or (is_off and not write.step.in_body):
+        return False
+    is_new = value.form == "call" and (value.name == "new" or value.name[:1].isupper())
+    is_own = value.origin in ("literal", "double") or value.form == "function"
+    return value.frame.root.kind != "definition" and (is_own or (is_new and write.step.in_body))
+
+
 def why_restored(test: Test, write: Write, writes: list[Write]) -> str:
     """How the test puts back what a write changed, or nothing if it does not."""
     end = max(write.step.order, *(one.order for one in test.assertions if one.in_body), -1)
@@ -102,7 +123,8 @@ def why_restored(test: Test, write: Write, writes: list[Write]) -> str:
         root, is_same = other.step.frame.root, other.key in (write.key, "") or not write.key
         if is_same and (root.everywhere or root.kind in ("after", "around", "fixture")):
             return "a hook sets it again"
-        is_late = other.step.order > (write.step.order if other.removes else end)
+        undoes = other.removes or (other.value is not None and other.value.origin != "literal")
+        is_late = other.step.order > (write.step.order if undoes else end)
         if _puts_back(other) or (is_same and (is_late or _is_ensured(other))):
             return "the test puts it back"
     restorers = "|".join(test.file.vocabulary["state-restorers"])
@@ -146,8 +168,7 @@ def _tidier(test: Test, write: Write, end: int) -> str:
 
 def _puts_back(write: Write) -> bool:
     """Whether it writes a value that was read from the same place earlier."""
-    step = write.step
-    value = step.value if isinstance(step, Binding) else step.args[-1] if step.args else None
+    step, value = write.step, write.value
     if value is None or value.origin == "literal":
         return False
     if value.span.line == step.span.line:

@@ -78,7 +78,8 @@ def interference(
             mine = [change for change in changes if change.shared.span == span]
             if not mine[0].call.in_body or any(one.call.name in _REMOVES for one in mine[1:]):
                 continue
-            if _is_reset(test, mine):
+            is_emptied = mine[0].call.name == "clear" and not mine[0].shared.args  # as it began
+            if (is_emptied and len(mine) == 1) or _is_reset(test, mine):
                 continue
             for reader, names in readers.get(span, ()):
                 theirs = [one for one in changers.get(reader, ()) if one.shared.span == span]

@@ -17,7 +17,7 @@ from speclint import (
     Verdicts,
 )
 
-from ._leaks import Write, is_own_doing, why_restored, write_by
+from ._leaks import Write, is_own_doing, is_plain_leak, why_restored, write_by
 from ._sharing import Change, change_by, interference, rebindings, shared_root
 
 _PER_TEST = "Build it afresh for each test, in its setup or in the test itself"
@@ -43,6 +43,7 @@ class SharedState(Rule):
     Reports a list, hash or object that is made once for a module, class or group, when one test
     changes it and another reads it. Also reports an environment variable, a global or an attribute
     of a production class that a test sets and nothing restores.
+    It asks when the new value may be a reset: nil, empty, computed, or a private cache's.
 
     ## Why it matters
 
@@ -80,9 +81,10 @@ class SharedState(Rule):
     default = True
     criteria = Criteria(
         1,
-        "Several tests share one object, and this test calls a method on it whose body is not "
-        "shown. Fail if the method changes the object in a way that the other test could notice. "
-        "Pass if it only reads, gives a new object, or changes something the other test ignores.",
+        "This test calls a method on an object that several tests share, or sets state that "
+        "outlives it. Fail if that leaves a change which another test could notice. Pass if it "
+        "only reads, gives a new object, changes what other tests ignore, or puts the state back "
+        "to its default or to a saved value.",
         (
             Sample("fail", "tests/test_catalogue.py", _SAMPLE.format("add")),
             Sample("pass", "tests/test_catalogue.py", _SAMPLE.format("record_to_syslog")),
@@ -141,7 +143,9 @@ def _leaks(test: Test, writes: list[Write]) -> Iterator[Verdict]:
             yield Pass(f"`{test.name}` sets `{write.target}`, but {reason}", near_miss=True)
         else:
             message = f"`{write.target}` is changed and never restored, so later tests see it"
-            yield Fail(write.step.span.first_line(), message, _RESTORE, tests=[test])
+            fault = Fail(write.step.span.first_line(), message, _RESTORE, tests=[test])
+            question = f"Does this leave `{write.target}` other than later tests expect it?"
+            yield fault if is_plain_leak(test, write) else Unsure(question, fault, write.target)
 
 
 def _shared(test: Test, change: Change, reader: Test) -> Verdict:

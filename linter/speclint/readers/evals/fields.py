@@ -56,14 +56,14 @@ class Fields:
         for item in items:
             try:
                 if not isinstance(item.value, dict):
-                    raise InvalidError(item.head, "a case is not a mapping", "Give it its keys.")
+                    raise InvalidError(item.head, "a case is not a mapping", "Give it its keys")
                 case = read(item)
                 case = case if case.id else case._replace(id=_made_id(case.prompt, cases))
                 if case.id in cases:
                     raise InvalidError(
                         case.span,
                         f"the id `{case.id}` is already used on line {cases[case.id].span.line}",
-                        "Give each case its own id: runs are compared by id.",
+                        "Give each case its own id: runs are compared by id",
                     )
                 cases[case.id] = case
             except InvalidError as error:
@@ -79,7 +79,7 @@ class Fields:
     def scalar(self, node: Node, what: str) -> str:
         """Text. A number or a boolean is taken as it was written, since YAML needs no quotes."""
         if node.value is None or isinstance(node.value, dict | list):
-            advice = "Write a string; in YAML, quote text that holds `: ` or starts with `[`."
+            advice = "Write a string; in YAML, quote text that holds `: ` or starts with `[`"
             raise InvalidError(node.head, f"{what} is not text", advice)
         text = node.value if isinstance(node.value, str) else node.span.text
         if not isinstance(node.value, str) and text.startswith(("*", "&")):
@@ -94,7 +94,7 @@ class Fields:
             return []
         if not isinstance(node.value, list):
             message = f"`{_key_of(owner, node)}` is not a list"
-            raise InvalidError(node.head, message, "Write a list, even for one entry.")
+            raise InvalidError(node.head, message, "Write a list, even for one entry")
         return node.value
 
     def boolean(self, owner: Node, key: str) -> bool | None:
@@ -104,7 +104,7 @@ class Fields:
         if node.span.text.lower() in _OLDER_BOOLEANS:
             return _OLDER_BOOLEANS[node.span.text.lower()]
         if not isinstance(node.value, bool):
-            advice = "Write `true` or `false`, without quotes."
+            advice = "Write `true` or `false`, without quotes"
             raise InvalidError(node.head, f"`{key}` is not a boolean", advice)
         return node.value
 
@@ -117,7 +117,7 @@ class Fields:
             seconds = float(seconds)
         if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds > 0:
             message = "`timeout_seconds` is not a number above zero"
-            raise InvalidError(node.head, message, "Write whole seconds, such as `120`.")
+            raise InvalidError(node.head, message, "Write whole seconds, such as `120`")
         return min(seconds, _MAX_TIMEOUT_SECONDS)
 
     def verified(self, check: CodedCheck) -> CodedCheck:
@@ -127,7 +127,7 @@ class Fields:
                 _compile_quietly(check.operand)
             except ValueError as error:
                 message = f"the pattern is not a valid regular expression: {error}"
-                advice = "Patterns use the syntax of Python's `re`."
+                advice = "Patterns use the syntax of Python's `re`"
                 self.faults.append(EvalFault(check.span, message, advice, fatal=False))
         return check
 
@@ -140,7 +140,7 @@ class Fields:
         relative = posixpath.normpath(name.replace("\\", "/"))
         found = EvalInput(name, node.head)
         if not name.strip() or "\0" in name:
-            raise InvalidError(node.head, f"{what} names no file", "Give its path, or remove it.")
+            raise InvalidError(node.head, f"{what} names no file", "Give its path, or remove it")
         if node.has("content"):
             if leaves_root(relative):
                 return found._replace(fault="outside")

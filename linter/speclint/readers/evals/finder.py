@@ -48,14 +48,14 @@ def read_eval_file(path: str, folder: str, view: View) -> EvalFile:
         source = view.source(path)
     except UnreadableError as error:
         source = Source(path, b"")
-        fault = EvalFault(source.whole(), f"it cannot be read: {error}", "Mend or remove it.")
+        fault = EvalFault(source.whole(), f"it cannot be read: {error}", "Mend or remove it")
         return EvalFile(source, dialect, faults=(fault,))
     home = dirname(path)
     owner = dirname(home) if basename(home) == "evals" else home
     fields = Fields(source, view, list(dict.fromkeys([folder, join(folder, "evals"), owner, home])))
     try:
         if not source.data.strip():
-            raise InvalidError(source.line_span(1), "it is empty", "Add cases, or remove the file.")
+            raise InvalidError(source.line_span(1), "it is empty", "Add cases, or remove the file")
         if is_suite:
             from speclint.readers.evals.yaml_tree import parse_yaml
 

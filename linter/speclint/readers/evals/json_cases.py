@@ -48,7 +48,7 @@ def _file(root: Node, items: list[Node], fields: Fields, prompt_keys: tuple[str,
 
 def _case(fields: Fields, prompt_keys: tuple[str, ...], node: Node) -> EvalCase:
     if node.get(*prompt_keys) is None:
-        raise InvalidError(node.head, "a case has no `prompt`", "Add the request that it tests.")
+        raise InvalidError(node.head, "a case has no `prompt`", "Add the request that it tests")
     checks: list[CodedCheck] = []
     expectations: list[str] = []
     for item in (item for key in _EXPECTATION_KEYS for item in fields.items(node, key)):
@@ -87,7 +87,7 @@ def _expectation(fields: Fields, item: Node) -> str:
     else:
         text = fields.scalar(item, "an expectation")
     if not text.strip():
-        advice = "Write it as a string, or as an object with a `description`."
+        advice = "Write it as a string, or as an object with a `description`"
         raise InvalidError(item.head, "an expectation has no text", advice)
     return text
 

@@ -24,11 +24,11 @@ _OPERANDS: dict[CheckKind, str] = {
 
 def read(root: Node, fields: Fields) -> EvalFile:
     if not root.has("test_cases"):
-        advice = "List the cases under `test_cases:`, beside `skill:`."
+        advice = "List the cases under `test_cases:`, beside `skill:`"
         raise InvalidError(root.head, "it has no `test_cases` list", advice)
     name = fields.text(root, "skill")
     if not name:
-        advice = "Add `skill:` with the skill's name."
+        advice = "Add `skill:` with the skill's name"
         fields.faults.append(EvalFault(root.head, "it has no `skill`", advice, fatal=False))
     return fields.file("suite.yaml", fields.items(root, "test_cases"), partial(_case, fields), name)
 
@@ -36,15 +36,15 @@ def read(root: Node, fields: Fields) -> EvalFile:
 def _case(fields: Fields, node: Node) -> EvalCase:
     name = fields.text(node, "id")
     if not name:
-        raise InvalidError(node.head, "a case has no `id`", "Add one: runs are compared by id.")
+        raise InvalidError(node.head, "a case has no `id`", "Add one: runs are compared by id")
     kind = _KINDS[_choice(fields, node, f"the case `{name}`", list(_KINDS))]
     if not node.has("user_input"):
-        advice = "Add the request that it tests, or `user_input: null` for none."
+        advice = "Add the request that it tests, or `user_input: null` for none"
         raise InvalidError(node.head, f"the case `{name}` has no `user_input`", advice)
     should_activate = fields.boolean(node, "expected_activation")
     if kind == "activation" and should_activate is None:
         message = f"the activation case `{name}` has no `expected_activation`"
-        raise InvalidError(node.head, message, "Set it to `true` or `false`.")
+        raise InvalidError(node.head, message, "Set it to `true` or `false`")
     checks = [_check(fields, item) for item in fields.items(node, "expected_outputs")]
     if (error := node.get("expected_error")) and error.value != "":
         checks.append(CodedCheck("expected_error", fields.text(node, "expected_error"), error.head))
@@ -62,7 +62,7 @@ def _case(fields: Fields, node: Node) -> EvalCase:
         timeout_seconds=fields.timeout(node),
     )
     if kind != "regression" and should_activate is None and not checks and not criteria:
-        advice = "Add `expected_outputs`, `expected_error` or `judge_criteria`."
+        advice = "Add `expected_outputs`, `expected_error` or `judge_criteria`"
         fault = EvalFault(case.span, f"the case `{name}` checks nothing", advice, fatal=False)
         fields.faults.append(fault)
     return case
@@ -73,7 +73,7 @@ def _check(fields: Fields, node: Node) -> CodedCheck:
     kind, key = next(entry for entry in _OPERANDS.items() if entry[0] == name)
     operand = node.get(key)
     if operand is None:
-        raise InvalidError(node.head, f"a `{kind}` check has no `{key}`", f"Add `{key}:`.")
+        raise InvalidError(node.head, f"a `{kind}` check has no `{key}`", f"Add `{key}:`")
     return fields.verified(CodedCheck(kind, fields.text(node, key), operand.head))
 
 

@@ -43,7 +43,7 @@ class InvalidError(Exception):
 
 
 def parse_json(source: Source) -> Node:
-    advice = "Mend the syntax: no runner can load the file until then."
+    advice = "Mend the syntax: no runner can load the file until then"
     try:
         json.loads(source.text, parse_int=float)
     except json.JSONDecodeError as error:
@@ -85,4 +85,4 @@ def _bounded(tokens: Iterator[re.Match[bytes]], source: Source) -> Iterator[re.M
 
 def too_large(source: Source) -> InvalidError:
     message = f"it has over {MAX_YAML_NODES:,} values, or over {MAX_DEPTH} levels"
-    return InvalidError(source.line_span(1), message, "Move bulky data into input files.")
+    return InvalidError(source.line_span(1), message, "Move bulky data into input files")

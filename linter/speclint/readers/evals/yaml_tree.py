@@ -10,7 +10,7 @@ def parse_yaml(source: Source) -> Node:
         return _converted(yaml.load(source.whole()), 0)
     except yaml.YamlError as error:
         message = f"not valid YAML: {error.problem}"
-        advice = "Mend the syntax: no runner can load the file until then."
+        advice = "Mend the syntax: no runner can load the file until then"
         raise InvalidError(error.span, message, advice) from None
 
 

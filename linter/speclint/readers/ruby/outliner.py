@@ -152,7 +152,7 @@ class _Outliner:
                 macro = self.open("shared", f"self.{name}", node, None, outline)
                 self.macros.add(name)
                 self.fill(macro, node, in_group)
-        elif self.minitest and name.startswith("test_") and _may_hold_tests(outline):
+        elif self.minitest and name.startswith("test_") and _may_be_a_test(node, outline):
             code.kind = "body"
             self.example(Example(name, code.span.first_line(), code, {}, False), outline)
         else:
@@ -319,7 +319,10 @@ def _is_heredoc_body(node: Node) -> bool:
     return node.kind_id == nodes.HEREDOC_BODY
 
 
-def _may_hold_tests(outline: Outline) -> bool:
+def _may_be_a_test(method: Node, outline: Outline) -> bool:
+    parameters = method.child_by_field_name("parameters")
+    if parameters is not None and parameters.named_child_count:
+        return False
     if outline.kind == "class":
         return _TEST_CLASS.search(f"{outline.title} {outline.base}") is not None
     return outline.kind != "file"
