@@ -139,3 +139,9 @@ def test_a_config_hook_does_not_see_a_let_named_like_its_parameter(tmp_path):
     support = {"spec/spec_helper.rb": "RSpec.configure { |config| config.before { config.seed } }"}
     file = read(tmp_path, 'describe("a") { let(:config) { Config.new }; it {} }', others=support)
     assert calls(file.tests[0]) == ["seed"]
+
+
+def test_a_named_subject_keeps_its_block_when_the_name_is_overridden(tmp_path):
+    inner = 'context("b") { let(:oar) { 1 }; it { subject } }'
+    code = f"describe(Oar) {{ subject(:oar) {{ Oar.carve }}; {inner} }}"
+    assert calls(read(tmp_path, code).tests[0]) == ["carve"]

@@ -64,13 +64,24 @@ def is_input(test: Test, collection: Value) -> bool:
 
 
 def is_standing_data(test: Test, collection: Value) -> bool:
-    """Whether it is all that a class has, with nothing done or made before: a fixed table."""
+    """Whether the setup decides its size: a fixed table, a fixture, or rows that the test made."""
     links = list(collection.chain())
-    if len(links) < 2 or links[-1].form != "constant" or links[-2].name != "all":
+    root = links[-1]
+    if root.origin == "record" and any(_adds_to(call, root) for call in test.calls):
+        return True
+    end = max((link.order for link in links if isinstance(link, Call)), default=0)
+    others = [c for c in test.calls if c.callee != "builtin" and not c.frame.root.everywhere]
+    if root.form == "constant" and len(links) > 1 and links[-2].name == "all":
+        return all(call.order >= end or call in links for call in others)
+    is_read_only = not any(call.in_body and not call.guards for call in others)
+    return is_read_only and collection.origin != "response"
+
+
+def _adds_to(call: Call, owner: Value) -> bool:
+    if call.origin != "record" or call is owner or not call.name.startswith("create"):
         return False
-    end = collection.order if isinstance(collection, Call) else 0
-    earlier = (call for call in test.calls if call.order < end and call not in links)
-    return all(call.callee == "builtin" or call.frame.root.everywhere for call in earlier)
+    given = (call.receiver, *call.args, *call.keywords.values())
+    return any(one is not None and one.root is owner for one in given)
 
 
 def raises_by_itself(test: Test, gap: Gap) -> bool:

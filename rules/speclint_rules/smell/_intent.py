@@ -11,6 +11,7 @@ _NOT_RAISING = re.compile(
 )
 _COMMENT = re.compile(r"(?:^|\s)#(?!\{)(.*)")
 _OWN_DECORATOR = re.compile(r"@(?![\w.]*(mark|patch|param|skip|static|class))")
+_RAISES_ON_FAILURE = re.compile(r"^click|^render|!$")
 _ABILITY = re.compile(r"(?i)\b(can|able to|works?|regression|issue|noqa)\b")
 _SILENCED = re.compile(r"#.*(noqa|rubocop:disable|pylint: ?disable)")
 _FRAMEWORK_BASE = re.compile(r"(TestCase|::Test|IntegrationTest|object)$")
@@ -22,6 +23,17 @@ def says_not_raising(test: Test) -> bool:
 
 def hints_at_smoke_test(test: Test) -> bool:
     return _ABILITY.search(_notes(test)) is not None
+
+
+def may_raise_on_failure(test: Test) -> bool:
+    """Whether what it runs is a check of sorts: a bang method, a factory, code that asserts."""
+    calls = [call for call in test.calls if call.in_body]
+    if calls and calls[-1].callee == "framework" and calls[-1].origin == "record":
+        return True
+    given = (arg.string or "" for call in calls for arg in call.args)
+    return any(_RAISES_ON_FAILURE.search(call.name) for call in calls) or any(
+        "assert " in text for text in given
+    )
 
 
 def is_meant_to_be_dropped(check: DeadCheck) -> bool:

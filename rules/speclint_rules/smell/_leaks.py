@@ -87,7 +87,7 @@ def is_own_doing(test: Test, write: Write) -> bool:
 
 
 def _is_the_tests_own_class(test: Test, write: Write) -> bool:
-    """A class that the file defines, and that no other test in it names."""
+    """A class that the file defines, and that every test which names it sets up for itself."""
     name = re.split(r"\.|::", write.holder)[0]
     file, key = test.file, ("defines the class", name)
     if key not in file.memo:
@@ -95,7 +95,8 @@ def _is_the_tests_own_class(test: Test, write: Write) -> bool:
         file.memo[key] = defined is not None
     if not file.memo[key]:
         return False
-    return not any(name in other.span.text for other in test.file.tests if other is not test)
+    users = (text for other in test.file.tests if name in (text := other.span.text))
+    return all(f"{write.target} =" in text for text in users)
 
 
 def is_plain_leak(test: Test, write: Write) -> bool:

@@ -2,6 +2,7 @@ import re
 
 from speclint import (
     Assertion,
+    Binding,
     Call,
     Criteria,
     Fail,
@@ -21,12 +22,12 @@ from speclint_rules.smell._dead_checks import explain
 from speclint_rules.smell._intent import (
     hints_at_smoke_test,
     is_meant_to_be_dropped,
+    may_raise_on_failure,
     says_not_raising,
     why_empty,
 )
 
 _EXPECTED_NAME = re.compile(r"expect|want|result|output")
-_RAISES_ON_FAILURE = re.compile(r"^click|^render|!$")
 _RUNS_CODE = re.compile(r"compile|import|require|load|exec|eval|run|call|output|open|system")
 _SMOKE_TEST = "Is running without an error all that this test claims?"
 _ADD_A_CHECK = "Assert the outcome, or say in the title that not raising is the point"
@@ -136,29 +137,26 @@ class RottenGreen(Rule):
         defines = any(binding.value.form == "class" for binding in test.bindings)
         if not defines and not any(map(_touches_production, calls)):
             return fault._replace(message="This test asserts nothing and runs no production code")
-        for binding in test.bindings:
-            if binding.read or binding.frame.kind != "body" or binding.name.startswith("_"):
-                continue
-            is_result = binding.scope == "local" and binding.value.origin in (
-                "production",
-                "response",
-            )
-            if is_result or (binding.scope == "parameter" and _EXPECTED_NAME.search(binding.name)):
-                message = f"This test asserts nothing, and never reads `{binding.name}`"
-                unread = Related(binding.span.first_line(), "never read")
-                fault = fault._replace(message=message, related=[unread])
-                return Unsure(_SMOKE_TEST, fault) if hints_at_smoke_test(test) else fault
+        if unread := next(filter(_is_unread_result, test.bindings), None):
+            message = f"This test asserts nothing, and never reads `{unread.name}`"
+            related = [Related(unread.span.first_line(), "never read")]
+            fault = fault._replace(message=message, related=related)
+            return Unsure(_SMOKE_TEST, fault) if hints_at_smoke_test(test) else fault
         if test.assertions:
             return Unsure("Do the suite's own hooks check what this test claims?", fault)
-        verbs = test.file.vocabulary["outcome-verbs"]
-        said = re.sub(r"should (\w+)", r"\1s", test.title.replace("_", " ").lower()).split()
-        if not any(_RAISES_ON_FAILURE.search(call.name) for call in calls if call.in_body) and (
-            verb := next((word for word in said if word in verbs), None)
-        ):
+        words = re.sub(r"should (\w+)", r"\1s", test.title.replace("_", " ").lower()).split()
+        verb = next((word for word in words if word in test.file.vocabulary["outcome-verbs"]), "")
+        if verb and not may_raise_on_failure(test):
             return fault._replace(message=f"The title says `{verb}`, but nothing checks that")
-        if self.require_assertion:
-            return fault
-        return Unsure(_SMOKE_TEST, fault)
+        return fault if self.require_assertion else Unsure(_SMOKE_TEST, fault)
+
+
+def _is_unread_result(binding: Binding) -> bool:
+    if binding.read or binding.frame.kind != "body" or binding.name.startswith("_"):
+        return False
+    if binding.scope == "parameter":
+        return _EXPECTED_NAME.search(binding.name) is not None
+    return binding.scope == "local" and binding.value.origin in ("production", "response")
 
 
 def _is_for(test: Test, check: Assertion) -> bool:

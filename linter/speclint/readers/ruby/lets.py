@@ -10,9 +10,15 @@ def let_value(t: Tracer, member: Member, at: Extent) -> Value:
     value = t.lets.get(member)
     if value is None:
         if member.code.alias_of:
-            return named(t, member.code.alias_of, at) or t.unknown(at)
+            return let_value(t, _aliased(t, member), at)
         value = t.lets[member] = t.run_member(member, at)
     return t.changed.get(value, value) if t.changed else value
+
+
+def _aliased(t: Tracer, alias: Member) -> Member:
+    """`subject(:name)` binds `subject` to its own block, whatever later overrides the name."""
+    members = (m for scope in t.scope.chain() for m in scope.members.get(alias.code.alias_of, ()))
+    return next(member for member in members if member.code.span is alias.code.span)
 
 
 def named(t: Tracer, name: str, at: Extent) -> Value | None:
