@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from speclint import Assertion, Call, Fail, Gap, Guard, Parameters, Related, Test, Value, same
+from speclint import Assertion, Fail, Gap, Guard, Parameters, Related, Test, Value, same
 
-_SAME_SIZE = ("reload", "to_a", "map", "collect", "pluck", "each", "sort", "sort_by")
 _QUESTIONS = ("nil?", "present?", "blank?", "empty?", "any?", "not", "is", "is not")
 
 
@@ -34,56 +33,6 @@ def explain(test: Test, gap: Gap, parameters: Parameters) -> Fail:
     return Fail(span, message, help, related=related)
 
 
-def checks_the_items(gap: Gap) -> bool:
-    """Whether a loop's items are what is checked, rather than input or the expected values."""
-    actual = gap.check.actual
-    if gap.guard is None or actual is None or actual.origin == "literal":
-        return True
-    for expected in gap.check.expected:  # two results, compared key by key
-        is_apart = all(link.form != "element" for link in expected.chain())
-        if expected.origin == "production" and is_apart:
-            keys = (arg for link in expected.chain() for arg in link.args)
-            if any(part.form == "element" for key in keys for part in key.parts()):
-                return False
-    stack = [actual]
-    while stack:
-        value = stack.pop()
-        if value.form == "element" and any(link is gap.collection for link in value.chain()):
-            return True
-        stack += [value.receiver] if value.receiver else []
-        if value.form == "operator" or (isinstance(value, Call) and value.callee == "builtin"):
-            stack += value.args
-    return False
-
-
-def is_input(test: Test, collection: Value) -> bool:
-    """Whether the collection belongs to something that the test hands to production code."""
-    owners = {link for link in collection.chain() if link.form != "constant"}
-    handed = (call for call in test.calls if call.callee == "production" and not call.guards)
-    return any(not owners.isdisjoint(call.args) for call in handed if call not in owners)
-
-
-def is_standing_data(test: Test, collection: Value) -> bool:
-    """Whether the setup decides its size: a fixed table, a fixture, or rows that the test made."""
-    links = list(collection.chain())
-    root = links[-1]
-    if root.origin == "record" and any(_adds_to(call, root) for call in test.calls):
-        return True
-    end = max((link.order for link in links if isinstance(link, Call)), default=0)
-    others = [c for c in test.calls if c.callee != "builtin" and not c.frame.root.everywhere]
-    if root.form == "constant" and len(links) > 1 and links[-2].name == "all":
-        return all(call.order >= end or call in links for call in others)
-    is_read_only = not any(call.in_body and not call.guards for call in others)
-    return is_read_only and collection.origin != "response"
-
-
-def _adds_to(call: Call, owner: Value) -> bool:
-    if call.origin != "record" or call is owner or not call.name.startswith("create"):
-        return False
-    given = (call.receiver, *call.args, *call.keywords.values())
-    return any(one is not None and one.root is owner for one in given)
-
-
 def raises_by_itself(test: Test, gap: Gap) -> bool:
     """Whether a handler's `try` runs only the test's own code, which is there to raise."""
     if gap.kind != "handler" or gap.guard is None:
@@ -93,28 +42,6 @@ def raises_by_itself(test: Test, gap: Gap) -> bool:
         return False
     # Reading a property, or an operator, runs production code without a call.
     return re.search(r"\w[.\[]|\]", tried.span.text) is None or "/ 0" in tried.span.text
-
-
-def is_written_empty(test: Test, collection: Value) -> bool:
-    """An empty literal that has no name, so that nothing can fill it."""
-    is_empty = collection.form in ("list", "mapping") and not collection.args
-    is_local = collection.frame.kind == "body"
-    return is_empty and is_local and all(one.value is not collection for one in test.bindings)
-
-
-def is_known_filled(test: Test, gap: Gap) -> bool:
-    """Whether the test uses the collection's first item, and so would crash if it had none."""
-    if gap.collection is None:
-        return False
-    whole = next((link for link in gap.collection.chain() if link.name not in _SAME_SIZE), None)
-    used = [call.receiver for call in test.calls if call.receiver and not call.guards]
-    used += [call for call in test.calls if call.name == "[]" and not call.guards]
-    return any(_is_an_end(item) and same(item.receiver, whole) for item in used)
-
-
-def _is_an_end(item: Value) -> bool:
-    is_indexed = item.name == "[]" and bool(item.args) and item.args[0].name == "integer"
-    return is_indexed or (item.name in ("first", "last") and not item.args)
 
 
 def accepted_failure(checks: Sequence[Assertion]) -> Fail | None:

@@ -36,6 +36,11 @@ def may_raise_on_failure(test: Test) -> bool:
     )
 
 
+def is_about_constructing(test: Test) -> bool:
+    words = f"{test.title.replace('_', ' ')} {_notes(test)}"
+    return says_not_raising(test) or re.search(r"\bworks with|\bconstruct\b", words) is not None
+
+
 def is_meant_to_be_dropped(check: DeadCheck) -> bool:
     """Its author has told another linter that the result is unused on purpose."""
     span = check.span
@@ -81,7 +86,7 @@ def must_fail(check: Assertion) -> bool:
 def guards_a_helper(test: Test, check: Assertion) -> bool:
     """A helper may check what it is given, for the sake of its other callers."""
     is_given = check.actual is not None and check.actual.frame is not check.frame
-    does_more = any(call.frame is check.frame for call in test.calls)
+    does_more = any(call.callee == "production" and call.order > check.order for call in test.calls)
     return check.frame.kind == "helper" and is_given and (does_more or len(test.assertions) > 1)
 
 

@@ -122,7 +122,10 @@ def why_restored(test: Test, write: Write, writes: list[Write]) -> str:
         if other is write or other.holder != write.holder:
             continue
         root, is_same = other.step.frame.root, other.key in (write.key, "") or not write.key
-        if is_same and (root.everywhere or root.kind in ("after", "around", "fixture")):
+        is_inherited = root.kind == "before" and root.source is not test.span.source
+        if is_same and (
+            root.everywhere or is_inherited or root.kind in ("after", "around", "fixture")
+        ):
             return "a hook sets it again"
         undoes = other.removes or (other.value is not None and other.value.origin != "literal")
         is_late = other.step.order > (write.step.order if undoes else end)

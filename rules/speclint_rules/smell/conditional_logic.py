@@ -18,15 +18,13 @@ from speclint import (
     is_unconditional,
     supply_of,
 )
-from speclint_rules.smell._gaps import (
-    accepted_failure,
+from speclint_rules.smell._gaps import accepted_failure, explain, raises_by_itself
+from speclint_rules.smell._loops import (
     checks_the_items,
-    explain,
     is_input,
     is_known_filled,
     is_standing_data,
     is_written_empty,
-    raises_by_itself,
 )
 
 
@@ -42,7 +40,7 @@ class ConditionalLogic(Rule):
     - checks that all sit in a loop, or an `all`, over a result whose size is never checked;
     - a parameter set that takes a path with no check.
 
-    Any other path without a check is undecided, as is a loop over a collection of unknown origin.
+    Any other path without a check is undecided, as is a loop whose size the setup may decide.
 
     ## Why it matters
 

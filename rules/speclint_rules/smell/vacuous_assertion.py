@@ -12,6 +12,7 @@ from speclint import (
     Verdicts,
 )
 
+from ._intent import is_about_constructing
 from ._steps import CANNOT_FAIL, own_checks, plain, short_name
 from ._strength import builds_its_own_type, excuse, is_boolean, matches_anything, weakness
 
@@ -116,6 +117,8 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
     if all(check.kind == "raises" for check in weak):
         fault = Fail(span, "Any error passes this test, even one from a typing mistake", _ANY_ERROR)
     elif all(map(builds_its_own_type, weak)):
+        if is_about_constructing(test):
+            return Pass("it says that building the object is the point", near_miss=True)
         message = f"The only check is that `{short_name(first.expected[0])}` builds its own class"
         fault = Fail(span, message, "Check what the new object holds or does")
     if fault:
