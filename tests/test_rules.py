@@ -34,6 +34,7 @@ def test_rule_is_named_for_its_file_and_has_a_whole_manual_page(slug):
     rule = CATALOG.load(slug)
     lines = inspect.getdoc(rule).splitlines()
     assert rule.slug == slug
+    assert CATALOG.is_default(slug) == rule.default
     assert [line for line in lines if line in SECTIONS] == SECTIONS
     assert set(rule.yields_to) <= set(CATALOG.packs)
 

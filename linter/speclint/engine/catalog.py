@@ -72,7 +72,14 @@ class Catalog:
         return [(self.packs[slug], rule) for slug, rule in self._added.items()]
 
     def is_default(self, slug: str) -> bool:
-        return self._enabled[slug] if slug in self._enabled else self.load(slug).default
+        if slug in self._enabled:
+            return self._enabled[slug]
+        if slug not in self._added:  # reading a file costs far less than importing it
+            [folder] = import_module(BUILT_IN_PACKAGE).__path__
+            path = os.path.join(folder, self.packs[slug], f"{slug.replace('-', '_')}.py")
+            with open(path, "rb") as file:
+                return b"    default = True" in file.read()
+        return self.load(slug).default
 
     def selectors(self) -> list[str]:
         packs = [*_built_in_pack_names(), *self.packs.values()]

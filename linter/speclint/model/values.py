@@ -92,9 +92,9 @@ class Value(Written):
             yield value
             value = value.receiver if value.form != "choice" else None
 
-    def parts(self) -> Iterator["Value"]:
-        """This value and everything that it is made from, each once."""
-        seen: set[Value] = set()
+    def parts(self, seen: "set[Value] | None" = None) -> Iterator["Value"]:
+        """This value and everything that it is made from, each once, but for those in `seen`."""
+        seen = set() if seen is None else seen
         stack = [self]
         while stack:
             value = stack.pop()

@@ -45,18 +45,8 @@ def values_in(steps: Iterable[AnyStep]) -> Iterator[Value]:
     """Every value that the steps use, and all that those are made from, each once."""
     seen: set[Value] = set()
     for step in steps:
-        stack = operands(step)
-        while stack:
-            value = stack.pop()
-            if value not in seen:
-                seen.add(value)
-                yield value
-                stack += value.args
-                stack += value.keywords.values()
-                if value.receiver is not None:
-                    stack.append(value.receiver)
-                if isinstance(value, Call) and value.block is not None:
-                    stack.append(value.block)
+        for value in reversed(operands(step)):
+            yield from value.parts(seen)
 
 
 def plain(value: Value) -> Value:

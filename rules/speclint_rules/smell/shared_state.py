@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from speclint import (
     Call,
@@ -96,9 +96,10 @@ class SharedState(Rule):
         changers: dict[Test, list[Change]] = {}
         known: dict[Call, Write | None] = {}  # a hook's calls come again in each of its tests
         for test in tests:
-            writes, changes = _effects(test, known)
-            if writes:
-                yield from _leaks(test, writes)
+            own = [call for call in test.calls if not call.context.frame.root.everywhere]
+            writes, changes = _effects(test, own, known)
+            if writes:  # only now does it matter what the suite's hooks put back
+                yield from _leaks(test, _effects(test, test.calls, known)[0])
             if changes:
                 changers[test] = changes
         for test, change, reader in interference(tests, changers) if changers else ():
@@ -107,12 +108,14 @@ class SharedState(Rule):
             yield _fault(test, binding.span, binding.name, reader)
 
 
-def _effects(test: Test, known: dict[Call, Write | None]) -> tuple[list[Write], list[Change]]:
+def _effects(
+    test: Test, calls: Sequence[Call], known: dict[Call, Write | None]
+) -> tuple[list[Write], list[Change]]:
     """Its writes to the state of the process, and to values that are made once for many tests."""
     mutators = test.file.vocabulary["mutators"]
     writes = [Write(one, one.name, "") for one in test.bindings if one.name[:1] == "$"]
     changes: list[Change] = []
-    for call in test.calls:
+    for call in calls:
         receiver, name = call.receiver, call.name
         if receiver is None:
             continue

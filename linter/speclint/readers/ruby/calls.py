@@ -37,7 +37,13 @@ _WRAPPERS = frozenset(
 
 
 def _call(t: Tracer, node: Node) -> Value:
-    receiver_node, name, given, block_node = nodes.call_parts(t.chars, node)
+    if t.context.frame.caller is None:
+        receiver_node, name, given, block_node = nodes.call_parts(t.chars, node)
+    else:  # a `let` or a helper is read again for each test
+        known = t.file.calls
+        if (parts := known.get(node)) is None:
+            parts = known[node] = nodes.call_parts(t.chars, node)
+        receiver_node, name, given, block_node = parts
     if receiver_node is None or (receiver_kind := receiver_node.kind_id) == nodes.SELF:
         return bare_call(t, node, name, given, block_node)
     receiver = t.handlers[receiver_kind](t, receiver_node)

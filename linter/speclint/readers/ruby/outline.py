@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from speclint.model.context import FrameKind, Sharing
 from speclint.model.source import Span
-from speclint.readers.ruby.nodes import BlockParts, block_parts
+from speclint.readers.ruby.nodes import BlockParts, CallParts, block_parts
 from speclint.readers.ruby.parsing import Parsed
 
 OutlineKind = Literal[
@@ -128,6 +128,7 @@ class File:
         self.configs: list[Outline] = []
         self.matchers: dict[str, Matcher] = {}
         self.constants: dict[str, Node] = {}
+        self.calls: dict[Node, CallParts] = {}
         self.holds_tests = False
 
     def close(self) -> None:
@@ -135,4 +136,5 @@ class File:
         self.outline.items.clear()
         self.modules.clear()
         self.shared.clear()
+        self.calls.clear()
         del self.outline
