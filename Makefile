@@ -1,5 +1,4 @@
 PYTHON ?= python3
-UV := .tools/bin/uv
 BIN := .venv/bin
 
 .PHONY: demo test lint lock setup
@@ -17,18 +16,15 @@ lint: setup
 	MYPYPATH=scripts:benchmarks $(BIN)/mypy scripts/*.py benchmarks/*.py
 	$(BIN)/lint-imports
 
-lock: $(UV)
-	$(UV) pip compile --quiet --universal --python-version 3.11 --upgrade --no-annotate \
+lock: setup
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make lock" --group dev pyproject.toml -o requirements-dev.txt
 
 setup: .venv/installed
 	@$(BIN)/python -m compileall -q linter rules
 
-.venv/installed: pyproject.toml requirements-dev.txt | $(UV)
-	$(UV) venv --quiet --allow-existing --python $(PYTHON) .venv
-	$(UV) pip install --quiet --python .venv --compile-bytecode -r requirements-dev.txt -e .
+# pip installs, since it follows whatever mirror and certificates the machine has set for it.
+.venv/installed: pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt -e .
 	@touch $@
-
-$(UV):
-	$(PYTHON) -m venv .tools
-	.tools/bin/pip install --quiet --disable-pip-version-check uv

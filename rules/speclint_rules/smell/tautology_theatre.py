@@ -151,8 +151,8 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
         return None
     # A helper's constant result may only say that it got to its end.
     is_returned = sides[0].frame.kind == "helper" and sides[0].frame is not check.frame
-    made = sides[0].frame
-    is_imported = made.kind == "definition" and made.source is not check.frame.source
+    home = sides[0].frame
+    is_imported = home.kind == "definition" and home.source is not check.frame.source
     if is_returned or is_imported or must_fail(check):
         return None
     if guards_a_helper(test, check) or marks_progress(test, sides[0]) or stands_in(test):
