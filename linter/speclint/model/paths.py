@@ -213,7 +213,7 @@ def _of_call(value: Value, parameters: Parameters) -> Supply:
     made_by_block = isinstance(value, Call) and value.block is not None
     if made_by_block and (name == "tap" or receiver is None or receiver.form == "constant"):
         return "unknown"
-    if name in ("split", "lines", "glob", "compact"):  # seldom empty, or else meant to be
+    if name in ("split", "glob", "compact"):  # seldom empty, or else meant to be
         return "unknown"
     if builtin and name in ("dir", "vars", "fromkeys", "getmembers"):
         return "unknown"
