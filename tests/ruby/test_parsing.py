@@ -65,3 +65,9 @@ def test_tokens_ignore_comments_and_layout(tmp_path):
     spread = read(tmp_path, 'describe "a" do\n it "b" do # why\n  row 1,\n 2\n end\nend').tests[0]
     other = read(tmp_path, "describe('a') { it('b') { row(1, 3) } }").tests[0]
     assert braces.span.tokens == spread.span.tokens != other.span.tokens
+
+
+def test_a_missing_end_costs_only_its_example(tmp_path):
+    file = read(tmp_path, f'describe "a" do\n  it "is open" do\n    row\n\n  {AFTER}')
+    assert [span.line for span in file.damage] == [2]
+    assert [test.state for test in file.tests] == ["unparsed", "runs"]

@@ -1,5 +1,6 @@
 """Method calls: followed into helpers, handed to the framework's handlers, or recorded."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 
@@ -13,11 +14,13 @@ from speclint.readers.ruby.arguments import arguments, hand_over, run_callback
 from speclint.readers.ruby.discards import discard
 from speclint.readers.ruby.lets import let_value
 from speclint.readers.ruby.origins import LOOPS, MUTATORS, classify, has_escaped, stub_for
+from speclint.readers.ruby.outline import Code
 from speclint.readers.ruby.scopes import Member
 from speclint.readers.ruby.tracer import Closure, Handler, Keywords, Target, Tracer
 
 _MATCHER_PREFIXES = ("be_", "have_", "a_", "an_")
 _MAY_ASSERT = ("assert", "refute", "must_", "wont_", "expect", "verify", "should_", "check_")
+_CHECK = re.compile(r"\b(expect|assert|refute|should)")
 _APPLIES_MATCHER = frozenset({"to", "not_to", "to_not", "should", "should_not"})
 _CLASS_MAKERS = frozenset({"Class", "Module", "Struct", "Data"})
 _DISCARDS_RESULT = frozenset({"times", "upto", "downto", "step", "find_each", "with_index"})
@@ -185,6 +188,8 @@ def send(
             return checked
         if not name.endswith("?") and _is_test_code(t, receiver):
             callee = "unresolved"
+    if (name in t.support_names or t.file.modules) and _asserts_inside(t, receiver, name):
+        callee = "unresolved"
     if block is None and not t.unrun:
         call = t.call(at, name, receiver, args, keywords, callee, origin)
     else:
@@ -236,6 +241,19 @@ def _mark_changed(t: Tracer, receiver: Value, call: Call) -> None:
                 "changed", origin, call.at, t.context, "", None, link, (earlier, call)
             )
             return
+
+
+def _asserts_inside(t: Tracer, receiver: Value, name: str) -> bool:
+    """Whether it calls a method of a page object, or the like, that has a check in it."""
+    root, suite = receiver.root, t.scope.suite
+    last = root.name.rpartition("::")[2]
+    if root.form != "constant" or not (last in t.support_names or last in t.file.modules):
+        return False
+    methods = (item for module in suite.modules(root.name) for item in module.items)
+    return any(
+        isinstance(one, Code) and one.name == name and _CHECK.search(one.span.text)
+        for one in methods
+    )
 
 
 def _is_test_code(t: Tracer, receiver: Value) -> bool:

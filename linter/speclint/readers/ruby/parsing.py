@@ -118,6 +118,10 @@ def _contained(source: Source, data: bytes, root: Node) -> Parsed:
             continue
         end = resume = closing.start()
         if not data.startswith(opening[1] + b"end", end + 1):
+            keyword = data.rfind(b" do", opening.start(), start)
+            if keyword > 0 and data[start:end].strip():  # its `end` is missing
+                blanked.append(Span(source, opening.end(1), start))
+                masked[keyword:end] = b"{ }" + re.sub(rb"[^\n]", b" ", data[keyword + 3 : end])
             continue
         alone = parser.parse(data[opening.start() : end] + b"\nend\n").root_node
         if alone.has_error:
