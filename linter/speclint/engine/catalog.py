@@ -75,8 +75,7 @@ class Catalog:
         if slug in self._enabled:
             return self._enabled[slug]
         if slug not in self._added:  # reading a file costs far less than importing it
-            [folder] = import_module(BUILT_IN_PACKAGE).__path__
-            path = os.path.join(folder, self.packs[slug], f"{slug.replace('-', '_')}.py")
+            path = os.path.join(built_in_folder(), self.packs[slug], f"{slug.replace('-', '_')}.py")
             with open(path, "rb") as file:
                 return b"    default = True" in file.read()
         return self.load(slug).default
