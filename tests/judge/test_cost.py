@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from speclint.judge.prices import Usage, price_of
-from speclint.workflows import metering
+from speclint.workflows import prompts
 from support.judged import VERDICTS, check, judge, many, reasons, stored, till
 
 
@@ -23,7 +23,7 @@ def typing(monkeypatch):
         stdin = None
         stderr = property(lambda self: sys.stderr)
 
-    monkeypatch.setattr(metering, "sys", System())
+    monkeypatch.setattr(prompts, "sys", System())
     return lambda text: setattr(System, "stdin", Terminal(text))
 
 

@@ -11,6 +11,7 @@ from speclint.judge.options import JudgeOptions
 from speclint.judge.prices import PRICE_FORMAT, Price, dollars, parse_price, price_of
 from speclint.model.errors import SpeclintError
 from speclint.reports.text import plural, terminal
+from speclint.workflows.prompts import ask, confirms, has_terminal
 
 _LOG_INTERVAL_SECONDS = 15
 
@@ -45,9 +46,9 @@ def metered(
 def _price(options: JudgeOptions) -> Price:
     given = options.price
     unknown = f"no price is known for the model `{options.model}`, so the cap cannot be kept"
-    if not price_of(options.model, given) and _has_terminal() and not options.yes:
+    if not price_of(options.model, given) and has_terminal() and not options.yes:
         say(f"{unknown[0].upper()}{unknown[1:]}.")
-        given = parse_price(_ask(f"Its price, in {PRICE_FORMAT}: "))
+        given = parse_price(ask(f"Its price, in {PRICE_FORMAT}: "))
     if price := price_of(options.model, given):
         return price
     raise SpeclintError(f"{unknown}; pass --price IN,OUT ({PRICE_FORMAT})")
@@ -64,18 +65,9 @@ def _consents(options: JudgeOptions, price: Price, what: str, sizes: Sequence[Es
         say("The cap is likely to stop the run early; --max-cost raises it.")
     if options.yes:
         return True
-    if not _has_terminal():
+    if not has_terminal():
         raise SpeclintError("there is no terminal to ask for consent; pass --yes to send")
-    return _ask("Send? [y/N] ").strip().lower() in ("y", "yes")
-
-
-def _has_terminal() -> bool:
-    return sys.stdin is not None and not sys.stdin.closed and sys.stdin.isatty()
-
-
-def _ask(prompt: str) -> str:
-    print(prompt, end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline()
+    return confirms("Send?")
 
 
 def _duration(seconds: float) -> str:

@@ -115,25 +115,21 @@ def _finish(
     done: "Done", form: str, file: str | None, quiet: bool, write_evidence: bool | None = False
 ) -> None:
     from speclint.engine.config_files import shown
+    from speclint.workflows.prompts import confirms, has_terminal
     from speclint.workflows.skill import evidence
 
     output.note(() if quiet else done.notes)
     output.emit(done.as_json() if form == "json" else done.as_text(), file)
     if write_evidence and done.exit_code == 2:
         output.note(["no evidence was written, since the judge could not finish"])
-    may_ask = write_evidence is None and form == "text" and not quiet and _is_attended()
+    may_ask = write_evidence is None and form == "text" and not quiet and has_terminal()
     drafts = done.drafts() if write_evidence or may_ask else []
     if drafts and may_ask:
         for draft in drafts:
             output.note([f"{shown(draft.path)} would hold:"])
             click.echo(draft.text, err=True)
-        click.echo(f"Write {'it' if len(drafts) == 1 else 'them'}? [y/N] ", err=True, nl=False)
-        drafts = drafts if sys.stdin.readline().strip().lower() in ("y", "yes") else []
+        drafts = drafts if confirms("Write it?" if len(drafts) == 1 else "Write them?") else []
     for draft in drafts:
         evidence.write(draft)
         output.note(() if quiet else [f"wrote {shown(draft.path)}"])
     sys.exit(done.exit_code)
-
-
-def _is_attended() -> bool:
-    return sys.stdin is not None and not sys.stdin.closed and sys.stdin.isatty()

@@ -1,7 +1,6 @@
 """One `speclint eval` command, from its skills to their recorded runs."""
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -10,7 +9,7 @@ from speclint.judge.options import JudgeOptions
 from speclint.model.errors import SpeclintError, did_you_mean
 from speclint.readers.evals.finder import read_evals
 from speclint.readers.view import View
-from speclint.reports.text import plural, terminal
+from speclint.reports.text import plural
 from speclint.workflows.evals import fallback, planning, records
 from speclint.workflows.evals.checks import one_line
 from speclint.workflows.evals.history import Chosen, History
@@ -20,6 +19,7 @@ from speclint.workflows.evals.runner import Trial, run_trials
 from speclint.workflows.evals.subject import Subject
 from speclint.workflows.evals.targets import runnable_evals, shown
 from speclint.workflows.metering import metered, say
+from speclint.workflows.prompts import confirms, has_terminal
 
 
 class Session:
@@ -167,7 +167,7 @@ def _no_suite(subject: Subject) -> str:
 
 
 def _agrees(trial: Trial, target: str) -> bool:
-    if sys.stdin is None or sys.stdin.closed or not sys.stdin.isatty():
+    if not has_terminal():
         say(f"Pass --write-evals to keep drafted scenarios as {target}.")
         return False
     for result in trial.run.fallback or ():
@@ -175,6 +175,4 @@ def _agrees(trial: Trial, target: str) -> bool:
         say(f"{case.id} ({result.verdict}): {one_line(case.prompt)}")
         for expectation in case.expectations:
             say(f"  - {expectation}")
-    question = terminal(f"Write these as {target}, and run them? [y/N] ")
-    print(question, end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    return confirms(f"Write these as {target}, and run them?")
