@@ -8,7 +8,7 @@ from speclint.model.pages import Block, Page
 from speclint.model.source import Source, Span
 
 _TICKS = re.compile(rb"\\[\\`]|`+")
-_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 _BRACKET = re.compile(rb"\\.|[\[\]]", re.DOTALL)
 _DESTINATION = re.compile(
     rb"""\(\s*+(?:<([^<>\n]++)>|((?:[^\s()<\\]|\\.|\([^\s()]*+\))++))"""
@@ -55,7 +55,7 @@ def comments(page: Page) -> list[Span]:
         Span(source, span.start_byte + found.start(), span.start_byte + found.end())
         for kind, span, *_ in page.blocks
         if kind != "code" and source.data.find(b"<!--", span.start_byte, span.end_byte) >= 0
-        for found in _COMMENT.finditer(without_code(span))
+        for found in COMMENT.finditer(without_code(span))
     ]
 
 
@@ -69,7 +69,7 @@ def destinations(block: Block) -> Iterator[tuple[Span, bool]]:
     text = source.data[base:end]
     if block.kind == "code" or not (b"](" in text or b"<" in text or block.kind == "definition"):
         return
-    text = _COMMENT.sub(lambda comment: b" " * len(comment[0]), without_code(block.span))
+    text = COMMENT.sub(lambda comment: b" " * len(comment[0]), without_code(block.span))
 
     def last_group(match: re.Match[bytes]) -> Span:
         group = match.lastindex or 0

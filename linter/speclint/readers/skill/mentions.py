@@ -9,7 +9,7 @@ from speclint.model.references import Mention
 from speclint.model.skills import Skill
 from speclint.model.source import Span
 from speclint.readers.skill import places
-from speclint.readers.skill.inlines import code_spans
+from speclint.readers.skill.inlines import COMMENT, code_spans
 from speclint.readers.skill.lookup import ancestors, files_below
 from speclint.readers.view import View
 
@@ -20,7 +20,6 @@ _PATH = re.compile(
     r"(?![\w/{<$\[-]|\.\w|\*\w)".encode("latin-1")
 )
 _HINT = re.compile(rb"/[^\s/.]{0,255}+\.")
-_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def mentions(page: Page) -> Iterator[Mention]:
@@ -36,7 +35,7 @@ def _in_block(block: Block) -> Iterator[Mention]:
     source, start, end = block.span
     data = source.data
     spans = iter(() if block.kind == "code" else code_spans(block.span))
-    comments = (Span(source, *found.span()) for found in _COMMENT.finditer(data, start, end))
+    comments = (Span(source, *found.span()) for found in COMMENT.finditer(data, start, end))
     code, comment = next(spans, None), next(comments, None)
     for found in _PATH.finditer(data, start, end):
         if b"/" not in found[0]:
