@@ -24,12 +24,9 @@ def _field(name: str) -> int:
     return cast(int, _LANGUAGE.field_id_for_name(name))
 
 
-ASSERT = kind("assert_statement")
 ASSIGNMENT = kind("assignment")
 ATTRIBUTE = kind("attribute")
 AS_PATTERN = kind("as_pattern")
-BLOCK = kind("block")
-BOOLEAN = kind("boolean_operator")
 CALL = kind("call")
 CLASS = kind("class_definition")
 COMMENT = kind("comment")
