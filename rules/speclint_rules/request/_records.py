@@ -52,7 +52,8 @@ def _record_of(example: Example, value: Value) -> Record | None:
         is_one = not made.name.endswith(("_list", "_pair", "_stubbed"))
         return _made_by(example, made) if is_one else None
     if owner is None:
-        return Record(None) if value.origin == "record" else None
+        is_one = value.origin == "record" and value.form not in ("operator", "list", "mapping")
+        return Record(None) if is_one else None
     if value.name == "new" and owner.form == "constant":
         saves = (call for call in example.test.calls if call.name in ("save", "save!"))
         is_saved = any(call.receiver is value for call in saves)

@@ -3,7 +3,6 @@ from typing import Literal
 
 from speclint import (
     Assertion,
-    Call,
     Criteria,
     Fail,
     Fix,
@@ -13,11 +12,13 @@ from speclint import (
     Request,
     Sample,
     Unsure,
+    Verdict,
     Verdicts,
     same,
 )
 from speclint_rules.request._example import Example, RequestRule
 from speclint_rules.request._freshness import unwrapped
+from speclint_rules.request._in_memory import is_starting_value, may_be_in_step, signed_in_by
 from speclint_rules.request._stored_reads import Read, reloading, stored_reads
 
 _SAMPLE = """RSpec.describe "Invitations" do
@@ -56,14 +57,16 @@ class ReloadAssertions(RequestRule):
 
     It leaves alone a record that is reloaded or found again, a lazy `let` that is first used after
     the request, methods that query each time (`count`, `where`, an association that is not loaded
-    yet), ids, and a record that only supplies the expected value. It asks when the object may not
-    be a record, or when the request is a GET.
+    yet), ids, a record that only supplies the expected value, and an old value that the example
+    goes on to compare with the reloaded one. It asks when the object may not be a record, when a
+    stub hands it to the application or an unknown helper may reload it, and after a GET.
 
     ## Why it matters
 
     The controller changes its own copy of the row. A check that the old copy "did not change" can
     never fail, so that is an error. Devise hands the signed-in object itself to the controller, so
-    a check on that one passes even if nothing was saved.
+    a check that it holds a new value passes even if nothing was saved. A check that it did not
+    change is sound, and is left alone.
 
     ## Example
 
@@ -112,22 +115,32 @@ class ReloadAssertions(RequestRule):
                 if loaded_at is None or (unwrapped(read.holder), loaded_at) in reported:
                     continue
                 request = _request_between(example, loaded_at, read.order)
-                if request is None:
+                if request is None or is_starting_value(example, assertion, read, request):
+                    continue
+                verdict = _verdict(example, assertion, read, request, is_record)
+                if verdict is None:
                     continue
                 reported.add((unwrapped(read.holder), loaded_at))  # one reload mends them all
-                fault = _fault(example, assertion, read, request)
-                name = f"{example.test.name_of(unwrapped(read.holder))}.{read.name}"
-                if not is_record:
-                    yield Unsure(f"Is `{name}` read from a stale database record?", fault, name)
-                elif not _writes(request):
-                    yield Unsure(f"Is `{name}` meant to show what this GET stored?", fault, name)
-                else:
-                    yield fault
+                yield verdict
                 break
         if not seen:
             yield NotApplicable("no assertion reads a record's stored state")
         elif not reported:
             yield Pass("each record is reloaded, or read afresh, after the request")
+
+
+def _verdict(
+    example: Example, assertion: Assertion, read: Read, request: Request, is_record: bool
+) -> Verdict | None:
+    if signed_in_by(example, read, request) and _expects_no_effect(example, assertion, read):
+        return None  # what the controller did not assign to this object, it did not save
+    fault = _fault(example, assertion, read, request)
+    name = f"{example.test.name_of(unwrapped(read.holder))}.{read.name}"
+    if not is_record or may_be_in_step(example, read):
+        return Unsure(f"Is `{name}` read from a stale database record?", fault, name)
+    if not _writes(request):
+        return Unsure(f"Is `{name}` meant to show what this GET stored?", fault, name)
+    return fault
 
 
 def _writes(request: Request) -> bool:
@@ -155,7 +168,7 @@ def _fault(example: Example, assertion: Assertion, read: Read, request: Request)
     message = f"`{what}` is read from a copy loaded before the request, so "
     cause = Related(request.span.first_line(), "the request works on its own copy")
     hollow = _claims_no_change(assertion, read) or bool(_NO_CHANGE.search(example.test.title))
-    if handover := _handed_to_warden(example, read):
+    if handover := signed_in_by(example, read, request):
         message, hollow = f"`{what}` is read from the signed-in object in memory, so ", False
         cause = Related(handover.span.first_line(), "the request gets this very object")
     return Fail(
@@ -169,11 +182,14 @@ def _fault(example: Example, assertion: Assertion, read: Read, request: Request)
     )
 
 
-def _handed_to_warden(example: Example, read: Read) -> Call | None:
-    """Devise's own helpers give the controller the test's object, and load no other."""
-    holder = unwrapped(read.holder)
-    sign_ins = (call for call in example.test.calls if call.name in ("sign_in", "login_as"))
-    return next((call for call in sign_ins if holder in map(unwrapped, call.args)), None)
+def _expects_no_effect(example: Example, assertion: Assertion, read: Read) -> bool:
+    """Ruling out one value is not this: it passes whatever else was assigned or saved."""
+    if assertion.negated and assertion.kind in ("equality", "identity"):
+        return False
+    is_denial = assertion.negated or any(one.literal is False for one in assertion.expected)
+    if is_denial and (read.name.endswith("?") or assertion.kind == "change"):
+        return True
+    return _claims_no_change(assertion, read) or bool(_NO_CHANGE.search(example.test.title))
 
 
 def _claims_no_change(assertion: Assertion, read: Read) -> bool:
