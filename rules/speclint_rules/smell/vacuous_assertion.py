@@ -1,6 +1,8 @@
 from speclint import (
     Assertion,
+    Call,
     Criteria,
+    Exit,
     Fail,
     Pass,
     Rule,
@@ -15,7 +17,11 @@ from speclint import (
 from ._intent import is_about_constructing
 from ._steps import CANNOT_FAIL, own_checks, plain, short_name
 from ._strength import builds_its_own_type, excuse, is_boolean, matches_anything, weakness
+from ._words import phrase, says
 
+_BUILDS = (
+    r"can (?:be )?(?:creat|buil|init|instantiat)\w+|(?:initiali[sz]|instantiat)\w+ (?:with|from)"
+)
 _ANY_ERROR = "Name the error class, or match its message"
 _EXACT = "Compare it with the value that you expect"
 
@@ -115,9 +121,11 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
     first, span = weak[0], weak[0].span.first_line()
     fault = None
     if all(check.kind == "raises" for check in weak):
+        if _raises_its_own(test):
+            return Pass("it raises the error itself, to have one to work with", near_miss=True)
         fault = Fail(span, "Any error passes this test, even one from a typing mistake", _ANY_ERROR)
     elif all(map(builds_its_own_type, weak)):
-        if is_about_constructing(test):
+        if is_about_constructing(test) or says(phrase(test.title), _BUILDS):
             return Pass("it says that building the object is the point", near_miss=True)
         message = f"The only check is that `{short_name(first.expected[0])}` builds its own class"
         fault = Fail(span, message, "Check what the new object holds or does")
@@ -134,6 +142,12 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
     what = f"`{first.actual_span.brief(40)}` {weakness(first)}"
     fault = Fail(first.span.first_line(), f"The test checks no more than that {what}", _EXACT)
     return Unsure(f"The test checks only that {what}. Could it state the value exactly?", fault)
+
+
+def _raises_its_own(test: Test) -> bool:
+    inside = [step for step in test.steps if any(one.kind == "raises" for one in step.guards)]
+    runs_code = any(isinstance(step, Call) and step.callee != "builtin" for step in inside)
+    return not runs_code and any(isinstance(step, Exit) for step in inside)
 
 
 def _is_in_own_callback(test: Test, check: Assertion) -> bool:
@@ -159,7 +173,7 @@ def _accepts_any_error(test: Test, check: Assertion) -> bool:
 
 def _slip(check: Assertion) -> Fail | None:
     """A check that was meant to be strong. It is a fault even beside others."""
-    if check.negated:
+    if check.negated or (check.guards and check.guards[-1].kind == "raises"):
         return None
     if check.kind == "truthiness" and check.actual is not None:
         actual, note = check.actual, check.message
