@@ -1,9 +1,8 @@
 """How a path without a check is explained."""
 
-import re
 from collections.abc import Sequence
 
-from speclint import Assertion, Fail, Gap, Guard, Parameters, Related, Test, Value, same
+from speclint import Assertion, Call, Fail, Gap, Guard, Parameters, Related, Test, Value, same
 
 _QUESTIONS = ("nil?", "present?", "blank?", "empty?", "any?", "not", "is", "is not")
 
@@ -33,15 +32,18 @@ def explain(test: Test, gap: Gap, parameters: Parameters) -> Fail:
     return Fail(span, message, help, related=related)
 
 
-def raises_by_itself(test: Test, gap: Gap) -> bool:
-    """Whether a handler's `try` runs only the test's own code, which is there to raise."""
-    if gap.kind != "handler" or gap.guard is None:
+def is_oversight(test: Test, gap: Gap, parameters: Parameters) -> bool:
+    """Whether a condition that does not hold is a slip, and not a way to switch the test off."""
+    guard = gap.guard
+    if guard is None or gap.check.frame.kind != "body":
         return False
-    tried = gap.guard.arms[0]
-    if any(call.callee != "builtin" and tried in call.guards for call in test.calls):
+    busy = {one for step in test.steps for one in step.guards}
+    if any(arm.written and arm not in busy for arm in guard.arms):  # `pass`, or `return`
         return False
-    # Reading a property, or an operator, runs production code without a call.
-    return re.search(r"\w[.\[]|\]", tried.span.text) is None or "/ 0" in tried.span.text
+    if parameters:
+        return True
+    parts = (part for arm in guard.arms if arm.subject for part in arm.subject.parts())
+    return not test.included_at and all(one.frame.kind in ("body", "let") for one in parts)
 
 
 def accepted_failure(checks: Sequence[Assertion]) -> Fail | None:
@@ -68,7 +70,12 @@ def _restates(arm: Guard, check: Assertion) -> bool:
     denials = [one for one in check.expected if one.name == "nil" or one.literal is False]
     is_nil = bool(denials) and not check.negated
     is_absent = check.kind in ("truthiness", "presence") and check.negated
-    return (is_nil or is_absent) and any(same(one, check.actual) for one in _tested(arm.subject))
+    return (is_nil or is_absent) and any(_is(one, check.actual) for one in _tested(arm.subject))
+
+
+def _is(one: Value, other: Value | None) -> bool:
+    has_block = isinstance(one, Call) and one.block is not None  # which `same` does not compare
+    return one is other or (same(one, other) and not has_block)
 
 
 def _tested(condition: Value) -> list[Value]:

@@ -1,16 +1,109 @@
-"""Whether a loop is over a result that broken code could leave empty."""
+"""Whether a loop is over a result that broken code could leave empty, with no test failing.
 
-from speclint import Call, Gap, Test, Value, same
+Most loops in tests are over fixtures, settings and registries. So a loop is at fault only if its
+collection can be traced to what the test does.
+"""
 
-_QUERIES = ("all", "where", "filter", "order", "pluck")
+import re
+from collections.abc import Sequence
+
+from speclint import Assertion, Call, Gap, Test, Value, same
+
+from ._lineage import inputs_of, is_constructor, is_key, lineage
+from ._neighbours import is_pinned_nearby
+
+_QUERIES = frozenset(
+    """all where filter order pluck find find_by find_each includes joins unscoped exclude
+    order_by""".split()
+)
+_PICKS = frozenset("except slice without values_at fetch pop take drop".split())
+_NEVER_EMPTY = frozenset("split splitlines lines each_line chars bytes iterdir".split())
+_RUNS = re.compile(r"call|perform|run|execute|as_json|to_\w+")
+_ONLY_FORM = ("type", "shape", "presence")
 _SAME_SIZE = ("reload", "to_a", "map", "collect", "pluck", "each", "sort", "sort_by")
 
 
-def checks_the_items(gap: Gap) -> bool:
+def may_hide_a_bug(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool:
+    collection = gap.collection
+    if collection is None or not _checks_the_items(gap) or all(map(_only_forbids, checks)):
+        return False
+    links = [link for link in lineage(collection) if not is_key(link)]
+    only_form = all(check.kind in _ONLY_FORM or check.alternative for check in checks)
+    if not links or _is_input(test, collection):
+        return False
+    is_outcome = _is_returned(test, links, only_form) or _is_stored(test, links)
+    return is_outcome and not is_pinned_nearby(test, collection)
+
+
+def _is_returned(test: Test, links: list[Value], only_form: bool) -> bool:
+    """Whether it is what the test's own call gives back, or one member of that."""
+    first = links[0]
+    if first.name in _NEVER_EMPTY or first.name.isupper():
+        return False
+    if first.origin == "response":
+        return not first.keywords  # Capybara's `minimum:` and `count:` are checks
+    if _is_action(first):
+        maker = first.receiver
+        if inputs_of(first):
+            return not any(map(_is_blank, first.args[:1]))
+        if maker is not None and is_constructor(maker) and _is_by_the_test(maker):
+            return bool(inputs_of(maker)) or (not only_form and maker.frame.kind != "helper")
+        if maker is None or maker.form == "constant":
+            return not only_form
+    if inputs_of(first) or len(links) < 2 or not _is_action(owner := links[1]):
+        return False
+    # An object that the test goes on to work with is its setup.
+    is_worked_on = any(call.receiver is owner and call.name != first.name for call in test.calls)
+    return not is_worked_on and bool(inputs_of(owner) or _RUNS.fullmatch(owner.name))
+
+
+def _is_action(link: Value) -> bool:
+    if not isinstance(link, Call) or link.callee != "production" or is_constructor(link):
+        return False
+    has_default = link.name == "get" and len(link.args) == 2
+    only_reads = link.name.rstrip("!") in _QUERIES or link.name in _PICKS or has_default
+    return not only_reads and _is_by_the_test(link)
+
+
+def _is_by_the_test(value: Value) -> bool:
+    return value.frame.root.kind in ("body", "let")
+
+
+def _is_blank(value: Value) -> bool:
+    is_empty = value.form in ("list", "mapping") and not value.args
+    return is_empty or (value.form == "literal" and value.literal in ("", None))
+
+
+def _is_stored(test: Test, links: list[Value]) -> bool:
+    """Whether it is the rows of a table that only the test's action can have filled."""
+    *queries, model = links
+    if test.framework != "rspec" or model.form != "constant":  # the others load fixtures
+        return False
+    if not queries or any(link.name not in _QUERIES for link in queries):
+        return False
+    start = getattr(queries[-1], "order", 0)
+    earlier = [one for one in test.calls if one.order < start and not one.frame.root.everywhere]
+    actions = [one for one in earlier if _is_action(one) and not one.name.startswith("create")]
+    given = {part for action in actions for part in action.parts()}
+    table = model.name.rpartition("::")[2].lower()
+    for made in (one for one in earlier if one.name.startswith("create")):
+        kind = (made.args[0].string if made.args else None) or made.root.name
+        if made not in given or kind.replace("_", "").lower().endswith(table):
+            return False
+    return bool(actions)
+
+
+def _only_forbids(check: Assertion) -> bool:
+    """A claim that no item is so may be meant to hold when there is none."""
+    is_nil = any(one.form == "literal" and one.literal is None for one in check.expected)
+    return check.negated != is_nil
+
+
+def _checks_the_items(gap: Gap) -> bool:
     """Whether a loop's items are what is checked, rather than input or the expected values."""
     actual = gap.check.actual
     if gap.guard is None or actual is None or actual.origin == "literal":
-        return True
+        return actual is not None or gap.check.kind != "other"
     for expected in gap.check.expected:  # two results, compared key by key
         is_apart = all(link.form != "element" for link in expected.chain())
         if expected.origin == "production" and is_apart:
@@ -28,55 +121,11 @@ def checks_the_items(gap: Gap) -> bool:
     return False
 
 
-def is_input(test: Test, collection: Value) -> bool:
+def _is_input(test: Test, collection: Value) -> bool:
     """Whether the collection belongs to something that the test hands to production code."""
     owners = {link for link in collection.chain() if link.form != "constant"}
     handed = (call for call in test.calls if call.callee == "production" and not call.guards)
     return any(not owners.isdisjoint(call.args) for call in handed if call not in owners)
-
-
-def is_standing_data(test: Test, collection: Value) -> bool:
-    """Whether the setup decides its size: a fixed table, a fixture, or rows that the test made."""
-    links = list(collection.chain())
-    root = links[-1]
-    if root.origin == "record" and any(_adds_to(call, root) for call in test.calls):
-        return True
-    if _is_supplied(test, links):
-        return True
-    end = max((link.order for link in links if isinstance(link, Call)), default=0)
-    others = [c for c in test.calls if c.callee != "builtin" and not c.frame.root.everywhere]
-    if root.form == "constant" and len(links) > 1 and links[-2].name == "all":
-        return all(call.order >= end or call in links for call in others)
-    is_read_only = not any(call.in_body and not call.guards for call in others)
-    return is_read_only and collection.origin != "response"
-
-
-def _is_supplied(test: Test, links: list[Value]) -> bool:
-    """Whether it reads back what the setup made: rows of one kind, or a list that it passed in."""
-    if links[0].origin == "response":
-        return False
-    made = [one for one in links if isinstance(one, Call) and one.callee == "production"]
-    if any(not one.in_body and one.frame.kind != "let" for one in made[-1:]) and len(made) > 1:
-        return not any(one.in_body and (one.args or one.keywords) for one in made)
-    lists = (arg for one in links[1:] for arg in one.args if arg.form in ("list", "comprehension"))
-    if links[0].form == "attribute" and any(arg.args for arg in lists):
-        return True
-    query = next((one for one in made[::-1] if one.name in _QUERIES), None)
-    read = _letters(" ".join(one.name for one in links))
-    created = (one for one in test.calls if one.name.startswith("create") and one not in links)
-    kinds = (one.args[0].string if one.args else one.root.name for one in created)
-    return query is not None and any(kind and _letters(kind) in read for kind in kinds)
-
-
-def _letters(name: str) -> str:
-    return name.replace("_", "").lower()
-
-
-def _adds_to(call: Call, owner: Value) -> bool:
-    if call.origin != "record" or call is owner or not call.name.startswith("create"):
-        return False
-    given = (call.receiver, *call.args, *call.keywords.values())
-    return any(one is not None and one.root is owner for one in given)
 
 
 def is_written_empty(test: Test, collection: Value) -> bool:

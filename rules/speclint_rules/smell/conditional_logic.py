@@ -16,16 +16,12 @@ from speclint import (
     Verdicts,
     gaps,
     is_unconditional,
+    sign_in_around,
     supply_of,
 )
-from speclint_rules.smell._gaps import accepted_failure, explain, raises_by_itself
-from speclint_rules.smell._loops import (
-    checks_the_items,
-    is_input,
-    is_known_filled,
-    is_standing_data,
-    is_written_empty,
-)
+from speclint_rules.smell._gaps import accepted_failure, explain, is_oversight
+from speclint_rules.smell._handlers import expects_the_error, raises_by_itself
+from speclint_rules.smell._loops import is_known_filled, is_written_empty, may_hide_a_bug
 
 
 class ConditionalLogic(Rule):
@@ -40,7 +36,11 @@ class ConditionalLogic(Rule):
     - checks that all sit in a loop, or an `all`, over a result whose size is never checked;
     - a parameter set that takes a path with no check.
 
-    Any other path without a check is undecided, as is a loop whose size the setup may decide.
+    A loop is reported only if its collection is what the test's own call or request gave back, or
+    rows that only that call can have stored, and no other test in the file checks its size.
+
+    Any other path without a check is undecided. So are a loop over fixtures or settings, a loop
+    that only forbids something, and a handler in a test that allows the code to succeed.
 
     ## Why it matters
 
@@ -112,12 +112,15 @@ class ConditionalLogic(Rule):
 
 def _own_checks(test: Test) -> list[Assertion]:
     """Without the checks that setup code makes on itself."""
-    return [
+    checks = [
         check
         for check in test.assertions
         if (root := check.context.frame.root).kind == "body"
         or (not root.everywhere and (root.kind != "before" or check.kind == "interaction"))
     ]
+    if checks and any(guard.kind == "handler" for guard in checks[-1].guards):
+        return [check for check in checks if not sign_in_around(test, check)]
+    return checks
 
 
 def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
@@ -133,7 +136,7 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
             continue
         if _only_chooses_to_raise(test, found) and not (never_checks and found[0].kind == "never"):
             continue
-        uncertain = [gap for gap in found if not _is_certain(test, gap, parameters)]
+        uncertain = [gap for gap in found if not _is_certain(test, gap, checks, parameters)]
         gap = (uncertain or found)[0]
         if not uncertain and not (gap.kind != "loop" and _may_check_elsewhere(test, gap)):
             return explain(test, gap, parameters)
@@ -147,25 +150,28 @@ def _may_check_elsewhere(test: Test, gap: Gap) -> bool:
     """Whether an unresolved helper, called for what it does, lies on the silent path."""
     used = {part for call in test.calls for part in (call.receiver, *call.args)}
     used |= {binding.value for binding in test.bindings}
+    start = gap.check.order if gap.kind == "handler" else -1  # what comes first sets up the error
     return any(
         call.callee == "unresolved"
         and call.in_body
+        and call.order > start
         and gap.guard not in call.guards
         and call not in used
         for call in test.calls
     )
 
 
-def _is_certain(test: Test, gap: Gap, parameters: Parameters) -> bool:
-    if gap.kind == "loop":
-        collection = gap.collection
-        if collection is not None and is_written_empty(test, collection):
-            return True
-        if collection is None or supply_of(collection, parameters) != "production":
-            return False
-        is_given = is_input(test, collection) or is_standing_data(test, collection)
-        return checks_the_items(gap) and not is_given
-    return gap.kind == "handler" or (gap.kind == "never" and gap.check.frame.kind == "body")
+def _is_certain(test: Test, gap: Gap, checks: list[Assertion], parameters: Parameters) -> bool:
+    if gap.kind == "handler":
+        return expects_the_error(test, gap, checks)
+    if gap.kind == "never":
+        return is_oversight(test, gap, parameters)
+    if gap.collection is None:
+        return False
+    if is_written_empty(test, gap.collection):
+        return True
+    is_produced = supply_of(gap.collection, parameters) == "production"
+    return is_produced and may_hide_a_bug(test, gap, checks)
 
 
 def _only_chooses_to_raise(test: Test, found: Sequence[Gap]) -> bool:

@@ -1,0 +1,68 @@
+"""Whether another test of the file would fail if a collection were empty."""
+
+from collections.abc import Iterator
+
+from speclint import Assertion, Test, Value, is_unconditional
+
+from ._lineage import inputs_of, is_key, lineage
+from ._words import phrase, says
+
+Spelling = tuple[tuple[str, ...], ...]
+
+_SELECTS = r"only|filter\w*|match\w*|search\w*|restrict\w*"
+_MEASURES = frozenset("size length count any? empty? present? blank?".split())
+
+
+def is_pinned_nearby(test: Test, collection: Value) -> bool:
+    """A neighbour that guards a loop of its own is no excuse: it shows what this test left out."""
+    # If the input chooses the items, only the same input shows that some are chosen. A one-liner
+    # checks one part of a result, and leaves the rest to its group.
+    by_input = says(phrase(test.title), _SELECTS)
+    by_key = bool(test.title)
+    wanted = _spelling(test, lineage(collection), by_input, by_key)
+    neighbours = (one for one in test.file.tests if one is not test and one.state == "runs")
+    for other in neighbours:
+        if all(map(is_unconditional, other.assertions)):
+            pinned = (links for check in other.assertions for links in _pinned_by(check))
+            if any(_spelling(other, links, by_input, by_key) == wanted for links in pinned):
+                return True
+    return False
+
+
+def _pinned_by(check: Assertion) -> Iterator[list[Value]]:
+    """The lineage of each collection that must hold something for the check to pass."""
+    if check.actual is None or _allows_nothing(check):
+        return
+    links = lineage(check.actual)
+    if not links or check.kind != "type":
+        yield links
+    for index, link in enumerate(links, 1):
+        if link.name in _MEASURES or is_key(link):
+            yield links[index:]
+
+
+def _allows_nothing(check: Assertion) -> bool:
+    if check.kind in ("equality", "identity") and check.expected:
+        wanted = check.expected[0]
+        is_empty = wanted.form in ("list", "mapping") and not wanted.args
+        return (is_empty or (wanted.form == "literal" and not wanted.literal)) != check.negated
+    return check.negated
+
+
+def _spelling(test: Test, links: list[Value], by_input: bool, by_key: bool) -> Spelling:
+    """Equal for two tests that get a collection in the same way."""
+    spelt = [
+        (link.name, *(one.span.text for one in inputs_of(link) if by_input or _names_a_part(link)))
+        for link in links
+        if by_key or not is_key(link)
+    ]
+    for request in test.requests[-1:]:
+        asked = request.call if by_input else request.path
+        spelt.append((request.verb, asked.span.text if asked else ""))
+    return tuple(spelt)
+
+
+def _names_a_part(link: Value) -> bool:
+    """A key, a selector on a page, or one of a controller's variables."""
+    is_on_a_page = link.origin == "response" and any(one.string for one in link.args[:1])
+    return is_key(link) or is_on_a_page or link.name == "assigns"
