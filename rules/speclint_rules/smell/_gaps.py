@@ -1,8 +1,19 @@
-"""How a path without a check is explained."""
+"""What a branch without a check means, and how a path without one is explained."""
 
 from collections.abc import Sequence
 
-from speclint import Assertion, Call, Fail, Gap, Guard, Parameters, Related, Test, Value, same
+from speclint import (
+    Assertion,
+    Call,
+    Fail,
+    Gap,
+    Guard,
+    Parameters,
+    Related,
+    Test,
+    Value,
+    same,
+)
 
 _QUESTIONS = ("nil?", "present?", "blank?", "empty?", "any?", "not", "is", "is not")
 
@@ -44,6 +55,26 @@ def is_oversight(test: Test, gap: Gap, parameters: Parameters) -> bool:
         return True
     parts = (part for arm in guard.arms if arm.subject for part in arm.subject.parts())
     return not test.included_at and all(one.frame.kind in ("body", "let") for one in parts)
+
+
+def only_chooses_to_raise(test: Test, found: Sequence[Gap], never_checks: bool) -> bool:
+    """One arm expects an error, and the other runs the code and expects none."""
+    for gap in found:
+        if gap.kind not in ("never", "arm") or gap.check.kind != "raises" or gap.guard is None:
+            continue
+        if _asks_which_error(gap.check, gap.guard):
+            return True
+        others = set(gap.guard.arms) - {gap.guard}
+        if any(others.intersection(call.guards) for call in test.calls):
+            # If no set expects the error, what the sets do expect goes unused.
+            return not (never_checks and found[0].kind == "never")
+    return False
+
+
+def _asks_which_error(check: Assertion, guard: Guard) -> bool:
+    """`if error:` around `raises(error)`, where the parameter may name none."""
+    asked = {part for arm in guard.arms if arm.subject for part in arm.subject.parts()}
+    return any(one.form == "parameter" and one in asked for one in check.expected)
 
 
 def accepted_failure(checks: Sequence[Assertion]) -> Fail | None:

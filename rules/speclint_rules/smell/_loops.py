@@ -18,6 +18,7 @@ _QUERIES = frozenset(
 )
 _PICKS = frozenset("except slice without values_at fetch pop take drop".split())
 _NEVER_EMPTY = frozenset("split splitlines lines each_line chars bytes iterdir".split())
+_BUILT_IN_METHODS = frozenset({"[]", *dir(str), *dir(bytes), *dir(dict), *dir(list)})
 _RUNS = re.compile(r"call|perform|run|execute|as_json|to_\w+")
 _ONLY_FORM = ("type", "shape", "presence")
 _SAME_SIZE = ("reload", "to_a", "map", "collect", "pluck", "each", "sort", "sort_by")
@@ -29,7 +30,7 @@ def may_hide_a_bug(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool:
         return False
     links = [link for link in lineage(collection) if not is_key(link)]
     only_form = all(check.kind in _ONLY_FORM or check.alternative for check in checks)
-    if not links or _is_input(test, collection):
+    if not links or _is_input(test, collection) or _runs_each_item(test, checks):
         return False
     is_outcome = _is_returned(test, links, only_form) or _is_stored(test, links)
     return is_outcome and not is_pinned_nearby(test, collection)
@@ -119,6 +120,15 @@ def _checks_the_items(gap: Gap) -> bool:
         if value.form == "operator" or (isinstance(value, Call) and value.callee == "builtin"):
             stack += value.args
     return False
+
+
+def _runs_each_item(test: Test, checks: Sequence[Assertion]) -> bool:
+    """Whether the items are input, and a method of each is under test. In Ruby any read is one."""
+    if test.framework not in ("pytest", "unittest"):
+        return False
+    parts = (part for check in checks if check.actual for part in check.actual.parts())
+    calls = (one for one in parts if isinstance(one, Call) and one.name not in _BUILT_IN_METHODS)
+    return any(call.receiver and call.receiver.form == "element" for call in calls)
 
 
 def _is_input(test: Test, collection: Value) -> bool:

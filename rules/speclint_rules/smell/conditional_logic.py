@@ -1,5 +1,3 @@
-from collections.abc import Sequence
-
 from speclint import (
     Assertion,
     Criteria,
@@ -19,7 +17,12 @@ from speclint import (
     sign_in_around,
     supply_of,
 )
-from speclint_rules.smell._gaps import accepted_failure, explain, is_oversight
+from speclint_rules.smell._gaps import (
+    accepted_failure,
+    explain,
+    is_oversight,
+    only_chooses_to_raise,
+)
 from speclint_rules.smell._handlers import expects_the_error, raises_by_itself
 from speclint_rules.smell._loops import is_known_filled, is_written_empty, may_hide_a_bug
 
@@ -134,7 +137,7 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
             continue
         if any(raises_by_itself(test, gap) for gap in found):
             continue
-        if _only_chooses_to_raise(test, found) and not (never_checks and found[0].kind == "never"):
+        if only_chooses_to_raise(test, found, never_checks):
             continue
         uncertain = [gap for gap in found if not _is_certain(test, gap, checks, parameters)]
         gap = (uncertain or found)[0]
@@ -172,13 +175,3 @@ def _is_certain(test: Test, gap: Gap, checks: list[Assertion], parameters: Param
         return True
     is_produced = supply_of(gap.collection, parameters) == "production"
     return is_produced and may_hide_a_bug(test, gap, checks)
-
-
-def _only_chooses_to_raise(test: Test, found: Sequence[Gap]) -> bool:
-    """One arm expects an error, and the other runs the code and expects none."""
-    for gap in found:
-        if gap.kind in ("never", "arm") and gap.check.kind == "raises" and gap.guard:
-            others = set(gap.guard.arms) - {gap.guard}
-            if any(others.intersection(call.guards) for call in test.calls):
-                return True
-    return False

@@ -1,3 +1,5 @@
+import re
+
 from speclint import (
     Assertion,
     Call,
@@ -22,6 +24,7 @@ from ._words import phrase, says
 _BUILDS = (
     r"can (?:be )?(?:creat|buil|init|instantiat)\w+|(?:initiali[sz]|instantiat)\w+ (?:with|from)"
 )
+_EXCUSED = re.compile(r"#.*(?:noqa:.*(?:B017|PT011)|rubocop:disable.*UnspecifiedException)")
 _ANY_ERROR = "Name the error class, or match its message"
 _EXACT = "Compare it with the value that you expect"
 
@@ -121,6 +124,8 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
     first, span = weak[0], weak[0].span.first_line()
     fault = None
     if all(check.kind == "raises" for check in weak):
+        if _EXCUSED.search(span.source.line_span(span.line, span.line).text):
+            return Pass("its author has told another linter that any error will do", near_miss=True)
         if _raises_its_own(test):
             return Pass("it raises the error itself, to have one to work with", near_miss=True)
         fault = Fail(span, "Any error passes this test, even one from a typing mistake", _ANY_ERROR)
