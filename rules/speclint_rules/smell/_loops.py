@@ -17,7 +17,7 @@ _QUERIES = frozenset(
     order_by""".split()
 )
 _PICKS = frozenset("except slice without values_at fetch pop take drop".split())
-_NEVER_EMPTY = frozenset("split splitlines lines each_line chars bytes iterdir".split())
+_NEVER_EMPTY = frozenset("split splitlines each_line chars bytes iterdir".split())
 _BUILT_IN_METHODS = frozenset({"[]", *dir(str), *dir(bytes), *dir(dict), *dir(list)})
 _RUNS = re.compile(r"call|perform|run|execute|as_json|to_\w+")
 _ONLY_FORM = ("type", "shape", "presence")
