@@ -75,9 +75,10 @@ def _inner(node: Node) -> Node:
 def _check_call(t: Tracer, node: Node, call: Call) -> None:
     name = call.name
     if call.order < 0:
-        if hasattr(call, "expected"):  # `pytest.raises(Error)`, without its `with`
+        # `pytest.raises(Error)`, without its `with`
+        if hasattr(call, "expected") and not t.is_behind("raises", "action"):
             t.dead(node, "no-matcher", call)
-    elif name in _EXCEPTIONS or name.endswith(("Error", "Exception")):
+    elif name in _EXCEPTIONS or (name.endswith(("Error", "Exception")) and name[0].isupper()):
         is_builtin = call.callee == "builtin" and name in _EXCEPTIONS
         innermost = t.context.guards[-1].kind if t.context.guards else None
         if (is_builtin or innermost == "handler") and not t.is_behind("raises", "action"):

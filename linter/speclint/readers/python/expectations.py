@@ -126,7 +126,7 @@ def run_raising(t: Tracer, expectation: Expectation, body: Node) -> None:
             is_action = not isinstance(steps[-1] if steps else None, Binding)
         elif raiser and (reads_error or not may_be_a_check):
             checks = [one for one in checks if one.kind != "failure"]
-            is_harmless = _cannot_raise(calls, checks, is_action)
+            is_harmless = _cannot_raise(calls, checks, is_action) and not _raises_its_own(checks)
             if reads_error or (is_harmless and not _is_lookup_expected(names, checks)):
                 after += [(statement, one) for one in checks]
             else:
@@ -168,6 +168,11 @@ def _cannot_raise(calls: list[Call], checks: list[Assertion], is_action: bool) -
     only_reads = all(map(_only_reads, calls))
     compares = all(one.kind == "interaction" or one.expected for one in checks)
     return only_reads and compares and not any(one.kind == "raises" for one in checks)
+
+
+def _raises_its_own(checks: list[Assertion]) -> bool:
+    """A call such as `raise_for_status` checks by raising its library's error."""
+    return any(one.kind == "other" and "assert" not in one.matcher.lower() for one in checks)
 
 
 def _only_reads(call: Call) -> bool:

@@ -140,7 +140,8 @@ def run_body(t: Tracer, function: Function, on_yield: Callable[[Value], None] | 
             t.settle(nested, node)
     t.running.pop()
     t.returns, t.on_yield, t.nested = outer
-    t.ended = None if ended in ("return", "next") else ended
+    # If any path returns, the caller goes on, though the last one written may raise or skip.
+    t.ended = None if returns or ended in ("return", "next") else ended
     if yields:  # a generator, which runs only as far as it is asked to
         t.ended = None
         return Value("unknown", _at_least_unknown(yields), node, context, function.name)

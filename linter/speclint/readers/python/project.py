@@ -19,6 +19,7 @@ from speclint.readers.workspace import Workspace
 _STANDARD = sys.stdlib_module_names | {
     "annotationlib", "compression", "tomllib", "distutils", "imp", "asyncore", "cgi", "telnetlib",
 }  # fmt: skip
+_RUNNERS = ("pytest", "unittest", "mock")
 
 
 class Project:
@@ -105,7 +106,9 @@ class Project:
 
     def _library(self, top: str) -> Callee:
         if top in self.vocabulary["python-test-libraries"]:
-            return "framework"
+            # In its own repository, a test library is the code under test.
+            is_own = top not in _RUNNERS and self._locate(top) in (top, f"src/{top}")
+            return "production" if is_own else "framework"
         # The standard library's `test` is hardly ever what a project means by that name.
         return "builtin" if top in _STANDARD and top != "test" else "production"
 
