@@ -54,6 +54,7 @@ from speclint.model.steps import (
     Request,
 )
 from speclint.model.suite import FileSummary, SuiteFault, SuiteRule, TestSummary
+from speclint.model.suite_setup import SuiteSetup
 from speclint.model.tests import Group, Test, TestFile
 from speclint.model.values import Call, Origin, Value
 from speclint.model.verdicts import (
@@ -139,6 +140,7 @@ __all__ = [
     "Span",
     "SuiteFault",
     "SuiteRule",
+    "SuiteSetup",
     "Suppression",
     "Test",
     "TestFile",

@@ -25,6 +25,10 @@ class ProductionCode:
         """Every definition of a name."""
         raise NotImplementedError
 
+    def gives(self, name: str, value: str) -> bool:
+        """Whether some line has a name and then this value, as a default or an assignment does."""
+        raise NotImplementedError
+
     def documents(self, name: str) -> bool:
         """Whether the project's manual mentions a name, which makes it part of the interface."""
         raise NotImplementedError

@@ -18,6 +18,7 @@ T = TypeVar("T")
 _PROVIDERS = {
     "RailsApp": "speclint.readers.rails.app",
     "ProductionCode": "speclint.readers.production",
+    "SuiteSetup": "speclint.readers.suite_setup",
 }
 
 

@@ -1,6 +1,7 @@
 """Finds writes to the state of the whole process, and whether anything undoes them."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from speclint import Binding, Call, Test, Value
@@ -99,22 +100,6 @@ def _is_the_tests_own_class(test: Test, write: Write) -> bool:
     return all(f"{write.target} =" in text for text in users)
 
 
-def is_plain_leak(test: Test, write: Write) -> bool:
-    """Whether it surely leaves a value of the test's own, and does not reset, save or set up."""
-    value = write.value
-    if write.holder in test.file.vocabulary["environments"]:
-        return value is None or value.origin != "unknown"
-    if value is None or write.key.startswith("_"):
-        return False
-    is_blank = (value.form in ("list", "mapping") and not value.args) or value.name == "nil"
-    is_off = value.form == "literal" and not value.literal
-    if is_blank or (is_off and not write.step.in_body):
-        return False
-    is_new = value.form == "call" and (value.name == "new" or value.name[:1].isupper())
-    is_own = value.origin in ("literal", "double") or value.form == "function"
-    return value.frame.root.kind != "definition" and (is_own or (is_new and write.step.in_body))
-
-
 def why_restored(test: Test, write: Write, writes: list[Write]) -> str:
     """How the test puts back what a write changed, or nothing if it does not."""
     end = max(write.step.order, *(one.order for one in test.assertions if one.in_body), -1)
@@ -183,12 +168,15 @@ def _puts_back(write: Write) -> bool:
 
 def _is_ensured(write: Write) -> bool:
     """Whether it stands in a `finally` or an `ensure`, which the model gives no guard."""
+    return any(re.match(r"\s*(?:finally|ensure)\b", text) for text in enclosing_lines(write))
+
+
+def enclosing_lines(write: Write) -> Iterator[str]:
+    """The lines that open each block around a write, within its test, hook or helper."""
     span = write.step.span
-    *above, line = span.source.line_span(write.step.frame.span.line, span.line).text.split("\n")
-    depth = len(line) - len(line.lstrip())
-    for text in reversed(above):
+    lines = span.source.line_span(write.step.frame.span.line, span.line).text.split("\n")
+    depth = len(lines[-1]) - len(lines[-1].lstrip())
+    for text in reversed(lines[1:-1]):
         if text.strip() and (indent := len(text) - len(text.lstrip())) < depth:
-            if re.match(r"\s*(?:finally|ensure)\b", text):
-                return True
+            yield text
             depth = indent
-    return False

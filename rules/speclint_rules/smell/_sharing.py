@@ -12,6 +12,7 @@ _EMPTIES = ("clear", "replace")
 _REMOVES = (*_EMPTIES, "pop", "popitem", "remove", "discard", "delete", "shift", "__delitem__")
 _MAY_CHANGE = r"(?:add|register|set|put|increment|insert|record|enqueue|append|push)(?:_\w+)?"
 _MUTABLE = ("list", "mapping", "call", "comprehension")
+_CONTAINERS = frozenset("list dict set defaultdict OrderedDict deque Array Hash Set".split())
 
 
 class Change(NamedTuple):
@@ -47,12 +48,15 @@ def change_by(test: Test, call: Call, shared: Value, mutates: bool) -> Change | 
     root = call.frame.root
     if root.sharing != "test" or root.kind == "definition":
         return None
-    # A helper's own registry is its business, and a `replace` of old by new gives a new string.
-    if call.frame.source is not test.span.source or (call.name == "replace" and call.args[1:]):
+    # A helper's own registry is its business, and Python's `replace` gives a new value.
+    is_copy = call.name == "replace" and test.framework in ("pytest", "unittest")
+    if call.frame.source is not test.span.source or is_copy:
         return None
-    is_object = isinstance(shared, Call) and shared.callee != "builtin"
+    is_object = isinstance(shared, Call) and not _is_container(shared)
     if call.name.endswith("=") or (mutates and not is_object):
-        return Change(call, shared, certain=True)
+        # An object's own `[]=` may do anything, and a guarded change may never be made.
+        is_plain = not (is_object and call.name == "[]=") and _always_runs(call)
+        return Change(call, shared, certain=is_plain)
     may_change = is_object and (mutates or re.fullmatch(_MAY_CHANGE, call.name))
     if not may_change:
         return None
@@ -60,6 +64,24 @@ def change_by(test: Test, call: Call, shared: Value, mutates: bool) -> Change | 
     uses = (value for step in test.steps if step is not call for value in operands(step))
     is_used = any(call in (value, value.receiver, *value.args) for value in uses)
     return None if is_used else Change(call, shared, certain=False)
+
+
+def _always_runs(step: AnyStep) -> bool:
+    return all(guard.kind == "loop" for guard in step.guards)
+
+
+def _is_container(call: Call) -> bool:
+    maker = call.receiver if call.name == "new" and call.receiver else call
+    return maker.name in _CONTAINERS
+
+
+def is_renewed(test: Test, name: str) -> bool:
+    """Whether a hook or a fixture that runs for each test gives the name a new value."""
+    return any(
+        one.name == name and one.frame.root.sharing == "test" and one.scope in ("shared", "global")
+        for one in test.bindings
+        if one.frame.root.kind not in ("body", "definition")
+    )
 
 
 def interference(
@@ -77,6 +99,12 @@ def interference(
         for span in dict.fromkeys(change.shared.span for change in changes):
             mine = [change for change in changes if change.shared.span == span]
             if not mine[0].call.in_body or any(one.call.name in _REMOVES for one in mine[1:]):
+                continue
+            if mine[0].call.name in _REMOVES and mine[0].call.name != "clear" and mine[1:]:
+                continue  # what it takes out, it puts back
+            slots = [one.slot for one in mine]
+            mine = [one for one in mine if one.slot is None or slots.count(one.slot) == 1]
+            if not mine:  # a second assignment puts it back
                 continue
             is_emptied = mine[0].call.name == "clear" and not mine[0].shared.args  # as it began
             if (is_emptied and len(mine) == 1) or _is_reset(test, mine):
@@ -103,12 +131,19 @@ def rebindings(tests: Sequence[Test]) -> Iterator[tuple[Test, Binding, Test]]:
         if is_loop_variable or not all(one.in_body for _, one in writes):
             continue
         afresh = {test for test, one in writes if not _builds_on_itself(one, use)}
-        readers = [t for t in tests if t not in afresh and t.body and use.search(t.body.text)]
+        users = (t for t in tests if t not in afresh and t.body and use.search(t.body.text))
+        readers = [test for test in users if not _has_its_own(test, name)]
         for test in dict.fromkeys(test for test, _ in writes):
             mine = [one for writer, one in writes if writer is test]
             reader = next((other for other in readers if other.span != test.span), None)
-            if reader and len(mine) == 1:  # a second assignment puts it back
+            if (
+                reader and len(mine) == 1 and _always_runs(mine[0])
+            ):  # a second assignment puts it back
                 yield test, mine[0], reader
+
+
+def _has_its_own(test: Test, name: str) -> bool:
+    return any(one.name == name and one.scope not in ("shared", "global") for one in test.bindings)
 
 
 def _reads(step: AnyStep, writes: set[Call]) -> bool:

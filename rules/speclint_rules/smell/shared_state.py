@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from speclint import (
     Call,
@@ -17,8 +17,9 @@ from speclint import (
     Verdicts,
 )
 
-from ._leaks import Write, is_own_doing, is_plain_leak, why_restored, write_by
-from ._sharing import Change, change_by, interference, rebindings, shared_root
+from ._leaks import Write, is_own_doing, why_restored, write_by
+from ._plain_leaks import is_plain_leak, is_set_afresh
+from ._sharing import Change, change_by, interference, is_renewed, rebindings, shared_root
 
 _PER_TEST = "Build it afresh for each test, in its setup or in the test itself"
 _RESTORE = "Stub it for this test alone, or restore it in a hook that always runs"
@@ -43,7 +44,15 @@ class SharedState(Rule):
     Reports a list, hash or object that is made once for a module, class or group, when one test
     changes it and another reads it. Also reports an environment variable, a global or an attribute
     of a production class that a test sets and nothing restores.
-    It asks when the new value may be a reset: nil, empty, computed, or a private cache's.
+
+    It asks, and does not report, when:
+
+    - the new value may be a reset or a setup: nil, false, empty, computed, the default, a stored
+      setting, or a dummy credential in a hook;
+    - each test of a group sets its own value;
+    - a helper or a fixture makes the change;
+    - something may undo it: a block or a decorator around it, a hook or a helper file that works
+      on the same thing, or dotenv 3, which restores `ENV` after each test.
 
     ## Why it matters
 
@@ -94,14 +103,17 @@ class SharedState(Rule):
     def check_file(self, file: TestFile) -> Verdicts:
         tests = [test for test in file.tests if test.state == "runs"]
         changers: dict[Test, list[Change]] = {}
+        writers: dict[Test, list[Write]] = {}
         known: dict[Call, Write | None] = {}  # a hook's calls come again in each of its tests
         for test in tests:
             own = [call for call in test.calls if not call.context.frame.root.everywhere]
             writes, changes = _effects(test, own, known)
             if writes:  # only now does it matter what the suite's hooks put back
-                yield from _leaks(test, _effects(test, test.calls, known)[0])
+                writers[test] = _effects(test, test.calls, known)[0]
             if changes:
                 changers[test] = changes
+        for test in writers:
+            yield from _leaks(test, writers)
         for test, change, reader in interference(tests, changers) if changers else ():
             yield _shared(test, change, reader)
         for test, binding, reader in rebindings(tests):
@@ -137,7 +149,8 @@ def _is_setter(name: str) -> bool:
     return name[-1] == "=" and name[-2:-1] not in "=!<>"
 
 
-def _leaks(test: Test, writes: list[Write]) -> Iterator[Verdict]:
+def _leaks(test: Test, writers: Mapping[Test, list[Write]]) -> Iterator[Verdict]:
+    writes = writers[test]
     own = [write for write in writes if is_own_doing(test, write)]
     for write in {write.target: write for write in reversed(own)}.values():
         if any(f"{write.holder}.".startswith(f"{other.target}.") for other in own if other.key):
@@ -148,7 +161,8 @@ def _leaks(test: Test, writes: list[Write]) -> Iterator[Verdict]:
             message = f"`{write.target}` is changed and never restored, so later tests see it"
             fault = Fail(write.step.span.first_line(), message, _RESTORE, tests=[test])
             question = f"Does this leave `{write.target}` other than later tests expect it?"
-            yield fault if is_plain_leak(test, write) else Unsure(question, fault, write.target)
+            is_sure = is_plain_leak(test, write) and not is_set_afresh(test, write, writers)
+            yield fault if is_sure else Unsure(question, fault, write.target)
 
 
 def _shared(test: Test, change: Change, reader: Test) -> Verdict:
@@ -156,6 +170,8 @@ def _shared(test: Test, change: Change, reader: Test) -> Verdict:
     spelt = re.match(r"(?:self\.|cls\.)?([\w@]+)", call.span.text)
     name = spelt[1] if spelt else made.brief(30)
     fault = _fault(test, call.span, name, reader, Related(made.first_line(), "made once here"))
+    if is_renewed(test, name):
+        return Pass(f"`{test.name}` changes `{name}`, but a hook renews it", near_miss=True)
     if change.certain:
         return fault
     evidence = [Related(made, "shared object"), Related(reader.span, "another test that uses it")]
