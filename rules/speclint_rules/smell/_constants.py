@@ -55,19 +55,21 @@ def always_true(check: Assertion) -> str:
     if check.kind == "truthiness" or (expected and expected.literal is True):
         if actual.form == "operator" and len(actual.args) == 2:
             left, right = actual.args
-            if why := _never_negative(left, actual.name, right):
+            if why := _never_negative(check, left, actual.name, right):
                 return why
         return _always_truthy(actual) if check.kind == "truthiness" else ""
     if expected is None:
         return ""
     if check.kind == "ordering":
-        return _never_negative(actual, check.matcher, expected)
+        return _never_negative(check, actual, check.matcher, expected)
     if check.kind == "type" and expected.form == "constant" and expected.name in _ROOT_CLASSES:
         return "" if "instance_of" in check.matcher else f"everything is an `{expected.name}`"
     return ""
 
 
-def _never_negative(size: Value, operator: str, bound: Value) -> str:
+def _never_negative(check: Assertion, size: Value, operator: str, bound: Value) -> str:
+    if check.frame.kind == "helper" and bound.frame is not check.frame:
+        return ""  # its other callers give other bounds
     is_size = size.form == "call" and size.name in _SIZES and (size.name == "len" or not size.args)
     holds = bound.name == "integer" and (operator, bound.literal) in _NEVER_NEGATIVE
     return "a size is never negative" if is_size and holds else ""
@@ -89,11 +91,18 @@ def _always_truthy(actual: Value) -> str:
     if form == "choice" and actual.receiver is not None and len(actual.args) == 2:
         compared, other = actual.args
         if compared.form == "operator" and _is_true_literal(other) and other.name != "boolean":
-            condition, constant = actual.receiver.span.brief(30), other.span.brief(30)
+            condition, constant = _condition(actual, compared, other), other.span.brief(30)
             return f"unless `{condition}` holds, precedence leaves it asserting only `{constant}`"
     if actual.origin == "double" and actual.receiver and _INVENTED.fullmatch(actual.name):
         return f"a mock has no `{actual.name}`, and answers with another mock"
     return ""
+
+
+def _condition(choice: Value, first: Value, second: Value) -> str:
+    """As the conditional expression spells it, and not where its value was made."""
+    between = choice.span._replace(start_byte=first.span.end_byte, end_byte=second.span.start_byte)
+    found = re.fullmatch(r"\)? ?if (.+) else ?\(?", between.brief(45))
+    return found[1] if found else (choice.receiver or choice).span.brief(30)
 
 
 def _is_true_literal(value: Value) -> bool:

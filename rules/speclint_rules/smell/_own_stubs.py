@@ -32,9 +32,11 @@ def stubbed_action(test: Test) -> Fail | None:
         if any(guard.kind == "callback" for guard in call.guards):
             continue
         stub = call.stub
+        if _is_inside_real_block(test, call):
+            continue
         if stub and stub.frame.kind == "helper" and stub.span.path != call.span.path:
             continue  # the support code that made the stub may be what is under test
-        later = [one for one in test.calls if one.in_body and (not stub or one.order > stub.order)]
+        later = [one for one in test.calls if _comes_after(one, stub)]
         real = [one for one in later if _is_real(one)]
         if stub and _is_subject(test, call.receiver):
             real = [one for one in real if one.name != "new" and _may_reach_subject(one)]
@@ -48,6 +50,13 @@ def stubbed_action(test: Test) -> Fail | None:
     return None
 
 
+def _comes_after(call: Call, stub: Double | None) -> bool:
+    """In the body, or as the action of the hook that made the stub."""
+    if stub is None:
+        return call.in_body
+    return call.order > stub.order and (call.in_body or call.frame is stub.frame)
+
+
 def _fail(span: Span, message: str, stub: Double | None) -> Fail:
     related = [Related(stub.span.first_line(), "stubbed here")] if stub else []
     return Fail(span.first_line(), message, _HELP, related=related)
@@ -56,6 +65,14 @@ def _fail(span: Span, message: str, stub: Double | None) -> Fail:
 def _is_real(call: Call) -> bool:
     is_unfollowed = call.callee in ("production", "unresolved") or call.origin == "response"
     return is_unfollowed and not call.frame.root.everywhere
+
+
+def _is_inside_real_block(test: Test, call: Call) -> bool:
+    """A double may raise only to show what the production code around it does on the way out."""
+    if not call.guards or call.guards[-1].kind != "raises":
+        return False
+    inside = (one for one in test.calls if _is_real(one) and call.guards[-1] in one.guards)
+    return any(one.span.source.data.endswith(b"with ", 0, one.span.start_byte) for one in inside)
 
 
 def _is_watched(test: Test, call: Call) -> bool:

@@ -21,6 +21,7 @@ from speclint import (
 from speclint_rules.smell._dead_checks import explain
 from speclint_rules.smell._intent import (
     hints_at_smoke_test,
+    is_constructed,
     is_meant_to_be_dropped,
     may_raise_on_failure,
     says_not_raising,
@@ -29,6 +30,7 @@ from speclint_rules.smell._intent import (
 
 _EXPECTED_NAME = re.compile(r"expect|want|result|output")
 _RUNS_CODE = re.compile(r"compile|import|require|load|exec|eval|run|call|output|open|system")
+_ONLY_WORKS = re.compile(r"\b(?:renders|returns)(?: successfully| ok| fine| cleanly)?$")
 _SMOKE_TEST = "Is running without an error all that this test claims?"
 _ADD_A_CHECK = "Assert the outcome, or say in the title that not raising is the point"
 
@@ -107,7 +109,7 @@ class RottenGreen(Rule):
             message = f"This test never runs: {test.never_runs.message}"
             yield Fail(test.header, message, "Make it run, or delete it", related=[test.never_runs])
             return
-        dead = [check for check in test.dead_checks if not is_meant_to_be_dropped(check)]
+        dead = [check for check in test.dead_checks if not is_meant_to_be_dropped(test, check)]
         if test.state == "unincluded":  # only its own text is certain without an includer
             dead = [check for check in dead if test.span.contains(check.span)]
         if dead and not test.assertions and says_not_raising(test):
@@ -141,14 +143,20 @@ class RottenGreen(Rule):
             message = f"This test asserts nothing, and never reads `{unread.name}`"
             related = [Related(unread.span.first_line(), "never read")]
             fault = fault._replace(message=message, related=related)
-            return Unsure(_SMOKE_TEST, fault) if hints_at_smoke_test(test) else fault
+            may_be_smoke = hints_at_smoke_test(test) or is_constructed(unread.value)
+            return Unsure(_SMOKE_TEST, fault) if may_be_smoke else fault
         if test.assertions:
             return Unsure("Do the suite's own hooks check what this test claims?", fault)
-        words = re.sub(r"should (\w+)", r"\1s", test.title.replace("_", " ").lower()).split()
-        verb = next((word for word in words if word in test.file.vocabulary["outcome-verbs"]), "")
-        if verb and not may_raise_on_failure(test):
+        if (verb := _promised_outcome(test)) and not may_raise_on_failure(test):
             return fault._replace(message=f"The title says `{verb}`, but nothing checks that")
         return fault if self.require_assertion else Unsure(_SMOKE_TEST, fault)
+
+
+def _promised_outcome(test: Test) -> str:
+    """The verb of a title that says what comes out. To render, and no more, is not to raise."""
+    title = re.sub(r"should (\w+)", r"\1s", test.title.replace("_", " ").lower())
+    words = _ONLY_WORKS.sub("", title).split()
+    return next((word for word in words if word in test.file.vocabulary["outcome-verbs"]), "")
 
 
 def _is_unread_result(binding: Binding) -> bool:
@@ -156,7 +164,8 @@ def _is_unread_result(binding: Binding) -> bool:
         return False
     if binding.scope == "parameter":
         return _EXPECTED_NAME.search(binding.name) is not None
-    return binding.scope == "local" and binding.value.origin in ("production", "response")
+    value = binding.value
+    return binding.scope == "local" and value.in_body and value.origin in ("production", "response")
 
 
 def _is_for(test: Test, check: Assertion) -> bool:

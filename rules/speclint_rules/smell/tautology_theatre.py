@@ -14,7 +14,9 @@ from speclint import (
 )
 from speclint_rules.smell._constants import always_true, is_fixed, may_have_changed
 from speclint_rules.smell._intent import (
+    ends_a_smoke_test,
     guards_a_helper,
+    is_constructed,
     marks_progress,
     must_fail,
     stands_in,
@@ -52,7 +54,8 @@ class TautologyTheatre(Rule):
 
     A stub is fine when production code runs between it and the assertion, or when it calls the
     original. So is a call that is evaluated twice, a test of equality or memoisation, and a literal
-    that a custom matcher or production code is given first.
+    that a custom matcher or production code is given first. A closing `assert True` is left alone
+    when the test runs production code and says that getting there is the point.
 
     ## Example
 
@@ -135,8 +138,13 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
 def _compared_with_itself(test: Test, check: Assertion, value: Value) -> Fail | None:
     if check.negated or _ABOUT_IDENTITY.search(test.name) or guards_a_helper(test, check):
         return None
+    if any(guard.kind == "raises" for guard in check.guards):
+        return None  # it only marks the value as used
+    # A sentinel or an enum's member is compared with itself to try its own `==`.
+    if value.form == "constant" and value.origin == "production" and len(test.assertions) > 1:
+        return None
     # Beside other checks, it states a precondition or exercises the class's own `==`.
-    is_object = isinstance(value, Call) and (value.name == "new" or value.name[0].isupper())
+    is_object = is_constructed(value)
     names = {binding.name for binding in test.bindings if binding.value is value}
     compared = [one for one in test.assertions if one.actual is value and one.kind == "equality"]
     if len(test.assertions) > 1 and (is_object or len(names) > 1 or len(compared) > 1):
@@ -157,11 +165,23 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
         return None
     if guards_a_helper(test, check) or marks_progress(test, sides[0]) or stands_in(test):
         return None
+    if ends_a_smoke_test(test, check):
+        return None
     message = "This check involves only values that the test made up"
     made = sides[0].span
+    if _lacks_its_comparison(check) and check.span.contains(made):
+        message = f"This asserts only `{made.brief(30)}`, and takes the other value for its message"
+        return Fail(check.span.first_line(), message, "Compare the two values")
     related = [] if check.span.contains(made) else [Related(made.first_line(), "made here")]
     for call in test.calls:
         if call.frame.kind == "let" and call.name.endswith("=") and call.args[-1:] == sides[:1]:
             related = [Related(call.span.first_line(), "an assignment is worth its right side")]
     help = "Assert on what production code returns or does"
     return Fail(check.span.first_line(), message, help, related=related)
+
+
+def _lacks_its_comparison(check: Assertion) -> bool:
+    """`assert 200, response.status`."""
+    other = check.message
+    is_computed = other is not None and other.form not in ("literal", "template")
+    return check.kind == "truthiness" and is_computed
