@@ -19,7 +19,7 @@ _OWN_DECORATOR = re.compile(r"@(?![\w.]*(mark|patch|param|skip|static|class))")
 _RAISES_ON_FAILURE = re.compile(r"^click|^render|!$")
 _ABILITY = re.compile(r"(?i)\b(can|able to|works?|regression|issue|noqa)\b")
 _SILENCED = re.compile(r"#.*(noqa|rubocop:disable|pylint: ?disable)")
-_PLACEHOLDER = re.compile(r"(?i)(test[_ ]?)?(dummy|trivial|no[-_]?op|nothing|pass|set_?up)")
+_PLACEHOLDER = re.compile(r"(?i)(test[_ ]?)?(dummy|trivial|no[-_]?op|set_?up)")
 _FRAMEWORK_BASE = re.compile(r"(TestCase|::Test|IntegrationTest|object)$")
 
 
