@@ -75,6 +75,7 @@ class EvalFile(NamedTuple):
     faults: tuple[EvalFault, ...] = ()
     placeholders: tuple[Span, ...] = ()
     skill: str = ""  # the name that the file gives its skill
+    has_own_format: bool = False  # its faults only show that it is for a runner of its author's
 
     @property
     def path(self) -> str:

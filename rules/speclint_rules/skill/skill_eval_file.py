@@ -19,8 +19,9 @@ class SkillEvalFile(Rule):
 
     Keys that no runner knows are allowed. So is an `evals/` folder of cases for
     `claude plugin eval`, which are not read. Cases under a key such as `tests` or `test_cases` are
-    read like those under `evals`. If a file ships no inputs and lists several bare names under
-    `files`, that is one finding.
+    read like those under `evals`. A file whose cases cannot be read, and all share a key that no
+    known runner has, is taken to be for a runner of your own. If a file ships no inputs and lists
+    several bare names under `files`, that is one finding.
 
     ## Why it matters
 
@@ -73,6 +74,9 @@ class SkillEvalFile(Rule):
             yield NotApplicable(skill.placement.reason)
             return
         for file in skill.evals:
+            if file.has_own_format:
+                yield NotApplicable(f"`{file.path}` is in a format of its own")
+                continue
             for fault in file.faults:
                 yield Fail(fault.span, f"Invalid eval file: {fault.message}", fault.help)
             if not file.cases and not file.fatal_fault:
