@@ -13,6 +13,10 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w/-])(?:{pattern})(?![\w/-])", re.IGNORECASE)
 
 
+NOT_YET = (
+    r"planned|coming soon|todo|tbd|wip|not yet|future(?=[ *_]*(?:\)|:|$)| (?:work|release|version))"
+    r"|to be (?:added|created|written|implemented)"
+)
 _READS = _words(
     r"see|read|load|open|consult|refer|reference(?=\W*:)|follow|run|execute|invoke|call|source|use[sd]?|using"
     r"|check|review|apply|copy|import|start (?:from|with)|per|look (?:at|in|up)"
@@ -30,8 +34,9 @@ _EXAMPLE = _words(
 )
 _OPTIONAL = _words(
     r"if (?:\S+ ){0,6}?(?:exists?|present|available|found|missing|absent|has|have|provides?)"
-    r"|(?:when|where) (?:present|available)|whether|optional(?:ly)?|planned|coming soon|todo"
-    r"|not yet|no longer|(?:do not|don't|never) (?:read|run|use|load|call)|removed|deprecated"
+    r"|(?:when|where) (?:present|available)|whether|optional(?:ly)?"
+    rf"|{NOT_YET}|git-?ignored|not (?:committed|shipped|included|bundled|tracked)"
+    r"|no longer|(?:do not|don't|never) (?:read|run|use|load|call)|removed|deprecated"
 )
 _THEIRS = _words(
     r"(?:your|their|the user's|(?:project|repo|repository|app|customer|client|skill)'s)"
@@ -39,15 +44,6 @@ _THEIRS = _words(
     r"|(?:in|from|of|at|inside) (?:your|their|the (?:user's|target|current|cloned))"
     r"(?: \w+)? (?:project|repo|repository|code ?base|app|workspace|checkout)"
     r"|(?:in|from|at) the (?:project|repo|repository|workspace)"
-)
-# Another owner, or a note for maintainers. Neither proves that the path is not ours.
-_OWNER = re.compile(r"(?<!skill)\w['\u2019]s(?: own)?[ *_]*$", re.IGNORECASE)
-_ELSEWHERE = _words(
-    r"(?:in|from|of|with|by|under|see|use) (?:the |a )?(?!this |the |an? )\S+ (?:skill|plugin|repo)"
-    r"|(?:sibling|companion|other|another|upstream|external|separate) (?:skill|plugin|repo)s?"
-)
-_UPKEEP = _words(
-    r"re-?(?:generat|buil)\w+|auto-?(?:built|generated)|maintainers?|contribut(?:ing|ors?)"
 )
 _INVENTORY = _words(
     r"references?|resources?|scripts?|assets?|templates?|tools?|files?|bundled|included|reading"
@@ -67,6 +63,7 @@ _OUTPUT_ARGUMENT = re.compile(
 )
 _POINTER = re.compile(r"^\s*(?:#|//) See $")
 _LEADS_TO_PATH = re.compile(r"(?:(?: \w+){1,3} in)?[ *_:@]*")
+_GOES_ON = re.compile(r"[ *_]*(?:should|must|can|may|will)\b")  # a rule about it, and no entry
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "powershell", "!")
 _SCRIPT = re.compile(r"\.(?:sh|bash|py|js|mjs|cjs|ts|rb|pl|ps1)$")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?][*_)\"]*\s+")
@@ -81,7 +78,7 @@ def role_of(mention: Mention) -> Role:
     before, after = _sentence(mention.code or mention.span, block.span)
     lead = _last_sentence(block.lead)
     heading = block.heading.title if block.heading else ""
-    argument = _command_before(mention)
+    argument = command_before(mention)
     if _OUTPUT_ARGUMENT.search(argument):
         return "made"
     if excuse := _excuse(before, after):
@@ -103,29 +100,23 @@ def role_of(mention: Mention) -> Role:
     if _MAKES.search(lead) or _SAMPLE_HEADING.search(heading):
         return "made"
     opens = block.kind in ("row", "heading") or not re.search(r"\w", before.rpartition(":")[2])
+    opens = opens and (block.kind == "row" or not _GOES_ON.match(after))
     if opens and (_INVENTORY.search(heading) or _READS.search(lead) or _INVENTORY.search(lead)):
         return "listed"
     return "unclear" if mention.code else "other"
 
 
-def may_be_elsewhere(mention: Mention) -> bool:
-    """Whether the words give the file to someone else, or speak to the skill's maintainers."""
+def words_around(mention: Mention) -> tuple[str, str]:
+    """Those of its sentence before and after it. In code, the sentence that leads to the block."""
     block = mention.block
     if block.kind == "code":
-        before, after = _last_sentence(block.lead), ""
-    else:
-        before, after = _sentence(mention.code or mention.span, block.span)
-    heading = block.heading.title if block.heading else ""
-    return bool(
-        _OWNER.search(before)
-        or _ELSEWHERE.search(f"{before} path {after}")
-        or _UPKEEP.search(f"{heading} {before}")
-    )
+        return _last_sentence(block.lead), ""
+    return _sentence(mention.code or mention.span, block.span)
 
 
 def _in_code_block(mention: Mention) -> Role:
     block = mention.block
-    argument = _command_before(mention)
+    argument = command_before(mention)
     if _OUTPUT_ARGUMENT.search(argument):
         return "made"
     opening = block.span.first_line().text.strip()
@@ -149,7 +140,7 @@ def _excuse(before: str, after: str) -> Role | None:
     return None
 
 
-def _command_before(mention: Mention) -> str:
+def command_before(mention: Mention) -> str:
     if mention.code is None:
         return ""
     source, start, _ = mention.span

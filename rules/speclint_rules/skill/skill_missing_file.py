@@ -15,7 +15,7 @@ from speclint import (
     Verdict,
     Verdicts,
 )
-from speclint_rules.skill._ownership import SKILL_FOLDERS, is_bundled
+from speclint_rules.skill._ownership import SKILL_FOLDERS, Bundle
 from speclint_rules.skill._wording import role_of
 
 # Projects have these too, so there a path may well be the user's.
@@ -38,9 +38,15 @@ class SkillMissingFile(Rule):
     not in the skill, its plugin or the repository.
 
     A path passes if the words around it make it an output, an example, optional or the user's own.
-    Where they leave that open, the rule asks. So it does if the command follows a `cd` elsewhere or
-    stands among a project's own commands, if a file of that name may be copied into place, and if
-    the text names another owner or speaks to maintainers. Links are left to `skill-broken-link`.
+    Where they leave that open, the rule asks. So it does if the text names another owner or speaks
+    to maintainers, if the command follows a `cd` elsewhere, and if the file may be written, built
+    or copied into place or is said to be planned. It only asks in a template skill, or one under
+    `examples/`.
+
+    Projects have `scripts/` and the like too. Outside `references/`, a path with no prefix is
+    reported only if the skill ships other files of that folder, or nothing in the text points to
+    another tree of files. If the skill works in a checkout, or the command stands among a project's
+    own, the rule asks. Links are left to `skill-broken-link`.
 
     ## Why it matters
 
@@ -92,20 +98,19 @@ class SkillMissingFile(Rule):
         if skill.placement.kind == "test data":
             yield NotApplicable(skill.placement.reason)
             return
-        own = {path.removeprefix(skill.folder).lstrip("/") for path in skill.files}
-        folders = {path.partition("/")[0] for path in own if "/" in path}
+        bundle = Bundle(skill)
         places: dict[str, list[Mention]] = defaultdict(list)
         for mention in skill.mentions:
             folder, slash, _ = mention.path.partition("/")
-            is_inside = slash and folder in (*SKILL_FOLDERS, *_SHARED_FOLDERS, *folders)
-            if (mention.base or is_inside) and mention.path not in own:
+            is_inside = slash and folder in (*SKILL_FOLDERS, *_SHARED_FOLDERS, *bundle.folders)
+            if (mention.base or is_inside) and mention.path not in bundle.files:
                 places[mention.path].append(mention)
         for path, mentions in places.items():
-            if not _STAND_IN.search(path) and (verdict := _weigh(skill, mentions, folders)):
+            if not _STAND_IN.search(path) and (verdict := _weigh(bundle, mentions)):
                 yield verdict
 
 
-def _weigh(skill: Skill, mentions: list[Mention], folders: set[str]) -> Verdict | None:
+def _weigh(bundle: Bundle, mentions: list[Mention]) -> Verdict | None:
     roles = [role_of(mention) for mention in mentions]
     path = mentions[0].path
     if excuse := next((role for role in roles if role in ("made", "theirs", "optional")), None):
@@ -114,7 +119,7 @@ def _weigh(skill: Skill, mentions: list[Mention], folders: set[str]) -> Verdict 
     if role is None or (role == "unclear" and "example" in roles):
         return None
     mention = mentions[roles.index(role)]
-    if not skill.lacks(mention):
+    if not bundle.skill.lacks(mention):
         return None
     others = [other for other in mentions if other is not mention]
     fault = Fail(
@@ -123,6 +128,6 @@ def _weigh(skill: Skill, mentions: list[Mention], folders: set[str]) -> Verdict 
         "Add the file, correct the path, or remove the instruction",
         related=[Related(other.span, "also named here") for other in others[:3]],
     )
-    if role != "unclear" and is_bundled(mention, skill, folders, "listed" in roles):
+    if role != "unclear" and bundle.should_hold(mention, roles):
         return fault
     return Unsure(f"Does the skill work without shipping `{path}`?", fault, subject=path)
