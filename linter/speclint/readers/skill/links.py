@@ -16,6 +16,7 @@ from speclint.readers.skill.anchors import Anchors, evident_anchors
 from speclint.readers.skill.blocks import read_page
 from speclint.readers.skill.front_matter import body_start
 from speclint.readers.skill.inlines import destinations, possible_destinations
+from speclint.readers.skill.samples import nested_samples
 from speclint.readers.view import View
 
 _NOT_RELATIVE = re.compile(
@@ -28,7 +29,7 @@ _PLACEHOLDER = re.compile(
 _DECORATION = re.compile(r"\\(?=[ ()_])|:\d{1,9}(?:-\d{1,9})?$")  # an escape, or a line number
 _PROJECT_DIR = re.compile(r"\$\{?CLAUDE_PROJECT_DIR\}?/")
 _BARE_NAMES = frozenset({"LICENSE", "Makefile", "Dockerfile", "scripts", "references", "assets"})
-_ALWAYS_THERE = re.compile(r"|top|readme|L\d+.*|:~:.*")
+_ALWAYS_THERE = re.compile(r"#*|top|readme|L\d+.*|:~:.*")
 _MAX_SUGGESTIONS = 20  # each costs a comparison with every name on offer
 
 
@@ -63,7 +64,9 @@ class Links:
             )
             if not any(self._follow(span, False).is_broken for span in spans):
                 return []
-        return [link for link in self.of(source) if link.is_broken]
+        broken = [link for link in self.of(source) if link.is_broken]
+        samples = nested_samples(source) if broken else ()
+        return [link for link in broken if not any(one.contains(link.span) for one in samples)]
 
     def page(self, path: str, source: Source | None = None) -> Page | None:
         if path not in self._pages:
@@ -93,7 +96,7 @@ class Links:
                 "found" if better == span.text else "wrong case"
             )
             return link._replace(status=status, path=found, better=better)
-        if _PLACEHOLDER.search(target) or not (set(target) & set("./") or target in _BARE_NAMES):
+        if _PLACEHOLDER.search(target) or not _looks_like_a_path(target):
             return link
         return link._replace(
             status="missing", path=paths[0], better=self._likeliest(paths[0], span)
@@ -127,7 +130,8 @@ class Links:
             self._anchors[link.path] = Anchors(page)
         known = self._anchors[link.path]
         meant = known.match(wanted)
-        if meant == wanted:
+        # One that differs in punctuation too was written for another renderer.
+        if meant and (meant == wanted or meant.lower() != wanted.lower()):
             return link
         nearest = meant or self._nearest(wanted, known.names)
         better = f"{link.span.text.partition('#')[0]}#{nearest}" if nearest else ""
@@ -155,6 +159,11 @@ class Links:
         self._suggestions += 1
         offered = choices if self._suggestions <= _MAX_SUGGESTIONS else []
         return next(iter(get_close_matches(word[:200], offered, n=1, cutoff=0.8)), "")
+
+
+def _looks_like_a_path(target: str) -> bool:
+    """`(url)` and `(either/or)` are not."""
+    return "." in target or target.endswith("/") or target.partition("/")[0] in _BARE_NAMES
 
 
 def _respelt(written: str, path: str) -> str:
