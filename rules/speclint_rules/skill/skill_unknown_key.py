@@ -63,6 +63,8 @@ class SkillUnknownKey(Rule):
             if key in known:
                 continue
             meant = next((real for real in unused if _is_slip(key, real)), None)
+            if key == "argument" and "argument-hint" in unused:
+                meant = "argument-hint"  # `arguments` would make a name of each word of the hint
             if meant and key not in ALL_KEYS:
                 unused.remove(meant)
                 yield Fail(
