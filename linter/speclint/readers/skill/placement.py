@@ -16,12 +16,15 @@ _TEST_DATA = re.compile(
     r"_*(?:assets|evals|e2e|mocks|tests?(?:[-_]?(?:skill|case|scenario|input|file|project)s?)?)_*",
     re.IGNORECASE,
 )
+_SNAPSHOT = re.compile(r"-workspace/skill-snapshot[^/]*$")  # skill-creator's baseline for evals
 _BUILD = re.compile(r"[_.]?(?:dist|build|out)")
 _TEMPLATE = re.compile(r"[_.]*(?:skill[-_])?(?:templates?|skeleton)(?:[-_]skill)?_*", re.IGNORECASE)
 
 
 def placement(folder: str, view: View) -> Placement:
     """Of the skill in `folder`."""
+    if _SNAPSHOT.search(folder):
+        return Placement("test data", folder)
     above = list(ancestors(folder))[1:]
     if any(_FIXTURES.fullmatch(name) or _TEST_DATA.fullmatch(name) for name in folder.split("/")):
         above = list(takewhile(lambda one: not _has_config(one, view), above))
