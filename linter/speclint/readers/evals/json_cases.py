@@ -23,7 +23,7 @@ def read(root: Node, fields: Fields) -> EvalFile:
         items = root.value
     elif root.has("evals"):
         items = fields.items(root, "evals")
-    elif root.has(*_PROMPT_KEYS):
+    elif root.has(*_PROMPT_KEYS, "question"):
         items = [root]
     else:
         return _in_own_shape(root, fields)
