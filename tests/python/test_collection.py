@@ -81,6 +81,10 @@ def test_ignored_files_are_left_out(read, files):
     assert read(TEST, files, "tests/older/test_press.py") is None
 
 
+def test_a_project_template_is_left_out(read):
+    assert read(TEST, {}, "{{project}}/tests/test_press.py") is None
+
+
 def test_testpaths_leave_out_stray_files_unless_they_are_named(read):
     settings = {"pytest.ini": "[pytest]\ntestpaths = checks"}
     assert read(TEST, settings, "orchard/test_client.py") is None

@@ -57,7 +57,7 @@ class _Project(ProductionCode):
 
     def gives(self, name: str, value: str) -> bool:
         word, given = name.encode(), re.escape(value.encode())
-        line = re.compile(rb"%b\b.*(?<![\w.])%b(?![\w.])" % (re.escape(word), given))
+        line = re.compile(rb"%b\b.*(?<![\w.])(?i:%b)(?![\w.])" % (re.escape(word), given))
         sources = map(self._view.optional_source, self._paths())
         return any(one and word in one.data and line.search(one.data) for one in sources)
 

@@ -14,10 +14,13 @@ def echoed_stub(test: Test, check: Assertion) -> Fail | None:
         return None
     stub, expected = call.stub, check.expected
     fixed = is_fixed(call) and all(map(is_fixed, expected))
-    if call is check.actual:
-        echoes = fixed or any(same(one, other) for one in stub.returns for other in expected)
-    else:  # production code may have been given the answer, and changed it
-        echoes = fixed and not any(_is_real(one) and one.order > stub.order for one in test.calls)
+    if _is_under_another_name(call, stub):
+        return None
+    is_whole = call is check.actual
+    if not is_whole or any(one.form in ("list", "mapping") for one in stub.returns):
+        # Production code may have been given the answer, and changed it.
+        fixed = fixed and not any(_is_real(one) and one.order > stub.order for one in test.calls)
+    echoes = fixed or (is_whole and any(same(a, b) for a in stub.returns for b in expected))
     if not echoes:
         return None
     message = f"This checks only what the test's own stub of `{stub.method}` returns"
@@ -32,7 +35,7 @@ def stubbed_action(test: Test) -> Fail | None:
         if any(guard.kind == "callback" for guard in call.guards):
             continue
         stub = call.stub
-        if _is_inside_real_block(test, call):
+        if _is_inside_real_block(test, call) or (stub and _is_under_another_name(call, stub)):
             continue
         if stub and stub.frame.kind == "helper" and stub.span.path != call.span.path:
             continue  # the support code that made the stub may be what is under test
@@ -65,6 +68,12 @@ def _fail(span: Span, message: str, stub: Double | None) -> Fail:
 def _is_real(call: Call) -> bool:
     is_unfollowed = call.callee in ("production", "unresolved") or call.origin == "response"
     return is_unfollowed and not call.frame.root.everywhere
+
+
+def _is_under_another_name(call: Call, stub: Double) -> bool:
+    """A function that was saved before its module was patched is still the real one."""
+    is_on_module = stub.target is not None and stub.target.form == "constant"
+    return is_on_module and call.span.path.endswith(".py") and stub.method not in call.span.text
 
 
 def _is_inside_real_block(test: Test, call: Call) -> bool:

@@ -8,9 +8,10 @@ from speclint import Group, ProductionCode, Span, SuiteSetup, Test, Value
 from ._leaks import Write, enclosing_lines
 
 _HARMLESS_BLOCK = re.compile(
-    r"\s*(?:(?:for|try|begin|def|async def)\b"
+    r"\s*(?:(?:for|def|async def)\b"
     r"|(?:async )?with [\w.]*(?:patch|patch\.object|open|Temporary\w+)\(|\))"
 )
+_CLEANS_UP = re.compile(r"(?m)^\s*(?:finally:|ensure$)")
 _RESTORING_DECORATOR = re.compile(
     r"(?m)^\s*@(?![\w.]*(?:mark\.(?:param|skip|async|anyio|filter|thread|xfail)|patch\b|skip))"
 )
@@ -88,6 +89,8 @@ def _stands_in_the_open(test: Test, write: Write) -> bool:
     """A helper is a part of the suite's setup, and a block or a decorator may undo anything."""
     step = write.step
     if step.frame.kind not in ("body", "before") or any(g.kind != "loop" for g in step.guards):
+        return False
+    if _CLEANS_UP.search(step.frame.span.text):
         return False
     if not all(map(_HARMLESS_BLOCK.match, enclosing_lines(write))):
         return False

@@ -94,7 +94,7 @@ def interference(
         writes = {change.call for change in changers.get(test, ()) if change.certain}
         values = list(values_in(step for step in test.steps if _reads(step, writes)))
         for span in {one.span for one in values if shared_root(one) is one} & wanted:
-            readers.setdefault(span, []).append((test, {one.name for one in values}))
+            readers.setdefault(span, []).append((test, _members_read(values, span)))
     for test, changes in changers.items():
         for span in dict.fromkeys(change.shared.span for change in changes):
             mine = [change for change in changes if change.shared.span == span]
@@ -142,6 +142,11 @@ def rebindings(tests: Sequence[Test]) -> Iterator[tuple[Test, Binding, Test]]:
                 yield test, mine[0], reader
 
 
+def _members_read(values: list[Value], shared: Span) -> set[str]:
+    owners = ((one.name, shared_root(one.receiver)) for one in values if one.receiver)
+    return {name for name, owner in owners if owner is not None and owner.span == shared}
+
+
 def _has_its_own(test: Test, name: str) -> bool:
     return any(one.name == name and one.scope not in ("shared", "global") for one in test.bindings)
 
@@ -165,7 +170,7 @@ def _is_reset(test: Test, changes: list[Change]) -> bool:
 
 
 def _shows(change: Change, theirs: list[Change], names: set[str]) -> bool:
-    """Whether another test can see a change, given its own changes and the names that it uses."""
+    """Whether another test can see a change, given its own and the members that it reads."""
     if any(one.call.name in _EMPTIES for one in theirs):
         return False
     if change.slot is None:

@@ -45,9 +45,16 @@ def implicit_context(test: Test) -> list[object]:
     if "framework" in implicit or "unresolved" in implicit:
         found.append(test.groups[0].title)  # it names the controller or the view
     foreign = (one.scope == "fixture" and one.value.form == "unknown" for one in test.bindings)
-    if "unresolved" in implicit or any(foreign):
+    if "unresolved" in implicit or any(foreign) or any(map(_is_on_a_foreign_fixture, test.calls)):
         found.append(test.group.span.location)  # a library may use any `let` or fixture in it
     return found
+
+
+def _is_on_a_foreign_fixture(call: Call) -> bool:
+    """One of the test's fixtures works on a fixture that a plugin supplies."""
+    if call.context.frame.kind != "fixture" or call.context.frame.everywhere:
+        return False
+    return call.root.form == "unknown" and call.callee not in ("framework", "builtin")
 
 
 def depends_on_its_name(test: Test) -> bool:

@@ -21,16 +21,19 @@ from speclint import (
 from speclint_rules.smell._dead_checks import explain
 from speclint_rules.smell._intent import (
     hints_at_smoke_test,
-    is_constructed,
     is_meant_to_be_dropped,
+    is_scratch,
     may_raise_on_failure,
     says_not_raising,
     why_empty,
 )
 
 _EXPECTED_NAME = re.compile(r"expect|want|result|output")
-_RUNS_CODE = re.compile(r"compile|import|require|load|exec|eval|run|call|output|open|system")
-_ONLY_WORKS = re.compile(r"\b(?:renders|returns)(?: successfully| ok| fine| cleanly)?$")
+_RUNS_CODE = re.compile(r"compile|import|require|load|exec|eval|run|call|output|open|system|lint")
+_ONLY_WORKS = re.compile(
+    r"\b(?:renders|returns)(?: successfully| ok| fine| cleanly| immediately| early)?$"
+)
+_GIVES_A_RESULT = re.compile(r"(?:\A|\n)\s*return [\"'{]")
 _SMOKE_TEST = "Is running without an error all that this test claims?"
 _ADD_A_CHECK = "Assert the outcome, or say in the title that not raising is the point"
 
@@ -49,7 +52,8 @@ class RottenGreen(Rule):
       has a title that promises an outcome (`outcome-verbs` in `[vocabulary]`);
     - a test that the runner never runs: a shadowed name, an uncollected class, an unloaded file.
 
-    Any other test without an assertion is undecided, since most are deliberate smoke tests.
+    Any other test without an assertion is undecided, since most are deliberate smoke tests. So is
+    one whose unread results look like a habit: several of them, a new object, or a one-letter name.
 
     ## Why it matters
 
@@ -136,14 +140,19 @@ class RottenGreen(Rule):
         calls = [call for call in test.calls if not call.frame.root.everywhere]
         if unknown := next((call for call in calls if call.callee == "unresolved"), None):
             return Unsure(f"Does `{unknown.name}` assert, or is this a smoke test?", fault)
+        if test.body and _GIVES_A_RESULT.search(test.body.text):
+            return Unsure("Is this a test, and not a function that is only named like one?", fault)
         defines = any(binding.value.form == "class" for binding in test.bindings)
         if not defines and not any(map(_touches_production, calls)):
             return fault._replace(message="This test asserts nothing and runs no production code")
-        if unread := next(filter(_is_unread_result, test.bindings), None):
+        if results := list(filter(_is_unread_result, test.bindings)):
+            unread = results[0]
             message = f"This test asserts nothing, and never reads `{unread.name}`"
             related = [Related(unread.span.first_line(), "never read")]
             fault = fault._replace(message=message, related=related)
-            may_be_smoke = hints_at_smoke_test(test) or is_constructed(unread.value)
+            may_be_smoke = hints_at_smoke_test(test) or (
+                unread.scope == "local" and is_scratch(results)
+            )
             return Unsure(_SMOKE_TEST, fault) if may_be_smoke else fault
         if test.assertions:
             return Unsure("Do the suite's own hooks check what this test claims?", fault)

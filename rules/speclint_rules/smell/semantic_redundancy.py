@@ -18,7 +18,10 @@ from ._twins import is_comparable, twins_in
 from ._words import phrase, says
 
 _REPEATS = r"again|twice|second (?:time|run)"
-_CHECKS_ISOLATION = r"(?:test|example|fixture) isolation|(?:between|across) (?:tests|examples)"
+_CHECKS_ISOLATION = (
+    r"(?:test|example|fixture) isolation|(?:between|across) (?:tests|examples)"
+    r"|(?:previous|next|other) (?:test|example)"
+)
 _MERGE = "Merge the two, or make the difference between them plain"
 
 

@@ -13,10 +13,10 @@ from speclint import (
     Verdicts,
 )
 from speclint_rules.smell._constants import always_true, is_fixed, may_have_changed
-from speclint_rules.smell._intent import (
+from speclint_rules.smell._intent import is_constructed
+from speclint_rules.smell._markers import (
     ends_a_smoke_test,
     guards_a_helper,
-    is_constructed,
     marks_progress,
     must_fail,
     stands_in,
@@ -28,6 +28,7 @@ from speclint_rules.smell._own_stubs import echoed_stub, stubbed_action
 _COMPARES = frozenset(
     "equality identity truthiness presence type shape containment pattern ordering".split()
 )
+_A_RESULT = re.compile(r"res|expect|actual|out|got|want|value|data")
 _ABOUT_IDENTITY = re.compile(
     r"(?i)eq(ual|l|\b|_)|hash|compar|ident|same|self|reflex|memo|cach|[=<]=|ordering"
 )
@@ -121,6 +122,8 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
     if actual is None or check.kind not in _COMPARES or check.alternative:
         return None
     if why := always_true(check):
+        if check.kind == "ordering" and sum(one.at == check.at for one in test.assertions) > 1:
+            return None  # one link of `0 <= len(x) <= 8`
         if actual.form == "choice":
             help = "Put the conditional expression in parentheses"
             return Fail(check.span.first_line(), why[0].upper() + why[1:], help)
@@ -132,6 +135,8 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
         return None
     if states_a_precondition(test, check):
         return None
+    if isinstance(actual, Call) and actual.stub:
+        return echoed_stub(test, check)
     return echoed_stub(test, check) or _made_up(test, check, (actual, *expected))
 
 
@@ -140,17 +145,36 @@ def _compared_with_itself(test: Test, check: Assertion, value: Value) -> Fail | 
         return None
     if any(guard.kind == "raises" for guard in check.guards):
         return None  # it only marks the value as used
-    # A sentinel or an enum's member is compared with itself to try its own `==`.
-    if value.form == "constant" and value.origin == "production" and len(test.assertions) > 1:
-        return None
     # Beside other checks, it states a precondition or exercises the class's own `==`.
     is_object = is_constructed(value)
-    names = {binding.name for binding in test.bindings if binding.value is value}
+    named = [binding for binding in test.bindings if binding.value is value]
+    if any(one.span.source.data.endswith(b" as ", 0, one.span.start_byte) for one in named):
+        return None  # `with` names what the object's `__enter__` returns
+    names = {binding.name for binding in named}
     compared = [one for one in test.assertions if one.actual is value and one.kind == "equality"]
     if len(test.assertions) > 1 and (is_object or len(names) > 1 or len(compared) > 1):
         return None
+    if len(test.assertions) > 1 and _may_try_its_own_equality(test, check, value):
+        return None
     message = f"`{check.actual_span.brief(40)}` is compared with itself"
+    if any(
+        call.name.endswith("=") and call.args[-1:] == (value,) for call in _asserted(test, check)
+    ):
+        message = "An assignment is worth its right side, so this compares a value with itself"
     return Fail(check.span.first_line(), message, "Compare it with a value that the test states")
+
+
+def _may_try_its_own_equality(test: Test, check: Assertion, value: Value) -> bool:
+    """A sentinel or an object does, and a variable that is named as a result is a slip."""
+    if value.origin == "literal" or check.kind != "equality":
+        return False
+    is_python = test.framework in ("pytest", "unittest")
+    return value.form == "constant" or (is_python and not _A_RESULT.search(check.actual_span.text))
+
+
+def _asserted(test: Test, check: Assertion) -> list[Call]:
+    """The calls of a check itself, and of the `let`s that it may read."""
+    return [one for one in test.calls if one.frame.kind == "let" or check.span.contains(one.span)]
 
 
 def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | None:

@@ -24,6 +24,8 @@ def _is_searched(path: str, config: PytestConfig) -> bool:
     if is_under(path, config.folder, config.ignore):
         return False
     folders = path.removeprefix(config.folder).strip("/").split("/")[:-1]
+    if any("{{" in folder for folder in folders):
+        return False  # a project template, which is not Python until it is rendered
     # A suite outside `testpaths` is still run, by name. A stray `test_client.py` is not.
     if config.testpaths and not any(map(names_tests, folders)):
         return is_under(path, config.folder, config.testpaths)

@@ -1,0 +1,85 @@
+"""Constant checks that mark a place or state a premise, and do not pose as the test's claim."""
+
+import re
+
+from speclint import Assertion, Test, Value, same
+from speclint_rules.smell._intent import NOT_RAISING, notes, says_not_raising
+
+_GOT_HERE = re.compile(
+    rf"{NOT_RAISING.pattern}|(get|got|reach\w*) (here|this)|no assert|nothing to assert",
+    re.IGNORECASE,
+)
+
+
+def ends_a_smoke_test(test: Test, check: Assertion) -> bool:
+    """An `assert True` that stands for "it got here", if the test says so or can fail earlier."""
+    if check.kind != "truthiness" or check.actual is None or check.actual.literal is not True:
+        return False
+    if not any(call.callee == "production" and call.in_body for call in test.calls):
+        return False
+    said = f"{notes(test)} {check.message.string if check.message else ''}"
+    can_fail = any(one.kind == "failure" for one in test.assertions)
+    return can_fail or says_not_raising(test) or _GOT_HERE.search(said) is not None
+
+
+def stands_in(test: Test) -> bool:
+    """The test that a file defines in place of those that cannot run on this machine."""
+    is_conditional = test.group is not None and test.group.header.text.startswith(("els", "if "))
+    return is_conditional and not any(call.in_body for call in test.calls)
+
+
+def marks_progress(test: Test, value: Value) -> bool:
+    """A flag that is given another value elsewhere shows how far the test got."""
+    flag = value.args[0] if (value.form, value.name) == ("operator", "not") else value
+    names = {binding.name for binding in test.bindings if binding.value is flag}
+    if any(one.name in names and one.value is not flag for one in test.bindings):
+        return True
+    # A callback that the reader has not followed may set it too.
+    settings = (
+        re.findall(rf"(?<![\w.]){re.escape(one)} [-+|]?= ", test.span.text) for one in names
+    )
+    return any(len(found) > 1 for found in settings)
+
+
+def must_fail(check: Assertion) -> bool:
+    """Two literals that differ are a way to fail on purpose."""
+    sides = (check.actual, *check.expected)
+    if check.kind not in ("equality", "identity") or any(s and s.form != "literal" for s in sides):
+        return False
+    return len(sides) == 2 and same(*sides) == check.negated
+
+
+def guards_a_helper(test: Test, check: Assertion) -> bool:
+    """A helper may check what it is given, for the sake of its other callers."""
+    is_given = check.actual is not None and check.actual.frame is not check.frame
+    does_more = any(call.callee == "production" and call.order > check.order for call in test.calls)
+    if check.frame.kind != "helper":
+        return False
+    if is_given:
+        return does_more or len(test.assertions) > 1
+    takes_any = "*" in check.frame.span.text.partition(")")[0]  # `kwargs` is made in the helper
+    return takes_any and any(one.frame is not check.frame for one in test.assertions)
+
+
+def states_a_precondition(test: Test, check: Assertion) -> bool:
+    """A check on the setup, before production code runs and is checked."""
+    named = {binding.value for binding in test.bindings}
+    if check.actual is None:
+        return False
+    if any(part.frame.kind == "definition" for one in check.expected for part in one.parts()):
+        return len(test.assertions) > 1  # it ties the test's figures to a constant of the file
+    if named.isdisjoint(check.actual.parts()):
+        return False
+    later = [one for one in test.assertions if one.order > check.order and one.actual]
+    ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)
+    is_about_input = not ran or check.actual.form == "operator"
+    acts = (c.callee == "production" and c.in_body and c.order > check.order for c in test.calls)
+    if not ran and check is not test.assertions[-1] and any(acts):
+        return True
+    return is_about_input and any(
+        one.kind == "interaction" or not _is_made_up(one) for one in later
+    )
+
+
+def _is_made_up(check: Assertion) -> bool:
+    return check.actual is not None and check.actual.origin in ("literal", "double")
