@@ -177,6 +177,7 @@ def enclosing_lines(write: Write) -> Iterator[str]:
     lines = span.source.line_span(write.step.frame.span.line, span.line).text.split("\n")
     depth = len(lines[-1]) - len(lines[-1].lstrip())
     for text in reversed(lines[1:-1]):
-        if text.strip() and (indent := len(text) - len(text.lstrip())) < depth:
+        opens = text.strip()[:1] not in ("", ")", "#")
+        if opens and (indent := len(text) - len(text.lstrip())) < depth:
             yield text
             depth = indent

@@ -47,7 +47,7 @@ class SharedState(Rule):
 
     It asks, and does not report, when:
 
-    - the new value may be a reset or a setup: nil, false, empty, computed, the default, a stored
+    - the new value may be a reset or a setup: nil, empty, computed, the default, a stored
       setting, or a dummy credential in a hook;
     - each test of a group sets its own value;
     - a helper or a fixture makes the change;
