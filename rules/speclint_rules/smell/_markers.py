@@ -68,10 +68,10 @@ def states_a_precondition(test: Test, check: Assertion) -> bool:
         return False
     if any(part.frame.kind == "definition" for one in check.expected for part in one.parts()):
         return len(test.assertions) > 1  # it ties the test's figures to a constant of the file
-    if named.isdisjoint(check.actual.parts()):
+    ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)
+    if (ran or check.actual.form != "operator") and named.isdisjoint(check.actual.parts()):
         return False
     later = [one for one in test.assertions if one.order > check.order and one.actual]
-    ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)
     is_about_input = not ran or check.actual.form == "operator"
     acts = (c.callee == "production" and c.in_body and c.order > check.order for c in test.calls)
     if not ran and check is not test.assertions[-1] and any(acts):

@@ -3,6 +3,7 @@
 from speclint import Assertion, Call, Double, Fail, Related, Span, Test, Value, same
 from speclint_rules.smell._constants import is_fixed
 
+_UNDOES = ("reload", "undo", "stop", "stopall")
 _HELP = "Stub only collaborators, and assert on what the real code returns"
 
 
@@ -14,7 +15,7 @@ def echoed_stub(test: Test, check: Assertion) -> Fail | None:
         return None
     stub, expected = call.stub, check.expected
     fixed = is_fixed(call) and all(map(is_fixed, expected))
-    if _is_under_another_name(call, stub):
+    if _may_miss_the_stub(test, call, stub):
         return None
     is_whole = call is check.actual
     if not is_whole or any(one.form in ("list", "mapping") for one in stub.returns):
@@ -35,7 +36,7 @@ def stubbed_action(test: Test) -> Fail | None:
         if any(guard.kind == "callback" for guard in call.guards):
             continue
         stub = call.stub
-        if _is_inside_real_block(test, call) or (stub and _is_under_another_name(call, stub)):
+        if _is_inside_real_block(test, call) or (stub and _may_miss_the_stub(test, call, stub)):
             continue
         if stub and stub.frame.kind == "helper" and stub.span.path != call.span.path:
             continue  # the support code that made the stub may be what is under test
@@ -70,10 +71,12 @@ def _is_real(call: Call) -> bool:
     return is_unfollowed and not call.frame.root.everywhere
 
 
-def _is_under_another_name(call: Call, stub: Double) -> bool:
-    """A function that was saved before its module was patched is still the real one."""
-    is_on_module = stub.target is not None and stub.target.form == "constant"
-    return is_on_module and call.span.path.endswith(".py") and stub.method not in call.span.text
+def _may_miss_the_stub(test: Test, call: Call, stub: Double) -> bool:
+    """A module's function is real again after a reload, and so is one saved before the patch."""
+    if stub.target is None or stub.target.form != "constant" or not call.span.path.endswith(".py"):
+        return False
+    between = (one for one in test.calls if stub.order < one.order < call.order)
+    return stub.method not in call.span.text or any(one.name in _UNDOES for one in between)
 
 
 def _is_inside_real_block(test: Test, call: Call) -> bool:
