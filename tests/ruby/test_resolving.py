@@ -73,6 +73,19 @@ def test_configuration_applies_by_metadata(tmp_path):
     assert [calls(test) for test in file.tests] == [["rise", "dock"], ["light", "rise", "dock"]]
 
 
+def test_a_module_for_other_groups_does_not_replace_described_class(tmp_path):
+    support = """
+        module Charting; def described_class = Chart.lookup; end
+        RSpec.configure { |config| config.include Charting, type: :chart }
+    """
+    code = """
+        describe(Boat) { it { described_class.launch } }
+        describe(Boat, type: :chart) { it { described_class.launch } }
+    """
+    file = read(tmp_path, code, others={"spec/support/charting.rb": support})
+    assert [calls(test) for test in file.tests] == [["launch"], ["lookup", "launch"]]
+
+
 def test_follows_requires_macros_and_extended_modules(tmp_path):
     others = {
         "spec/spec_helper.rb": 'require "boats/testing_support/crew"',

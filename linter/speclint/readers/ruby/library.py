@@ -15,6 +15,7 @@ from speclint.readers.workspace import Workspace
 
 if TYPE_CHECKING:
     from speclint.readers.ruby.hooks import Snapshot
+    from speclint.readers.ruby.scopes import Offer
     from speclint.readers.ruby.tracer import Dialect
 
 _TEST_FILE = ("_spec.rb", "_test.rb")
@@ -44,19 +45,25 @@ class _Index(NamedTuple):
 
 
 class Library:
-    """The helpers, shared groups, matchers and configuration that a test file can count on."""
+    """The helpers, shared groups, matchers and configuration that a test file can count on.
+
+    A test file depends on every one of `paths`, so what is worked out from them is kept here.
+    """
 
     def __init__(self, workspace: Workspace, paths: Iterable[str], minitest: bool) -> None:
         self.workspace = workspace
         self.minitest = minitest
-        self.paths = tuple(paths)
+        self.paths = dict.fromkeys(paths)
         self.declared: dict[str, list[str]] = {}
         self.hooks: list[Code] = []
         self.hook_tags: dict[str, None] = {}  # the metadata that picks among them
         self.snapshots: dict[tuple[str | None, ...], Snapshot] = {}
+        self.offers: dict[str, list[Offer]] = {}
         self.dialect: Dialect | None = None
         self.mixins: list[Mixin] = []
         self.contexts: list[Mixin] = []  # shared contexts that the configuration includes
+        self._files: dict[str, File | None] = {}
+        self._shared: dict[str, Outline | None] = {}
         self._sharing = [path for path in self.paths if _index(workspace, path).shares]
         for path in self.paths:
             index = _index(workspace, path)
@@ -80,7 +87,11 @@ class Library:
                 self.configure(item)
 
     def load(self, path: str) -> File | None:
-        return load(self.workspace, path, self.minitest)
+        if path not in self.paths:
+            return load(self.workspace, path, self.minitest)
+        if path not in self._files:
+            self._files[path] = load(self.workspace, path, self.minitest)
+        return self._files[path]
 
     def declaring(self, name: str) -> Iterator[File]:
         return filter(None, map(self.load, self.declared.get(name, ())))
@@ -93,6 +104,11 @@ class Library:
         return next((f.matchers[name] for f in self.declaring(name) if name in f.matchers), None)
 
     def shared(self, name: str) -> Outline | None:
+        if name not in self._shared:
+            self._shared[name] = self._find_shared(name)
+        return self._shared[name]
+
+    def _find_shared(self, name: str) -> Outline | None:
         view = self.workspace.view
         word = max(re.findall(r"\w+", name), key=len, default="").encode()
         for path in self._sharing:

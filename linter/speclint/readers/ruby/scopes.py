@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from speclint.readers.ruby.hooks import Hooks, Snapshot
     from speclint.readers.ruby.tracer import Closure
 
+_CALLABLE = ("helper", "let")
+
 
 class Env:
     """The local variables of one block or method."""
@@ -60,6 +62,9 @@ class Member:
         self.code = code
         self.env = env
         self.everywhere = everywhere
+
+
+Offer = tuple[Member, Mapping[str, str]]
 
 
 class Scope:
@@ -131,11 +136,12 @@ class Suite:
         self.folder = folder
         self.constants: dict[Node, Outer] = {}
         self.snapshots: dict[tuple[Snapshot | None, tuple[Member, ...]], Snapshot] = {}
-        own = [item for outline in (file.outline, *file.configs) for item in outline.items]
+        items = [item for outline in (file.outline, *file.configs) for item in outline.items]
+        own = [item for item in items if isinstance(item, Code)]
+        self._own = {one.name: Member(one, None) for one in own[::-1] if one.kind in _CALLABLE}
         self.names: Container[str] = library.declared
-        if extra := [*file.matchers, *(item.name for item in own if isinstance(item, Code))]:
-            self.names = {*library.declared, *extra}
-        self._methods: dict[tuple[str, int], Member | None] = {}
+        if self._own or file.matchers:
+            self.names = {*library.declared, *self._own, *file.matchers}
 
     def modules(self, name: str) -> list[Outline]:
         """A module or class, in each place that opens it."""
@@ -159,10 +165,16 @@ class Suite:
         return None
 
     def method(self, name: str, metadata: Mapping[str, str]) -> Member | None:
-        key = name, id(metadata)  # groups that add no metadata share their parent's
-        if key not in self._methods:
-            self._methods[key] = self._method(name, metadata)
-        return self._methods[key]
+        """A top-level method, or one from a module that the configuration includes."""
+        if name in self._own:
+            return self._own[name]
+        offers = self.library.offers.get(name)
+        if offers is None:
+            offers = self.library.offers[name] = list(_offers(self.library, name))
+        for member, filters in offers:
+            if not filters or applies(filters, metadata):
+                return member
+        return None
 
     def macro(self, name: str) -> Outline | None:
         """A module's method that declares hooks or examples in the group that calls it."""
@@ -184,27 +196,28 @@ class Suite:
                 return code
         return None
 
-    def _method(self, name: str, metadata: Mapping[str, str]) -> Member | None:
-        """A top-level method, or one from a module that the configuration includes.
 
-        Includes can be too dynamic to read, so a name that only one module defines is taken too.
-        """
-        library = self.library
-        files = [self.file, *library.declaring(name)] if name in library.declared else [self.file]
-        for file in files:
-            for outline in (file.outline, *file.configs):
-                if code := _helper(outline, name):
-                    return Member(code, None)
-        modules = [one for file in files[1:] for some in file.modules.values() for one in some]
-        offers = [(m, code) for m in modules if m.kind == "module" and (code := _helper(m, name))]
-        for module, code in offers:
-            last = module.title.rpartition("::")[2]
-            if any(m.name.endswith(last) and applies(m.filters, metadata) for m in library.mixins):
-                return Member(code, None)
-        vocabulary = library.workspace.vocabulary
-        if len(offers) == 1 and not any(name in words for words in vocabulary.values()):
-            return Member(offers[0][1], None)
-        return None
+def _offers(library: Library, name: str) -> Iterator[Offer]:
+    """The support code's definitions of a name, best first, each with the metadata that it needs.
+
+    Includes can be too dynamic to read, so a name that only one module defines is offered to all.
+    """
+    files = list(library.declaring(name))
+    for outline in (one for file in files for one in (file.outline, *file.configs)):
+        if code := _helper(outline, name):
+            yield Member(code, None), {}
+    modules = [one for file in files for some in file.modules.values() for one in some]
+    found = [(m, code) for m in modules if m.kind == "module" and (code := _helper(m, name))]
+    for module, code in found:
+        member, last = Member(code, None), module.title.rpartition("::")[2]
+        yield from ((member, one.filters) for one in library.mixins if one.name.endswith(last))
+        if len(found) == 1 and not _is_built_in(library, name):
+            yield member, {}
+
+
+def _is_built_in(library: Library, name: str) -> bool:
+    lists = library.workspace.vocabulary.values()
+    return name == "described_class" or any(name in words for words in lists)
 
 
 def applies(filters: Mapping[str, str], metadata: Mapping[str, str]) -> bool:
@@ -218,6 +231,6 @@ def applies(filters: Mapping[str, str], metadata: Mapping[str, str]) -> bool:
 
 def _helper(outline: Outline, name: str) -> Code | None:
     for item in outline.items:
-        if isinstance(item, Code) and item.name == name and item.kind in ("helper", "let"):
+        if isinstance(item, Code) and item.name == name and item.kind in _CALLABLE:
             return item
     return None
