@@ -58,8 +58,12 @@ def test_a_named_subject_is_the_subject(tmp_path, name):
 
 def test_configuration_applies_by_metadata(tmp_path):
     support = """
-        module Docking; def dock = Harbour.dock; end
-        module Beaching; def dock = Beach.land; end
+        module Docking
+          def dock = Harbour.moor
+        end
+        module Beaching
+          def dock = Beach.land
+        end
         RSpec.shared_context("tidal") { before { Tide.rise } }
         RSpec.configure do |config|
           config.include Beaching, type: :model
@@ -70,12 +74,14 @@ def test_configuration_applies_by_metadata(tmp_path):
     """
     code = 'describe("a", :tidal) { it("b") { dock }; it("c", :night) { dock } }'
     file = read(tmp_path, code, "spec/requests/a_spec.rb", {"spec/support/docks.rb": support})
-    assert [calls(test) for test in file.tests] == [["rise", "dock"], ["light", "rise", "dock"]]
+    assert [calls(test) for test in file.tests] == [["rise", "moor"], ["light", "rise", "moor"]]
 
 
 def test_a_module_for_other_groups_does_not_replace_described_class(tmp_path):
     support = """
-        module Charting; def described_class = Chart.lookup; end
+        module Charting
+          def described_class = Chart.lookup
+        end
         RSpec.configure { |config| config.include Charting, type: :chart }
     """
     code = """

@@ -22,10 +22,11 @@ class Hooks(NamedTuple):
 
 
 class Snapshot:
-    """A test's state after some of its hooks. It holds for any group that agrees on `lookups`."""
+    """A test's state after some of its hooks. Groups that agree on what those looked up share it."""
 
     __slots__ = (
-        "changed", "lets", "lookups", "outer_writes", "stubs", "tail", "trace", "variables",
+        "_described", "_members", "_metadata", "_not_members", "_support", "changed", "lets",
+        "outer_writes", "stubs", "tail", "trace", "variables",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -36,24 +37,28 @@ class Snapshot:
         self.outer_writes: dict[Outer, Value] = {}
         self.changed: dict[Value, Value] = {}
         self.stubs: dict[str, tuple[Double, ...]] = {}
-        self.lookups: Mapping[str, Member | str | None] = {}
+
+    def rest_on(self, scope: Scope, lookups: Mapping[str, Member | None], described: bool) -> None:
+        visible = scope.visible
+        self._members = {name: visible[name] for name in lookups.keys() & visible.keys()}
+        self._not_members = lookups.keys() - self._members.keys()
+        self._support = [(name, one) for name in self._not_members if (one := lookups[name])]
+        self._metadata = scope.metadata  # under which `_support` was last seen to hold
+        self._described = scope.described if described else None
 
     def holds_for(self, scope: Scope) -> bool:
         visible = scope.visible
-        for name, found in self.lookups.items():
-            member = visible.get(name)
-            if member is found:
-                continue
-            if name == "::":
-                if found != scope.described:
-                    return False
-            elif member or not isinstance(found, Member) or not _is_same(scope.find(name), found):
+        if not (
+            self._members.items() <= visible.items()
+            and visible.keys().isdisjoint(self._not_members)
+            and self._described in (None, scope.described)
+        ):
+            return False
+        if scope.metadata is not self._metadata:
+            if any(scope.find(name) is not member for name, member in self._support):
                 return False
+            self._metadata = scope.metadata
         return True
-
-
-def _is_same(one: Member | None, other: Member) -> bool:
-    return one is not None and one.code is other.code and one.env is other.env
 
 
 def hooks_of(scope: Scope) -> Hooks:

@@ -30,7 +30,7 @@ def named(t: Tracer, name: str, at: Extent) -> Value | None:
 
 
 def described_class(t: Tracer, at: Extent) -> Value:
-    name = t.lookups["::"] = t.scope.described
+    name, t.used_described = t.scope.described, True
     return Value("constant", "production", at, t.context, name) if name else t.unknown(at)
 
 

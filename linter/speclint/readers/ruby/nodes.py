@@ -66,14 +66,21 @@ CallParts = tuple[Node | None, str, Sequence[Node], Node | None]
 
 def call_parts(chars: Chars, node: Node) -> CallParts:
     """A call's receiver, method name, arguments and block."""
-    field = node.child_by_field_id  # unlike a list of children, these are not kept with the node
-    method, arguments = field(_METHOD), field(_ARGUMENTS)
-    return (
-        field(_RECEIVER),
-        chars[method.start_byte : method.end_byte] if method else "call",
-        arguments.named_children if arguments else (),
-        field(_BLOCK),
-    )
+    method = node.child_by_field_id(_METHOD)
+    if method is None:  # `callable.(1)`
+        name, (first, last), start, end = "call", node.byte_range, -1, -1
+    else:
+        (first, last), (start, end) = node.byte_range, method.byte_range
+        name = chars[start:end]
+    # Offsets cost far less than fields, and rule out most of those that are absent.
+    receiver = node.child_by_field_id(_RECEIVER) if start != first else None
+    if end == last:
+        return receiver, name, (), None
+    arguments = node.child_by_field_id(_ARGUMENTS)
+    if arguments is None:
+        return receiver, name, (), node.child_by_field_id(_BLOCK)
+    block = node.child_by_field_id(_BLOCK) if arguments.end_byte != last else None
+    return receiver, name, arguments.named_children, block
 
 
 def block_parts(block: Node) -> BlockParts:

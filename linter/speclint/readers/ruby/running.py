@@ -74,9 +74,9 @@ def _suite_wide(scope: Scope, metadata: Mapping[str, str]) -> Snapshot:
     library = scope.suite.library
     if not library.hooks:
         return _START
-    key = tuple([metadata.get(tag) for tag in library.hook_tags])
+    key = tuple(map(metadata.get, library.hook_tags))
     known = library.snapshots.get(key)
-    if known is None or not known.holds_for(scope):
+    if known is None or not (known is _START or known.holds_for(scope)):
         everywhere = tuple(Member(code, _config_env(code), True) for code in library.hooks)
         stage = matching(everywhere, metadata)
         known = library.snapshots[key] = _run_stage(scope, stage, _START) if stage else _START
@@ -99,7 +99,8 @@ def _run_stage(scope: Scope, hooks: Stage, start: Snapshot) -> Snapshot:
     if t.unrun or t.discards:
         _finish(t)
     after = Snapshot()
-    after.trace, after.tail, after.lookups = t.trace, t.tail, t.lookups
+    after.rest_on(scope, t.lookups, t.used_described)
+    after.trace, after.tail = t.trace, t.tail
     after.lets, after.variables, after.outer_writes = t.lets, t.instance_variables, t.outer_writes
     after.changed, after.stubs = t.changed, t.stubs
     return after

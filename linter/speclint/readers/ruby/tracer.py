@@ -76,7 +76,7 @@ class Tracer(Recorder):
         "active", "bare", "changed", "chars", "dialect", "discards", "env", "file", "handlers",
         "instance_variables", "last_statement", "lets", "lookups", "minitest", "nothing",
         "open_targets", "outer_writes", "refinable", "scope", "stubs", "support_names", "tail",
-        "unrun", "visible",
+        "unrun", "used_described", "visible",
     )  # fmt: skip
 
     def __init__(self, dialect: Dialect, scope: Scope, context: Context, start: "Snapshot") -> None:
@@ -99,7 +99,8 @@ class Tracer(Recorder):
         self.changed = start.changed.copy()
         self.stubs = start.stubs.copy()
         self.tail = start.tail  # steps that follow the body
-        self.lookups: dict[str, Member | str | None] = {}  # what a snapshot depends on
+        self.lookups: dict[str, Member | None] = {}  # what a snapshot depends on
+        self.used_described = False
         self.active: list[Closure] = []
         self.last_statement: Node | None = None  # of the sequence that has just ended
         self.open_targets: list[Target] = []
