@@ -12,9 +12,9 @@ from speclint.engine.layout import Layout
 from speclint.engine.options import Job as Job
 from speclint.engine.selection import ignored_in, selected_rules
 from speclint.engine.verdicts import (
+    Blame,
     RuleError,
     Ruling,
-    blamed_on,
     one_smell_each,
     overrides,
     rule_on,
@@ -96,7 +96,9 @@ class Analyser:
         for suppression in locator.suppressions.of(document.source):
             findings += _on_suppression(suppression, rules, locator)
             unused += self._if_unused(suppression, rules, locator)
-        records = [_record(test, outcomes.get(test, ())) for test in layout.tests]
+        unlisted = _count_if_plain(layout.tests) if job.brief and not undecided else 0
+        listed = () if unlisted else layout.tests
+        records = [_record(test, outcomes.get(test, ())) for test in listed]
         if job.extents:
             faults = [*findings, *(case.fault for case in undecided), *(u.finding for u in unused)]
             for index in {index for fault in faults for index in fault.subjects}:
@@ -115,6 +117,7 @@ class Analyser:
             digest=digest,
             rules=" ".join([rule.slug for rule in rules]),
             yields=_yields(rules, undecided) if undecided and settings.one_smell_each else (),
+            unlisted=unlisted,
         )
 
     def _undecided(self, ruling: Ruling, unsure: Unsure, locator: Locator) -> list[Undecided]:
@@ -140,7 +143,7 @@ class Analyser:
             ):
                 continue
             for rule in watchers:
-                with blamed_on(rule):
+                with Blame(rule):
                     verdicts = list(rule.check_unused_suppression(suppression, slug))
                 for fail in (one for one in verdicts if isinstance(one, Fail)):
                     if is_unknown:
@@ -167,7 +170,7 @@ def _on_suppression(
 ) -> Iterator[Finding]:
     for rule in rules:
         if overrides(rule, "check_suppression"):
-            with blamed_on(rule):
+            with Blame(rule):
                 fails = [
                     one for one in rule.check_suppression(suppression) if isinstance(one, Fail)
                 ]
@@ -183,6 +186,12 @@ def _outcome(rule: Rule, verdict: Pass | NotApplicable) -> Outcome:
     if isinstance(verdict, Pass):
         return Outcome(rule.slug, "pass", verdict.reason, verdict.near_miss)
     return Outcome(rule.slug, "n/a", verdict.reason)
+
+
+def _count_if_plain(tests: Sequence[Test]) -> int:
+    if "unparsed" in [test.state for test in tests]:
+        return 0
+    return [test.included_at for test in tests].count(None)
 
 
 def _record(test: Test, outcomes: Sequence[Outcome]) -> TestRecord:

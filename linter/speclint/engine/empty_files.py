@@ -16,7 +16,8 @@ def notes_on_empty_files(results: Iterable[FileResult], view: View) -> Iterator[
     """One note for them all, but for a file in which the likely cause can be seen."""
     plain = []
     for result in results:
-        if result.tests or result.problem or not re.search(_NAMED_AS_TESTS, result.path):
+        is_empty = not (result.tests or result.unlisted or result.problem)
+        if not is_empty or not re.search(_NAMED_AS_TESTS, result.path):
             continue
         name, source = shown(view.absolute(result.path)), view.optional_source(result.path)
         text = source.data.decode(errors="replace") if source else ""

@@ -18,7 +18,7 @@ from speclint.model.verdicts import Fail, Fix
 class Locator:
     def __init__(self, layout: Layout, settings: Settings, catalog: Catalog) -> None:
         self.layout = layout
-        self.suppressions = Suppressions(layout.document)
+        self.suppressions = Suppressions(layout)
         self._indexes = {test: index for index, test in enumerate(layout.tests)}
         self._settings = settings
         self._catalog = catalog

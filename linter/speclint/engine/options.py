@@ -34,3 +34,4 @@ class Job(NamedTuple):
     # the parser. Its rulings hold the near misses, with or without `outcomes`.
     digest: str = ""
     extents: bool = False  # the lines that each test and skill is made of
+    brief: bool = False  # a count of the tests will do, where none is unparsed or undecided

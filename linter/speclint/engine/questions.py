@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
+from speclint.engine.layout import Layout
 from speclint.engine.slices import (
     code_of,
     definitions_behind,
@@ -116,7 +117,7 @@ def _dedented(token: str) -> str:
 
 def _ignores(slug: str, document: Document, parts: Sequence[Related]) -> tuple[Location, ...]:
     """The judge's evidence moves a finding, perhaps to a line where a comment suppresses it."""
-    suppressions = Suppressions(document)
+    suppressions = Suppressions(Layout(document))
     return tuple(
         one.span.location
         for span, _ in parts

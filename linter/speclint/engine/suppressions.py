@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from speclint.engine.layout import Layout
-from speclint.model.document import Document, Suppression
+from speclint.model.document import Suppression
 from speclint.model.source import Source, Span
 from speclint.model.tests import Test, TestFile
 
@@ -31,9 +31,9 @@ def parse(comment: Span) -> list[Suppression]:
 class Suppressions:
     """The suppressions in a document and in the files that it reaches."""
 
-    def __init__(self, document: Document) -> None:
-        self._layout = Layout(document)
-        self._document = document
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._document = layout.document
         self._parsed: dict[str, list[Suppression]] = {}
         self._by_line: dict[tuple[str, int], list[Suppression]] = {}
 
@@ -49,6 +49,9 @@ class Suppressions:
 
     def hiding(self, slug: str, span: Span, test: Test | None) -> list[Suppression]:
         """Those on the finding's line or the line above, on its test or groups, or on the file."""
+        sources = {self._document.source, span.source, test.span.source if test else span.source}
+        if not (test and test.included_at) and not any(map(self.of, sources)):
+            return []
         groups = test.groups if test else self._layout.groups_at(span)
         anchors = [span, *(group.header for group in groups)]
         if test is not None:

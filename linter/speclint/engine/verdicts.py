@@ -1,7 +1,7 @@
 """Asks each rule about one document."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from speclint.engine.layout import Layout
@@ -11,6 +11,9 @@ from speclint.model.rule import Rule
 from speclint.model.source import Span
 from speclint.model.tests import Test, TestFile
 from speclint.model.verdicts import Fail, NotApplicable, Pass, Unsure, Verdict, Verdicts
+
+_CLEAN = (Pass, NotApplicable)
+_SILENCE = Pass()
 
 
 class RuleError(SpeclintError):
@@ -24,17 +27,30 @@ class Ruling(NamedTuple):
 
 
 def overrides(rule: Rule, method: str) -> bool:
-    return getattr(type(rule), method) is not getattr(Rule, method)
+    return method in _own_checks(type(rule))
 
 
-@contextmanager
-def blamed_on(rule: Rule) -> Iterator[None]:
-    try:
-        yield
-    except (UnreadableError, RecursionError, MemoryError):
-        raise
-    except (Exception, SystemExit) as error:
-        raise RuleError(f"rule `{rule.slug}` raised {type(error).__name__}: {error}") from error
+@cache
+def _own_checks(kind: type[Rule]) -> frozenset[str]:
+    checks = (name for name in vars(Rule) if name.startswith("check_"))
+    return frozenset(name for name in checks if getattr(kind, name) is not getattr(Rule, name))
+
+
+class Blame:
+    """Lays an error that is raised within it at a rule's door."""
+
+    def __init__(self, rule: Rule) -> None:
+        self._rule = rule
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None or isinstance(error, UnreadableError | RecursionError | MemoryError):
+            return
+        if isinstance(error, Exception | SystemExit):
+            cause = f"{type(error).__name__}: {error}"
+            raise RuleError(f"rule `{self._rule.slug}` raised {cause}") from error
 
 
 def rule_on(
@@ -42,43 +58,52 @@ def rule_on(
 ) -> list[Ruling]:
     """Every verdict on a document. Without `keep_passes`, only the fails and the questions."""
     rulings: list[Ruling] = []
+
+    def keep(rule: Rule, verdict: Verdict, tests: tuple[Test, ...]) -> None:
+        if type(verdict) not in _CLEAN:
+            fault = _fault(rule, verdict)
+            rulings.append(Ruling(rule, verdict, tests or _concerned(layout, fault)))
+        elif keep_passes or (keep_near_misses and type(verdict) is Pass and verdict.near_miss):
+            rulings.append(Ruling(rule, verdict, tests))
+
+    unwanted = () if keep_passes or keep_near_misses else _CLEAN
+    document = layout.document
     for rule in rules:
-        with blamed_on(rule):
-            for verdicts, tests, silence_is_a_pass in _checks(rule, layout.document):
-                verdict: Verdict | None = None
-                for verdict in verdicts or ():
-                    if type(verdict) is Pass:
-                        if keep_passes or (keep_near_misses and verdict.near_miss):
-                            rulings.append(Ruling(rule, verdict, tests))
-                    elif type(verdict) is not NotApplicable:
-                        fault = _fault(rule, verdict)
-                        rulings.append(Ruling(rule, verdict, tests or _concerned(layout, fault)))
-                    elif keep_passes:
-                        rulings.append(Ruling(rule, verdict, tests))
-                if keep_passes and verdict is None and silence_is_a_pass:
-                    rulings.append(Ruling(rule, Pass(), tests))
+        with Blame(rule):
+            for verdict in _on_document(rule, document, keep_passes):
+                keep(rule, verdict, ())
+            for test in _tests_for(rule, layout):
+                verdict = _SILENCE
+                for verdict in rule.check_test(test) or ():
+                    if type(verdict) not in unwanted:
+                        keep(rule, verdict, (test,))
+                if keep_passes and verdict is _SILENCE:
+                    keep(rule, verdict, (test,))
+            if isinstance(document, TestFile):
+                for verdict in rule.check_file(document) or ():
+                    keep(rule, verdict, ())
     return rulings
 
 
-def _checks(rule: Rule, document: Document) -> Iterator[tuple[Verdicts, tuple[Test, ...], bool]]:
-    if not isinstance(document, TestFile):
-        from speclint.model.skills import Skill
+def _on_document(rule: Rule, document: Document, keep_passes: bool) -> Verdicts:
+    """On anything but a file of tests, silence is a pass."""
+    if isinstance(document, TestFile):
+        return rule.check_document(document) or ()
+    from speclint.model.skills import Skill
 
-        checks_skill = overrides(rule, "check_skill")
-        if overrides(rule, "check_document"):
-            yield rule.check_document(document), (), not checks_skill
-        if checks_skill and isinstance(document, Skill):
-            yield rule.check_skill(document), (), True
-        return
-    if overrides(rule, "check_document"):
-        yield rule.check_document(document), (), False
-    if overrides(rule, "check_test"):
-        seen = {"runs": True, "skipped": rule.sees_skipped, "unincluded": rule.sees_unincluded}
-        for test in document.tests:
-            if seen.get(test.state):
-                yield rule.check_test(test), (test,), True
-    if overrides(rule, "check_file"):
-        yield rule.check_file(document), (), False
+    verdicts = list(rule.check_document(document) or ())
+    is_silent = overrides(rule, "check_document") and not verdicts
+    if overrides(rule, "check_skill"):
+        own = list(rule.check_skill(document) or ()) if isinstance(document, Skill) else None
+        verdicts, is_silent = verdicts + (own or []), own == []
+    return [*verdicts, _SILENCE] if is_silent and keep_passes else verdicts
+
+
+def _tests_for(rule: Rule, layout: Layout) -> Sequence[Test]:
+    if not overrides(rule, "check_test"):
+        return ()
+    seen = {"runs": True, "skipped": rule.sees_skipped, "unincluded": rule.sees_unincluded}
+    return [test for test in layout.tests if seen.get(test.state)]
 
 
 def _fault(rule: Rule, verdict: object) -> Fail:
@@ -109,8 +134,10 @@ def one_smell_each(rulings: list[Ruling], keep_passes: bool) -> list[Ruling]:
     kept = []
     for ruling in rulings:
         rule, verdict, tests = ruling
-        earlier = [s for s in rule.yields_to if tests and all((s, t) in failed for t in tests)]
-        if not earlier or not isinstance(verdict, Fail | Unsure):
+        earlier = None
+        if tests and rule.yields_to and type(verdict) not in _CLEAN:
+            earlier = [s for s in rule.yields_to if all((s, t) in failed for t in tests)]
+        if not earlier:
             kept.append(ruling)
         elif keep_passes:
             kept.append(Ruling(rule, NotApplicable(f"already reported as {earlier[0]}"), tests))

@@ -144,6 +144,7 @@ class FileResult(NamedTuple):
     digest: Any = None  # JSON data from the job's digest function
     rules: str = ""  # the slugs that ran, with spaces between
     yields: Sequence[Sequence[str]] = ()  # pairs: a slug, and an undecided one that it yields to
+    unlisted: int = 0  # for a brief job, the number of tests written here, in place of `tests`
 
 
 class Problem(NamedTuple):

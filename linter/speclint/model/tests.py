@@ -48,14 +48,14 @@ class Trace:
     )  # fmt: skip
 
     def __init__(self, start: "Trace | None" = None) -> None:
-        self.steps: list[AnyStep] = start.steps[:] if start else []
-        self.assertions: list[Assertion] = start.assertions[:] if start else []
-        self.dead_checks: list[DeadCheck] = start.dead_checks[:] if start else []
-        self.doubles: list[Double] = start.doubles[:] if start else []
-        self.requests: list[Request] = start.requests[:] if start else []
-        self.calls: list[Call] = start.calls[:] if start else []
-        self.bindings: list[Binding] = start.bindings[:] if start else []
-        self.frames: list[Frame] = start.frames[:] if start else []
+        self.steps: list[AnyStep] = [*start.steps] if start else []
+        self.assertions: list[Assertion] = [*start.assertions] if start else []
+        self.dead_checks: list[DeadCheck] = [*start.dead_checks] if start else []
+        self.doubles: list[Double] = [*start.doubles] if start else []
+        self.requests: list[Request] = [*start.requests] if start else []
+        self.calls: list[Call] = [*start.calls] if start else []
+        self.bindings: list[Binding] = [*start.bindings] if start else []
+        self.frames: list[Frame] = [*start.frames] if start else []
 
     def extend(self, other: "Trace") -> None:
         self.steps += other.steps
@@ -105,32 +105,32 @@ class Test:
 
     @property
     def steps(self) -> Sequence[AnyStep]:
-        return self.trace.steps
+        return (self._trace or self.trace).steps
 
     @property
     def assertions(self) -> Sequence[Assertion]:
         """The checks that can run. Those that cannot are in `dead_checks`."""
-        return self.trace.assertions
+        return (self._trace or self.trace).assertions
 
     @property
     def dead_checks(self) -> Sequence[DeadCheck]:
-        return self.trace.dead_checks
+        return (self._trace or self.trace).dead_checks
 
     @property
     def doubles(self) -> Sequence[Double]:
-        return self.trace.doubles
+        return (self._trace or self.trace).doubles
 
     @property
     def requests(self) -> Sequence[Request]:
-        return self.trace.requests
+        return (self._trace or self.trace).requests
 
     @property
     def calls(self) -> Sequence[Call]:
-        return self.trace.calls
+        return (self._trace or self.trace).calls
 
     @property
     def bindings(self) -> Sequence[Binding]:
-        return self.trace.bindings
+        return (self._trace or self.trace).bindings
 
     @property
     def groups(self) -> list[Group]:

@@ -57,17 +57,19 @@ def tokenizer(
     `aliases` renames node types that are spellings of one thing; an empty name drops the nesting.
     The text of `atoms` is taken whole.
     """
+    known: dict[tuple[int, int], list[str]] = {}
 
-    @cache
     def tokens(start: int, end: int) -> Sequence[str]:
-        found = []
+        if (start, end) in known:
+            return known[start, end]
+        found = known[start, end] = []
         stack: list[Node | None] = [root.descendant_for_byte_range(start, end) or root]
         while stack:
             node = stack.pop()
             if node is None:
                 found.append(")")
                 continue
-            first, last, kind = node.start_byte, node.end_byte, node.type
+            (first, last), kind = node.byte_range, node.type
             if last <= start or first >= end or kind == "comment":
                 continue
             name = aliases.get(kind, kind)

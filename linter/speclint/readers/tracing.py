@@ -91,17 +91,20 @@ class Recorder:
         negated: bool = False,
         actual_at: Extent | None = None,
     ) -> Assertion:
+        trace = self.trace
+        order = self.first_order + len(trace.steps)
         step = Assertion(
-            at, self.context, self.order, kind, matcher, actual, expected, negated, actual_at
+            at, self.context, order, kind, matcher, actual, expected, negated, actual_at
         )
-        self.trace.steps.append(step)
-        self.trace.assertions.append(step)
+        trace.steps.append(step)
+        trace.assertions.append(step)
         return step
 
     def bind(self, at: Extent, name: str, value: Value, scope: BindingScope) -> Binding:
-        step = Binding(at, self.context, self.order, name, value, scope)
-        self.trace.steps.append(step)
-        self.trace.bindings.append(step)
+        trace = self.trace
+        step = Binding(at, self.context, self.first_order + len(trace.steps), name, value, scope)
+        trace.steps.append(step)
+        trace.bindings.append(step)
         return step
 
     def add_double(self, double: Double) -> None:

@@ -124,7 +124,8 @@ class _ProjectCheck:
 
     def _report(self, overlay: Overlay, judge: JudgeOptions, progress: Progress | None) -> Report:
         request = self._request
-        job = Job(questions=needs_questions(self._root, judge), extents=bool(self._changes))
+        since = bool(self._changes)
+        job = Job(needs_questions(self._root, judge), extents=since, brief=not since)
         done = self._run = run(
             self._paths,
             request.options,

@@ -221,7 +221,7 @@ class Collector:
         )
 
     def test(self, example: Example, scope: Scope, place: _Place) -> Test:
-        body, title = example.body, example.title
+        body, title = example.body, example.body.name
         metadata = {**scope.metadata, **example.metadata} if example.metadata else scope.metadata
         state: TestState = "runs"
         damage = body.file.parsed.damage

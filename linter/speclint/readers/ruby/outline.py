@@ -21,13 +21,14 @@ OutlineKind = Literal[
     "loop",  # declares into the group around it, as does a branch
     "branch",
 ]
+NO_METADATA: Mapping[str, str] = {}
 
 
 class Code:
     """A `let`, a helper, a hook or an example's body."""
 
     __slots__ = (
-        "_parts", "alias_of", "eager", "file", "filters", "kind", "name", "node", "owner",
+        "alias_of", "eager", "file", "filters", "kind", "name", "node", "owner", "parts",
         "sharing", "span",
     )  # fmt: skip
 
@@ -42,24 +43,22 @@ class Code:
         self.eager = False
         self.alias_of = ""  # for `subject`, the name that `subject(:name)` gave it
         self.sharing: Sharing = "test"
-        self.filters: Mapping[str, str] = {}
+        self.filters: Mapping[str, str] = NO_METADATA
         self.owner: Outline | None = None  # a singleton method's module, or a hook's config
-        self._parts: BlockParts | None = None
-
-    @property
-    def parts(self) -> BlockParts:
-        if self._parts is None:
-            self._parts = block_parts(self.node) if self.node else (None, ())
-        return self._parts
+        self.parts: BlockParts = block_parts(node) if node else (None, ())
 
 
-class Example(NamedTuple):
-    title: str
-    header: Span
-    body: Code
-    metadata: Mapping[str, str]
-    skipped: bool
-    its: str = ""  # the attribute that `its` takes as the subject
+class Example:
+    __slots__ = ("body", "header", "its", "metadata", "skipped")
+
+    def __init__(
+        self, body: Code, header: Span, metadata: Mapping[str, str], skipped: bool, its: str = ""
+    ) -> None:
+        self.body = body  # its name is the example's title
+        self.header = header
+        self.metadata = metadata
+        self.skipped = skipped
+        self.its = its  # the attribute that `its` takes as the subject
 
 
 class Inclusion(NamedTuple):
@@ -99,7 +98,7 @@ class Outline:
         self.opaque: list[Span] = []
         self.variables: dict[str, Node] = {}
         self.singletons: dict[str, Code] = {}
-        self.metadata: Mapping[str, str] = {}
+        self.metadata: Mapping[str, str] = NO_METADATA
         self.parameters: Node | None = None
         self.collection: Node | None = None  # what a loop runs over
         self.described = ""  # the constant that a group describes

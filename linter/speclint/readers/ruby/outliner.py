@@ -11,7 +11,7 @@ from speclint.model.limits import MAX_NESTING
 from speclint.model.source import Span, new_span
 from speclint.model.vocabulary import Vocabulary
 from speclint.readers.ruby import nodes
-from speclint.readers.ruby.nodes import block_parts, call_parts, metadata_in, plain_text
+from speclint.readers.ruby.nodes import EXTRAS, block_parts, call_parts, metadata_in, plain_text
 from speclint.readers.ruby.outline import (
     Code,
     Example,
@@ -63,7 +63,7 @@ class _Outliner:
         self.words = vocabulary
         self.minitest = minitest
         self.macros: set[str] = set()
-        self.has_heredocs = b"<<" in file.source.data
+        self.has_heredocs = file.parsed.has_heredocs
         self.depth = 0
         self.config_name = ""
         self.end = 0  # of the statement in hand, with the heredocs that it opens
@@ -71,31 +71,33 @@ class _Outliner:
     def visit(self, statements: Sequence[Node], outline: Outline, in_group: bool) -> None:
         for index, node in enumerate(statements):
             node_kind = node.kind_id
-            if node_kind in nodes.EXTRAS:
+            if node_kind in EXTRAS:
                 continue
-            self.end = node.end_byte
+            end = node.end_byte
             if self.has_heredocs:
                 following = takewhile(_is_heredoc_body, statements[index + 1 : index + 50])
-                self.end = max((body.end_byte for body in following), default=self.end)
+                end = max((body.end_byte for body in following), default=end)
+            self.end = end if end < self.size else self.size
             if node_kind == nodes.CALL:
                 self.call(node, outline, in_group)
             else:
                 self.statement(node, outline, in_group)
 
     def span(self, node: Node) -> Span:
-        return new_span(Span, (self.source, node.start_byte, min(self.end, self.size)))
+        return new_span(Span, (self.source, node.start_byte, self.end))
 
-    def header(self, node: Node, block: Node | None) -> Span:
+    def header(self, whole: Span, block: Node | None) -> Span:
+        source, start, _ = whole
         if block is None:
-            return self.file.source.span(node).first_line()
-        start = node.start_byte
-        size = len(self.source.data[start : block.start_byte].rstrip())
-        return new_span(Span, (self.source, start, start + size))
+            return whole.first_line()
+        size = len(source.data[start : block.start_byte].rstrip())
+        return new_span(Span, (source, start, start + size))
 
     def open(
         self, kind: OutlineKind, title: str, node: Node, block: Node | None, into: Outline | None
     ) -> Outline:
-        outline = Outline(kind, self.file, title, self.span(node), self.header(node, block))
+        span = self.span(node)
+        outline = Outline(kind, self.file, title, span, self.header(span, block))
         if into is not None:
             into.items.append(outline)
         return outline
@@ -154,7 +156,7 @@ class _Outliner:
                 self.fill(macro, node, in_group)
         elif self.minitest and name.startswith("test_") and _may_be_a_test(node, outline):
             code.kind = "body"
-            self.example(Example(name, code.span.first_line(), code, {}, False), outline)
+            self.example(Example(code, code.span.first_line(), {}, False), outline)
         else:
             outline.items.append(code)
             if self.minitest and name in _HOOK_METHODS:
@@ -167,7 +169,7 @@ class _Outliner:
     def call(self, node: Node, outline: Outline, in_group: bool) -> None:
         receiver, name, arguments, block = call_parts(self.parsed.chars, node)
         speaker = self.parsed.text(receiver).removeprefix("::") if receiver else ""
-        if speaker in ("", "RSpec") or speaker == self.config_name:
+        if not speaker or speaker in ("RSpec", self.config_name):
             if self.declaration(node, name, arguments, block, outline, in_group):
                 return
         elif speaker == "RSpec::Matchers" and name in _MATCHER_MAKERS and arguments:
@@ -214,14 +216,14 @@ class _Outliner:
             skipped = name[0] == "x" or name in ("skip", "pending") or not (block or passed)
             body = Code("body", title, self.file, block, self.span(node))
             its = title if name.endswith("its") else ""
-            header = self.header(node, block)
-            self.example(Example(title, header, body, metadata, skipped, its), outline)
+            self.example(Example(body, self.header(body.span, block), metadata, skipped, its), outline)
         elif name in words["lazy-lets"] or name in words["eager-lets"]:
             self.let(node, name, title, block, outline)
         elif block and (name in words["example-groups"] or name in words["shared-groups"]):
             is_shared = name in words["shared-groups"]
             group = self.open("shared" if is_shared else "group", title, node, block, outline)
-            group.metadata = metadata_in(parsed, arguments[1:] if first else arguments)
+            if len(arguments) > bool(first):
+                group.metadata = metadata_in(parsed, arguments[1:] if first else arguments)
             group.skipped = name[0] == "x"
             if first and first.kind_id in nodes.CONSTANTS:
                 group.described = title
@@ -291,7 +293,7 @@ class _Outliner:
         inline: bool,
     ) -> None:
         customisation = self.open("block", "", node, block, None) if block else None
-        header = self.header(node, block)
+        header = self.header(self.source.span(node), block)
         outline.items.append(Inclusion(name, header, arguments, not inline, customisation))
         if inline:
             outline.opaque.append(header)

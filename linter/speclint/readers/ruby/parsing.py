@@ -14,6 +14,7 @@ MAX_HEREDOCS_ON_A_LINE = 48
 
 _HEREDOC = rb"""<<[~-]?(?:[A-Z_][A-Za-z0-9_]*|"[^"\n]+"|'[^'\n]+')"""
 _HEREDOC_START = re.compile(_HEREDOC)
+_MAY_OPEN_HEREDOC = re.compile(rb"<<[^\s=]")
 _NESTED_HEREDOC = re.compile(rb"#\{[^}\n]*?(" + _HEREDOC + rb")")
 _RECEIVERS = rb"(?:[\w:@?!]++(?:\((?:[^()\n]|\([^()\n]*+\))*+\))?(?: \{[^{}\n]*+\})?&?\.)*+"
 _ENDLESS_COMMAND = re.compile(
@@ -63,6 +64,7 @@ class Parsed:
         self.chars: Chars = source.text if source.data.isascii() else _Utf8(source.data)
         self.damage = [*blanked, *syntax.damage(source, root)]
         self.root = root
+        self.has_heredocs = b"<<" in source.data and bool(_MAY_OPEN_HEREDOC.search(source.data))
         self.may_skip = b"skip" in source.data or b"pending" in source.data
         source.tokenizer = syntax.tokenizer(source.data, root, _SPELLINGS)
 

@@ -13,8 +13,9 @@ from speclint.model.source import Extent
 from speclint.model.steps import Assertion, Binding, Double
 from speclint.model.tests import Trace
 from speclint.model.values import NO_KEYWORDS, Call, Value
+from speclint.model.vocabulary import Vocabulary
 from speclint.readers.ruby import nodes
-from speclint.readers.ruby.outline import File
+from speclint.readers.ruby.outline import Code, File
 from speclint.readers.ruby.scopes import Env, Member, Scope
 from speclint.readers.tracing import Recorder, merged_origin
 
@@ -27,16 +28,26 @@ _ASSIGNED = re.compile(r"(?<![\w.])(@?\w+) *(?:\|\||&&|[-+*])?=(?![=~>])")
 
 Handler = Callable[["Tracer", Node], Value]
 BareHandler = Callable[["Tracer", Node, str, Sequence[Node], Node | None], Value]
+Statements = Callable[["Tracer", Sequence[Node]], Value]
 Keywords = Mapping[str, Value]
 
 
-class Dialect(NamedTuple):
+class Dialect:
     """How each kind of node, and each call that the vocabulary knows, is evaluated."""
 
-    handlers: Mapping[int, Handler]
-    statements: Callable[["Tracer", Sequence[Node]], Value]
-    bare: Mapping[str, BareHandler]
-    vocabulary: Mapping[str, frozenset[str]]
+    __slots__ = ("bare", "handlers", "statements", "vocabulary")
+
+    def __init__(
+        self,
+        handlers: Mapping[int, Handler],
+        statements: Statements,
+        bare: Mapping[str, BareHandler],
+        vocabulary: Vocabulary,
+    ) -> None:
+        self.handlers = handlers
+        self.statements = statements
+        self.bare = bare
+        self.vocabulary = vocabulary
 
 
 class Closure(Value):
@@ -57,7 +68,10 @@ class Target(Value):
     __slots__ = ("actual_at", "asserted_inside")
 
     def __init__(self, tracer: "Tracer", at: Extent, name: str, actual: Value | None) -> None:
-        Value.__init__(self, "unknown", "unknown", at, tracer.context, name, None, actual)
+        # Not through `Value.__init__`, which Python specialises only while it sees one class.
+        self.form = self.origin = "unknown"
+        self.at, self.context, self.name, self.receiver = at, tracer.context, name, actual
+        self.literal, self.args, self.keywords = None, (), NO_KEYWORDS
         self.actual_at: Extent | None = None
         self.asserted_inside = False
 
@@ -149,7 +163,7 @@ class Tracer(Recorder):
         args: Sequence[Value] = (),
         guard: Guard | None = None,
         keywords: Keywords = NO_KEYWORDS,
-        statements: Callable[["Tracer", Sequence[Node]], Value] | None = None,
+        statements: Statements | None = None,
         call_site: Extent | None = None,
     ) -> Value:
         if closure in self.active:
@@ -191,14 +205,8 @@ class Tracer(Recorder):
         if code.node is None:
             return self.call(at, code.name, None, (), NO_KEYWORDS, "framework", "record")
         outer = self.context
-        depth = 0
-        caller: Context | None = outer
-        while caller is not None:
-            if caller.frame.at is code.span and caller.frame.caller is not None:
-                return self.unknown(at, "recursion")
-            depth, caller = depth + 1, caller.frame.caller
-        if depth > MAX_HELPER_DEPTH:
-            raise UnreadableError(f"its helpers call each other over {MAX_HELPER_DEPTH} deep")
+        if outer.frame.caller is not None and _is_running(code, outer):
+            return self.unknown(at, "recursion")
         kind, file = code.kind, code.file
         self.enter(Frame(kind, code.name, file.source, code.span, outer, at, code.sharing))
         if kind == "let":
@@ -221,10 +229,12 @@ class Tracer(Recorder):
         env: Env,
         args: Sequence[Value] = (),
         keywords: Keywords = NO_KEYWORDS,
-        statements: Callable[["Tracer", Sequence[Node]], Value] | None = None,
+        statements: Statements | None = None,
     ) -> Value:
-        outer = self.env, self.file, self.chars
-        self.env, self.file, self.chars = env, file, file.parsed.chars
+        outer_env, outer_file = self.env, self.file
+        self.env = env
+        if file is not outer_file:
+            self.file, self.chars = file, file.parsed.chars
         parameters, body = parts
         if parameters is not None:
             self.bind_parameters(parameters, list(args), keywords)
@@ -232,11 +242,13 @@ class Tracer(Recorder):
             for name, value in (("it", args[0]), ("_1", args[0]), ("_2", args[-1])):
                 self.name_parameter(node, name, value)
         result = (statements or self.dialect.statements)(self, body) if body else self.nil(node)
-        if returned := env.returned:
+        if env.returned:
             self.ended = self.ended and "return"  # whatever ended the last path, others go on
-            options = (*returned, result) if not self.ended else returned
+            options = (*env.returned, result) if not self.ended else env.returned
             result = options[0] if len(options) == 1 else self.choice(node, options)
-        self.env, self.file, self.chars = outer
+        self.env = outer_env
+        if file is not outer_file:
+            self.file, self.chars = outer_file, outer_file.parsed.chars
         return result
 
     def choice(
@@ -308,6 +320,17 @@ class Tracer(Recorder):
     def element(self, at: Extent, collection: Value) -> Value:
         origin = collection.origin if collection.origin != "double" else "unknown"
         return Value("element", origin, at, self.context, "", None, collection)
+
+
+def _is_running(code: Code, context: Context) -> bool:
+    frame, depth = context.frame, 1
+    while frame.caller is not None:
+        if frame.at is code.span:
+            return True
+        frame, depth = frame.caller.frame, depth + 1
+    if depth > MAX_HELPER_DEPTH:
+        raise UnreadableError(f"its helpers call each other over {MAX_HELPER_DEPTH} deep")
+    return False
 
 
 def _either(old: Value, new: Value) -> Value:

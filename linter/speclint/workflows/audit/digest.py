@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypedDict
 
+from speclint.engine.layout import Layout
 from speclint.engine.suppressions import Suppressions
 from speclint.engine.verdicts import Ruling
 from speclint.model.document import Document
@@ -49,7 +50,7 @@ def digest(
     if not isinstance(document, TestFile):
         return None
     suite_rules = [rule for rule in rules if isinstance(rule, SuiteRule)]
-    suppressions = Suppressions(document)
+    suppressions = Suppressions(Layout(document))
     may_suppress = b"speclint" in document.source.data
 
     def hiding(span: Span, test: Test | None) -> dict[str, list[Location]]:
