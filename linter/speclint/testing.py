@@ -116,7 +116,9 @@ def verdicts(
     # A rule about unused suppressions needs the rules that they name.
     beside = ("ALL",) if overrides(rule(), "check_unused_suppression") else ()
     workspace = Workspace(view, settings._replace(select=(rule.slug, *beside)))
-    analyser = Analyser(workspace, Catalog([("tested", rule)]), Job(questions=True, outcomes=True))
+    analyser = Analyser(
+        workspace, Catalog([("tested", rule)]), Job(questions=True, outcomes=("ALL",))
+    )
     claimed = (readers.claim(path, workspace) for path in view.walk(""))
     results = [analyser.analyse(target) for target in dict.fromkeys(claimed) if target]
     settled = with_unused_suppressions(results)

@@ -45,6 +45,7 @@ class Analyser:
         self.workspace = workspace
         self.catalog = catalog
         self.job = job
+        self._in_full = catalog.expand(job.outcomes)
         self._rules: dict[str, list[Rule]] = {}
 
     def analyse(self, target: readers.Target) -> FileResult:
@@ -77,9 +78,9 @@ class Analyser:
 
     def _result(self, document: Document, rules: Sequence[Rule]) -> FileResult:
         job, settings, layout = self.job, self.workspace.settings, Layout(document)
-        rulings = rule_on(layout, rules, job.outcomes, keep_near_misses=bool(job.digest))
+        rulings = rule_on(layout, rules, self._in_full, keep_near_misses=bool(job.digest))
         if settings.one_smell_each:
-            rulings = one_smell_each(rulings, job.outcomes)
+            rulings = one_smell_each(rulings, self._in_full)
         locator = Locator(layout, settings, self.catalog)
         findings: list[Finding] = []
         undecided: list[Undecided] = []
@@ -90,7 +91,7 @@ class Analyser:
                 findings += locator.findings(rule, verdict, tests)
             elif isinstance(verdict, Unsure):
                 undecided += self._undecided(ruling, verdict, locator)
-            elif job.outcomes:
+            elif rule.slug in self._in_full:
                 outcomes[tests[0] if tests else None].append(_outcome(rule, verdict))
         unused: list[UnusedIf] = []
         for suppression in locator.suppressions.of(document.source):

@@ -1,8 +1,8 @@
 """Results from earlier runs. An entry holds while all that its reader saw is still so.
 
-There is one JSON file for each folder, configuration and job. It has a table of look-ups with what
-each gave, and each entry names its own look-ups as a bit mask over that table. Look-ups that
-many files share are in bundles, each in a file that is named for its contents.
+There is one file of JSON lines for each subtree, configuration and job. It has a table of look-ups
+with what each gave, and each entry names its own look-ups as a bit mask over that table. Look-ups
+that many files share are in bundles, each in a file that is named for its contents.
 """
 
 import json
@@ -13,10 +13,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from importlib.machinery import PathFinder
-from typing import Any
 
 from speclint.engine.catalog import built_in_folder
-from speclint.engine.codec import decode_result
+from speclint.engine.codec import decode_result, encode
 from speclint.engine.ledger import BUNDLE, Observation, bundle_name
 from speclint.engine.options import Job
 from speclint.engine.storage import write_atomically
@@ -25,6 +24,7 @@ from speclint.readers.view import View
 from speclint.version import __version__
 
 _CACHE_VERSION = "1"
+_SUBTREE_DEPTH = 3  # writing a file for every folder costs more than rewriting a larger one
 _KEEP_SECONDS = 30 * 24 * 3600
 _PARSERS = ("tree_sitter", "tree_sitter_ruby", "tree_sitter_python", "tree_sitter_markdown", "yaml")
 
@@ -43,14 +43,18 @@ class _Shard:
         self.file = file
         self.changed = False
         self.table: list[Observation] = []
-        self.entries: dict[str, tuple[str, list[Any]]] = {}
+        self.entries: dict[str, tuple[str, bytes]] = {}
         self.checked = self.stale = 0  # masks over the table
         self._stamp = stamp.encode()
         self._indexes: dict[Observation, int] | None = None
         with suppress(OSError, ValueError), open(file, "rb") as stored:
             seal, _, body = stored.read().partition(b"\n")
             if seal == self._seal(body):
-                self.table, self.entries = json.loads(body)
+                head, *results = body.split(b"\n")
+                self.table, masks = json.loads(head)
+                self.entries = dict(
+                    zip(masks, zip(masks.values(), results, strict=True), strict=True)
+                )
 
     def holds(self, mask: int, is_so: Callable[[Observation], bool]) -> bool:
         for index in _bits(mask & ~self.checked):
@@ -59,7 +63,7 @@ class _Shard:
         self.checked |= mask
         return not mask & self.stale
 
-    def put(self, path: str, seen: Sequence[Observation], data: list[Any]) -> None:
+    def put(self, path: str, seen: Sequence[Observation], data: bytes) -> None:
         if self._indexes is None:
             self._indexes = {(a, b, c): index for index, (a, b, c) in enumerate(self.table)}
         mask = 0
@@ -74,7 +78,9 @@ class _Shard:
     def save(self, view: View) -> None:
         if self.stale:
             self._compact(view)
-        body = json.dumps((self.table, self.entries), separators=(",", ":")).encode()
+        masks = {path: mask for path, (mask, _) in self.entries.items()}
+        results = (data for _, data in self.entries.values())
+        body = b"\n".join([encode((self.table, masks)), *results])
         write_atomically(self.file, self._seal(body) + b"\n" + body)
 
     def _compact(self, view: View) -> None:
@@ -109,7 +115,7 @@ class Cache:
             return None
         return decode_result(entry[1])
 
-    def put(self, path: str, key: str, seen: Sequence[Observation], data: list[Any]) -> None:
+    def put(self, path: str, key: str, seen: Sequence[Observation], data: bytes) -> None:
         self._shard(path, key).put(path, seen, data)
 
     def add_bundles(self, bundles: Mapping[str, Sequence[Observation]]) -> None:
@@ -140,7 +146,7 @@ class Cache:
         return self._bundles_hold[name]
 
     def _shard(self, path: str, settings_key: str) -> _Shard:
-        key = (path.rpartition("/")[0], settings_key)
+        key = ("/".join(path.split("/")[:-1][:_SUBTREE_DEPTH]), settings_key)
         if key not in self._shards:
             identity = ascii((self._view.root, self._job, key)).encode()
             name = blake2b(identity, digest_size=16).hexdigest()

@@ -1,5 +1,9 @@
-"""Results from JSON, as a worker sends them and the cache keeps them: each tuple is a list."""
+"""Results as one line of JSON, which a worker sends and the cache keeps: each tuple is a list.
 
+Tests have most of their outcomes in common, so they name them by their place in a table.
+"""
+
+import json
 from typing import Any
 
 from speclint.model.results import (
@@ -20,12 +24,28 @@ from speclint.model.results import (
 )
 from speclint.model.source import Location
 
+_ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
 
-def decode_result(data: list[Any]) -> FileResult:
-    path, tests, skill, findings, undecided, suppressions, *rest = data
+
+def encode_result(result: FileResult) -> bytes:
+    table: dict[Outcome, int] = {}
+    tests = [
+        (*test[:-2], [table.setdefault(one, len(table)) for one in test.outcomes], test.extent)
+        for test in result.tests
+    ]
+    return encode((list(table), tests, result.path, *result[2:]))
+
+
+def encode(data: object) -> bytes:
+    return _ENCODER.encode(data).encode()
+
+
+def decode_result(line: bytes) -> FileResult:
+    outcomes, tests, path, skill, findings, undecided, suppressions, *rest = json.loads(line)
+    table = list(map(Outcome._make, outcomes))
     return FileResult(
         path,
-        tuple([_test(*test) for test in tests]),
+        tuple([_test(table, *test) for test in tests]),
         _skill(*skill) if skill else None,
         tuple([_finding(finding) for finding in findings]),
         tuple([_undecided(*case) for case in undecided]),
@@ -34,14 +54,14 @@ def decode_result(data: list[Any]) -> FileResult:
     )
 
 
-def _test(*fields: Any) -> TestRecord:
+def _test(table: list[Outcome], *fields: Any) -> TestRecord:
     *plain, included_at, outcomes, extent = fields
     return TestRecord._make(
         (
             *plain,
             Location(*included_at) if included_at else None,
-            tuple(map(Outcome._make, outcomes)) if outcomes else (),
-            tuple(map(Lines._make, extent)) if extent else (),
+            tuple(map(table.__getitem__, outcomes)),
+            tuple(map(Lines._make, extent)),
         )
     )
 

@@ -1,5 +1,6 @@
 """What a command asks of the engine."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -29,7 +30,7 @@ class Job(NamedTuple):
     """What a command wants to know about each file, beyond its findings."""
 
     questions: bool = False  # the key and the excerpts of each undecided case
-    outcomes: bool = False  # passes and n/a, with their reasons
+    outcomes: Sequence[str] = ()  # selectors of the rules whose passes and n/a are wanted too
     # `module:function`, for JSON data: `function(document, rulings, rules, settings)` runs beside
     # the parser. Its rulings hold the near misses, with or without `outcomes`.
     digest: str = ""

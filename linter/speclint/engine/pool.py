@@ -10,6 +10,7 @@ from importlib import import_module
 from itertools import groupby
 from typing import Any
 
+from speclint.engine.codec import encode_result
 from speclint.engine.options import Job
 from speclint.engine.process import Reply, cause_of_death
 from speclint.engine.process import Worker as Worker
@@ -95,7 +96,7 @@ class Pool:
 
 
 def _failure(target: Target, cause: str) -> Reply:
-    return Reply(target, list(FileResult(target.path, problem=cause)))
+    return Reply(target, encode_result(FileResult(target.path, problem=cause)))
 
 
 def _let_replies_gather(workers: list[Worker]) -> None:

@@ -22,7 +22,7 @@ _EXIT_OUT_OF_MEMORY = 3
 
 class Reply(NamedTuple):
     target: Target
-    data: list[Any]  # the result, as `codec` reads it
+    data: bytes  # the result, as `codec` reads it
     seen: Sequence[Observation] = ()
     bundles: Mapping[str, Sequence[Observation]] = {}  # those that this worker had not yet sent
 
@@ -80,11 +80,11 @@ class Worker:
         *lines, self._unread = self._unread.split(b"\n")
         replies = []
         for line in lines:
-            message = json.loads(line)
-            self.last_read = message if isinstance(message, str) else ""
-            if self.last_read:
+            data, tab, rests_on = bytes(line).partition(b"\t")
+            self.last_read = "" if tab else json.loads(data)
+            if not tab:
                 continue
-            data, new, numbers, bundles = message
+            new, numbers, bundles = json.loads(rests_on)
             self._observations += map(tuple, new)
             seen = [self._observations[number] for number in numbers]
             replies.append(Reply(self.queue.popleft(), data, seen, bundles))

@@ -1,7 +1,6 @@
 """Asks each rule about one document."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from speclint.engine.layout import Layout
@@ -27,13 +26,7 @@ class Ruling(NamedTuple):
 
 
 def overrides(rule: Rule, method: str) -> bool:
-    return method in _own_checks(type(rule))
-
-
-@cache
-def _own_checks(kind: type[Rule]) -> frozenset[str]:
-    checks = (name for name in vars(Rule) if name.startswith("check_"))
-    return frozenset(name for name in checks if getattr(kind, name) is not getattr(Rule, name))
+    return getattr(type(rule), method) is not getattr(Rule, method)
 
 
 class Blame:
@@ -54,21 +47,24 @@ class Blame:
 
 
 def rule_on(
-    layout: Layout, rules: Sequence[Rule], keep_passes: bool, keep_near_misses: bool = False
+    layout: Layout, rules: Sequence[Rule], in_full: Container[str], keep_near_misses: bool = False
 ) -> list[Ruling]:
-    """Every verdict on a document. Without `keep_passes`, only the fails and the questions."""
+    """The verdicts on a document. Only the rules `in_full` keep their passes and n/a."""
     rulings: list[Ruling] = []
 
     def keep(rule: Rule, verdict: Verdict, tests: tuple[Test, ...]) -> None:
         if type(verdict) not in _CLEAN:
             fault = _fault(rule, verdict)
             rulings.append(Ruling(rule, verdict, tests or _concerned(layout, fault)))
-        elif keep_passes or (keep_near_misses and type(verdict) is Pass and verdict.near_miss):
+        elif rule.slug in in_full or (
+            keep_near_misses and type(verdict) is Pass and verdict.near_miss
+        ):
             rulings.append(Ruling(rule, verdict, tests))
 
-    unwanted = () if keep_passes or keep_near_misses else _CLEAN
     document = layout.document
     for rule in rules:
+        keep_passes = rule.slug in in_full
+        unwanted = () if keep_passes or keep_near_misses else _CLEAN
         with Blame(rule):
             for verdict in _on_document(rule, document, keep_passes):
                 keep(rule, verdict, ())
@@ -123,7 +119,7 @@ def _concerned(layout: Layout, fault: Fail) -> Sequence[Test]:
     return [holder] if holder else fault.tests
 
 
-def one_smell_each(rulings: list[Ruling], keep_passes: bool) -> list[Ruling]:
+def one_smell_each(rulings: list[Ruling], in_full: Container[str]) -> list[Ruling]:
     """Drops what a rule says about a test that a rule which it yields to has failed."""
     failed = {
         (ruling.rule.slug, test)
@@ -139,6 +135,6 @@ def one_smell_each(rulings: list[Ruling], keep_passes: bool) -> list[Ruling]:
             earlier = [s for s in rule.yields_to if all((s, t) in failed for t in tests)]
         if not earlier:
             kept.append(ruling)
-        elif keep_passes:
+        elif rule.slug in in_full:
             kept.append(Ruling(rule, NotApplicable(f"already reported as {earlier[0]}"), tests))
     return kept

@@ -1,7 +1,7 @@
 """The child process that parses and checks files. It may crash, hang or fill its memory.
 
-It reads a line of JSON for each batch of files, and writes a line for each file in turn. Before
-it reads a file it writes that path, so that a crash can be laid to a helper.
+It reads a line of JSON for each batch of files, and writes a line for each file in turn: the result,
+a tab, and what it rests on. Before it parses a helper it writes that path, to lay a crash to it.
 """
 
 import gc
@@ -15,6 +15,7 @@ from itertools import count
 from typing import IO, Any
 
 from speclint.engine.analysis import Analyser
+from speclint.engine.codec import encode, encode_result
 from speclint.engine.ledger import Ledger, Observation
 from speclint.engine.options import Job, Options
 from speclint.engine.project import Project
@@ -88,11 +89,11 @@ class _Checker:
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     _confine()
 
-    def send(message: object) -> None:
-        replies.write(json.dumps(message, check_circular=False).encode() + b"\n")
+    def send(line: bytes) -> None:
+        replies.write(line + b"\n")
         replies.flush()
 
-    checker, generations = _Checker(send), _generations()
+    checker, generations = _Checker(lambda path: send(encode(path))), _generations()
     for line in requests:
         run, targets = json.loads(line)
         if run:
@@ -101,7 +102,8 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             result, new, numbers = checker.check(Target(*target))
             if result.problem == limits.OUT_OF_MEMORY:
                 raise MemoryError
-            send((result, new, numbers, checker.ledger.take_new_bundles()))
+            rests_on = encode((new, numbers, checker.ledger.take_new_bundles()))
+            send(encode_result(result) + b"\t" + rests_on)
             gc.collect(next(generations))
 
 

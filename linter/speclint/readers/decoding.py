@@ -6,13 +6,13 @@ import re
 from speclint.model.errors import UnreadableError
 from speclint.model.source import Source
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _CODING = rb"[ \t]*#[^\n]*?coding[ \t]*[:=][ \t]*([-\w.]+)"
 # Python looks on the first two lines; Ruby on the first, or after a `#!` line.
 _DECLARATIONS = {
@@ -46,9 +46,8 @@ def decode(path: str, data: bytes) -> Source:
 
 
 def encoding_of(path: str, data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
+    if data.startswith(tuple(_MARKS)):
+        return next(encoding for mark, encoding in _MARKS.items() if data.startswith(mark))
     declared = _declared(path, data)
     return declared if declared and _is_usable(declared) else "utf-8"
 

@@ -73,6 +73,13 @@ class View:
         except UnreadableError:
             return None
 
+    def data(self, path: str) -> bytes:
+        """A file's text for searching, which no parser will see. Empty if it cannot be read."""
+        try:
+            return decode(path, self.read(path)).data
+        except UnreadableError:
+            return b""
+
     def kind(self, path: str) -> Entry:
         """What is at a path, links followed."""
         record: Record = ("kind", path)
@@ -164,16 +171,16 @@ class View:
             raise UnreadableError(self.refused[path])
         if path in self.overlay:
             return _within_limit(self.overlay[path])
-        if self._escapes(path):
+        file = self.absolute(path)
+        # Resolving each folder once is much cheaper than resolving each file.
+        if self._escapes(path if os.path.islink(file) else os.path.dirname(path)):
             raise UnreadableError("it lies outside the project root")
-        return read_file(self.absolute(path))
+        return read_file(file)
 
     def _escapes(self, path: str) -> bool:
-        # Resolving each folder once is much cheaper than resolving each file.
-        outer, self.records = self.records, set()
-        linked = os.path.islink(self.absolute(path))
-        real = self.real(path if linked else os.path.dirname(path))
-        self.records = outer
+        if (real := self._states.get(("real", path))) is None:
+            outer, self.records = self.records, set()
+            real, self.records = self.real(path), outer
         return real == ".." or real.startswith("../")
 
     def _scan(self, folder: str) -> dict[str, Entry]:

@@ -9,6 +9,7 @@ _HIDDEN = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff
 _NAMED = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "|": "&#124;"}
 _MARKUP = r"[\\`*\[\]~$&<>|]|(?<![^\W_])_|_(?![^\W_])|^[-+#=:]|(?<=\d)[.)](?= )"
+_MAY_BE_MARKUP = frozenset("\\`*[]~$&<>|_.)@")
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "1;32", "yellow": "1;33"}
 _STYLES |= {"blue": "1;34", "cyan": "1;36"}
 
@@ -28,13 +29,15 @@ def terminal(text: str) -> str:
 
 def markdown(text: str) -> str:
     """Inline text, also for a table cell. What is between backticks is still shown as code."""
+    if "`" not in text:
+        return _prose(visible(text))
     parts = re.split(r"(?<!`)`([^`]+)`(?!`)", visible(text))
     return "".join(markdown_code(part) if n % 2 else _prose(part) for n, part in enumerate(parts))
 
 
 def markdown_code(text: str) -> str:
     text = visible(text)
-    if text and not re.search(r"[`<|]|##", text):
+    if text and not ("`" in text or "<" in text or "|" in text or "##" in text):
         return f"`{text}`"
     return f"<code>{_prose(text)}</code>"
 
@@ -81,6 +84,8 @@ def _entity(match: re.Match[str]) -> str:
 
 
 def _prose(text: str) -> str:
+    if _MAY_BE_MARKUP.isdisjoint(text) and not text.startswith(("-", "+", "#", "=", ":")):
+        return text
     escaped = re.sub(_MARKUP, lambda match: _ENTITIES.get(match[0], f"\\{match[0]}"), text)
     # A forge would notify whoever is called `@name`; the empty comment hides it.
     return re.sub(r"(?<!\w)@(?=\w)", "@<!---->", escaped)

@@ -30,7 +30,7 @@ def command(
         path, line = place, "0"
     if os.path.isdir(path):
         raise SpeclintError(f"{path} is a folder. Name a test as FILE:LINE.")
-    job = Job(questions=not no_verdicts, outcomes=True, digest=DIGEST)
+    job = Job(questions=not no_verdicts, outcomes=("ALL",), digest=DIGEST)
     done = run([path], options._replace(no_cache=True), job)
     results = [result for result in done.results if not result.ignored]
     if not results:

@@ -52,8 +52,7 @@ class Project:
         return self.existing("config/routes.rb")
 
     def text(self, path: str) -> str:
-        source = self.view.optional_source(path)
-        return source.text if source else ""
+        return self.view.data(path).decode()
 
     def config(self, name: str) -> str:
         return "\n".join(map(self.text, self.existing(f"config/{name}")))

@@ -218,8 +218,7 @@ def _requires(data: bytes) -> tuple[tuple[bool, str], ...]:
 
 def _index(workspace: Workspace, path: str) -> _Index:
     def compute() -> _Index:
-        source = workspace.view.optional_source(path)
-        data = source.data if source else b""
+        data = workspace.view.data(path)
         return _Index(
             names=frozenset(name.decode() for name in _DECLARED.findall(b"\n" + data)),
             requires=_requires(data),

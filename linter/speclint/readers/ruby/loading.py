@@ -25,8 +25,7 @@ def why_never_loaded(view: View, path: str, folder: str) -> str:
     globs = "".join(rf"|\b{re.escape(part)}\W{{1,4}}\*" for part in folders)
     mention = re.compile(rf"\b{stem}\b{globs}|(spec|__dir__|__FILE__)\W{{1,9}}\*".encode())
     for other in others:
-        source = view.optional_source(other)
-        data = source.data if source else b""
+        data = view.data(other)
         is_settings = not other.endswith("_spec.rb")
         if is_settings and _OWN_PATTERN.search(data):
             return ""

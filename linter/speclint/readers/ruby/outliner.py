@@ -216,7 +216,9 @@ class _Outliner:
             skipped = name[0] == "x" or name in ("skip", "pending") or not (block or passed)
             body = Code("body", title, self.file, block, self.span(node))
             its = title if name.endswith("its") else ""
-            self.example(Example(body, self.header(body.span, block), metadata, skipped, its), outline)
+            self.example(
+                Example(body, self.header(body.span, block), metadata, skipped, its), outline
+            )
         elif name in words["lazy-lets"] or name in words["eager-lets"]:
             self.let(node, name, title, block, outline)
         elif block and (name in words["example-groups"] or name in words["shared-groups"]):

@@ -70,8 +70,8 @@ def _is_minitest(source: Source, folder: str | None, workspace: Workspace) -> bo
         return True
 
     def helper_loads_minitest() -> bool:
-        helper = workspace.view.optional_source(f"{folder}/spec_helper.rb")
-        return bool(helper and _LOADS_MINITEST.search(helper.data) and b"RSpec" not in helper.data)
+        helper = workspace.view.data(f"{folder}/spec_helper.rb")
+        return bool(_LOADS_MINITEST.search(helper) and b"RSpec" not in helper)
 
     if b"minitest" in source.data and _LOADS_MINITEST.search(source.data):
         return True

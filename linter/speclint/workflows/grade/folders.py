@@ -43,13 +43,14 @@ class Folders:
 
     def write(self, spec: str, files: Mapping[str, str]) -> None:
         """Writes those that are new, and swaps in those that have changed."""
-        for name, text in files.items():
-            path = os.path.join(self.of(spec), name)
-            earlier, data = self._written.get(path), text.encode(errors="backslashreplace")
-            if earlier != text:
-                with self._writing():
+        folder = self.of(spec)
+        with self._writing():
+            for name, text in files.items():
+                path = f"{folder}{os.sep}{name}"
+                earlier, data = self._written.get(path), text.encode(errors="backslashreplace")
+                if earlier != text:
                     _create(path, data) if earlier is None else write_atomically(path, data)
-                self._written[path] = text
+                    self._written[path] = text
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -53,11 +53,10 @@ def grade(
 ) -> Graded:
     catalog = Catalog()
     pack = sorted(catalog.expand([PACK]))
-    smells = [
-        slug for slug in sorted(catalog.expand(["smell"])) if write and catalog.load(slug).default
-    ]
+    smells = sorted(filter(catalog.is_default, catalog.expand(["smell"]))) if write else []
     paths = list(dict.fromkeys(one.path for one in wanted))
-    job = Job(needs_questions(find_root(paths[0]), judge), True, f"{__package__}.digest:digest")
+    questions = needs_questions(find_root(paths[0]), judge)
+    job = Job(questions, outcomes=(PACK,), digest=f"{__package__}.digest:digest")
     done = run(
         paths, options._replace(rules=(PACK, *smells), holds="tests"), job, progress=progress
     )

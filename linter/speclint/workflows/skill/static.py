@@ -30,7 +30,7 @@ def analyse(
         return []
     paths = [studio.view.absolute(skill.path) for skill in skills]
     options = studio.options._replace(rules=tuple(CHECKS), force_exclude=False)
-    done = run(paths, options, Job(questions=True, outcomes=True), progress=progress)
+    done = run(paths, options, Job(questions=True, outcomes=("ALL",)), progress=progress)
     by_path = {done.view.absolute(result.path): result for result in done.results}
     for skill, path in zip(skills, paths, strict=True):
         result = by_path.get(path)
