@@ -92,6 +92,40 @@ def test_a_module_for_other_groups_does_not_replace_described_class(tmp_path):
     assert [calls(test) for test in file.tests] == [["launch"], ["lookup", "launch"]]
 
 
+def test_a_top_level_assert_does_not_replace_minitests(tmp_path):
+    script = "def assert(held)\n  abort unless held\nend\n"
+    code = "class BoatTest < Minitest::Test\n  def test_floats = assert(Boat.afloat?)\nend\n"
+    file = read(tmp_path, code, "test/boat_test.rb", {"test/support/smoke.rb": script})
+    assert [check.kind for check in file.tests[0].assertions] == ["truthiness"]
+
+
+def test_a_comparison_that_a_helper_returns_early_is_not_discarded(tmp_path):
+    code = """
+        describe "a" do
+          def level?(boat)
+            return boat.port == boat.starboard if boat.afloat?
+            false
+          end
+          it { expect(level?(Boat.new)).to be(true) }
+        end
+    """
+    assert read(tmp_path, code).tests[0].dead_checks == []
+
+
+def test_a_proc_may_set_the_variables_that_it_sees(tmp_path):
+    code = """
+        describe "a" do
+          it do
+            rang = false
+            Bell.on_ring = Proc.new { rang = true }
+            Bell.ring
+            expect(rang).to be(true)
+          end
+        end
+    """
+    assert read(tmp_path, code).tests[0].assertions[0].actual.form == "choice"
+
+
 def test_follows_requires_macros_and_extended_modules(tmp_path):
     others = {
         "spec/spec_helper.rb": 'require "boats/testing_support/crew"',

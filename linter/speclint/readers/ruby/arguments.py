@@ -22,6 +22,8 @@ def arguments(t: Tracer, given: Sequence[Node], block_node: Node | None) -> Argu
     block: Value | None = Closure(t, block_node, "block") if block_node else None
     if not given:
         return (), NO_KEYWORDS, block
+    if len(given) == 1 and (only_kind := given[0].kind_id) not in _SPECIAL:
+        return (t.handlers[only_kind](t, given[0]),), NO_KEYWORDS, block
     args: list[Value] = []
     keywords: dict[str, Value] = {}
     computed: list[Value] = []  # pairs whose keys have no plain name

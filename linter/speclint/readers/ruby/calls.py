@@ -13,6 +13,7 @@ from speclint.readers.ruby import doubles, expectations, minitest, nodes
 from speclint.readers.ruby.arguments import arguments, hand_over, run_callback
 from speclint.readers.ruby.discards import discard
 from speclint.readers.ruby.lets import let_value
+from speclint.readers.ruby.nodes import SELF, call_parts
 from speclint.readers.ruby.origins import LOOPS, MUTATORS, classify, has_escaped, stub_for
 from speclint.readers.ruby.outline import Code
 from speclint.readers.ruby.scopes import Member
@@ -41,13 +42,13 @@ _WRAPPERS = frozenset(
 
 def _call(t: Tracer, node: Node) -> Value:
     if t.context.frame.caller is None:
-        receiver_node, name, given, block_node = nodes.call_parts(t.chars, node)
+        receiver_node, name, given, block_node = call_parts(t.chars, node)
     else:  # a `let` or a helper is read again for each test
         known = t.file.calls
         if (parts := known.get(node)) is None:
-            parts = known[node] = nodes.call_parts(t.chars, node)
+            parts = known[node] = call_parts(t.chars, node)
         receiver_node, name, given, block_node = parts
-    if receiver_node is None or (receiver_kind := receiver_node.kind_id) == nodes.SELF:
+    if receiver_node is None or (receiver_kind := receiver_node.kind_id) == SELF:
         return bare_call(t, node, name, given, block_node)
     receiver = t.handlers[receiver_kind](t, receiver_node)
     if name in _APPLIES_MATCHER or type(receiver) is Target:
@@ -188,7 +189,7 @@ def send(
             return checked
         if not name.endswith("?") and _is_test_code(t, receiver):
             callee = "unresolved"
-    if (name in t.support_names or t.file.modules) and _asserts_inside(t, receiver, name):
+    if (name in t.support_names or name in t.file.methods) and _asserts_inside(t, receiver, name):
         callee = "unresolved"
     if block is None and not t.unrun:
         call = t.call(at, name, receiver, args, keywords, callee, origin)
@@ -280,8 +281,8 @@ def _on_constant(
             return Value(
                 "class", "unknown", at, t.context, " ".join(t.span(at).text.split()), args=args
             )
-        if owner == "Proc" and block is not None:
-            return block
+        if owner == "Proc" and isinstance(block, Closure):
+            return new_lambda(t, block.node) if block.name == "block" else block
         if owner.lower() == "minitest::mock":
             return Value("double", "double", at, t.context, owner, None, None, args)
     suite = t.scope.suite
@@ -294,8 +295,10 @@ def _on_constant(
 
 def _index(t: Tracer, node: Node) -> Value:
     owner, *given = node.named_children
-    block = given.pop() if given and given[-1].kind_id in nodes.BLOCKS else None
-    return send(t, node, t.evaluate(owner), "[]", *arguments(t, given, block))
+    block_node = given.pop() if given and given[-1].kind_id in nodes.BLOCKS else None
+    receiver = t.handlers[owner.kind_id](t, owner)
+    args, keywords, block = arguments(t, given, block_node)
+    return send(t, node, receiver, "[]", args, keywords, block)
 
 
 def _yield(t: Tracer, node: Node) -> Value:

@@ -9,6 +9,7 @@ from speclint.model.context import Context, DeadReason, Guard
 from speclint.model.steps import AnyStep, Assertion, DeadCheck
 from speclint.model.values import NO_KEYWORDS, Call, Value
 from speclint.readers.ruby.repairs import asserted
+from speclint.readers.ruby.scopes import Env
 from speclint.readers.ruby.tracer import Discard, Tracer
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "=~", "!~", "==="})
@@ -32,7 +33,8 @@ def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> 
     elif value.form == "choice" and value.at == node:
         whole = t.span(node)
         for option in value.args:
-            if isinstance(option.at, Node) and whole.contains(option.span):
+            is_written_here = isinstance(option.at, Node) and whole.contains(option.span)
+            if is_written_here and not _is_returned(t.env, option):
                 discard(t, option, option.at, option.guards[-1] if option.guards else None)
         return
     else:
@@ -44,6 +46,13 @@ def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> 
         if guard is not None:
             context = Context(context.frame, (*context.guards, guard))
         t.discards.append(Discard(value, node, context, t.order))
+
+
+def _is_returned(env: Env | None, value: Value) -> bool:
+    """By a helper, to its caller. What a test's own body returns is lost."""
+    while env is not None and value not in env.returned:
+        env = env.parent
+    return env is not None and value.frame.kind != "body"
 
 
 def _only_asks(value: Value) -> bool:

@@ -17,6 +17,8 @@ from speclint.readers.ruby.tracer import Closure, Target, Tracer
 
 _NEGATING = frozenset({"not_to", "to_not", "should_not"})
 _APPLYING = frozenset({"to", "should"}) | _NEGATING
+_EXPECTING = frozenset({"expect", "expect_any_instance_of", "is_expected"})
+_NO_PLAIN_VALUE = frozenset({nodes.PAIR, nodes.BLOCK_ARGUMENT})
 _WRAPS_AN_ACTION = frozenset({"raises", "change"})
 # Methods that other gems add to an expectation's target, and ways to call `to` indirectly.
 _EXTENSIONS = ("send", "public_send", "__send__", "eventually", "to_eventually", "instance_", "tap")
@@ -25,19 +27,20 @@ _EXTENSIONS = ("send", "public_send", "__send__", "eventually", "to_eventually",
 def new_target(
     t: Tracer, node: Node, name: str, given: Sequence[Node], block: Node | None
 ) -> Value:
-    asserted = len(t.trace.assertions)
+    assertions = t.trace.assertions
+    asserted = len(assertions)
     actual: Value | None
     if name in ("is_expected", "are_expected"):
         actual = lets.subject(t, node)
-    elif len(given) == 1 and given[0].kind_id not in (nodes.PAIR, nodes.BLOCK_ARGUMENT):
-        actual = t.evaluate(given[0])
+    elif len(given) == 1 and (given_kind := given[0].kind_id) not in _NO_PLAIN_VALUE:
+        actual = t.handlers[given_kind](t, given[0])
     else:
         args, keywords, actual = arguments(t, given, block)
         actual = args[0] if args else t.mapping(node, keywords) if keywords else actual
     target = Target(t, node, name, actual)
     target.actual_at = given[0] if given else block
-    target.asserted_inside = len(t.trace.assertions) > asserted
-    if name.startswith("expect") or name == "is_expected":
+    target.asserted_inside = len(assertions) > asserted
+    if name in _EXPECTING:
         t.open_targets.append(target)
     return target
 
@@ -195,7 +198,7 @@ def _apply(
 
 
 def _assert(t: Tracer, node: Node, target: Target, check: Check) -> None:
-    kind, name, expected, negated, chain, each, alternative = check
+    kind, name, expected, chain = check.kind, check.name, check.expected, check.chain
     actual: Value | None = target.receiver
     actual_at: Extent | None = target.actual_at
     if kind == "change":
@@ -208,12 +211,11 @@ def _assert(t: Tracer, node: Node, target: Target, check: Check) -> None:
         kind, actual = ("truthiness", asked) if asked else (kind, actual)
     elif name.startswith("receive"):
         doubles.from_matcher(t, node, target, check, "expectation")
-    step = t.assertion(node, kind, name, actual, expected, negated, actual_at)
-    step.chain, step.each, step.alternative = chain, each, alternative
-    if kind != "change" and not name.startswith("receive"):
-        for link in chain:
-            if isinstance(link.block, Closure):
-                run_callback(t, link.block, link)
+    step = t.assertion(node, kind, name, actual, expected, check.negated, actual_at)
+    step.chain, step.each, step.alternative = chain, check.each, check.alternative
+    for link in chain:
+        if isinstance(link.block, Closure) and kind != "change" and not name.startswith("receive"):
+            run_callback(t, link.block, link)
 
 
 def _watched(t: Tracer, check: Check) -> Value | None:

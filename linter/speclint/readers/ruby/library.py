@@ -80,7 +80,7 @@ class Library:
                 self.hook_tags |= dict.fromkeys(item.filters)
             elif isinstance(item, Mixin):
                 self.mixins.append(item)
-            elif isinstance(item, Inclusion):
+            elif isinstance(item, Inclusion) and not item.name.startswith("self."):
                 filters = metadata_in(outline.file.parsed, item.arguments)
                 self.contexts.append(Mixin(item.name, item.span, filters))
             elif isinstance(item, Outline) and item.kind in ("loop", "branch"):

@@ -95,8 +95,8 @@ def _list(t: Tracer, node: Node) -> Value:
 
 def pair(t: Tracer, node: Node) -> tuple[Node, str | None, Value | None, Value]:
     """A pair's key node, the key's plain name or else its value, and the pair's value."""
-    key = node.child_by_field_id(nodes.KEY) or node
-    last = node.child_by_field_id(nodes.VALUE) or key  # `{ name: }` has no value of its own
+    parts = node.named_children  # the node keeps these, which pays in a `let`
+    key, last = parts[0], parts[-1]  # `{ name: }` has no value of its own
     if key.kind_id == HASH_KEY:
         return key, t.chars[key.start_byte : key.end_byte], None, t.handlers[last.kind_id](t, last)
     key_value = t.evaluate(key)

@@ -1,6 +1,6 @@
 """What RSpec's matchers check, in the model's terms."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from speclint.model.context import Frame
 from speclint.model.steps import MatcherKind
@@ -28,7 +28,8 @@ _OPPOSITES = frozenset({"be_falsey", "be_falsy", "be_false", "be_blank", "be_emp
 _COMBINERS = {"and": False, "&": False, "or": True, "|": True}
 
 
-class Check(NamedTuple):
+@dataclass(slots=True)
+class Check:
     """One matcher of a compound."""
 
     kind: MatcherKind
@@ -45,15 +46,16 @@ def checks_of(
 ) -> list[Check]:
     if not isinstance(matcher, Call) or matcher.order >= 0:
         return [Check("other", matcher.name, (matcher,), negated, (), each, alternative)]
-    chain = [matcher]
-    while isinstance(link := chain[-1].receiver, Call):
-        if chain[-1].name in _COMBINERS:
-            either = alternative or _COMBINERS[chain[-1].name]
-            sides = (link, *chain[-1].args[:1])
-            return [one for side in sides for one in checks_of(t, side, negated, each, either)]
-        chain.append(link)
-    chain.reverse()
-    root = chain[0]
+    root = matcher
+    chain: tuple[Call, ...] = (root,)
+    while isinstance(link := root.receiver, Call):
+        if root.name in _COMBINERS:
+            either = alternative or _COMBINERS[root.name]
+            checks = checks_of(t, link, negated, each, either)
+            for other in root.args[:1]:
+                checks += checks_of(t, other, negated, each, either)
+            return checks
+        root, chain = link, (link, *chain)
     name = root.name
     if name == "all" and root.args:
         return checks_of(t, root.args[0], negated, True, alternative)
@@ -80,4 +82,4 @@ def checks_of(
     elif kind is None:
         kind = "predicate" if name.startswith("be_") else "other"
     negated = negated != (name in _OPPOSITES)
-    return [Check(kind or "other", name, expected, negated, tuple(chain), each, alternative)]
+    return [Check(kind or "other", name, expected, negated, chain, each, alternative)]

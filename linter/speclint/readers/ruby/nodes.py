@@ -52,8 +52,6 @@ CONSTANTS = kinds("constant scope_resolution")
 EXTRAS = kinds("comment heredoc_body empty_statement")
 STRINGS = kinds("string chained_string delimited_symbol")
 
-KEY, VALUE = _field("key"), _field("value")
-
 _RECEIVER, _METHOD, _ARGUMENTS, _BLOCK = map(_field, ("receiver", "method", "arguments", "block"))
 _BODY, _PARAMETERS = _field("body"), _field("parameters")
 _STRING = kind("string")

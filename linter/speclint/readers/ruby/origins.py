@@ -80,11 +80,11 @@ def classify(
 
 def has_escaped(t: Tracer, collection: Value) -> bool:
     """Whether code that is not followed has been handed a list or hash, and may have changed it."""
-    for call in reversed(t.trace.calls[-_CALLS_SEARCHED:]):
-        if call.callee != "builtin" and (call.args or call.keywords):
-            given = (*call.args, *call.keywords.values())
-            if any(one is collection or collection in one.args for one in given):
-                return True
+    for call in t.trace.calls[-_CALLS_SEARCHED:]:
+        if call.callee != "builtin":
+            for one in (*call.args, *call.keywords.values()) if call.keywords else call.args:
+                if one is collection or collection in one.args:
+                    return True
     # One that starts empty is there to be filled, perhaps by code that is not followed.
     stubbed = (value for double in t.trace.doubles for value in double.returns)
     is_collector = not collection.args and collection.frame.kind != "helper"

@@ -123,6 +123,7 @@ class File:
         start = Span(self.source, 0, 0)
         self.outline = Outline("file", self, "", self.source.whole(), start)
         self.modules: dict[str, list[Outline]] = {}  # and classes, by the last part of the name
+        self.methods: set[str] = set()  # the names that follow a `def`, wherever it is
         self.shared: dict[str, Outline] = {}  # those outside any group
         self.configs: list[Outline] = []
         self.matchers: dict[str, Matcher] = {}

@@ -147,6 +147,7 @@ class _Outliner:
     def method(self, node: Node, outline: Outline, in_group: bool) -> None:
         name = self.parsed.text(node.child_by_field_name("name") or node)
         code = Code("helper", name, self.file, node, self.span(node))
+        self.file.methods.add(name)
         if node.type == "singleton_method":
             code.owner = outline
             outline.singletons[name] = code

@@ -1,5 +1,6 @@
 """Name look-up: variables by where code is written, methods by the group that runs it."""
 
+import re
 from collections.abc import Container, Iterator, Mapping
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from speclint.readers.ruby.tracer import Closure
 
 _CALLABLE = ("helper", "let")
+_MINITEST_OWN = re.compile(r"(assert|refute)(_(equal|nil|empty|includes|match|raises|same))?")
 
 
 class Env:
@@ -204,7 +206,7 @@ def _offers(library: Library, name: str) -> Iterator[Offer]:
     """
     files = list(library.declaring(name))
     for outline in (one for file in files for one in (file.outline, *file.configs)):
-        if code := _helper(outline, name):
+        if (code := _helper(outline, name)) and not _loses_at_top_level(library, name):
             yield Member(code, None), {}
     modules = [one for file in files for some in file.modules.values() for one in some]
     found = [(m, code) for m in modules if m.kind == "module" and (code := _helper(m, name))]
@@ -213,6 +215,11 @@ def _offers(library: Library, name: str) -> Iterator[Offer]:
         yield from ((member, one.filters) for one in library.mixins if one.name.endswith(last))
         if len(found) == 1 and not _is_built_in(library, name):
             yield member, {}
+
+
+def _loses_at_top_level(library: Library, name: str) -> bool:
+    """A top-level method belongs to `Object`, which comes after Minitest's own."""
+    return library.minitest and _MINITEST_OWN.fullmatch(name) is not None
 
 
 def _is_built_in(library: Library, name: str) -> bool:
