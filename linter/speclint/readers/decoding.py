@@ -13,6 +13,7 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_ANY_MARK = tuple(_MARKS)
 _CODING = rb"[ \t]*#[^\n]*?coding[ \t]*[:=][ \t]*([-\w.]+)"
 # Python looks on the first two lines; Ruby on the first, or after a `#!` line.
 _DECLARATIONS = {
@@ -46,7 +47,7 @@ def decode(path: str, data: bytes) -> Source:
 
 
 def encoding_of(path: str, data: bytes) -> str:
-    if data.startswith(tuple(_MARKS)):
+    if data.startswith(_ANY_MARK):
         return next(encoding for mark, encoding in _MARKS.items() if data.startswith(mark))
     declared = _declared(path, data)
     return declared if declared and _is_usable(declared) else "utf-8"

@@ -18,4 +18,4 @@ def tier_of(path: str, settings: Settings) -> Tier | None:
     for name, patterns in settings.tiers.items():
         if matches(patterns, path):
             return TIER_NAMES[name]
-    return next((TIER_NAMES[name] for name in path.split("/")[:-1] if name in TIER_NAMES), None)
+    return next(filter(None, map(TIER_NAMES.get, path.split("/")[:-1])), None)

@@ -14,6 +14,8 @@ from speclint.readers.decoding import decode
 T = TypeVar("T")
 Entry = Literal["file", "folder", "dangling", "other", "missing"]
 Record = tuple[str, str]  # an operation (read, list, kind or real) and its path
+# Non-blocking, so that a named pipe cannot hang the run.
+_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Memo:
@@ -32,6 +34,7 @@ class View:
 
     def __init__(self, root: str, overlay: Mapping[str, bytes] | None = None) -> None:
         self.root = os.path.realpath(root)
+        self._prefix = os.path.join(self.root, "")
         self.overlay = overlay or {}
         self.refused: Mapping[str, str] = {}  # files that crash a parser, each with the reason
         self.before_source: Callable[[str], None] | None = None
@@ -41,7 +44,7 @@ class View:
         self._memos: dict[Hashable, Memo] = {}
 
     def absolute(self, path: str) -> str:
-        return os.path.join(self.root, path)
+        return path if os.path.isabs(path) else self._prefix + path
 
     def read(self, path: str) -> bytes:
         """The file's bytes. Nothing is read from outside the root, through a link or otherwise."""
@@ -93,7 +96,9 @@ class View:
         record: Record = ("real", path)
         self.records.add(record)
         if record not in self._states:
-            real = os.path.relpath(os.path.realpath(self.absolute(path)), self.root)
+            real = os.path.realpath(self.absolute(path))
+            is_inside = real.startswith(self._prefix) and real != self._prefix
+            real = real[len(self._prefix) :] if is_inside else os.path.relpath(real, self.root)
             self._states[record] = real.replace(os.sep, "/")
         return self._states[record]
 
@@ -203,9 +208,7 @@ class View:
 def read_file(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     """A regular file of a sane size, wherever it is. Readers use `View.read` instead."""
     try:
-        # Non-blocking, so that a named pipe cannot hang the run.
-        flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-        descriptor = os.open(path, flags)
+        descriptor = os.open(path, _OPEN_FLAGS)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):

@@ -53,23 +53,28 @@ class Named(NamedTuple):
 
 def named_caller(example: Example) -> Named | None:
     """The innermost title that names a caller."""
-    test = example.test
-    for index, title in enumerate([test.title, *(group.title for group in reversed(test.groups))]):
-        text = title.lower()
-        actor = _ACTOR.search(text)
-        if actor and (roles := roles_in(example.words["roles"], [actor[1] or actor[2]])):
-            return Named("anyone", title, roles.pop())
-        if _REQUIRES_SIGN_IN.search(text):
-            return Named("anonymous", title, loosely=True)
-        if index == 0:  # the rest of an example's title is the outcome: "leaves the user signed in"
-            circumstance = _CIRCUMSTANCE.search(text)
-            text = circumstance[0] if circumstance else ""
-        if named := _named(example.words["roles"], text, title, index == 0):
-            return named
-    return None
+    test, known = example.test, example.words["roles"]
+    named = _in_title(known, test.title, True)
+    group = test.group
+    while named is None and group is not None:
+        named, group = _in_title(known, group.title, False), group.parent
+    return named
 
 
 @lru_cache(maxsize=1024)
+def _in_title(known: frozenset[str], title: str, is_own: bool) -> Named | None:
+    text = title.lower()
+    actor = _ACTOR.search(text)
+    if actor and (roles := roles_in(known, [actor[1] or actor[2]])):
+        return Named("anyone", title, roles.pop())
+    if _REQUIRES_SIGN_IN.search(text):
+        return Named("anonymous", title, loosely=True)
+    if is_own:  # the rest of an example's title is the outcome: "leaves the user signed in"
+        circumstance = _CIRCUMSTANCE.search(text)
+        text = circumstance[0] if circumstance else ""
+    return _named(known, text, title, is_own) if text else None
+
+
 def _named(known: frozenset[str], text: str, title: str, is_own: bool) -> Named | None:
     if _ANONYMOUS.search(text):
         return Named("anonymous", title)

@@ -116,7 +116,10 @@ class _App(RailsApp):
         return any(self._says_in(place, text) for place in places for text in texts)
 
     def _says_in(self, place: str, text: str) -> bool:
-        return self._once(("says", place, text), lambda: _comparable(text) in self._text_of(place))
+        def compute() -> bool:
+            return _comparable(text.encode(errors="replace")) in self._text_of(place)
+
+        return self._once(("says", place, text), compute)
 
     @property
     def _routes(self) -> "RouteTable":
@@ -134,8 +137,8 @@ class _App(RailsApp):
         value: T = self._seen[key]
         return value
 
-    def _text_of(self, place: str) -> str:
-        def compute() -> str:
+    def _text_of(self, place: str) -> bytes:
+        def compute() -> bytes:
             project = self._project
             folders = project.existing(place)
             if place == "app":
@@ -144,7 +147,7 @@ class _App(RailsApp):
                 folders = [one for one in inner if one.rpartition("/")[2] not in read]
             paths = (path for folder in folders for path in project.view.walk(folder))
             wanted = (p for p in paths if p.endswith(_TEXT_FILES) and "testing_support" not in p)
-            return _comparable("\n".join(map(project.text, wanted)))
+            return b"\n".join(map(_comparable, map(project.view.data, wanted)))
 
         return self._once(("text", place), compute)
 
@@ -186,5 +189,7 @@ class _App(RailsApp):
         return OwnClass(definition.name, definition.span, is_client)
 
 
-def _comparable(text: str) -> str:
-    return text.lower().replace("\\", "")
+def _comparable(data: bytes) -> bytes:
+    """Bytes, since one emoji would make a string of all the files four times the size."""
+    lower = data.lower() if data.isascii() else data.decode().lower().encode()
+    return lower.replace(b"\\", b"")

@@ -88,7 +88,6 @@ class Inflector:
 def _apply(rules: Iterable[tuple[str, str]], word: str) -> str | None:
     for pattern, replacement in rules:
         with suppress(re.error):  # an application's rule may use syntax that only Ruby has
-            changed, count = re.subn(pattern, replacement, word, count=1)
-            if count:
-                return changed
+            if re.search(pattern, word):  # a replacement is compiled even if nothing matches
+                return re.sub(pattern, replacement, word, count=1)
     return None

@@ -25,7 +25,7 @@ _DEFERRED = frozenset({"rescue", "lambda", "block", "do_block"})
 _ALWAYS_YIELD = frozenset(
     {"transaction", "with_lock", "tap", "then", "start", "timeout", "respond_to", "instrument"}
 )
-_CLASS_CALL = re.compile(r"((?:::)?\b[A-Z][\w:]*)\s*\.")
+_CLASS_CALL = re.compile(r"[A-Z](?<!\w.)[\w:]*+(?=\s*\.)")
 _NAME = re.compile(r"\w+[?!]?")
 _SHORT_METHOD = 6  # lines
 _MAX_DEPTH = 8
@@ -92,7 +92,7 @@ class Tracer:
     def _may_call_out(self, method: Method) -> bool:
         """A look at the words alone, which spares most methods a walk through their trees."""
         memo = self._code.project.memo
-        lineage = self._code.lineage(method.receiver)
+        methods = memo(("methods", method.receiver), partial(self._methods, method.receiver))
         pending = [(method.home, method.node)]
         seen: set[str] = set()
         while pending:
@@ -100,12 +100,17 @@ class Tracer:
             words, direct = memo(("words", node, self._named), partial(self._words, home, node))
             if direct:
                 return True
-            for one in lineage:
-                pending += [
-                    (one, one.methods[name]) for name in (words & one.methods.keys()) - seen
-                ]
-            seen |= words
+            for name in (methods.keys() & words) - seen:
+                seen.add(name)
+                pending += methods[name]
         return False
+
+    def _methods(self, receiver: Definition) -> dict[str, list[tuple[Definition, Node]]]:
+        found: dict[str, list[tuple[Definition, Node]]] = {}
+        for home in self._code.lineage(receiver):
+            for name, node in home.methods.items():
+                found.setdefault(name, []).append((home, node))
+        return found
 
     def _words(self, home: Definition, node: Node) -> tuple[set[str], bool]:
         """The names in a method, and whether it names a client or a class that may use one."""

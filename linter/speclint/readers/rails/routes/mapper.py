@@ -272,7 +272,7 @@ def _path_name(scope: Scope, action: str) -> str:
 
 
 def _join(separator: str, *parts: Any) -> str:
-    return separator.join(str(part) for part in parts if part)
+    return separator.join(map(str, filter(None, parts)))
 
 
 def _join_path(parent: str, child: Any) -> str:
@@ -280,7 +280,7 @@ def _join_path(parent: str, child: Any) -> str:
 
 
 def _normalize(path: str) -> str:
-    path = "/" + "/".join(part for part in path.split("/") if part)
+    path = "/" + "/".join(filter(None, path.split("/")))
     if "(" not in path:
         return path
     # An optional part takes its slash with it, unless that would leave the path without one.
