@@ -1,7 +1,8 @@
 """The child process that parses and checks files. It may crash, hang or fill its memory.
 
-It reads a line of JSON for each batch of files, and writes a line for each file in turn: the result,
-a tab, and what it rests on. Before it parses a helper it writes that path, to lay a crash to it.
+It reads a line of JSON for each batch of files, and writes a line for each file in turn: the
+result, a tab, and what it rests on. Before it parses a helper it writes that path, so that a crash
+can be laid to the helper.
 """
 
 import gc

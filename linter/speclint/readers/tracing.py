@@ -48,6 +48,12 @@ class Recorder:
     def span(self, at: Extent) -> Span:
         return self.context.frame.source.span(at)
 
+    def unknown(self, at: Extent, name: str = "") -> Value:
+        return Value("unknown", "unknown", at, self.context, name)
+
+    def nil(self, at: Extent) -> Value:
+        return Value("literal", "literal", at, self.context, "nil")
+
     def enter(self, frame: Frame) -> Context:
         """Moves into a frame, under the same guards. Returns the context to go back to."""
         outer = self.context

@@ -53,10 +53,8 @@ def is_meant_to_be_dropped(test: Test, check: DeadCheck) -> bool:
         return False
     if _SILENCED.search(span.source.line_span(span.line, span.end_line).text):
         return True
-    if value is None or is_loose_matcher(value):
+    if value is None or is_loose_matcher(value) or value.frame is check.frame:
         return False
-    if value.frame is check.frame:
-        return _is_returned(check)
     failures = (step for step in test.steps if isinstance(step, Assertion | Exit))
     helpers = set(value.frame.chain()) - set(check.frame.chain())
     return any(not helpers.isdisjoint(step.frame.chain()) for step in failures)
@@ -73,11 +71,6 @@ def is_constructed(value: Value) -> bool:
 
 def is_loose_matcher(value: Value) -> bool:
     return isinstance(value, Call) and value.order < 0
-
-
-def _is_returned(check: DeadCheck) -> bool:
-    source, start, _ = check.span
-    return check.frame.kind == "helper" and source.data.endswith(b"return ", 0, start)
 
 
 def why_empty(test: Test) -> str:

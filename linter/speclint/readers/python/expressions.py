@@ -184,7 +184,7 @@ def first_of(t: Tracer, generator: Node) -> Value | None:
 
 @evaluates("yield")
 def _yield(t: Tracer, node: Node) -> Value:
-    value = _inner(t, node) if g.operands(node) else t.none(node)
+    value = _inner(t, node) if g.operands(node) else t.nil(node)
     if t.on_yield is not None:
         t.on_yield(value)
     return t.unknown(node)

@@ -133,7 +133,7 @@ def run_body(t: Tracer, function: Function, on_yield: Callable[[Value], None] | 
         block(t, body)
         returns = t.returns
         if returns and t.ended is None:
-            returns.append(t.none(node))
+            returns.append(t.nil(node))
     ended, t.ended, t.context = t.ended, None, context
     for nested in t.nested:
         if nested.node.id not in t.followed:

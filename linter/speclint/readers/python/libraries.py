@@ -63,7 +63,7 @@ def special(
         hand_over(t, mark, None)
         target, attribute, rest = target_of(t, args, len(args) > 2 or "value" in keywords)
         replace(t, node, target, attribute, rest[0] if rest else keywords["value"])
-        return t.none(node)
+        return t.nil(node)
     if prefix == "warnings" and name in ("simplefilter", "filterwarnings"):
         action = args[0] if args else keywords.get("action")
         if action is not None and action.string == "error":
@@ -136,7 +136,7 @@ def _builtin(
         return member(t, node, args[0], attribute)
     if name == "setattr" and attribute and len(args) == 3:
         set_member(t, node, args[0], attribute, args[2])
-        return t.none(node)
+        return t.nil(node)
     return None
 
 

@@ -124,7 +124,7 @@ def _made(t: Tracer, node: Node, matcher: Call, key: str) -> list[Assertion]:
         made, used = check(t, node, args[0], _TRUTHS[key], nodes[0], name), 1
     elif is_plain and args and key in ("isnone", "isnotnone"):
         sign = "is" if key == "isnone" else "is not"
-        made, used = [compare(t, node, sign, args[0], t.none(node), False, nodes[0], None, name)], 1
+        made, used = [compare(t, node, sign, args[0], t.nil(node), False, nodes[0], None, name)], 1
     elif is_plain and len(args) > 1 and key in _SIGNS:
         made = [compare(t, node, _SIGNS[key], args[0], args[1], False, nodes[0], nodes[1], name)]
         used = 2 if isinstance(receiver, TestSelf) and "almost" not in key else len(args)

@@ -87,7 +87,7 @@ def _augmented(t: Tracer, node: Node) -> None:
 @executes("return_statement")
 def _return(t: Tracer, node: Node) -> None:
     given = g.operands(node)
-    value = t.evaluate(given[0]) if given else t.none(node)
+    value = t.evaluate(given[0]) if given else t.nil(node)
     if given and t.context.frame.kind == "body":
         check_returned(t, node, given[0], value)
     t.returns.append(value)

@@ -140,12 +140,6 @@ class Tracer(Recorder):
     def code(self, node: Extent) -> bytes:
         return self.data[node.start_byte : node.end_byte]
 
-    def unknown(self, at: Extent, name: str = "") -> Value:
-        return Value("unknown", "unknown", at, self.context, name)
-
-    def none(self, at: Extent) -> Value:
-        return Value("literal", "literal", at, self.context, "nil")
-
     def new_guard(self, kind: GuardKind, at: Extent, subject: Value | None = None) -> Guard:
         return Guard(kind, self.context.frame.source, at, subject)
 

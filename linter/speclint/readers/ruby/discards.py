@@ -33,8 +33,8 @@ def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> 
     elif value.form == "choice" and value.at == node:
         whole = t.span(node)
         for option in value.args:
-            is_written_here = isinstance(option.at, Node) and whole.contains(option.span)
-            if is_written_here and not _is_returned(t.env, option):
+            is_lost = not _is_returned(t.env, option)
+            if is_lost and isinstance(option.at, Node) and whole.contains(option.span):
                 discard(t, option, option.at, option.guards[-1] if option.guards else None)
         return
     else:

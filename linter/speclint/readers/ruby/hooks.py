@@ -22,7 +22,7 @@ class Hooks(NamedTuple):
 
 
 class Snapshot:
-    """A test's state after some of its hooks. Groups that agree on what those looked up share it."""
+    """A test's state after some of its hooks. Groups that agree on their look-ups share it."""
 
     __slots__ = (
         "_described", "_members", "_metadata", "_not_members", "_support", "changed", "lets",

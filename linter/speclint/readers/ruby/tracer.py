@@ -133,12 +133,6 @@ class Tracer(Recorder):
     def text(self, node: Node) -> str:
         return self.chars[node.start_byte : node.end_byte]
 
-    def unknown(self, at: Extent, name: str = "") -> Value:
-        return Value("unknown", "unknown", at, self.context, name)
-
-    def nil(self, at: Extent) -> Value:
-        return Value("literal", "literal", at, self.context, "nil")
-
     def matcher(
         self,
         at: Extent,
