@@ -126,6 +126,21 @@ def test_a_proc_may_set_the_variables_that_it_sees(tmp_path):
     assert read(tmp_path, code).tests[0].assertions[0].actual.form == "choice"
 
 
+def test_a_groups_variable_is_not_seen_above_its_assignment(tmp_path):
+    code = """
+        describe "a" do
+          let(:oars) { 2 }
+          it { Boat.rig(oars); sail = 1 }
+          oars = 8
+          sail = 0
+          it { Boat.rig(oars); sail = 1 }
+        end
+    """
+    tests = read(tmp_path, code).tests
+    assert [test.calls[0].args[0].literal for test in tests] == [2, 8]
+    assert [test.bindings[-1].scope for test in tests] == ["local", "shared"]
+
+
 def test_follows_requires_macros_and_extended_modules(tmp_path):
     others = {
         "spec/spec_helper.rb": 'require "boats/testing_support/crew"',

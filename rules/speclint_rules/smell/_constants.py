@@ -57,7 +57,7 @@ def always_true(check: Assertion) -> str:
             left, right = actual.args
             if why := _never_negative(check, left, actual.name, right):
                 return why
-        return _always_truthy(actual) if check.kind == "truthiness" else ""
+        return _always_truthy(check, actual) if check.kind == "truthiness" else ""
     if expected is None:
         return ""
     if check.kind == "ordering":
@@ -75,18 +75,20 @@ def _never_negative(check: Assertion, size: Value, operator: str, bound: Value) 
     return "a size is never negative" if is_size and holds else ""
 
 
-def _always_truthy(actual: Value) -> str:
+def _always_truthy(check: Assertion, actual: Value) -> str:
     form = actual.form
     if form == "list" and actual.name == "tuple" and actual.args:
         return "a tuple that is not empty is true"
-    if form == "template" and any(part.string for part in actual.args):
+    is_own = check.frame.kind == "body" or check.span.contains(actual.span)
+    if form == "template" and is_own and any(part.string for part in actual.args):
         return "a string with text in it is true"
     if form == "function" and actual.name != "block":
         return "a function is true, and this one is not called"
     if form == "comprehension" and actual.name == "generator":
         return "a generator is true, whatever it would yield"
     if form == "operator" and actual.name == "or":
-        fixed = next((one for one in actual.args if _is_true_literal(one)), None)
+        written = (one for one in actual.args if check.span.contains(one.span))
+        fixed = next(filter(_is_true_literal, written), None)
         return f"`or {fixed.span.brief(30)}` makes it true" if fixed else ""
     if form == "choice" and actual.receiver is not None and len(actual.args) == 2:
         compared, other = actual.args

@@ -9,7 +9,7 @@ from speclint import Binding, Call, Test, Value
 from ._steps import short_name
 
 _SETTINGS = ("config", "configuration", "settings")
-_TIDIES = r"reset|restore|clean|clear|reload|isolat|preserv|sandbox"
+TIDIES = r"reset|restore|clean|clear|reload|isolat|preserv|sandbox"
 
 
 class Write(NamedTuple):
@@ -142,7 +142,7 @@ def _tidier(test: Test, write: Write, end: int) -> str:
             else call.callee != "builtin"
         )
         is_around = call.order > end or not call.in_body or call.receiver is None
-        if is_near and is_around and re.search(_TIDIES, call.name):
+        if is_near and is_around and re.search(TIDIES, call.name):
             return f"`{call.name}` may restore it"
         names = (short_name(one) for one in call.chain())
         if call.order > end and write.key and write.key in names:
@@ -150,7 +150,7 @@ def _tidier(test: Test, write: Write, end: int) -> str:
         if call.callee == "unresolved" and call.frame.root.kind in ("around", "after"):
             return f"`{call.name}` may restore it"
     for frame in test.reaches:
-        if frame.kind == "helper" and re.search(_TIDIES, frame.name):
+        if frame.kind == "helper" and re.search(TIDIES, frame.name):
             return f"`{frame.name}` may restore it"
     return ""
 

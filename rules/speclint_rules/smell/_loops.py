@@ -126,9 +126,12 @@ def _runs_each_item(test: Test, checks: Sequence[Assertion]) -> bool:
     """Whether the items are input, and a method of each is under test. In Ruby any read is one."""
     if test.framework not in ("pytest", "unittest"):
         return False
-    parts = (part for check in checks if check.actual for part in check.actual.parts())
-    calls = (one for one in parts if isinstance(one, Call) and one.name not in _BUILT_IN_METHODS)
-    return any(call.receiver and call.receiver.form == "element" for call in calls)
+    loops = {guard for check in checks for guard in check.guards if guard.kind == "loop"}
+    calls = (one for one in test.calls if not loops.isdisjoint(one.guards))
+    return any(
+        call.receiver and call.receiver.form == "element" and call.name not in _BUILT_IN_METHODS
+        for call in calls
+    )
 
 
 def _is_input(test: Test, collection: Value) -> bool:

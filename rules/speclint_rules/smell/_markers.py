@@ -61,6 +61,12 @@ def guards_a_helper(test: Test, check: Assertion) -> bool:
     return takes_any and any(one.frame is not check.frame for one in test.assertions)
 
 
+def guards_a_subclass(test: Test, sides: tuple[Value, ...]) -> bool:
+    """An inherited test may check what each subclass declares."""
+    parts = (part for side in sides for part in side.parts())
+    return bool(test.included_at) and any(part.frame.kind == "definition" for part in parts)
+
+
 def states_a_precondition(test: Test, check: Assertion) -> bool:
     """A check on the setup, before production code runs and is checked."""
     named = {binding.value for binding in test.bindings}

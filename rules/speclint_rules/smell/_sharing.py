@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from speclint import AnyStep, Binding, Call, Span, Test, Value
 
+from ._leaks import TIDIES
 from ._steps import operands, values_in
 
 _EMPTIES = ("clear", "replace")
@@ -54,9 +55,8 @@ def change_by(test: Test, call: Call, shared: Value, mutates: bool) -> Change | 
         return None
     is_object = isinstance(shared, Call) and not _is_container(shared)
     if call.name.endswith("=") or (mutates and not is_object):
-        # An object's own `[]=` may do anything, and a guarded change may never be made.
-        is_plain = not (is_object and call.name == "[]=") and _always_runs(call)
-        return Change(call, shared, certain=is_plain)
+        # An object may do anything with what it is given, and a guarded change may never be made.
+        return Change(call, shared, certain=not is_object and _always_runs(call))
     may_change = is_object and (mutates or re.fullmatch(_MAY_CHANGE, call.name))
     if not may_change:
         return None
@@ -82,6 +82,13 @@ def is_renewed(test: Test, name: str) -> bool:
         for one in test.bindings
         if one.frame.root.kind not in ("body", "definition")
     )
+
+
+def may_start_afresh(test: Test) -> bool:
+    """Whether it runs something whose name says that it puts state back."""
+    names = [c.name for c in test.calls if c.callee != "builtin" and not c.frame.root.everywhere]
+    names += [frame.name for frame in test.reaches if not frame.root.everywhere]
+    return bool(re.search(TIDIES, " ".join(names)))
 
 
 def interference(
@@ -128,7 +135,7 @@ def rebindings(tests: Sequence[Test]) -> Iterator[tuple[Test, Binding, Test]]:
         use = re.compile(rf"(?<![\w@]){re.escape(name)}\b")
         loops = (group for test, _ in writes for group in test.groups if group.kind == "wrapper")
         is_loop_variable = any(use.search(loop.span.first_line().text) for loop in loops)
-        if is_loop_variable or not all(one.in_body for _, one in writes):
+        if is_loop_variable or any(one.frame.kind != "body" for _, one in writes):
             continue
         afresh = {test for test, one in writes if not _builds_on_itself(one, use)}
         users = (t for t in tests if t not in afresh and t.body and use.search(t.body.text))

@@ -11,6 +11,7 @@ _NAMES_AND_LAYOUT = b"abcdefghijklmnopqrstuvwxyz_0123456789 \t\n\\'\",;{}()"
 _OWN_NAME = re.compile(
     rb"request\.node|_testMethodName|self\.id\(|example\.(?:desc|full_|meta)|current_example"
 )
+_OWN_APP = re.compile(rb"\(:app\)|def app\b")  # Rack::Test sends its requests there
 _LAST_CALLS = 8
 _KEEPS_ITS_NAME = (".", "&.", "::", "class", "def", "(string", "(keyword_argument", "(pair")
 
@@ -45,7 +46,9 @@ def implicit_context(test: Test) -> list[object]:
     if "framework" in implicit or "unresolved" in implicit:
         found.append(test.groups[0].title)  # it names the controller or the view
     foreign = (one.scope == "fixture" and one.value.form == "unknown" for one in test.bindings)
-    if "unresolved" in implicit or any(foreign) or any(map(_is_on_a_foreign_fixture, test.calls)):
+    uses_a_plugin = any(foreign) or any(map(_is_on_a_foreign_fixture, test.calls))
+    picks_an_app = bool(test.requests) and len(_OWN_APP.findall(test.file.source.data)) > 1
+    if "unresolved" in implicit or uses_a_plugin or picks_an_app:
         found.append(test.group.span.location)  # a library may use any `let` or fixture in it
     return found
 
@@ -136,17 +139,26 @@ def _outline(test: Test) -> Hashable:
 
 def _size(test: Test) -> Hashable:
     trace = test.trace
-    return len(trace.calls), len(trace.assertions), trace.calls[-1].name if trace.calls else ""
+    last = trace.assertions[-1] if trace.assertions else None
+    return len(trace.calls), len(trace.assertions), last and (last.kind, last.negated)
 
 
 def _ending(test: Test) -> Hashable:
     """What it expects, and its last calls, which are its own and not its hooks'."""
     trace = test.trace
-    found = [one.literal or one.name for check in trace.assertions for one in check.expected]
-    for call in trace.calls[-_LAST_CALLS:]:
+    found: list[object] = []
+    for check in trace.assertions:
+        for one in check.expected:
+            found.append(one.literal or one.name)
+    end = len(trace.calls)
+    while end and trace.calls[end - 1].context.frame.root.everywhere:
+        end -= 1
+    for call in trace.calls[max(end - _LAST_CALLS, 0) : end]:
         found.append(call.name)
         for one in call.args:
             found.append(one.literal or one.name)
+        for one in call.keywords.values():
+            found.append(one.literal)
     return tuple(found)
 
 

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
 from speclint import (
     Call,
@@ -19,7 +19,15 @@ from speclint import (
 
 from ._leaks import Write, is_own_doing, why_restored, write_by
 from ._plain_leaks import is_plain_leak, is_set_afresh
-from ._sharing import Change, change_by, interference, is_renewed, rebindings, shared_root
+from ._sharing import (
+    Change,
+    change_by,
+    interference,
+    is_renewed,
+    may_start_afresh,
+    rebindings,
+    shared_root,
+)
 
 _PER_TEST = "Build it afresh for each test, in its setup or in the test itself"
 _RESTORE = "Stub it for this test alone, or restore it in a hook that always runs"
@@ -41,7 +49,7 @@ class SharedState(Rule):
 
     ## What it does
 
-    Reports a list, hash or object that is made once for a module, class or group, when one test
+    Reports a list, hash or variable that is made once for a module, class or group, when one test
     changes it and another reads it. Also reports an environment variable, a global or an attribute
     of a production class that a test sets and nothing restores.
 
@@ -50,7 +58,8 @@ class SharedState(Rule):
     - the new value may be a reset or a setup: nil, empty, computed, the default, a stored
       setting, or a dummy credential in a hook;
     - each test of a group sets its own value;
-    - a helper or a fixture makes the change;
+    - a helper or a fixture makes the change, or it is made to an object and not a collection;
+    - the test that reads the value calls something named like `reset`;
     - something may undo it: a block or a decorator around it, a hook or a helper file that works
       on the same thing, or dotenv 3, which restores `ENV` after each test.
 
@@ -104,12 +113,16 @@ class SharedState(Rule):
         tests = [test for test in file.tests if test.state == "runs"]
         changers: dict[Test, list[Change]] = {}
         writers: dict[Test, list[Write]] = {}
-        known: dict[Call, Write | None] = {}  # a hook's calls come again in each of its tests
+        known: dict[Call, Write | None] = {}
+        # A hook's calls come again in each of its tests, so each is looked at once.
+        every = set[Call]().union(*[test.calls for test in tests])
+        mutators = file.vocabulary["mutators"]
+        suspects = {call for call in every if call.receiver and _may_change(call, mutators)}
+        own = {call for call in suspects if not call.frame.root.everywhere}
         for test in tests:
-            own = [call for call in test.calls if not call.context.frame.root.everywhere]
-            writes, changes = _effects(test, own, known)
+            writes, changes = _effects(test, filter(own.__contains__, test.calls), known)
             if writes:  # only now does it matter what the suite's hooks put back
-                writers[test] = _effects(test, test.calls, known)[0]
+                writers[test] = _effects(test, filter(suspects.__contains__, test.calls), known)[0]
             if changes:
                 changers[test] = changes
         for test in writers:
@@ -121,21 +134,15 @@ class SharedState(Rule):
 
 
 def _effects(
-    test: Test, calls: Sequence[Call], known: dict[Call, Write | None]
+    test: Test, calls: Iterable[Call], known: dict[Call, Write | None]
 ) -> tuple[list[Write], list[Change]]:
     """Its writes to the state of the process, and to values that are made once for many tests."""
     mutators = test.file.vocabulary["mutators"]
     writes = [Write(one, one.name, "") for one in test.bindings if one.name[:1] == "$"]
     changes: list[Change] = []
     for call in calls:
-        receiver, name = call.receiver, call.name
-        if receiver is None:
-            continue
-        mutates = name in mutators or ("=" in name and _is_setter(name))
-        root = receiver.context.frame.root
-        if not (mutates or root.kind == "definition" or root.sharing != "test"):
-            continue
-        if shared := shared_root(receiver):
+        mutates = call.name in mutators or _is_setter(call.name)
+        if call.receiver and (shared := shared_root(call.receiver)):
             changes += filter(None, [change_by(test, call, shared, mutates)])
         elif mutates:
             if call not in known:
@@ -145,8 +152,15 @@ def _effects(
     return writes, changes
 
 
+def _may_change(call: Call, mutators: frozenset[str]) -> bool:
+    if call.name in mutators or ("=" in call.name and _is_setter(call.name)):
+        return True
+    root = (call.receiver or call).context.frame.root
+    return root.kind == "definition" or root.sharing != "test"
+
+
 def _is_setter(name: str) -> bool:
-    return name[-1] == "=" and name[-2:-1] not in "=!<>"
+    return name[-1:] == "=" and name[-2:-1] not in "=!<>"
 
 
 def _leaks(test: Test, writers: Mapping[Test, list[Write]]) -> Iterator[Verdict]:
@@ -172,7 +186,7 @@ def _shared(test: Test, change: Change, reader: Test) -> Verdict:
     fault = _fault(test, call.span, name, reader, Related(made.first_line(), "made once here"))
     if is_renewed(test, name):
         return Pass(f"`{test.name}` changes `{name}`, but a hook renews it", near_miss=True)
-    if change.certain:
+    if change.certain and call.frame.kind == "body" and not may_start_afresh(reader):
         return fault
     evidence = [Related(made, "shared object"), Related(reader.span, "another test that uses it")]
     question = f"Does `{call.name}` change `{name}`, which another test reads?"

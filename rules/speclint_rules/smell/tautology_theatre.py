@@ -17,6 +17,7 @@ from speclint_rules.smell._intent import is_constructed
 from speclint_rules.smell._markers import (
     ends_a_smoke_test,
     guards_a_helper,
+    guards_a_subclass,
     marks_progress,
     must_fail,
     stands_in,
@@ -185,7 +186,7 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
     is_returned = sides[0].frame.kind == "helper" and sides[0].frame is not check.frame
     home = sides[0].frame
     is_imported = home.kind == "definition" and home.source is not check.frame.source
-    if is_returned or is_imported or must_fail(check):
+    if is_returned or is_imported or must_fail(check) or guards_a_subclass(test, sides):
         return None
     if guards_a_helper(test, check) or marks_progress(test, sides[0]) or stands_in(test):
         return None

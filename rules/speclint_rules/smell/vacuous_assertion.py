@@ -16,7 +16,7 @@ from speclint import (
     Verdicts,
 )
 
-from ._intent import is_about_constructing
+from ._intent import is_about_constructing, notes
 from ._steps import CANNOT_FAIL, own_checks, plain, short_name
 from ._strength import builds_its_own_type, excuse, is_boolean, matches_anything, weakness
 from ._words import phrase, says
@@ -25,6 +25,11 @@ _BUILDS = (
     r"can (?:be )?(?:creat|buil|init|instantiat)\w+|(?:initiali[sz]|instantiat)\w+ (?:with|from)"
 )
 _EXCUSED = re.compile(r"#.*(?:noqa:.*(?:B017|PT011)|rubocop:disable.*UnspecifiedException)")
+_LEFT_OPEN = re.compile(
+    r"(?i)(platform|implementation|version|backend|driver)[- ](dependent|specific)"
+    r"|(error|exception)[^.]{0,40} (depends|varies|vary|differs)|currently (raises|throws)"
+    r"|different (error|exception)|(any|some|whichever) (kind|sort|type) of (error|exception)"
+)
 _ANY_ERROR = "Name the error class, or match its message"
 _EXACT = "Compare it with the value that you expect"
 
@@ -49,8 +54,9 @@ class VacuousAssertion(Rule):
 
     ## Look-alikes
 
-    A weak check is fine beside a strong one, on a predicate or a generated value, or when presence
-    or type is what the title claims. A test is reported only when none of these holds.
+    A weak check is fine beside a strong one, on a predicate or a generated value, when presence or
+    type is what the title claims, or when a comment says that the error's class varies. A test is
+    reported only when none of these holds.
 
     ## Example
 
@@ -128,6 +134,8 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
             return Pass("its author has told another linter that any error will do", near_miss=True)
         if _raises_its_own(test):
             return Pass("it raises the error itself, to have one to work with", near_miss=True)
+        if _LEFT_OPEN.search(notes(test)):
+            return Pass("a comment says why the error's class is left open", near_miss=True)
         fault = Fail(span, "Any error passes this test, even one from a typing mistake", _ANY_ERROR)
     elif all(map(builds_its_own_type, weak)):
         if is_about_constructing(test) or says(phrase(test.title), _BUILDS):

@@ -97,7 +97,10 @@ def check(
         if name == "not":
             return check(t, at, args[0], not negated, nodes[0], matcher)
         if name == ("or" if negated else "and"):
-            pairs = zip(args, nodes, strict=True)
+            pairs = list(zip(args, nodes, strict=True))
+            last = args[-1]
+            if last.form == "literal" and bool(last.literal) != negated:  # `not (note or "")`
+                del pairs[-1]
             return [one for arg, node in pairs for one in check(t, at, arg, negated, node, matcher)]
         if name in _COMPARISONS:
             return [compare(t, at, name, args[0], args[1], negated, nodes[0], nodes[1])]

@@ -26,7 +26,9 @@ from speclint.readers.tracing import merged_origin
 # A helper says nothing new after this many calls, and helpers that call helpers would multiply.
 MOST_CALLS_FOLLOWED = 24
 _NONLOCAL = re.compile(rb"nonlocal +([\w, ]+)")
-_STANDS_FOR_A_HOOK = re.compile(rb":\s*(?:(['\"]{3}).*?\1\s*)?raise NotImplementedError", re.DOTALL)
+_STANDS_FOR_A_HOOK = re.compile(
+    rb"(?:(['\"]{3}).*?\1\s*)?(?:#[^\n]*+\s*+)*+raise NotImplementedError", re.DOTALL
+)
 
 
 @defines("function_definition")
@@ -113,8 +115,7 @@ def is_readable(function: Function) -> bool:
         return True
     if function.is_decorated("abstractmethod"):
         return False
-    colon = module.data.rfind(b":", node.start_byte, g.part(node, g.BODY).start_byte)
-    return not _STANDS_FOR_A_HOOK.match(module.data, colon, node.end_byte)
+    return not _STANDS_FOR_A_HOOK.match(module.data, g.part(node, g.BODY).start_byte, node.end_byte)
 
 
 def run_body(t: Tracer, function: Function, on_yield: Callable[[Value], None] | None) -> Value:

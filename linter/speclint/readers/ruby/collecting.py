@@ -56,8 +56,9 @@ class Collector:
         env = place.env
         if outline.variables:
             env = Env(env)
-            for name, node in outline.variables.items():
-                env.variables[name] = Outer(outline.file, node, env)
+            for name, values in outline.variables.items():
+                outer = env.variables[name] = Outer(outline.file, values[-1], env)
+                outer.exists_from = values[0].start_byte
             place = place._replace(env=env)
         for item in outline.items:
             if isinstance(item, Code):

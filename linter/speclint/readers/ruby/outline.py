@@ -96,7 +96,7 @@ class Outline:
         self.items: list[Outline | Code | Example | Inclusion | Mixin] = []
         self.extends: tuple[str, ...] = ()
         self.opaque: list[Span] = []
-        self.variables: dict[str, Node] = {}
+        self.variables: dict[str, list[Node]] = {}  # each value that one is given
         self.singletons: dict[str, Code] = {}
         self.metadata: Mapping[str, str] = NO_METADATA
         self.parameters: Node | None = None

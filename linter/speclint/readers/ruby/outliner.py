@@ -130,9 +130,11 @@ class _Outliner:
         else:
             children = node.named_children
             if node_type == "assignment":
-                name = self.parsed.text(children[0])
-                names = outline.variables if not name[:1].isupper() else self.file.constants
-                names[name] = nodes.code_in(children)[-1]
+                name, value = self.parsed.text(children[0]), nodes.code_in(children)[-1]
+                if name[:1].isupper():
+                    self.file.constants[name] = value
+                else:
+                    outline.variables.setdefault(name, []).append(value)
             self.visit(children, outline, in_group or node.is_error)
 
     def module(self, node: Node, outline: Outline, in_group: bool) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from speclint.model.source import Extent
 from speclint.model.steps import Binding
 from speclint.model.tests import Group
 from speclint.model.values import Value
@@ -35,9 +36,13 @@ class Env:
         self.block = block  # what `yield` runs
         self.method = method  # where `super` starts
 
-    def holder(self, name: str) -> "Env | None":
+    def holder(self, name: str, at: Extent | None = None) -> "Env | None":
         env: Env | None = self
-        while env is not None and name not in env.variables:
+        while env is not None:
+            found = env.variables.get(name)
+            is_later = isinstance(found, Outer) and at and at.start_byte < found.exists_from
+            if found and not is_later:
+                break
             env = env.parent
         return env
 
@@ -45,13 +50,14 @@ class Env:
 class Outer:
     """A variable of a group or a file. It is evaluated once, when a test first reads it."""
 
-    __slots__ = ("depth", "env", "file", "node", "value")
+    __slots__ = ("depth", "env", "exists_from", "file", "node", "value")
 
     def __init__(self, file: File, node: Node, env: Env | None, depth: int = 0) -> None:
         self.file = file
         self.node = node
         self.env = env
         self.depth = depth  # 1 for an item of the node's value, 2 for a part of one; -1 if unknown
+        self.exists_from = 0  # above this offset, its name means something else
         self.value: Value | None = None
 
 

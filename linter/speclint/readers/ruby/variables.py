@@ -24,8 +24,11 @@ def _identifier(t: Tracer, node: Node) -> Value:
             if isinstance(variable, Binding):
                 variable.read = True
                 value = variable.value
-            else:
+            elif node.start_byte >= variable.exists_from:
                 value = t.outer_writes.get(variable) or _outer(t, variable)
+            else:
+                env = env.parent
+                continue
             return t.changed.get(value, value) if t.changed else value
         env = env.parent
     return bare_call(t, node, name, (), None)
@@ -109,7 +112,7 @@ def assign(t: Tracer, target: Node, value: Value, at: Node) -> None:
 
 
 def assign_local(t: Tracer, name: str, value: Value, at: Node) -> None:
-    env = t.env.holder(name)
+    env = t.env.holder(name, at)
     old = env.variables[name] if env else None
     if isinstance(old, Outer):
         t.outer_writes[old] = _merged(t, t.outer_writes.get(old) or _outer(t, old), value, at)
