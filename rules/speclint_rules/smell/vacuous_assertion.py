@@ -27,7 +27,8 @@ _BUILDS = (
 _EXCUSED = re.compile(r"#.*(?:noqa:.*(?:B017|PT011)|rubocop:disable.*UnspecifiedException)")
 _LEFT_OPEN = re.compile(
     r"(?i)(platform|implementation|version|backend|driver)[- ](dependent|specific)"
-    r"|(error|exception)[^.]{0,40} (depends|varies|vary|differs)|currently (raises|throws)"
+    r"|(error|exception)[^.]{0,40} (depends|varies|vary|differs|unspecified)"
+    r"|currently (raises|throws)"
     r"|different (error|exception)|(any|some|whichever) (kind|sort|type) of (error|exception)"
 )
 _ANY_ERROR = "Name the error class, or match its message"
