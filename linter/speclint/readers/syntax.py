@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from types import ModuleType
 
 from tree_sitter import Language, Node, Parser
 
@@ -13,7 +16,22 @@ _LAYOUT = frozenset({"(", ")", ",", ";", "{", "}", "do", "end", "then", '"', "'"
 
 @cache
 def language(name: str) -> Language:
-    return Language(import_module(f"tree_sitter_{name}").language())
+    return Language(_grammar(f"tree_sitter_{name}").language())
+
+
+def _grammar(package: str) -> ModuleType:
+    """The compiled part alone, if it is where they all keep it.
+
+    The package imports `importlib.resources` for its queries, which is a tenth of a small run.
+    """
+    outer = find_spec(package)
+    folders = outer.submodule_search_locations if outer else None
+    spec = PathFinder.find_spec(f"{package}._binding", folders) if folders else None
+    if spec is None or spec.loader is None:
+        return import_module(package)
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 @cache

@@ -10,7 +10,7 @@ from speclint.readers.rails.project import Project, under
 _RUBY_TABLE = re.compile(r"""^\s*create_table[ (]+["':]([\w.]+)""", re.MULTILINE)
 _RUBY_COLUMN = re.compile(r"""^\s*\w+\.(\w+)[ (]+["':](\w+)["']?(.*)""", re.MULTILINE)
 _CHANGE = re.compile(
-    r"""\b(add|change|rename|remove)_column[ (]+\W(\w+)\W+(\w+)(?:["']?, *["':](\w+))?"""
+    r"""(add|change|rename|remove)_column[ (]+\W(\w+)\W+(\w+)(?:["']?, *["':](\w+))?"""
 )
 _SQL_TABLE = re.compile(
     r"""^CREATE (?:UNLOGGED )?TABLE (?:IF NOT EXISTS )?([\w."`]+) ?\(""",

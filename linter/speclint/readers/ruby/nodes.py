@@ -78,7 +78,7 @@ def call_parts(chars: Chars, node: Node) -> CallParts:
     if arguments is None:
         return receiver, name, (), node.child_by_field_id(_BLOCK)
     block = node.child_by_field_id(_BLOCK) if arguments.end_byte != last else None
-    return receiver, name, arguments.named_children, block
+    return receiver, name, _named_children(arguments), block
 
 
 def block_parts(block: Node) -> BlockParts:
@@ -88,9 +88,15 @@ def block_parts(block: Node) -> BlockParts:
         return parameters, ()
     body_kind = body.kind_id
     if body_kind in BODIES:
-        return parameters, body.named_children
+        return parameters, _named_children(body)
     # A lambda's body is a block, and an endless method's is an expression.
     return parameters, block_parts(body)[1] if body_kind in BLOCKS else [body]
+
+
+def _named_children(node: Node) -> Sequence[Node]:
+    """Most have one, which costs a third as much to fetch as a list does."""
+    only = node.named_child(0) if node.named_child_count == 1 else None
+    return (only,) if only else node.named_children
 
 
 def code_in(nodes: Sequence[Node]) -> list[Node]:
