@@ -137,7 +137,8 @@ def _written(value: Value, then: str, depth: int) -> Iterator[Read]:
         for part in value.args:
             yield from _written(part, "", depth + 1)
     elif isinstance(value, Call) and value.receiver is not None:
-        yield from _written(value.receiver, value.name, depth + 1)
+        if value.name != "reload":  # what comes before it only says which row to load
+            yield from _written(value.receiver, value.name, depth + 1)
         yield Read(value.receiver, value.name, value.order, value.span, then, value)
 
 

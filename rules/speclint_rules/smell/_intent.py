@@ -7,7 +7,7 @@ from speclint import Assertion, Binding, Call, DeadCheck, Exit, Test, Value
 
 NOT_RAISING = re.compile(
     r"(not|n'?t|never|no longer|without|used to|would|no|formerly)( [a-z]+){0,2} "
-    r"(rais|error|exception|crash|fail|throw|blow|explod|break|segfault|hang|complain)|smoke"
+    r"(rais|error|exception|crash|fail|throw|blow|explod|break|segfault|hang|complain|warn)|smoke"
     r"|(not|n'?t) care (about|what)",
     re.IGNORECASE,
 )
@@ -22,6 +22,11 @@ _FRAMEWORK_BASE = re.compile(r"(TestCase|::Test|IntegrationTest|object)$")
 
 def says_not_raising(test: Test) -> bool:
     return NOT_RAISING.search(f"{test.title.replace('_', ' ')} {notes(test)}") is not None
+
+
+def is_smoke_test(test: Test) -> bool:
+    """Whether its title itself claims no more than that nothing goes wrong."""
+    return NOT_RAISING.search(test.title.replace("_", " ")) is not None
 
 
 def hints_at_smoke_test(test: Test) -> bool:

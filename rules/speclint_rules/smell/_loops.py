@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from speclint import Assertion, Call, Gap, Test, Value, same
 
+from ._intent import is_smoke_test
 from ._lineage import inputs_of, is_constructor, is_key, lineage
 from ._neighbours import is_pinned_nearby
 
@@ -33,7 +34,7 @@ def may_hide_a_bug(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool:
     if not links or _is_input(test, collection) or _runs_each_item(test, checks):
         return False
     is_outcome = _is_returned(test, links, only_form) or _is_stored(test, links)
-    return is_outcome and not is_pinned_nearby(test, collection)
+    return is_outcome and not is_pinned_nearby(test, collection) and not is_smoke_test(test)
 
 
 def _is_returned(test: Test, links: list[Value], only_form: bool) -> bool:

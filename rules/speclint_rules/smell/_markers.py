@@ -9,6 +9,7 @@ _GOT_HERE = re.compile(
     rf"{NOT_RAISING.pattern}|(get|got|reach\w*) (here|this)|no assert|nothing to assert",
     re.IGNORECASE,
 )
+_ABOUT_HOOKS = re.compile(r"(?i)tester|set_?up|tear_?down|life_?cycle")
 
 
 def ends_a_smoke_test(test: Test, check: Assertion) -> bool:
@@ -67,6 +68,13 @@ def guards_a_subclass(test: Test, sides: tuple[Value, ...]) -> bool:
     return bool(test.included_at) and any(part.frame.kind == "definition" for part in parts)
 
 
+def watches_its_hooks(test: Test, check: Assertion, value: Value) -> bool:
+    """Tests of a base class or a plugin for tests show by such a value that the setup has run."""
+    if value.frame.root.kind != "before":
+        return False
+    return check.frame.root.kind == "after" or _ABOUT_HOOKS.search(test.name) is not None
+
+
 def states_a_precondition(test: Test, check: Assertion) -> bool:
     """A check on the setup, before production code runs and is checked."""
     named = {binding.value for binding in test.bindings}
@@ -78,7 +86,7 @@ def states_a_precondition(test: Test, check: Assertion) -> bool:
     if (ran or check.actual.form != "operator") and named.isdisjoint(check.actual.parts()):
         return False
     later = [one for one in test.assertions if one.order > check.order and one.actual]
-    is_about_input = not ran or check.actual.form == "operator"
+    is_about_input = not ran or check.actual.form == "operator" or check.negated
     acts = (c.callee == "production" and c.in_body and c.order > check.order for c in test.calls)
     if not ran and check is not test.assertions[-1] and any(acts):
         return True

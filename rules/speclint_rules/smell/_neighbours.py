@@ -22,8 +22,9 @@ def is_pinned_nearby(test: Test, collection: Value) -> bool:
     wanted = _spelling(test, lineage(collection), by_input, by_key)
     neighbours = (one for one in test.file.tests if one is not test and one.state == "runs")
     for other in neighbours:
-        if all(map(is_unconditional, other.assertions)):
-            pinned = (links for check in other.assertions for links in _pinned_by(check))
+        checks = [check for check in other.assertions if not check.frame.root.everywhere]
+        if all(map(is_unconditional, checks)):
+            pinned = (links for check in checks for links in _pinned_by(check))
             if any(_spelling(other, links, by_input, by_key) == wanted for links in pinned):
                 return True
     return False

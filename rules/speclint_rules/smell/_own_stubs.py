@@ -72,9 +72,13 @@ def _is_real(call: Call) -> bool:
 
 
 def _may_miss_the_stub(test: Test, call: Call, stub: Double) -> bool:
-    """A module's function is real again after a reload, and so is one saved before the patch."""
-    if stub.target is None or stub.target.form != "constant" or not call.span.path.endswith(".py"):
+    """Whether a stub on a class or a module may not be what answers the call."""
+    if stub.target is None or stub.target.form != "constant":
         return False
+    if not call.span.path.endswith(".py"):  # inside a module, `::Name` and `Name` may be two things
+        is_top_level = [one.span.text.startswith("::") for one in (stub.target, call.root)]
+        return len(set(is_top_level)) > 1 and b"module " in call.span.source.data
+    # A function is real again after a reload, and so is one that was saved before the patch.
     between = (one for one in test.calls if stub.order < one.order < call.order)
     return stub.method not in call.span.text or any(one.name in _UNDOES for one in between)
 

@@ -155,7 +155,10 @@ def _members_read(values: list[Value], shared: Span) -> set[str]:
 
 
 def _has_its_own(test: Test, name: str) -> bool:
-    return any(one.name == name and one.scope not in ("shared", "global") for one in test.bindings)
+    if any(one.name == name and one.scope not in ("shared", "global") for one in test.bindings):
+        return True
+    parameter = rf"(?:do|{{) *\|[^|\n]*\b{re.escape(name)}\b"
+    return test.body is not None and re.search(parameter, test.body.text) is not None
 
 
 def _reads(step: AnyStep, writes: set[Call]) -> bool:

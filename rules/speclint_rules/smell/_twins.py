@@ -12,6 +12,7 @@ _OWN_NAME = re.compile(
     rb"request\.node|_testMethodName|self\.id\(|example\.(?:desc|full_|meta)|current_example"
 )
 _OWN_APP = re.compile(rb"\(:app\)|def app\b")  # Rack::Test sends its requests there
+_DECORATOR = re.compile(rb"@[\w.]+")  # their order counts
 _LAST_CALLS = 8
 _KEEPS_ITS_NAME = (".", "&.", "::", "class", "def", "(string", "(keyword_argument", "(pair")
 
@@ -25,7 +26,15 @@ def twins_in(file: TestFile) -> list[list[Test]]:
 
 def is_comparable(test: Test) -> bool:
     is_written_here = test.state == "runs" and not test.included_at and not test.never_runs
-    return is_written_here and test.body is not None and not test.empty
+    if not is_written_here or test.body is None or test.empty:
+        return False
+    checks = test.assertions  # two placeholders are each at fault, but not for being alike
+    return not (checks and _is_placeholder(checks[0]) and all(map(_is_placeholder, checks)))
+
+
+def _is_placeholder(check: Assertion) -> bool:
+    actual = check.actual
+    return actual is not None and actual.literal is True and check.span.contains(actual.span)
 
 
 def local_names(test: Test) -> set[str]:
@@ -94,6 +103,7 @@ def _places(test: Test) -> Hashable:
 def _setting(test: Test) -> Hashable:
     """What may change a test's behaviour, beside the code that it runs."""
     parts: list[object] = [test.subject, sorted(test.metadata.items()), implicit_context(test)]
+    parts += _DECORATOR.findall(test.span.source.data, test.span.start_byte, test.header.start_byte)
     parts += [[(k, v.span.tokens) for k, v in one.items()] for one in test.parameter_sets]
     for group in test.groups:
         parts += [span.tokens for span in group.opaque]

@@ -43,7 +43,8 @@ class ConditionalLogic(Rule):
     rows that only that call can have stored, and no other test in the file checks its size.
 
     Any other path without a check is undecided. So are a loop over fixtures or settings, a loop
-    that only forbids something, and a handler in a test that allows the code to succeed.
+    that only forbids something or that acts on each item, a loop in a smoke test, and a handler in
+    a test that allows the code to succeed.
 
     ## Why it matters
 

@@ -5,6 +5,7 @@ from speclint import (
     Binding,
     Call,
     Criteria,
+    DeadCheck,
     Fail,
     NotApplicable,
     Option,
@@ -23,6 +24,7 @@ from speclint_rules.smell._intent import (
     hints_at_smoke_test,
     is_meant_to_be_dropped,
     is_scratch,
+    is_smoke_test,
     may_raise_on_failure,
     says_not_raising,
     why_empty,
@@ -116,8 +118,8 @@ class RottenGreen(Rule):
         dead = [check for check in test.dead_checks if not is_meant_to_be_dropped(test, check)]
         if test.state == "unincluded":  # only its own text is certain without an includer
             dead = [check for check in dead if test.span.contains(check.span)]
-        if dead and not test.assertions and says_not_raising(test):
-            dead = [check for check in dead if check.reason != "discarded"]
+        if dead:
+            dead = [check for check in dead if not _is_run_for_its_effects(test, check)]
         if dead:
             yield from map(explain, {check.span: check for check in dead}.values())
         elif test.empty and not _hooks_check(test):
@@ -159,6 +161,17 @@ class RottenGreen(Rule):
         if (verb := _promised_outcome(test)) and not may_raise_on_failure(test):
             return fault._replace(message=f"The title says `{verb}`, but nothing checks that")
         return fault if self.require_assertion else Unsure(_SMOKE_TEST, fault)
+
+
+def _is_run_for_its_effects(test: Test, dead: DeadCheck) -> bool:
+    """A test that says that a question raises or reports nothing has no use for the answer."""
+    if dead.reason != "discarded":
+        return False
+    checks = [check for check in test.assertions if _is_for(test, check)]
+    if not checks:
+        return says_not_raising(test)
+    is_action = isinstance(dead.value, Call) and checks[0].order > dead.value.order >= 0
+    return is_action and is_smoke_test(test)
 
 
 def _promised_outcome(test: Test) -> str:

@@ -20,7 +20,7 @@ from ._words import phrase, says
 _REPEATS = r"again|twice|second (?:time|run)"
 _CHECKS_ISOLATION = (
     r"(?:test|example|fixture) isolation|(?:between|across) (?:tests|examples)"
-    r"|(?:previous|next|other) (?:test|example)"
+    r"|(?:previous|next|other|later|successive|subsequent) (?:test|example)s?"
 )
 _MERGE = "Merge the two, or make the difference between them plain"
 

@@ -22,6 +22,7 @@ from speclint_rules.smell._markers import (
     must_fail,
     stands_in,
     states_a_precondition,
+    watches_its_hooks,
 )
 from speclint_rules.smell._own_stubs import echoed_stub, stubbed_action
 
@@ -190,7 +191,7 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
         return None
     if guards_a_helper(test, check) or marks_progress(test, sides[0]) or stands_in(test):
         return None
-    if ends_a_smoke_test(test, check):
+    if ends_a_smoke_test(test, check) or watches_its_hooks(test, check, sides[0]):
         return None
     message = "This check involves only values that the test made up"
     made = sides[0].span

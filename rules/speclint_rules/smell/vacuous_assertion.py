@@ -31,6 +31,7 @@ _LEFT_OPEN = re.compile(
     r"|currently (raises|throws)"
     r"|different (error|exception)|(any|some|whichever) (kind|sort|type) of (error|exception)"
 )
+_WARNING = re.compile(r"(?i)warn|deprecated")  # an error fails such a check
 _ANY_ERROR = "Name the error class, or match its message"
 _EXACT = "Compare it with the value that you expect"
 
@@ -173,7 +174,9 @@ def _is_in_own_callback(test: Test, check: Assertion) -> bool:
 
 
 def _accepts_any_error(test: Test, check: Assertion) -> bool:
-    if check.negated or any(call.keywords or call.block for call in check.chain[1:]):
+    if check.negated or _WARNING.search(check.matcher):
+        return False
+    if any(call.keywords or call.block for call in check.chain[1:]):
         return False
     broad = test.file.vocabulary["broad-errors"]
     given = [*check.expected, *(one for call in check.chain[1:] for one in call.args)]
