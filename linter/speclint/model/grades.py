@@ -21,20 +21,21 @@ class Grade(NamedTuple):
     test: TestRecord
     request: Mapping[str, Any] | None  # its verb, path, route, action and filters
     rules: Sequence[RuleGrade] = ()  # failures first, in source order; none if it does not run
+    by_verdict: Mapping[str, Sequence[str]] = {}  # the slugs of `rules`
     smells: Sequence[Finding] = ()
     trouble: Trouble | None = None
     trouble_reason: str = ""
     raw_replies: Sequence[str] = ()
 
-    def slugs(self, verdict: str) -> list[str]:
-        return [rule.slug for rule in self.rules if rule.verdict == verdict]
+    def slugs(self, verdict: str) -> Sequence[str]:
+        return self.by_verdict.get(verdict, ())
 
     @property
     def result(self) -> Literal["pass", "fail"] | None:
         """Unknown never reads as a pass, and a failure stands whatever else is unknown."""
-        if self.rules and self.rules[0].verdict == "fail":
+        if "fail" in self.by_verdict:
             return "fail"
-        return "pass" if self.rules and not self.slugs("undecided") else None
+        return "pass" if self.rules and "undecided" not in self.by_verdict else None
 
     @property
     def status(self) -> str:

@@ -9,7 +9,7 @@ class SuiteSetup:
     """The setup around one test file, read on demand: `file.facts(SuiteSetup)`."""
 
     def sources(self) -> Sequence[Source]:
-        """The helper files above it that can hook into the runner itself."""
+        """The files above it that can hook into the runner, or set its environment."""
         raise NotImplementedError
 
     def may_reset_environment(self) -> bool:

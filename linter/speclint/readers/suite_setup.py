@@ -11,6 +11,8 @@ from speclint.readers.workspace import Workspace
 # In a Rails application, dotenv does so from version 3.
 _LOCKED_RESETTER = re.compile(rb"(?m)^    (?:dotenv \((?![012]\.)|ice_age \()")
 _NAMED_RESETTER = re.compile(rb"""(?m)^\s*gem ["'](?:dotenv|ice_age)""")
+_CONFIGS = ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini")
+_SETS_ENVIRONMENT = re.compile(rb"(?m)^(?:(?:set_?)?env *=|\[tool\.pytest_env\])")
 
 
 def provide(path: str, workspace: Workspace) -> SuiteSetup:
@@ -29,7 +31,11 @@ class _Setup(SuiteSetup):
         if self._is_ruby:
             return list(filter(None, map(self._read, self._ruby_helpers())))
         conftests = (self._read(f"{folder}conftest.py") for folder in self._folders)
-        return [one for one in conftests if one and b"def pytest_runtest_" in one.data]
+        configs = (self._read(folder + name) for folder in self._folders for name in _CONFIGS)
+        return [
+            *(one for one in conftests if one and b"def pytest_runtest_" in one.data),
+            *(one for one in configs if one and _SETS_ENVIRONMENT.search(one.data)),
+        ]
 
     def may_reset_environment(self) -> bool:
         for folder in self._folders if self._is_ruby else ():

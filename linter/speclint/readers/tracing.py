@@ -216,6 +216,7 @@ class Recorder:
             steps = self.trace.steps[start:]
             checks = [s for s in steps if isinstance(s, Assertion) and s.kind != "failure"]
             calls = any(isinstance(s, Call) and s.callee in _MAY_RAISE for s in steps)
+            calls |= not is_action and raiser is not None and any(map(_asks_its_value, checks))
             if self.ended == "raise" and not checks:
                 return []
             if not checks and calls:
@@ -231,6 +232,11 @@ class Recorder:
 
 
 _MAY_RAISE = ("production", "unresolved", "framework")
+
+
+def _asks_its_value(check: Assertion) -> bool:
+    """Such a matcher calls a method, which may be what sets a lazy value to work."""
+    return check.kind in ("predicate", "presence") and bool(check.chain)
 
 
 def _bound(function: Callable[[Handler], Value | None], handler: Handler) -> Run:

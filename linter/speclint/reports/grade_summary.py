@@ -79,7 +79,7 @@ def _row(number: int, grade: Grade) -> tuple[str, ...]:
     if len(title) > _LONGEST_DESCRIPTION:
         title = title[:_LONGEST_DESCRIPTION] + "…"
     failed = grade.slugs("fail")
-    shown = failed[:_RULES_IN_A_ROW]
+    shown = list(failed[:_RULES_IN_A_ROW])
     shown += [f"+{len(failed) - len(shown)}"] if len(failed) > len(shown) else []
     verdict = (_NOTHING,) * 3
     if grade.result:

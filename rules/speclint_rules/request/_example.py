@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from speclint import (
@@ -25,6 +26,7 @@ from speclint import (
 
 _NO_REQUEST = (NotApplicable("it makes no request"),)
 _OTHER_KIND = (NotApplicable("it is not a request spec"),)
+_NAME = attrgetter("name")
 _REFUSALS = frozenset({401, 403, "unauthorized", "forbidden"})
 
 
@@ -61,6 +63,11 @@ class Example:
         first = self.requests[0].order
         later = (one for one in self.test.assertions if one.order > first)
         return [one for one in later if not one.frame.root.everywhere]
+
+    @cached_property
+    def called(self) -> set[str]:
+        """The names of its calls, which spare most examples a search for a rare one."""
+        return set(map(_NAME, self.test.calls))
 
     @cached_property
     def scope(self) -> str:

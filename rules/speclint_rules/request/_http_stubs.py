@@ -31,6 +31,8 @@ def http_stubs(example: Example) -> list[HttpStub]:
     made = (one.target for one in test.doubles if one.kind == "http")
     stubs = [HttpStub(call, *call.args[:2]) for call in made if isinstance(call, Call)]
     helpers = example.words["http-stub-helpers"]
+    if "stub" not in " ".join(example.called) and helpers.isdisjoint(example.called):
+        return []
     named = [call for call in test.calls if "stub" in call.name or call.name in helpers]
     direct = (call for call in named if call.name == "stub_request" and call.receiver)
     stubs += [HttpStub(call, *call.args[:2]) for call in direct]

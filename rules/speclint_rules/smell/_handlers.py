@@ -9,6 +9,7 @@ from ._words import phrase, says
 
 _NAMES_THE_ERROR = re.compile(r"(?:\bas|=>) \w+")
 _RAISES_AGAIN = re.compile(r"(?m)^\s*raise\b")
+_RETURNS = re.compile(r"(?m)^\s*return$")
 _CATCHES_ALL = re.compile(r"\b(?:(?:Base)?Exception|StandardError)\b|rescue\s*=>")
 _CHECKS = r"verify|check|ensure|should|must|wont|refute|fail\w*|flunk"
 _PROMISES_AN_ERROR = r"rais\w+|throws?|errors?|exceptions?|fail\w*|invalid|reject\w*|refus\w+"
@@ -48,6 +49,8 @@ def expects_the_error(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool
     calls = [call for call in test.calls if tried in call.guards]
     if any(map(_sounds_like_a_check, calls)) or _RAISES_AGAIN.search(gap.guard.span.text):
         return False
+    if _RETURNS.search(_tried_code(gap.guard)):
+        return False  # it leaves on purpose if nothing is raised
     clause = gap.guard.span.first_line().text
     if not _NAMES_THE_ERROR.search(clause):
         return True

@@ -17,6 +17,12 @@ _RAISES_ON_FAILURE = re.compile(r"^click|^render|!$")
 _ABILITY = re.compile(r"(?i)\b(can|able to|works?|regression|issue|noqa|gh-\d+)\b")
 _SILENCED = re.compile(r"#.*(noqa|rubocop:disable|pylint: ?disable)")
 _PLACEHOLDER = re.compile(r"(?i)(test[_ ]?)?(dummy|trivial|no[-_]?op|set_?up)")
+_FOR_THE_RUNNER = re.compile(
+    r"(?i)(missing|no) tests?\b (error|ran|run|collected)|exit.code|work.?around"
+    r"|(intentionally|deliberately|purposely) (left )?(empty|blank)|empty on purpose"
+)
+_SAMPLE_FOLDER = re.compile(r"\b(tests?|testing|spec)/(.*/)?(example|sample|fixture)s?(_\w+)?/")
+_TRANSCRIPT = re.compile(r">>> |In \[\d+\]:")
 _FRAMEWORK_BASE = re.compile(r"(TestCase|::Test|IntegrationTest|object)$")
 
 
@@ -82,8 +88,13 @@ def why_empty(test: Test) -> str:
     """What an empty test may be for, or nothing."""
     if _OWN_DECORATOR.search(test.span._replace(end_byte=test.header.start_byte).text):
         return "to try its decorator"
-    if _PLACEHOLDER.fullmatch(test.title):
+    above = test.span.source.line_span(max(test.span.line - 1, 1)).text
+    if _PLACEHOLDER.fullmatch(test.title) or _FOR_THE_RUNNER.search(f"{above} {notes(test)}"):
         return "to run its setup or try the runner"
+    if _SAMPLE_FOLDER.search(test.file.path):
+        return "as input for another test"
+    if _TRANSCRIPT.search(test.docstring):
+        return "to have its docstring run"
     header = test.group.header.first_line().text if test.group else ""
     bases = re.findall(r"[A-Za-z][\w.:]*\w", header)[2:] if header.startswith("class ") else []
     if "def " in test.header.text and not all(map(_FRAMEWORK_BASE.search, bases)):

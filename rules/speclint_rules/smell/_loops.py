@@ -31,6 +31,8 @@ def may_hide_a_bug(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool:
         return False
     links = [link for link in lineage(collection) if not is_key(link)]
     only_form = all(check.kind in _ONLY_FORM or check.alternative for check in checks)
+    if collection.name == "values" and (only_form or all(map(_asks_for_presence, checks))):
+        return False  # the fields of a record, whose keys the code most likely spells out
     if not links or _is_input(test, collection) or _runs_each_item(test, checks):
         return False
     is_outcome = _is_returned(test, links, only_form) or _is_stored(test, links)
@@ -40,7 +42,7 @@ def may_hide_a_bug(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool:
 def _is_returned(test: Test, links: list[Value], only_form: bool) -> bool:
     """Whether it is what the test's own call gives back, or one member of that."""
     first = links[0]
-    if first.name in _NEVER_EMPTY or first.name.isupper():
+    if first.name in _NEVER_EMPTY or first.name.isupper() or _is_sized_by_the_test(first):
         return False
     if first.origin == "response":
         return not first.keywords  # Capybara's `minimum:` and `count:` are checks
@@ -57,6 +59,10 @@ def _is_returned(test: Test, links: list[Value], only_form: bool) -> bool:
     # An object that the test goes on to work with is its setup.
     is_worked_on = any(call.receiver is owner and call.name != first.name for call in test.calls)
     return not is_worked_on and bool(inputs_of(owner) or _RUNS.fullmatch(owner.name))
+
+
+def _is_sized_by_the_test(link: Value) -> bool:
+    return link.name.endswith(("_batch", "_list")) and any(a.name == "integer" for a in link.args)
 
 
 def _is_action(link: Value) -> bool:
@@ -93,6 +99,10 @@ def _is_stored(test: Test, links: list[Value]) -> bool:
         if made not in given or kind.replace("_", "").lower().endswith(table):
             return False
     return bool(actions)
+
+
+def _asks_for_presence(check: Assertion) -> bool:
+    return check.kind == "truthiness" and "present?" in check.span.text
 
 
 def _only_forbids(check: Assertion) -> bool:

@@ -74,7 +74,7 @@ def _is_managed_by_the_suite(test: Test, write: Write) -> bool:
     if sets_environment(test, write):
         if suite.may_reset_environment():
             return True
-        sets += f"|{_RESTORES_ENVIRONMENT.pattern}"
+        sets += rf"|(?<!\w){re.escape(write.key or write.holder)}=|{_RESTORES_ENVIRONMENT.pattern}"
     return any(re.search(sets, source.text) for source in suite.sources())
 
 

@@ -132,7 +132,7 @@ def rebindings(tests: Sequence[Test]) -> Iterator[tuple[Test, Binding, Test]]:
             if one.scope in ("shared", "global") and one.name[0] != "$" and one.name.islower():
                 writers.setdefault(one.name, []).append((test, one))
     for name, writes in writers.items():
-        use = re.compile(rf"(?<![\w@]){re.escape(name)}\b")
+        use = re.compile(rf"(?<![\w@:\"']){re.escape(name)}\b")
         loops = (group for test, _ in writes for group in test.groups if group.kind == "wrapper")
         is_loop_variable = any(use.search(loop.span.first_line().text) for loop in loops)
         if is_loop_variable or any(one.frame.kind != "body" for _, one in writes):

@@ -124,7 +124,7 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
     if actual is None or check.kind not in _COMPARES or check.alternative:
         return None
     if why := always_true(check):
-        if check.kind == "ordering" and sum(one.at == check.at for one in test.assertions) > 1:
+        if check.kind == "ordering" and _has_parts(test, check):
             return None  # one link of `0 <= len(x) <= 8`
         if actual.form == "choice":
             help = "Put the conditional expression in parentheses"
@@ -198,12 +198,19 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
     if _lacks_its_comparison(check) and check.span.contains(made):
         message = f"This asserts only `{made.brief(30)}`, and takes the other value for its message"
         return Fail(check.span.first_line(), message, "Compare the two values")
+    if check.kind == "truthiness" and check.span.contains(made) and _has_parts(test, check):
+        message = f"One part of this check is only `{made.brief(30)}`, which cannot fail"
+        return Fail(check.span.first_line(), message, "Write out the comparison for each part")
     related = [] if check.span.contains(made) else [Related(made.first_line(), "made here")]
     for call in test.calls:
         if call.frame.kind == "let" and call.name.endswith("=") and call.args[-1:] == sides[:1]:
             related = [Related(call.span.first_line(), "an assignment is worth its right side")]
     help = "Assert on what production code returns or does"
     return Fail(check.span.first_line(), message, help, related=related)
+
+
+def _has_parts(test: Test, check: Assertion) -> bool:
+    return sum(one.at == check.at and one.frame is check.frame for one in test.assertions) > 1
 
 
 def _lacks_its_comparison(check: Assertion) -> bool:

@@ -38,10 +38,18 @@ def grade_spec(
                 one for one in findings[index] if one.rule not in pack and not one.suppressed_by
             ]
             rules = [*failed, *(rule for rule in rules if not rule.findings)]
-            grade = _with_trouble(grade._replace(rules=rules, smells=smells), failures)
+            grade = Grade(test, grade.request, rules, _by_verdict(rules), smells)
+            grade = _with_trouble(grade, failures) if failures else grade
         grades.append(grade)
     unowned = (one for one in result.findings if one.rule in pack and not one.subjects)
     return SpecGrades(result.path, grades, [one for one in unowned if not one.suppressed_by])
+
+
+def _by_verdict(rules: Sequence[RuleGrade]) -> dict[str, list[str]]:
+    slugs: dict[str, list[str]] = {}
+    for rule in rules:
+        slugs.setdefault(rule.verdict, []).append(rule.slug)
+    return slugs
 
 
 def _order(finding: Finding, spec: str) -> tuple[bool, str, int, int]:
