@@ -24,6 +24,7 @@ _UPKEEP = re.compile(
 )
 _CD = re.compile(r"(?:^|[`(;]|&&|\$ )[ \t]*(?:cd|pushd) +([^\s`;&]+)", re.MULTILINE)
 _SKILL_VARIABLE = re.compile(r"basedir|skill[-_]?(?:dir|root|path)", re.IGNORECASE)
+_OWN_HOME = re.compile(rf"{_SKILL_VARIABLE.pattern}|plugin[-_]?(?:root|dir)", re.IGNORECASE)
 _ANOTHER_SKILL = re.compile(r"^\s*#.*\b(?:from|in|of|via) (?:the )?`?\w+(?:-\w+)+`? skill\b")
 _IN_ANOTHER_SKILL = re.compile(r"(?:skills|\.\.)/([^/.]+)/")
 _SETS_SKILL_FOLDER = re.compile(r"SKILL_(?:DIR|ROOT|PATH)=.*skills/\w.*")
@@ -52,6 +53,12 @@ def may_be_elsewhere(mention: Mention, skill: Skill) -> bool:
         or _ANOTHER_SKILL.search(line_above)
         or _follows_cd(mention, skill)
     )
+
+
+def is_spelt_out_elsewhere(mention: Mention, skill: Skill) -> bool:
+    """Whether the text also gives the path in full, below a folder that is not the skill's."""
+    homes = re.findall(rf"([~$][^\s`\"']{{0,200}})/{re.escape(mention.path)}", skill.body.span.text)
+    return any(not (_OWN_HOME.search(home) or skill.folder_name in home) for home in homes)
 
 
 def may_come_later(mention: Mention, skill: Skill) -> bool:

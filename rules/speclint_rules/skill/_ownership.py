@@ -11,6 +11,7 @@ from speclint import Mention, Skill
 from speclint_rules.skill._elsewhere import (
     is_a_companions,
     is_a_model,
+    is_spelt_out_elsewhere,
     may_be_elsewhere,
     may_come_later,
 )
@@ -29,6 +30,7 @@ _WORKS_IN_CHECKOUT = re.compile(
     r"|\broot of (?:the|your)\b|克隆|项目根|仓库根",
     re.IGNORECASE,
 )
+_LIVES_IN_A_CLONE = re.compile(r"(?i)\b(?:in|inside|from) (?:\w+ ){1,2}(?:clone|checkout)\b")
 _NAMES_CHECKOUT = re.compile(r"(?:^|`|&& )[ \t]*cd [\w<]|github\.com/", re.MULTILINE)
 _PROJECT_COMMAND = re.compile(
     r"^[ \t$]*(?:python3? -m )?(?:pytest|docker|kubectl|helm|terraform|make|cargo|mvn|gradle"
@@ -69,8 +71,10 @@ class Bundle:
             return False
         if mention.block.kind == "row" and "needed" not in roles and not _is_in_catalogue(mention):
             return False
+        if is_spelt_out_elsewhere(mention, self.skill):
+            return False
         if folder in SKILL_FOLDERS:
-            return True
+            return folder in self.folders or not _LIVES_IN_A_CLONE.search(self.skill.body.span.text)
         parent = posixpath.dirname(mention.path)
         is_shipped = any(posixpath.dirname(path) == parent for path in self.files)
         if is_shipped and _is_in_inventory(mention):

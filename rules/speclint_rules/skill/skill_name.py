@@ -1,9 +1,10 @@
 import re
 from unicodedata import normalize
 
-from speclint import Fail, NotApplicable, Rule, Skill, Verdicts
+from speclint import Fail, NotApplicable, Pass, Rule, Skill, Verdicts
 
 _MAX_LENGTH = 64
+_ON_SHOW = frozenset({"examples", "static"})
 _PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<[\w -]+>|(?:your-)?skill-name|your-skill")
 
 
@@ -19,6 +20,8 @@ class SkillName(Rule):
     A skill at the top of its repository may have any folder, since a clone chooses that. So may
     build output. A template's name, or a placeholder such as `{{name}}`, is left alone. The name
     may be left out, unless `[skills] hosts` holds `spec`: Claude Code and Codex then supply one.
+    On the same terms it may differ from the folder by a prefix that a sibling has too, or in a
+    skill below `examples/` or `static/`.
 
     ## Why it matters
 
@@ -79,6 +82,9 @@ class SkillName(Rule):
         elif fault := _fault_in(name):
             yield Fail(span, f"The name {fault}", remedy)
         elif name != folder and not is_named_later:
+            if reason := _why_it_may_differ(skill, name, folder):
+                yield Pass(reason, near_miss=True)
+                return
             yield Fail(
                 span,
                 f"The name `{name}` differs from the skill's folder, `{folder}`",
@@ -86,6 +92,19 @@ class SkillName(Rule):
                 if _fault_in(folder)
                 else f"{remedy}, or rename the folder",
             )
+
+
+def _why_it_may_differ(skill: Skill, name: str, folder: str) -> str:
+    """Hosts load such a skill, so a deliberate difference is a fault only by the specification."""
+    if "spec" in skill.hosts:
+        return ""
+    if not _ON_SHOW.isdisjoint(skill.folder.split("/")[:-1]):
+        return "it is on show, and not installed"
+    prefix = name.removesuffix(folder)
+    if prefix == name or not prefix.endswith("-"):
+        return ""
+    alike = (one for one in skill.siblings if one.name == prefix + one.source.path.split("/")[-2])
+    return f"the collection puts `{prefix}` before its names" if any(alike) else ""
 
 
 def _fault_in(name: str) -> str:

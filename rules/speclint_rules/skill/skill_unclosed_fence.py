@@ -1,8 +1,9 @@
 import re
 
-from speclint import Fail, Fence, Related, Rule, Skill, Span, Verdicts
+from speclint import Fail, Fence, Page, Related, Rule, Skill, Span, Verdicts
 
 _INNER_OPENING = re.compile(rb"^[ \t]*(?:`{3,}|~{3,})[ \t]*\w.*", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*+(`{3,}+(?=[^`\n]*$)|~{3,})(.*)", re.MULTILINE)
 
 
 class SkillUnclosedFence(Rule):
@@ -13,6 +14,7 @@ class SkillUnclosedFence(Rule):
     Reports a code fence in `SKILL.md` that is never closed and has text after it. The usual cause
     is a sample that holds a fence of its own: the inner one closes the outer, and the line that was
     meant to close the outer opens a new block. The finding then points at that place too.
+    Fences that pair up between tags such as `<usage>` are fine, though a renderer may miss one.
 
     ## Why it matters
 
@@ -53,6 +55,8 @@ class SkillUnclosedFence(Rule):
         swallowed = last.content.text.strip()
         if last.closed or not swallowed or skill.source.data[last.content.end_byte :].strip():
             return
+        if _pairs_up(skill.body):
+            return
         lines = swallowed.count("\n") + 1
         extent = "the last line" if lines == 1 else f"the last {lines} lines"
         nested = next(filter(None, map(_inner_opening, reversed(earlier))), None)
@@ -67,6 +71,19 @@ class SkillUnclosedFence(Rule):
             if nested
             else [],
         )
+
+
+def _pairs_up(body: Page) -> bool:
+    """As an agent reads them. To Markdown, a fence just below a tag is part of some HTML."""
+    if not any(one.kind == "html" and _FENCE.search(one.span.text) for one in body.blocks):
+        return False
+    opened = ""
+    for marks, rest in _FENCE.findall(body.span.text):
+        if not opened:
+            opened = marks
+        elif marks.startswith(opened) and not rest.strip():
+            opened = ""
+    return not opened
 
 
 def _inner_opening(fence: Fence) -> Span | None:
