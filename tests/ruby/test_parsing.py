@@ -11,6 +11,8 @@ AFTER = 'it("is read") { expect(Boat.new).to be_dry }\nend\n'
     [
         "def hail = puts 'ahoy'",
         'let(:rig) { rig("a" => 1,\n  +"b" => 2,\n  +"c" => 3,\n  "d" => 4) }',
+        'let(:log) do\n  a.to receive(:b) do\n    1\n  end.and_return("c" => { "d" => 1 })\nend',
+        "let(:log) do\n  a.to receive(:b) do\n    1\n  end.once.ordered\nend",
         "let(:names) { [:$', :$:] }",
         "def pass_on(&)\n  row(1, &\n  )\nend",
         "let(:log) do\n  <<~DAY\n    #{<<~WATCH}\n      calm\n    WATCH\n  DAY\nend",
@@ -28,6 +30,12 @@ def test_an_endless_method_keeps_its_command_arguments(tmp_path, after):
     file = read(tmp_path, code)
     assert file.damage == []
     assert [check.expected[0].literal for check in file.tests[0].assertions] == [1]
+
+
+def test_a_generators_template_is_no_test_file(tmp_path):
+    code = "describe <%= class_name %> do\n  it { is_expected.to be_valid }\nend\n"
+    assert read(tmp_path, code, "lib/generators/boat/templates/boat_spec.rb") is None
+    assert read(tmp_path, code).damage
 
 
 def test_a_half_typed_assignment_is_damage(tmp_path):

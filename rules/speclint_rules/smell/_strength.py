@@ -76,11 +76,18 @@ def excuse(test: Test, check: Assertion) -> str:
     return ""
 
 
+def _is_read_from_an_object(value: Value) -> bool:
+    is_read = isinstance(value, Call) and value.callee == "production" and value.in_body
+    return is_read and value.receiver is not None and value.receiver.form != "constant"
+
+
 def builds_its_own_type(check: Assertion) -> bool:
     """`isinstance(C(), C)`, or `expect(C.new).to be_a(C)`."""
     made = check.actual
     if check.kind != "type" or not isinstance(made, Call) or len(check.expected) != 1:
         return False
+    if any(_is_read_from_an_object(one) for one in made.args):
+        return False  # the constructor is there to vet it
     wanted = check.expected[0]
     maker = made.receiver
     if wanted.form == "attribute":

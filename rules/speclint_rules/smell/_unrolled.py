@@ -12,6 +12,7 @@ _SCAFFOLD = frozenset(
     "def do end let subject before each setup setUp return yield self pytest fixture is_expected "
     "expect described_class".split()
 )
+_YIELDS = re.compile(r"\byield\b")
 _OPAQUE_FORMS = ("class", "choice", "comprehension", "element", "changed")
 
 
@@ -21,6 +22,8 @@ class _LossyError(Exception):
 
 def unrolled(test: Test) -> str | None:
     """Equal for tests with equal steps, or None if the steps may not be the whole story."""
+    if _YIELDS.search(body_of(test).text):  # the steps do not show what a generator gives
+        return None
     numbers: dict[Value, int] = {}
     try:
         return repr([_step(step, numbers) for step in test.steps if not _only_names(step)])

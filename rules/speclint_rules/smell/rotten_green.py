@@ -147,6 +147,8 @@ class RottenGreen(Rule):
         defines = any(binding.value.form == "class" for binding in test.bindings)
         if not defines and not any(map(_touches_production, calls)):
             return fault._replace(message="This test asserts nothing and runs no production code")
+        if any(one.kind == "http" and one.in_body for one in test.doubles):
+            return Unsure(_SMOKE_TEST, fault)  # a request that misses the stub raises
         if results := list(filter(_is_unread_result, test.bindings)):
             unread = results[0]
             message = f"This test asserts nothing, and never reads `{unread.name}`"

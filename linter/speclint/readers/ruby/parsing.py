@@ -25,6 +25,8 @@ _ANONYMOUS_BLOCK = re.compile(rb"[(,]\s*(&)[ \t]*(?:#[^\n]*)?\n")
 _PLUS_BEFORE_STRING = re.compile(rb",\s*(\+)[\"']")
 _SPECIAL_GLOBAL_SYMBOL = re.compile(rb"(?<=[\s(\[]):(\$[^\w\s])")
 _LEADING_OPERATOR = re.compile(rb"(\n[ \t]*)(?:&&|\|\||and |or )")
+_CALL_AFTER_END = re.compile(rb"\n[ \t]*end(\.)(?!to\b|not_to\b|to_not\b)\w+[(.]")
+_LONGEST_CHAINED_CALL = 400  # bytes
 _LEAF_OPENING = re.compile(
     rb"^([ \t]*)(?:(?:[fx]?(?:it|specify|scenario|example)|its|test|before|after|around|setup"
     rb"|teardown|let|subject)\b[^\n]*\bdo(?: \|[^\n]*\|)?|def [^\n=;]*)[ \t]*$",
@@ -94,7 +96,7 @@ def parse(source: Source) -> Parsed:
         data = _masked(data, _NESTED_HEREDOC, lambda size: b"'" + b" " * (size - 2) + b"'")
     root = syntax.parser("ruby").parse(data).root_node
     if root.has_error:
-        mended = _with_parentheses(data)
+        mended = _with_parentheses(_unchained(data, syntax.damage(source, root)))
         mended = _masked(mended, _ANONYMOUS_BLOCK, lambda size: b"_")
         mended = _masked(mended, _LEADING_OPERATOR, lambda size: b" " * size)
         mended = _masked(mended, _PLUS_BEFORE_STRING, lambda size: b" ")
@@ -155,6 +157,17 @@ def _with_parentheses(data: bytes) -> bytes:
         else:
             masked[opening] = ord("(")
             masked[closing:end] = {b"\n": b")", b"\n ": b")\n", b" #": b")#"}[match[2]]
+    return bytes(masked)
+
+
+def _unchained(data: bytes, damage: Sequence[Span]) -> bytes:
+    """Cuts the call after `a.to b do … end` loose, where the grammar has stumbled on it."""
+    masked = bytearray(data)
+    for span in damage:
+        start = max(span.start_byte - _LONGEST_CHAINED_CALL, 0)
+        line_end = data.find(b"\n", span.start_byte)
+        for match in list(_CALL_AFTER_END.finditer(data, start, line_end))[-1:]:
+            masked[match.start(1)] = ord(";")
     return bytes(masked)
 
 

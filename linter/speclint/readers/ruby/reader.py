@@ -34,7 +34,8 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
     folder = suite_folder(workspace, path)
     minitest = _is_minitest(source, folder, workspace)
     file = outline_file(parse(source), workspace.vocabulary, minitest)
-    if not file.holds_tests and not named_as_test:
+    is_template = "/templates/" in f"/{path}" and file.parsed.damage and b"<%" in source.data
+    if is_template or not (file.holds_tests or named_as_test):
         return None
     library = library_for(workspace, source, folder, minitest)
 
