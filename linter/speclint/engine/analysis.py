@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from importlib import import_module
 
 from speclint import readers
@@ -87,12 +88,13 @@ class Analyser:
         outcomes: dict[Test | None, list[Outcome]] = defaultdict(list)
         for ruling in rulings:
             rule, verdict, tests = ruling
-            if isinstance(verdict, Fail):
+            if isinstance(verdict, (Pass, NotApplicable)):
+                if rule.slug in self._in_full:
+                    outcomes[tests[0] if tests else None].append(_outcome(rule.slug, verdict))
+            elif isinstance(verdict, Fail):
                 findings += locator.findings(rule, verdict, tests)
-            elif isinstance(verdict, Unsure):
+            else:
                 undecided += self._undecided(ruling, verdict, locator)
-            elif rule.slug in self._in_full:
-                outcomes[tests[0] if tests else None].append(_outcome(rule, verdict))
         unused: list[UnusedIf] = []
         for suppression in locator.suppressions.of(document.source):
             findings += _on_suppression(suppression, rules, locator)
@@ -183,10 +185,11 @@ def _yields(rules: Sequence[Rule], undecided: Sequence[Undecided]) -> list[tuple
     return [(rule.slug, other) for rule in rules for other in rule.yields_to if other in asked]
 
 
-def _outcome(rule: Rule, verdict: Pass | NotApplicable) -> Outcome:
+@lru_cache(maxsize=1024, typed=True)  # most tests pass a rule for the same few reasons
+def _outcome(slug: str, verdict: Pass | NotApplicable) -> Outcome:
     if isinstance(verdict, Pass):
-        return Outcome(rule.slug, "pass", verdict.reason, verdict.near_miss)
-    return Outcome(rule.slug, "n/a", verdict.reason)
+        return Outcome(slug, "pass", verdict.reason, verdict.near_miss)
+    return Outcome(slug, "n/a", verdict.reason)
 
 
 def _count_if_plain(tests: Sequence[Test]) -> int:

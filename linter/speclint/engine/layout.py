@@ -12,6 +12,7 @@ class Layout:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.tests = document.tests if isinstance(document, TestFile) else []
+        self.running = [test for test in self.tests if test.state == "runs"]
         self.groups = document.groups if isinstance(document, TestFile) else []
 
     def test_at(self, span: Span) -> Test | None:

@@ -1,6 +1,7 @@
 """Asks each rule about one document."""
 
 from collections.abc import Container, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from speclint.engine.layout import Layout
@@ -98,6 +99,8 @@ def _on_document(rule: Rule, document: Document, keep_passes: bool) -> Verdicts:
 def _tests_for(rule: Rule, layout: Layout) -> Sequence[Test]:
     if not overrides(rule, "check_test"):
         return ()
+    if not (rule.sees_skipped or rule.sees_unincluded):
+        return layout.running
     seen = {"runs": True, "skipped": rule.sees_skipped, "unincluded": rule.sees_unincluded}
     return [test for test in layout.tests if seen.get(test.state)]
 
@@ -121,11 +124,13 @@ def _concerned(layout: Layout, fault: Fail) -> Sequence[Test]:
 
 def one_smell_each(rulings: list[Ruling], in_full: Container[str]) -> list[Ruling]:
     """Drops what a rule says about a test that a rule which it yields to has failed."""
+    if not any(rule.yields_to for rule in set(map(itemgetter(0), rulings))):
+        return rulings
     failed = {
-        (ruling.rule.slug, test)
-        for ruling in rulings
-        if isinstance(ruling.verdict, Fail)
-        for test in ruling.tests
+        (rule.slug, test)
+        for rule, verdict, tests in rulings
+        if isinstance(verdict, Fail)
+        for test in tests
     }
     kept = []
     for ruling in rulings:

@@ -63,8 +63,9 @@ class Source:
         return bisect_right(self._line_starts or self.line_starts, offset)
 
     def position(self, offset: int) -> tuple[int, int]:
-        line = self.line_at(offset)
-        before = self.data[self.line_starts[line - 1] : offset]
+        starts = self._line_starts or self.line_starts
+        line = bisect_right(starts, offset)
+        before = self.data[starts[line - 1] : offset]
         return line, len(before.decode(errors="ignore")) + 1
 
     def offset(self, line: int, column: int = 1) -> int:
@@ -101,7 +102,8 @@ class Span(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.source.data[self.start_byte : self.end_byte].decode(errors="replace")
+        source, start, end = self
+        return source.data[start:end].decode("utf-8", "replace")
 
     @property
     def line(self) -> int:
@@ -113,8 +115,8 @@ class Span(NamedTuple):
 
     @property
     def location(self) -> Location:
-        position = self.source.position
-        return Location(self.source.path, *position(self.start_byte), *position(self.end_byte))
+        source, start, end = self
+        return Location(source.path, *source.position(start), *source.position(end))
 
     @property
     def tokens(self) -> Sequence[str]:
@@ -132,8 +134,5 @@ class Span(NamedTuple):
         return self if end < 0 else Span(self.source, self.start_byte, end)
 
     def contains(self, other: "Span") -> bool:
-        return (
-            self.source.path == other.source.path
-            and self.start_byte <= other.start_byte
-            and other.end_byte <= self.end_byte
-        )
+        (source, start, end), (its_source, its_start, its_end) = self, other
+        return start <= its_start and its_end <= end and source.path == its_source.path

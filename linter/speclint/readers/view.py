@@ -193,8 +193,11 @@ class View:
         try:
             with os.scandir(self.absolute(folder)) as listing:
                 for item in listing:
-                    plain = item.is_file(follow_symlinks=False)
-                    entries[item.name] = "file" if plain else _kind(item.path)
+                    if item.is_file(follow_symlinks=False):
+                        entries[item.name] = "file"
+                    else:
+                        is_folder = item.is_dir(follow_symlinks=False)
+                        entries[item.name] = "folder" if is_folder else _kind(item.path)
         except (OSError, ValueError):
             pass
         prefix = f"{folder}/" if folder else ""

@@ -76,25 +76,41 @@ def _body(grade: Grade, project: Project) -> Iterator[str]:
     yield f"- Result: {grade.result.upper() if grade.result else f'not graded ({grade.status})'}"
     if grade.rules:
         yield "\n## Verdicts\n\n| Rule | Verdict | Reason |\n|---|---|---|"
-    for rule in grade.rules:
-        yield f"| `{rule.slug}` | {_VERDICTS[rule.verdict]} | {markdown(_reason(rule))} |"
-    sections = {
-        "Failures": listed([one for rule in grade.rules for one in rule.findings], project),
-        "Undecided": (
-            f"- `{rule.slug}` at {_place(*case.fault.location[:2], project)}: "
-            f"{markdown(case.text)} ({markdown(case.reason)})"
-            for rule in grade.rules
-            for case in rule.open_cases
-        ),
-        "Suppressed": listed([one for rule in grade.rules for one in rule.hidden], project),
-        "Also found": listed(grade.smells, project),
-        "Raw reply": (
+    yield from [_row(rule.slug, rule.verdict, _reason(rule)) for rule in grade.rules]
+    for title, lines in _sections(grade, project).items():
+        if lines:
+            yield f"\n## {title}\n"
+            yield from lines
+
+
+@lru_cache(maxsize=4096)
+def _row(slug: str, verdict: str, reason: str) -> str:
+    return f"| `{slug}` | {_VERDICTS[verdict]} | {markdown(reason)} |"
+
+
+def _sections(grade: Grade, project: Project) -> dict[str, list[str]]:
+    failures: list[str] = []
+    undecided: list[str] = []
+    suppressed: list[str] = []
+    for slug, _, _, findings, open_cases, hidden in grade.rules:
+        if findings:
+            failures += listed(findings, project)
+        for case in open_cases:
+            place = _place(*case.fault.location[:2], project)
+            undecided.append(
+                f"- `{slug}` at {place}: {markdown(case.text)} ({markdown(case.reason)})"
+            )
+        if hidden:
+            suppressed += listed(hidden, project)
+    return {
+        "Failures": failures,
+        "Undecided": undecided,
+        "Suppressed": suppressed,
+        "Also found": list(listed(grade.smells, project)),
+        "Raw reply": [
             f"    {visible(line)}" for raw in grade.raw_replies for line in raw.split("\n")
-        ),
+        ],
     }
-    for title, lines in sections.items():
-        if section := "\n".join(lines):
-            yield f"\n## {title}\n\n{section}"
 
 
 def _request(grade: Grade, project: Project) -> Iterator[str]:

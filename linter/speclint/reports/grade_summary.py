@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from speclint.model.grades import Grade, SpecGrades
-from speclint.reports.grade_report import listed
+from speclint.reports.grade_report import listed, markdown
 from speclint.reports.project import Project
-from speclint.reports.text import markdown, markdown_code, plural
+from speclint.reports.text import markdown_code, plural
 
 _HEADINGS = ("#", "Line", "Description", "Result", "# Fails", "Failing rules", "Status")
 _NON_GRADED = {

@@ -33,7 +33,7 @@ Evaluate = Callable[[Node], Any]
 
 
 def text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
 def children(node: Node | None) -> list[Node]:

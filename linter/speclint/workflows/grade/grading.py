@@ -23,7 +23,6 @@ def grade_spec(
     for case in result.undecided:
         for index in case.fault.subjects if case.fault.rule in pack else ():
             cases[index].append(case)
-    ran = result.rules.split()
     grades = []
     for index in indexes:
         test = result.tests[index]
@@ -31,7 +30,7 @@ def grade_spec(
         if test.state == "unparsed":
             grade = grade._replace(trouble="ungraded", trouble_reason="speclint could not parse it")
         elif test.state == "runs":
-            rules = _rules(pack, ran, test, findings[index], cases[index])
+            rules = _rules(tuple(pack), result.rules, test, findings[index], cases[index])
             failed = [rule for rule in rules if rule.findings]
             failed.sort(key=lambda rule: _order(rule.findings[0], result.path))
             smells = [
@@ -59,22 +58,26 @@ def _order(finding: Finding, spec: str) -> tuple[bool, str, int, int]:
 
 
 def _rules(
-    pack: Sequence[str],
-    ran: Sequence[str],
+    pack: tuple[str, ...],
+    ran: str,
     test: TestRecord,
     findings: list[Finding],
     cases: list[Undecided],
 ) -> list[RuleGrade]:
-    faulted = {one.rule for one in findings} | {case.fault.rule for case in cases}
-    outcomes: dict[str, tuple[Outcome, ...]] = defaultdict(tuple)
-    for outcome in test.outcomes:
-        outcomes[outcome.rule] += (outcome,)
-    return [
-        _with_faults(slug, findings, cases)
-        if slug in faulted
-        else _without_faults(slug, slug in ran, outcomes[slug])
-        for slug in pack
-    ]
+    rules = list(_by_outcomes(pack, ran, test.outcomes))
+    for slug in {one.rule for one in findings} | {case.fault.rule for case in cases}:
+        if slug in pack:
+            rules[pack.index(slug)] = _with_faults(slug, findings, cases)
+    return rules
+
+
+@lru_cache(maxsize=1024)  # most examples of a file have the same outcomes
+def _by_outcomes(pack: tuple[str, ...], ran: str, outcomes: tuple[Outcome, ...]) -> list[RuleGrade]:
+    own: dict[str, tuple[Outcome, ...]] = defaultdict(tuple)
+    for outcome in outcomes:
+        own[outcome.rule] += (outcome,)
+    slugs = ran.split()
+    return [_without_faults(slug, slug in slugs, own[slug]) for slug in pack]
 
 
 def _with_faults(slug: str, findings: list[Finding], cases: list[Undecided]) -> RuleGrade:
