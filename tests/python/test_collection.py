@@ -73,12 +73,19 @@ def test_empty_or_malformed_settings_leave_the_defaults(read, files):
     [
         {"pytest.ini": "[pytest]\nnorecursedirs = old*"},
         {"pytest.ini": "[pytest]\naddopts = -q --ignore=tests/older"},
+        {"pytest.ini": "[pytest]\nnorecursedirs = older", "tests/older/pytest.ini": "[pytest]"},
         {"tests/conftest.py": "collect_ignore = ['older']"},
         {"conftest.py": "collect_ignore_glob = ['*_press.py']"},
     ],
 )
 def test_ignored_files_are_left_out(read, files):
     assert read(TEST, files, "tests/older/test_press.py") is None
+
+
+def test_norecursedirs_holds_within_testpaths(read):
+    files = {"pytest.ini": "[pytest]\ntestpaths = checks\nnorecursedirs = checks/samples"}
+    assert read(TEST, files, "checks/samples/test_press.py") is None
+    assert read(TEST, files, "checks/test_press.py") is not None
 
 
 def test_a_project_template_is_left_out(read):

@@ -56,8 +56,9 @@ def may_be_elsewhere(mention: Mention, skill: Skill) -> bool:
 
 
 def is_spelt_out_elsewhere(mention: Mention, skill: Skill) -> bool:
-    """Whether the text also gives the path in full, below a folder that is not the skill's."""
-    homes = re.findall(rf"([~$][^\s`\"']{{0,200}})/{re.escape(mention.path)}", skill.body.span.text)
+    """Whether the text also gives its folder in full, below one that is not the skill's."""
+    folder = mention.path.partition("/")[0]
+    homes = re.findall(rf"([~$][^\s`\"']{{0,200}})/{re.escape(folder)}/", skill.body.span.text)
     return any(not (_OWN_HOME.search(home) or skill.folder_name in home) for home in homes)
 
 

@@ -4,7 +4,8 @@ from unicodedata import normalize
 from speclint import Fail, NotApplicable, Pass, Rule, Skill, Verdicts
 
 _MAX_LENGTH = 64
-_ON_SHOW = frozenset({"examples", "static"})
+_ON_SHOW = frozenset({"examples", "static", "website"})
+_PLUGIN = re.compile(r"(?:^|/)plugins/([^/]+)/skills/")
 _PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<[\w -]+>|(?:your-)?skill-name|your-skill")
 
 
@@ -20,8 +21,8 @@ class SkillName(Rule):
     A skill at the top of its repository may have any folder, since a clone chooses that. So may
     build output. A template's name, or a placeholder such as `{{name}}`, is left alone. The name
     may be left out, unless `[skills] hosts` holds `spec`: Claude Code and Codex then supply one.
-    On the same terms it may differ from the folder by a prefix that a sibling has too, or in a
-    skill below `examples/` or `static/`.
+    On the same terms it may differ from the folder by a prefix that a sibling has too, by starting
+    with its plugin's name, or in a skill below `examples/`, `static/` or `website/`.
 
     ## Why it matters
 
@@ -100,6 +101,9 @@ def _why_it_may_differ(skill: Skill, name: str, folder: str) -> str:
         return ""
     if not _ON_SHOW.isdisjoint(skill.folder.split("/")[:-1]):
         return "it is on show, and not installed"
+    plugin = _PLUGIN.search(skill.folder)
+    if plugin and f"{name}-".startswith(f"{plugin[1]}-"):
+        return "it is named for its plugin"
     prefix = name.removesuffix(folder)
     if prefix == name or not prefix.endswith("-"):
         return ""

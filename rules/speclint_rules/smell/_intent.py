@@ -7,7 +7,8 @@ from speclint import Assertion, Binding, Call, DeadCheck, Exit, Test, Value
 
 NOT_RAISING = re.compile(
     r"(not|n'?t|never|no longer|without|used to|would|no|formerly)( [a-z]+){0,2} "
-    r"(rais|error|exception|crash|fail|throw|blow|explod|break|segfault|hang|complain|warn)|smoke"
+    r"(rais|error|exception|crash|fail|throw|blow|explod|break|segfault|hang|complain|warn|deadlock)"
+    r"|smoke"
     r"|(not|n'?t) care (about|what)",
     re.IGNORECASE,
 )

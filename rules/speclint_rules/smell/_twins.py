@@ -57,7 +57,8 @@ def implicit_context(test: Test) -> list[object]:
     foreign = (one.scope == "fixture" and one.value.form == "unknown" for one in test.bindings)
     uses_a_plugin = any(foreign) or any(map(_is_on_a_foreign_fixture, test.calls))
     picks_an_app = bool(test.requests) and len(_OWN_APP.findall(test.file.source.data)) > 1
-    if "unresolved" in implicit or uses_a_plugin or picks_an_app:
+    is_unresolved = any(call.callee == "unresolved" and call.in_body for call in test.calls)
+    if is_unresolved or uses_a_plugin or picks_an_app:
         found.append(test.group.span.location)  # a library may use any `let` or fixture in it
     return found
 

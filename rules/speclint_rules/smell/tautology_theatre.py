@@ -30,6 +30,7 @@ from speclint_rules.smell._own_stubs import echoed_stub, stubbed_action
 _COMPARES = frozenset(
     "equality identity truthiness presence type shape containment pattern ordering".split()
 )
+_OF_EACH = re.compile(r"\ball\(\[?\s*\S+\s+for ")
 _A_RESULT = re.compile(r"res|expect|actual|out|got|want|value|data")
 _ABOUT_IDENTITY = re.compile(
     r"(?i)eq(ual|l|\b|_)|hash|compar|ident|same|self|reflex|memo|cach|[=<]=|ordering"
@@ -198,6 +199,9 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
     if _lacks_its_comparison(check) and check.span.contains(made):
         message = f"This asserts only `{made.brief(30)}`, and takes the other value for its message"
         return Fail(check.span.first_line(), message, "Compare the two values")
+    if sides[0].form == "literal" and _OF_EACH.search(check.span.text):
+        message = f"Every item that `all` is given here is `{made.brief(30)}`, so it cannot fail"
+        return Fail(check.span.first_line(), message, "Make the condition the item, not a filter")
     if check.kind == "truthiness" and check.span.contains(made) and _has_parts(test, check):
         message = f"One part of this check is only `{made.brief(30)}`, which cannot fail"
         return Fail(check.span.first_line(), message, "Write out the comparison for each part")

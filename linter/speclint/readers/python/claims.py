@@ -17,7 +17,17 @@ def claim(path: str, workspace: Workspace, named: bool) -> str | None:
     discovered = name.startswith("test") and config.python_files is PytestConfig().python_files
     if not discovered and not config.collects_file(path):
         return None
-    return path if named or _is_searched(path, config) else None
+    is_wanted = named or (_is_searched(path, config) and not _is_a_sample(path, config, workspace))
+    return path if is_wanted else None
+
+
+def _is_a_sample(path: str, config: PytestConfig, workspace: Workspace) -> bool:
+    """A project of its own inside a suite that leaves it out is input for that suite's tests."""
+    while any(name.startswith("test") for name in config.folder.split("/")[:-1]):
+        config = config_for(config.folder.rpartition("/")[0], workspace.view)
+        if not _is_searched(path, config):
+            return True
+    return False
 
 
 def _is_searched(path: str, config: PytestConfig) -> bool:
@@ -27,8 +37,9 @@ def _is_searched(path: str, config: PytestConfig) -> bool:
     if any("{{" in folder for folder in folders):
         return False  # a project template, which is not Python until it is rendered
     # A suite outside `testpaths` is still run, by name. A stray `test_client.py` is not.
-    if config.testpaths and not any(map(names_tests, folders)):
-        return is_under(path, config.folder, config.testpaths)
+    is_stray = bool(config.testpaths) and not any(map(names_tests, folders))
+    if is_stray and not is_under(path, config.folder, config.testpaths):
+        return False
     for depth in range(1, len(folders) + 1):
         folder = "/".join(folders[:depth])
         if any(matches_path(pattern, folder) for pattern in config.norecursedirs):
