@@ -66,7 +66,7 @@ class ReloadAssertions(RequestRule):
     The controller changes its own copy of the row. A check that the old copy "did not change" can
     never fail, so that is an error. Devise hands the signed-in object itself to the controller, so
     a check that it holds a new value passes even if nothing was saved. A check that it did not
-    change is sound, and is left alone.
+    change is sound, and is left alone. One that only rules out a value is a question.
 
     ## Example
 
@@ -132,12 +132,17 @@ class ReloadAssertions(RequestRule):
 def _verdict(
     example: Example, assertion: Assertion, read: Read, request: Request, is_record: bool
 ) -> Verdict | None:
-    if signed_in_by(example, read, request) and _expects_no_effect(example, assertion, read):
+    is_signed_in = signed_in_by(example, read, request)
+    if is_signed_in and _expects_no_effect(example, assertion, read):
         return None  # what the controller did not assign to this object, it did not save
     fault = _fault(example, assertion, read, request)
     name = f"{example.test.name_of(unwrapped(read.holder))}.{read.name}"
     if not is_record or may_be_in_step(example, read):
         return Unsure(f"Is `{name}` read from a stale database record?", fault, name)
+    if is_signed_in and assertion.negated:
+        return Unsure(
+            f"Could the request save `{name}` and leave this object as it was?", fault, name
+        )
     if not _writes(request):
         return Unsure(f"Is `{name}` meant to show what this GET stored?", fault, name)
     return fault

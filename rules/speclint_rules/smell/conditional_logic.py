@@ -14,6 +14,7 @@ from speclint import (
     Verdicts,
     gaps,
     is_unconditional,
+    same,
     sign_in_around,
     supply_of,
 )
@@ -141,6 +142,8 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
         if only_chooses_to_raise(test, found, never_checks):
             continue
         uncertain = [gap for gap in found if not _is_certain(test, gap, checks, parameters)]
+        if any(not same(gap.collection, found[0].collection) for gap in found):
+            uncertain = uncertain or list(found)  # several things must come back empty at once
         gap = (uncertain or found)[0]
         if not uncertain and not (gap.kind != "loop" and _may_check_elsewhere(test, gap)):
             return explain(test, gap, parameters)
@@ -169,10 +172,19 @@ def _is_certain(test: Test, gap: Gap, checks: list[Assertion], parameters: Param
     if gap.kind == "handler":
         return expects_the_error(test, gap, checks)
     if gap.kind == "never":
-        return is_oversight(test, gap, parameters)
+        return is_oversight(test, gap, parameters) and not _opts_out(gap, parameters)
     if gap.collection is None:
         return False
     if is_written_empty(test, gap.collection):
         return True
     is_produced = supply_of(gap.collection, parameters) == "production"
     return is_produced and may_hide_a_bug(test, gap, checks)
+
+
+def _opts_out(gap: Gap, parameters: Parameters) -> bool:
+    """`None` for the expected value is how a row says that running the code is enough."""
+    condition = gap.guard.subject if gap.guard else None
+    if condition is None or (condition.form, condition.name) != ("operator", "is not"):
+        return False
+    given = parameters.get(condition.args[0].name)
+    return given is not None and given.name == "nil" and condition.args[0] in gap.check.expected
