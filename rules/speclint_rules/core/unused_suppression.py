@@ -71,7 +71,7 @@ class UnusedSuppression(Rule):
         yield Fail(
             suppression.span.first_line(),
             f"This suppression of `{slug}` hides nothing",
-            f"{step}",
+            step,
             fix=Fix(step, [edit], safe=True),
         )
 

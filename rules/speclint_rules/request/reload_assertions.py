@@ -3,6 +3,7 @@ from typing import Literal
 
 from speclint import (
     Assertion,
+    Call,
     Criteria,
     Fail,
     Fix,
@@ -132,14 +133,14 @@ class ReloadAssertions(RequestRule):
 def _verdict(
     example: Example, assertion: Assertion, read: Read, request: Request, is_record: bool
 ) -> Verdict | None:
-    is_signed_in = signed_in_by(example, read, request)
-    if is_signed_in and _expects_no_effect(example, assertion, read):
+    handover = signed_in_by(example, read, request)
+    if handover and _expects_no_effect(example, assertion, read):
         return None  # what the controller did not assign to this object, it did not save
-    fault = _fault(example, assertion, read, request)
+    fault = _fault(example, assertion, read, request, handover)
     name = f"{example.test.name_of(unwrapped(read.holder))}.{read.name}"
     if not is_record or may_be_in_step(example, read):
         return Unsure(f"Is `{name}` read from a stale database record?", fault, name)
-    if is_signed_in and assertion.negated:
+    if handover and assertion.negated:
         return Unsure(
             f"Could the request save `{name}` and leave this object as it was?", fault, name
         )
@@ -166,14 +167,16 @@ def _request_between(example: Example, loaded: int, read: int) -> Request | None
     return next(filter(_writes, reversed(between)), between[-1] if between else None)
 
 
-def _fault(example: Example, assertion: Assertion, read: Read, request: Request) -> Fail:
+def _fault(
+    example: Example, assertion: Assertion, read: Read, request: Request, handover: Call | None
+) -> Fail:
     holder = example.test.name_of(unwrapped(read.holder))
     what = holder if read.name == "[]" else f"{holder}.{read.name}"
     edit = reloading(read)
     message = f"`{what}` is read from a copy loaded before the request, so "
     cause = Related(request.span.first_line(), "the request works on its own copy")
     hollow = _claims_no_change(assertion, read) or bool(_NO_CHANGE.search(example.test.title))
-    if handover := signed_in_by(example, read, request):
+    if handover:
         message, hollow = f"`{what}` is read from the signed-in object in memory, so ", False
         cause = Related(handover.span.first_line(), "the request gets this very object")
     return Fail(

@@ -96,14 +96,15 @@ def parse(source: Source) -> Parsed:
         data = _masked(data, _NESTED_HEREDOC, lambda size: b"'" + b" " * (size - 2) + b"'")
     root = syntax.parser("ruby").parse(data).root_node
     if root.has_error:
-        mended = _with_parentheses(_unchained(data, syntax.damage(source, root)))
+        damage = syntax.damage(source, root)
+        mended = _with_parentheses(_unchained(data, damage))
         mended = _masked(mended, _ANONYMOUS_BLOCK, lambda size: b"_")
         mended = _masked(mended, _LEADING_OPERATOR, lambda size: b" " * size)
         mended = _masked(mended, _PLUS_BEFORE_STRING, lambda size: b" ")
         mended = _masked(mended, _SPECIAL_GLOBAL_SYMBOL, lambda size: b"__")
         if mended != data:
             retried = syntax.parser("ruby").parse(mended).root_node
-            if len(syntax.damage(source, retried)) < len(syntax.damage(source, root)):
+            if len(syntax.damage(source, retried)) < len(damage):
                 root, data = retried, mended
     return _contained(source, data, root) if root.has_error else Parsed(source, root)
 
