@@ -65,15 +65,16 @@ def rule_on(
     document = layout.document
     for rule in rules:
         keep_passes = rule.slug in in_full
-        unwanted = () if keep_passes or keep_near_misses else _CLEAN
         with Blame(rule):
             for verdict in _on_document(rule, document, keep_passes):
                 keep(rule, verdict, ())
             for test in _tests_for(rule, layout):
                 verdict = _SILENCE
                 for verdict in rule.check_test(test) or ():
-                    if type(verdict) not in unwanted:
+                    if type(verdict) not in _CLEAN:
                         keep(rule, verdict, (test,))
+                    elif keep_passes or (keep_near_misses and getattr(verdict, "near_miss", False)):
+                        rulings.append(Ruling(rule, verdict, (test,)))
                 if keep_passes and verdict is _SILENCE:
                     keep(rule, verdict, (test,))
             if isinstance(document, TestFile):

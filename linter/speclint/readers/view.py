@@ -41,6 +41,7 @@ class View:
         self.records: set[Record | Memo] = set()
         self._states: dict[Record, str] = {}
         self._listings: dict[str, dict[str, Entry]] = {}
+        self._not_links: set[str] = set()  # as listings have shown
         self._memos: dict[Hashable, Memo] = {}
 
     def absolute(self, path: str) -> str:
@@ -115,7 +116,7 @@ class View:
             path = f"{folder}/{name}" if folder else name
             if entry == "file" and name.endswith(suffix):
                 yield path
-            elif entry == "folder" and not os.path.islink(self.absolute(path)):
+            elif entry == "folder" and not self._is_link(path):
                 yield from self.walk(path, suffix)
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -144,7 +145,7 @@ class View:
         If one does not, all go: another may have been computed from its value.
         """
         before = {record: self.state(record) for record in _flatten(set(self._memos.values()))}
-        self._states, self._listings = {}, {}
+        self._states, self._listings, self._not_links = {}, {}, set()
         self.overlay, self.refused = overlay, refused
         if any(self.state(record) != state for record, state in before.items()):
             self._memos = {}
@@ -176,11 +177,13 @@ class View:
             raise UnreadableError(self.refused[path])
         if path in self.overlay:
             return _within_limit(self.overlay[path])
-        file = self.absolute(path)
         # Resolving each folder once is much cheaper than resolving each file.
-        if self._escapes(path if os.path.islink(file) else os.path.dirname(path)):
+        if self._escapes(path if self._is_link(path) else os.path.dirname(path)):
             raise UnreadableError("it lies outside the project root")
-        return read_file(file)
+        return read_file(self.absolute(path))
+
+    def _is_link(self, path: str) -> bool:
+        return path not in self._not_links and os.path.islink(self.absolute(path))
 
     def _escapes(self, path: str) -> bool:
         if (real := self._states.get(("real", path))) is None:
@@ -190,17 +193,20 @@ class View:
 
     def _scan(self, folder: str) -> dict[str, Entry]:
         entries: dict[str, Entry] = {}
+        prefix = f"{folder}/" if folder else ""
         try:
             with os.scandir(self.absolute(folder)) as listing:
                 for item in listing:
                     if item.is_file(follow_symlinks=False):
                         entries[item.name] = "file"
+                    elif item.is_dir(follow_symlinks=False):
+                        entries[item.name] = "folder"
                     else:
-                        is_folder = item.is_dir(follow_symlinks=False)
-                        entries[item.name] = "folder" if is_folder else _kind(item.path)
+                        entries[item.name] = _kind(item.path)
+                        continue
+                    self._not_links.add(prefix + item.name)
         except (OSError, ValueError):
             pass
-        prefix = f"{folder}/" if folder else ""
         for path in self.overlay:
             if path.startswith(prefix):
                 name, slash, _ = path.removeprefix(prefix).partition("/")

@@ -1,7 +1,6 @@
 """The report on one example, with the trailer that Canvas LMS's tools parse."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -24,12 +23,12 @@ _MARKERS = re.compile(
 
 def report_files(spec: SpecGrades, project: Project) -> dict[str, str]:
     """Each report by its file name. Examples that share a line get `_2`, `_3` and so on."""
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     files = {}
     for grade in spec.grades:
-        seen[grade.place] += 1
-        suffix = f"_{seen[grade.place]}" if seen[grade.place] > 1 else ""
-        files[f"L{grade.place}{suffix}.md"] = report(grade, project)
+        place = grade.place
+        count = seen[place] = seen.get(place, 0) + 1
+        files[f"L{place}_{count}.md" if count > 1 else f"L{place}.md"] = report(grade, project)
     return files
 
 
@@ -60,8 +59,8 @@ def _inert(body: str) -> str:
 def _trailer(grade: Grade) -> str:
     if not grade.result:
         return ""
-    fields = {"failures": "fail", "passing": "pass", "na": "na"}
-    lists = "".join(f"{name}={','.join(grade.slugs(kind))}\n" for name, kind in fields.items())
+    failures, passing, na = map(",".join, map(grade.slugs, ("fail", "pass", "na")))
+    lists = f"failures={failures}\npassing={passing}\nna={na}\n"
     return f"=== machine-readable ===\nresult={grade.result}\n{lists}=== end ===\n"
 
 
@@ -76,7 +75,12 @@ def _body(grade: Grade, project: Project) -> Iterator[str]:
     yield f"- Result: {grade.result.upper() if grade.result else f'not graded ({grade.status})'}"
     if grade.rules:
         yield "\n## Verdicts\n\n| Rule | Verdict | Reason |\n|---|---|---|"
-    yield from [_row(rule.slug, rule.verdict, _reason(rule)) for rule in grade.rules]
+        yield "\n".join(
+            [
+                _row(rule.slug, rule.verdict, rule.reason or _first_fault(rule))
+                for rule in grade.rules
+            ]
+        )
     for title, lines in _sections(grade, project).items():
         if lines:
             yield f"\n## {title}\n"
@@ -141,11 +145,11 @@ def _request(grade: Grade, project: Project) -> Iterator[str]:
         yield f"- Filters: {', '.join(map(markdown_code, request['filters']))}"
 
 
-def _reason(rule: RuleGrade) -> str:
+def _first_fault(rule: RuleGrade) -> str:
     if rule.findings:
         more = f" (and {len(rule.findings) - 1} more)" if len(rule.findings) > 1 else ""
         return f"line {rule.findings[0].location.line}: {rule.findings[0].message}{more}"
-    return rule.open_cases[0].text if rule.open_cases else rule.reason
+    return rule.open_cases[0].text if rule.open_cases else ""
 
 
 def _place(path: str, line: int, project: Project) -> str:

@@ -41,7 +41,6 @@ def caller_of(example: Example, request: Request) -> Caller:
     helper = None
     names = (frame.name for frame in test.trace.frames if frame.kind == "helper")
     has_helper = any(signs_in(test, name) or signs_out(test, name) for name in names)
-    proxies = {call.receiver for call in test.calls if call.receiver and route_helper(call)}
     for step in test.steps[: request.call.order]:
         frame = step.context.frame
         around = sign_in_around(test, step) if frame.caller and has_helper else None
@@ -67,10 +66,8 @@ def caller_of(example: Example, request: Request) -> Caller:
                 session, signed_out = step.span, None
                 who = [step.name, *step.args]
             else:
-                unknown |= (step.callee == "unresolved" and step not in proxies) or step.name in (
-                    "cookies",
-                    "session",
-                )
+                is_unread = step.callee == "unresolved" and not _is_proxy(example, step)
+                unknown |= is_unread or step.name in ("cookies", "session")
     token, opaque = _token(example, request)
     if request.call.name in example.words["api-requests"]:
         user = (
@@ -80,6 +77,11 @@ def caller_of(example: Example, request: Request) -> Caller:
         )
         who = [user] if user else []
     return Caller(session, token, unknown or opaque, tuple(who), signed_out)
+
+
+def _is_proxy(example: Example, call: Call) -> bool:
+    """Such as `spree` in `spree.orders_path`."""
+    return any(route_helper(one) for one in example.test.calls if one.receiver is call)
 
 
 def _at_user(example: Example, request: Request) -> Value | None:

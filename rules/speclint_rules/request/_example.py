@@ -44,25 +44,20 @@ class Example:
         self.requests = requests
         self.words = test.file.vocabulary
         self.records: dict[Value, Record | None] = {}  # as `record_of` finds them
+        self.request = (requests[1:] and main_request(test)) or requests[-1]
+        first = requests[0].order
+        # Those that can see what a request did, and that the whole suite does not share.
+        self.assertions = [
+            one for one in test.assertions if one.order > first and not one.frame.root.everywhere
+        ]
 
-    @cached_property
+    @property
     def app(self) -> RailsApp:
         return self.test.file.facts(RailsApp)
 
     @cached_property
-    def request(self) -> Request:
-        return (self.requests[1:] and main_request(self.test)) or self.requests[-1]
-
-    @cached_property
     def route(self) -> Route | None:
         return route_of(self.test, self.request)
-
-    @cached_property
-    def assertions(self) -> list[Assertion]:
-        """Those that can see what a request did, and that the whole suite does not share."""
-        first = self.requests[0].order
-        later = (one for one in self.test.assertions if one.order > first)
-        return [one for one in later if not one.frame.root.everywhere]
 
     @cached_property
     def called(self) -> set[str]:
@@ -103,11 +98,12 @@ class RequestRule(Rule):
 
 
 def example_of(test: Test) -> Example | None:
-    examples: dict[Test, Example | None] = test.file.memo.setdefault(Example, {})
-    if test not in examples:
-        requests = requests_under_test(test) if test.state == "runs" else []
-        examples[test] = Example(test, requests) if requests else None
-    return examples[test]
+    memo = test.file.memo
+    if Example not in memo:
+        made = ((one, requests_under_test(one)) for one in test.file.tests if one.state == "runs")
+        memo[Example] = {one: Example(one, requests) for one, requests in made if requests}
+    example: Example | None = memo[Example].get(test)
+    return example
 
 
 def is_response(value: Value | None) -> bool:

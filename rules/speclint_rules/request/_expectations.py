@@ -95,7 +95,7 @@ def is_explained(example: Example, literals: Literals, literal: Scalar) -> bool:
     if _STOCK_MESSAGES.search(text.lower()):
         return True
     pieces = literals.without_setup(re.sub(r"<[^<>]*>|[\w-]+=\"[^\"]*\"|\n", "\0", text))
-    return all(app.says([text, piece, *_long_runs(piece)], route) for piece in pieces)
+    return all(app.says([piece, *_long_runs(piece)], route) for piece in pieces)
 
 
 def _long_runs(text: str) -> list[str]:

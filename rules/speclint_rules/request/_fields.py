@@ -81,11 +81,10 @@ def field_of(example: Example, value: Value | None) -> Field | None:
 
 def field_behind(example: Example, value: Value | None) -> Field | None:
     """The field that a value is, or is worked out from."""
-    return (
-        next(filter(None, (field_of(example, link) for link in value.chain())), None)
-        if value
-        else None
-    )
+    for link in value.chain() if value else ():
+        if field := field_of(example, link):
+            return field
+    return None
 
 
 def leaves(expected: Value, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Value]]:

@@ -86,6 +86,7 @@ class Literals:
             seen.add(value)
             if value.form == "literal":
                 given.append((value, key, self._is_own(value)))
+                continue
             pending += [(part, key) for part in value.args]
             pending += [(part, name) for name, part in value.keywords.items()]
             pending += [(value.receiver, key)] if value.receiver else []

@@ -7,18 +7,17 @@ from speclint import Assertion, Call, Gap, Guard, Test
 
 from ._words import phrase, says
 
-_NAMES_THE_ERROR = re.compile(r"(?:\bas|=>) \w+")
-_RAISES_AGAIN = re.compile(r"(?m)^\s*raise\b")
-_RETURNS = re.compile(r"(?m)^\s*return$")
-_CATCHES_ALL = re.compile(r"\b(?:(?:Base)?Exception|StandardError)\b|rescue\s*=>")
+_NAMES_THE_ERROR = r"(?:\bas|=>) \w+"
+_RAISES_AGAIN = r"(?m)^\s*raise\b"
+_RETURNS = r"(?m)^\s*return$"
+_CATCHES_ALL = r"\b(?:(?:Base)?Exception|StandardError)\b|rescue\s*=>"
 _CHECKS = r"verify|check|ensure|should|must|wont|refute|fail\w*|flunk"
 _PROMISES_AN_ERROR = r"rais\w+|throws?|errors?|exceptions?|fail\w*|invalid|reject\w*|refus\w+"
 _PROMISES_NONE = (
     r"(?:not|no|never|without) (?:\w+ )?(?:rais|crash|throw|error|exception|fail)\w*|graceful\w*"
 )
-_ALLOWS_EITHER = re.compile(
-    r"#.*\b(?:may|might|either|ok|okay|fine|acceptable|no cover|if it|if an?|if this)\b",
-    re.IGNORECASE,
+_ALLOWS_EITHER = (
+    r"(?i)#.*\b(?:may|might|either|ok|okay|fine|acceptable|no cover|if it|if an?|if this)\b"
 )
 
 
@@ -47,20 +46,20 @@ def expects_the_error(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool
         return False
     tried = gap.guard.arms[0]
     calls = [call for call in test.calls if tried in call.guards]
-    if any(map(_sounds_like_a_check, calls)) or _RAISES_AGAIN.search(gap.guard.span.text):
+    if any(map(_sounds_like_a_check, calls)) or re.search(_RAISES_AGAIN, gap.guard.span.text):
         return False
-    if _RETURNS.search(_tried_code(gap.guard)):
+    if re.search(_RETURNS, _tried_code(gap.guard)):
         return False  # it leaves on purpose if nothing is raised
     clause = gap.guard.span.first_line().text
-    if not _NAMES_THE_ERROR.search(clause):
+    if not re.search(_NAMES_THE_ERROR, clause):
         return True
     title = phrase(f"{test.title} {test.docstring}")
-    if says(title, _PROMISES_NONE) or _ALLOWS_EITHER.search(tried.span.text):
+    if says(title, _PROMISES_NONE) or re.search(_ALLOWS_EITHER, tried.span.text):
         return False
     runs_no_code = bool(calls) and all(call.callee == "builtin" for call in calls)
     if runs_no_code or all(check.negated for check in checks):
         return False
-    return not _CATCHES_ALL.search(clause) or says(title, _PROMISES_AN_ERROR)
+    return not re.search(_CATCHES_ALL, clause) or says(title, _PROMISES_AN_ERROR)
 
 
 def _sounds_like_a_check(call: Call) -> bool:

@@ -5,39 +5,38 @@ from collections.abc import Sequence
 
 from speclint import Assertion, Binding, Call, DeadCheck, Exit, Test, Value
 
-NOT_RAISING = re.compile(
-    r"(not|n'?t|never|no longer|without|used to|would|no|formerly)( [a-z]+){0,2} "
+NOT_RAISING = (
+    r"(?i)(not|n'?t|never|no longer|without|used to|would|no|formerly)( [a-z]+){0,2} "
     r"(rais|error|exception|crash|fail|throw|blow|explod|break|segfault|hang|complain|warn|deadlock)"
     r"|smoke"
-    r"|(not|n'?t) care (about|what)",
-    re.IGNORECASE,
+    r"|(not|n'?t) care (about|what)"
 )
-_COMMENT = re.compile(r"(?:^|\s)#(?!\{)(.*)")
-_OWN_DECORATOR = re.compile(r"@(?![\w.]*(mark|patch|param|skip|static|class))")
-_RAISES_ON_FAILURE = re.compile(r"^click|^render|!$")
-_ABILITY = re.compile(r"(?i)\b(can|able to|works?|regression|issue|noqa|gh-\d+)\b")
-_SILENCED = re.compile(r"#.*(noqa|rubocop:disable|pylint: ?disable)")
-_PLACEHOLDER = re.compile(r"(?i)(test[_ ]?)?(dummy|trivial|no[-_]?op|set_?up)")
-_FOR_THE_RUNNER = re.compile(
+_COMMENT = r"(?:^|\s)#(?!\{)(.*)"
+_OWN_DECORATOR = r"@(?![\w.]*(mark|patch|param|skip|static|class))"
+_RAISES_ON_FAILURE = r"^click|^render|!$"
+_ABILITY = r"(?i)\b(can|able to|works?|regression|issue|noqa|gh-\d+)\b"
+_SILENCED = r"#.*(noqa|rubocop:disable|pylint: ?disable)"
+_PLACEHOLDER = r"(?i)(test[_ ]?)?(dummy|trivial|no[-_]?op|set_?up)"
+_FOR_THE_RUNNER = (
     r"(?i)(missing|no) tests?\b (error|ran|run|collected)|exit.code|work.?around"
     r"|(intentionally|deliberately|purposely) (left )?(empty|blank)|empty on purpose"
 )
-_SAMPLE_FOLDER = re.compile(r"\b(tests?|testing|spec)/(.*/)?(example|sample|fixture)s?(_\w+)?/")
-_TRANSCRIPT = re.compile(r">>> |In \[\d+\]:")
+_SAMPLE_FOLDER = r"\b(tests?|testing|spec)/(.*/)?(example|sample|fixture)s?(_\w+)?/"
+_TRANSCRIPT = r">>> |In \[\d+\]:"
 _FRAMEWORK_BASE = re.compile(r"(TestCase|::Test|IntegrationTest|object)$")
 
 
 def says_not_raising(test: Test) -> bool:
-    return NOT_RAISING.search(f"{test.title.replace('_', ' ')} {notes(test)}") is not None
+    return re.search(NOT_RAISING, f"{test.title.replace('_', ' ')} {notes(test)}") is not None
 
 
 def is_smoke_test(test: Test) -> bool:
     """Whether its title itself claims no more than that nothing goes wrong."""
-    return NOT_RAISING.search(test.title.replace("_", " ")) is not None
+    return re.search(NOT_RAISING, test.title.replace("_", " ")) is not None
 
 
 def hints_at_smoke_test(test: Test) -> bool:
-    return _ABILITY.search(notes(test)) is not None
+    return re.search(_ABILITY, notes(test)) is not None
 
 
 def may_raise_on_failure(test: Test) -> bool:
@@ -48,7 +47,7 @@ def may_raise_on_failure(test: Test) -> bool:
     if any(isinstance(step, Exit) and step.kind == "raise" for step in test.steps):
         return True
     given = (arg.string or "" for call in calls for arg in call.args)
-    return any(_RAISES_ON_FAILURE.search(call.name) for call in calls) or any(
+    return any(re.search(_RAISES_ON_FAILURE, call.name) for call in calls) or any(
         "assert " in text for text in given
     )
 
@@ -63,7 +62,7 @@ def is_meant_to_be_dropped(test: Test, check: DeadCheck) -> bool:
     span, value = check.span, check.value
     if check.reason != "discarded":
         return False
-    if _SILENCED.search(span.source.line_span(span.line, span.end_line).text):
+    if re.search(_SILENCED, span.source.line_span(span.line, span.end_line).text):
         return True
     if value is None or is_loose_matcher(value) or value.frame is check.frame:
         return False
@@ -87,14 +86,16 @@ def is_loose_matcher(value: Value) -> bool:
 
 def why_empty(test: Test) -> str:
     """What an empty test may be for, or nothing."""
-    if _OWN_DECORATOR.search(test.span._replace(end_byte=test.header.start_byte).text):
+    if re.search(_OWN_DECORATOR, test.span._replace(end_byte=test.header.start_byte).text):
         return "to try its decorator"
     above = test.span.source.line_span(max(test.span.line - 1, 1)).text
-    if _PLACEHOLDER.fullmatch(test.title) or _FOR_THE_RUNNER.search(f"{above} {notes(test)}"):
+    if re.fullmatch(_PLACEHOLDER, test.title) or re.search(
+        _FOR_THE_RUNNER, f"{above} {notes(test)}"
+    ):
         return "to run its setup or try the runner"
-    if _SAMPLE_FOLDER.search(test.file.path):
+    if re.search(_SAMPLE_FOLDER, test.file.path):
         return "as input for another test"
-    if _TRANSCRIPT.search(test.docstring):
+    if re.search(_TRANSCRIPT, test.docstring):
         return "to have its docstring run"
     header = test.group.header.first_line().text if test.group else ""
     bases = re.findall(r"[A-Za-z][\w.:]*\w", header)[2:] if header.startswith("class ") else []
@@ -104,4 +105,4 @@ def why_empty(test: Test) -> str:
 
 
 def notes(test: Test) -> str:
-    return " ".join((test.docstring, *_COMMENT.findall(test.span.text)))
+    return " ".join((test.docstring, *re.findall(_COMMENT, test.span.text)))

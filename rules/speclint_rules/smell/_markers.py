@@ -5,11 +5,8 @@ import re
 from speclint import Assertion, Test, Value, same
 from speclint_rules.smell._intent import NOT_RAISING, notes, says_not_raising
 
-_GOT_HERE = re.compile(
-    rf"{NOT_RAISING.pattern}|(get|got|reach\w*) (here|this)|no assert|nothing to assert",
-    re.IGNORECASE,
-)
-_ABOUT_HOOKS = re.compile(r"(?i)tester|set_?up|tear_?down|life_?cycle")
+_GOT_HERE = rf"{NOT_RAISING}|(get|got|reach\w*) (here|this)|no assert|nothing to assert"
+_ABOUT_HOOKS = r"(?i)tester|set_?up|tear_?down|life_?cycle"
 
 
 def ends_a_smoke_test(test: Test, check: Assertion) -> bool:
@@ -20,7 +17,7 @@ def ends_a_smoke_test(test: Test, check: Assertion) -> bool:
         return False
     said = f"{notes(test)} {check.message.string if check.message else ''}"
     can_fail = any(one.kind == "failure" for one in test.assertions)
-    return can_fail or says_not_raising(test) or _GOT_HERE.search(said) is not None
+    return can_fail or says_not_raising(test) or re.search(_GOT_HERE, said) is not None
 
 
 def stands_in(test: Test) -> bool:
@@ -72,7 +69,7 @@ def watches_its_hooks(test: Test, check: Assertion, value: Value) -> bool:
     """Tests of a base class or a plugin for tests show by such a value that the setup has run."""
     if value.frame.root.kind != "before":
         return False
-    return check.frame.root.kind == "after" or _ABOUT_HOOKS.search(test.name) is not None
+    return check.frame.root.kind == "after" or re.search(_ABOUT_HOOKS, test.name) is not None
 
 
 def states_a_precondition(test: Test, check: Assertion) -> bool:

@@ -7,13 +7,13 @@ from speclint import ProductionCode, Test, Value
 from ._leaks import Write
 
 # A class with such a name keeps its values in the database, or for one request or one test.
-_STORED = re.compile(r"Setting|Preference|Feature|Flag|Current|Context")
+_STORED = r"Setting|Preference|Feature|Flag|Current|Context"
 # A hook that supplies a dummy one is doing the suite's setup.
-_CREDENTIAL = re.compile(r"(?:KEY|SECRET|TOKEN|PASSWORD|_ID)$")
+_CREDENTIAL = r"(?:KEY|SECRET|TOKEN|PASSWORD|_ID)$"
 _CAPTURED = ("sys.stdout", "sys.stderr", "sys.stdin")  # the runner swaps these for each test
 _USUAL_DEFAULTS = {"locale": "en", "zone": "UTC", "_ENV": "test"}
-_FAKE = re.compile(r"Fake|Stub|Mock|Dummy|Spy")
-_SETTINGS = re.compile(r"(?i)config|settings")
+_FAKE = r"Fake|Stub|Mock|Dummy|Spy"
+_SETTINGS = r"(?i)config|settings"
 
 
 def is_own_value(test: Test, write: Write) -> bool:
@@ -23,7 +23,7 @@ def is_own_value(test: Test, write: Write) -> bool:
     if any(write.key.endswith(key) and value.string == one for key, one in _USUAL_DEFAULTS.items()):
         return False
     if sets_environment(test, write):
-        is_credential = not write.step.in_body and _CREDENTIAL.search(write.key)
+        is_credential = not write.step.in_body and re.search(_CREDENTIAL, write.key)
         return bool(write.key) and value.origin != "unknown" and not is_credential
     if write.key.startswith("_") or write.target in _CAPTURED:
         return False
@@ -52,7 +52,7 @@ def is_fake(value: Value | None) -> bool:
     if value is None:
         return False
     maker = value.receiver if value.name == "new" and value.receiver else value
-    is_made = value.form == "call" and _FAKE.search(maker.name) is not None
+    is_made = value.form == "call" and re.search(_FAKE, maker.name) is not None
     return is_made or value.origin == "double" or value.form == "function"
 
 
@@ -63,8 +63,8 @@ def _is_blank(value: Value) -> bool:
 def _is_a_setting(test: Test, write: Write) -> bool:
     """Any other name in Python may be an object that lasts for one request or one test."""
     if test.framework in ("rspec", "minitest"):
-        if not _STORED.search(write.holder):
+        if not re.search(_STORED, write.holder):
             return True
         return not test.file.facts(ProductionCode).is_present()
     word = write.holder_word
-    return word[0].isupper() or write.key.isupper() or _SETTINGS.search(word) is not None
+    return word[0].isupper() or write.key.isupper() or re.search(_SETTINGS, word) is not None

@@ -12,8 +12,8 @@ _HARMLESS_BLOCK = re.compile(
     r"\s*(?:(?:for|def|async def)\b"
     r"|(?:async )?with [\w.]*(?:patch|patch\.object|open|Temporary\w+)\()"
 )
-_CLEANS_UP = re.compile(r"(?m)^\s*(?:finally:|ensure$)")
-_RESTORING_DECORATOR = re.compile(
+_CLEANS_UP = r"(?m)^\s*(?:finally:|ensure$)"
+_RESTORING_DECORATOR = (
     r"(?m)^\s*@(?![\w.]*(?:mark\.(?:param|skip|async|anyio|filter|thread|xfail)|patch\b|skip))"
 )
 _WHOLE_ENVIRONMENT = re.compile(
@@ -41,13 +41,13 @@ def _stands_in_the_open(test: Test, write: Write) -> bool:
     step = write.step
     if step.frame.kind not in ("body", "before") or any(g.kind != "loop" for g in step.guards):
         return False
-    if _CLEANS_UP.search(step.frame.span.text):
+    if re.search(_CLEANS_UP, step.frame.span.text):
         return False
     if not all(map(_HARMLESS_BLOCK.match, enclosing_lines(write))):
         return False
     owners: list[Test | Group] = [test, *test.groups]
     tops = (one.span._replace(end_byte=one.header.start_byte) for one in owners)
-    return not any(_RESTORING_DECORATOR.search(top.text) for top in tops)
+    return not any(re.search(_RESTORING_DECORATOR, top.text) for top in tops)
 
 
 def _is_managed_nearby(test: Test, write: Write) -> bool:

@@ -30,12 +30,12 @@ from speclint_rules.smell._intent import (
     why_empty,
 )
 
-_EXPECTED_NAME = re.compile(r"expect|want|result|output")
-_RUNS_CODE = re.compile(r"compile|import|require|load|exec|eval|run|call|output|open|system|lint")
+_EXPECTED_NAME = r"expect|want|result|output"
+_RUNS_CODE = r"compile|import|require|load|exec|eval|run|call|output|open|system|lint"
 _ONLY_WORKS = re.compile(
     r"\b(?:renders|returns)(?: successfully| ok| fine| cleanly| immediately| early)?$"
 )
-_GIVES_A_RESULT = re.compile(r"(?:\A|\n)\s*return [\"'{]")
+_GIVES_A_RESULT = r"(?:\A|\n)\s*return [\"'{]"
 _SMOKE_TEST = "Is running without an error all that this test claims?"
 _ADD_A_CHECK = "Assert the outcome, or say in the title that not raising is the point"
 
@@ -142,7 +142,7 @@ class RottenGreen(Rule):
         calls = [call for call in test.calls if not call.frame.root.everywhere]
         if unknown := next((call for call in calls if call.callee == "unresolved"), None):
             return Unsure(f"Does `{unknown.name}` assert, or is this a smoke test?", fault)
-        if test.body and _GIVES_A_RESULT.search(test.body.text):
+        if test.body and re.search(_GIVES_A_RESULT, test.body.text):
             return Unsure("Is this a test, and not a function that is only named like one?", fault)
         defines = any(binding.value.form == "class" for binding in test.bindings)
         if not defines and not any(map(_touches_production, calls)):
@@ -187,7 +187,7 @@ def _is_unread_result(binding: Binding) -> bool:
     if binding.read or binding.frame.kind != "body" or binding.name.startswith("_"):
         return False
     if binding.scope == "parameter":
-        return _EXPECTED_NAME.search(binding.name) is not None
+        return re.search(_EXPECTED_NAME, binding.name) is not None
     value = binding.value
     return binding.scope == "local" and value.in_body and value.origin in ("production", "response")
 
@@ -201,7 +201,9 @@ def _is_for(test: Test, check: Assertion) -> bool:
 def _touches_production(call: Call) -> bool:
     if call.callee == "production" or call.origin in ("response", "record"):
         return True
-    return bool(_RUNS_CODE.search(call.name)) or any(a.origin == "production" for a in call.args)
+    return bool(re.search(_RUNS_CODE, call.name)) or any(
+        a.origin == "production" for a in call.args
+    )
 
 
 def _hooks_check(test: Test) -> bool:

@@ -30,11 +30,9 @@ from speclint_rules.smell._own_stubs import echoed_stub, stubbed_action
 _COMPARES = frozenset(
     "equality identity truthiness presence type shape containment pattern ordering".split()
 )
-_OF_EACH = re.compile(r"\ball\(\[?\s*\S+\s+for ")
-_A_RESULT = re.compile(r"res|expect|actual|out|got|want|value|data")
-_ABOUT_IDENTITY = re.compile(
-    r"(?i)eq(ual|l|\b|_)|hash|compar|ident|same|self|reflex|memo|cach|[=<]=|ordering"
-)
+_OF_EACH = r"\ball\(\[?\s*\S+\s+for "
+_A_RESULT = r"res|expect|actual|out|got|want|value|data"
+_ABOUT_IDENTITY = r"(?i)eq(ual|l|\b|_)|hash|compar|ident|same|self|reflex|memo|cach|[=<]=|ordering"
 
 
 class TautologyTheatre(Rule):
@@ -144,7 +142,7 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
 
 
 def _compared_with_itself(test: Test, check: Assertion, value: Value) -> Fail | None:
-    if check.negated or _ABOUT_IDENTITY.search(test.name) or guards_a_helper(test, check):
+    if check.negated or re.search(_ABOUT_IDENTITY, test.name) or guards_a_helper(test, check):
         return None
     if any(guard.kind == "raises" for guard in check.guards):
         return None  # it only marks the value as used
@@ -172,7 +170,9 @@ def _may_try_its_own_equality(test: Test, check: Assertion, value: Value) -> boo
     if value.origin == "literal" or check.kind != "equality":
         return False
     is_python = test.framework in ("pytest", "unittest")
-    return value.form == "constant" or (is_python and not _A_RESULT.search(check.actual_span.text))
+    return value.form == "constant" or (
+        is_python and not re.search(_A_RESULT, check.actual_span.text)
+    )
 
 
 def _asserted(test: Test, check: Assertion) -> list[Call]:
@@ -199,7 +199,7 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
     if _lacks_its_comparison(check) and check.span.contains(made):
         message = f"This asserts only `{made.brief(30)}`, and takes the other value for its message"
         return Fail(check.span.first_line(), message, "Compare the two values")
-    if sides[0].form == "literal" and _OF_EACH.search(check.span.text):
+    if sides[0].form == "literal" and re.search(_OF_EACH, check.span.text):
         message = f"Every item that `all` is given here is `{made.brief(30)}`, so it cannot fail"
         return Fail(check.span.first_line(), message, "Make the condition the item, not a filter")
     if check.kind == "truthiness" and check.span.contains(made) and _has_parts(test, check):

@@ -24,14 +24,14 @@ from ._words import phrase, says
 _BUILDS = (
     r"can (?:be )?(?:creat|buil|init|instantiat)\w+|(?:initiali[sz]|instantiat)\w+ (?:with|from)"
 )
-_EXCUSED = re.compile(r"#.*(?:noqa:.*(?:B017|PT011)|rubocop:disable.*UnspecifiedException)")
-_LEFT_OPEN = re.compile(
+_EXCUSED = r"#.*(?:noqa:.*(?:B017|PT011)|rubocop:disable.*UnspecifiedException)"
+_LEFT_OPEN = (
     r"(?i)(platform|implementation|version|backend|driver)[- ](dependent|specific)"
     r"|(error|exception)[^.]{0,40} (depends|varies|vary|differs|unspecified)"
     r"|currently (raises|throws)"
     r"|different (error|exception)|(any|some|whichever) (kind|sort|type) of (error|exception)"
 )
-_WARNING = re.compile(r"(?i)warn|deprecated")  # an error fails such a check
+_WARNING = r"(?i)warn|deprecated"  # an error fails such a check
 _ANY_ERROR = "Name the error class, or match its message"
 _EXACT = "Compare it with the value that you expect"
 
@@ -132,11 +132,11 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
     first, span = weak[0], weak[0].span.first_line()
     fault = None
     if all(check.kind == "raises" for check in weak):
-        if _EXCUSED.search(span.source.line_span(span.line, span.line).text):
+        if re.search(_EXCUSED, span.source.line_span(span.line, span.line).text):
             return Pass("its author has told another linter that any error will do", near_miss=True)
         if _raises_its_own(test):
             return Pass("it raises the error itself, to have one to work with", near_miss=True)
-        if _LEFT_OPEN.search(notes(test)):
+        if re.search(_LEFT_OPEN, notes(test)):
             return Pass("a comment says why the error's class is left open", near_miss=True)
         fault = Fail(span, "Any error passes this test, even one from a typing mistake", _ANY_ERROR)
     elif all(map(builds_its_own_type, weak)):
@@ -174,7 +174,7 @@ def _is_in_own_callback(test: Test, check: Assertion) -> bool:
 
 
 def _accepts_any_error(test: Test, check: Assertion) -> bool:
-    if check.negated or _WARNING.search(check.matcher):
+    if check.negated or re.search(_WARNING, check.matcher):
         return False
     if any(call.keywords or call.block for call in check.chain[1:]):
         return False

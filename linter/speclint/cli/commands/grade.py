@@ -81,7 +81,10 @@ def _render(output_format: str, graded: "Graded", whole: bool) -> str:
         return render("sarif", assemble(graded.results), graded.context)
     alone = len(specs) == 1
     parts = [
-        grade_summary.summary(spec, graded.folders[spec.path], project, alone) for spec in specs
+        grade_summary.summary(spec, graded.folders[spec.path], project, suite_wide=False)
+        if spec.suite_wide and not alone
+        else graded.summaries[spec.path]
+        for spec in specs
     ]
     if not alone:
         parts += [grade_summary.outside_examples(specs, project), grade_summary.total(specs)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from speclint.model.rails import Action, Factory, Model, OwnClass, RailsApp, Route
@@ -121,7 +122,7 @@ class _App(RailsApp):
 
         return self._once(("says", place, text), compute)
 
-    @property
+    @cached_property
     def _routes(self) -> "RouteTable":
         def compute() -> "RouteTable":
             from speclint.readers.rails.routes.table import read_routes

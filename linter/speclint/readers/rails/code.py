@@ -110,7 +110,7 @@ class Code:
 
     def _skim(self, path: str, signs: tuple[str, ...]) -> tuple[bool, list[str]]:
         code = self.project.text(path)
-        return any(sign in code for sign in signs), _PARENT.findall(code)
+        return any(map(code.__contains__, signs)), _PARENT.findall(code)
 
     def has_namespace(self, name: str) -> bool:
         tops = self.project.memo("load-paths", self._load_paths)

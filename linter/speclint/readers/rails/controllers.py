@@ -1,6 +1,8 @@
 """A controller's action, with the filters that run for it."""
 
 import re
+from functools import partial
+from typing import NamedTuple
 
 from speclint.model.rails import Action, OutboundCall
 from speclint.readers.rails.code import Code
@@ -14,6 +16,14 @@ _FILTERS = frozenset(
     for prefix in ("", "prepend_", "append_", "skip_")
     for when in ("before", "around", "after")
 )
+
+
+class _Declaration(NamedTuple):
+    macro: Macro
+    names: list[str]
+    only: list[str] | None
+    excepted: list[str]
+    always: bool  # it has no `if` or `unless`
 
 
 def read_action(code: Code, controller: str, action: str, clients: frozenset[str]) -> Action | None:
@@ -51,17 +61,29 @@ def _filters(
     """Each filter of an action, parents' first, and whether it always runs."""
     found: dict[str, tuple[Definition, Macro, bool]] = {}
     for home in reversed(code.lineage(controller)):
-        for macro in home.calls(_FILTERS):
-            options = macro.options
-            applies = action in strings(options.get("only", action))
-            applies &= action not in strings(options.get("except"))
-            always = not options.keys() & {"if", "unless"}
-            for name in strings(macro.args) or [f"block {home.name} {macro.node.start_byte}"]:
+        declared = code.project.memo(("filters", home), partial(_declared, home))
+        for macro, names, only, excepted, always in declared:
+            applies = (only is None or action in only) and action not in excepted
+            for name in names:
                 if not macro.name.startswith("skip_"):
                     found.pop(name, None)  # declaring a filter again replaces it
-                    found |= {name: (home, macro, always)} if applies else {}
+                    if applies:
+                        found[name] = home, macro, always
                 elif applies and name in found and always:
                     del found[name]
                 elif applies and name in found:
                     found[name] = (*found[name][:2], False)
     return found
+
+
+def _declared(home: Definition) -> list[_Declaration]:
+    return [
+        _Declaration(
+            macro,
+            strings(macro.args) or [f"block {home.name} {macro.node.start_byte}"],
+            strings(macro.options["only"]) if "only" in macro.options else None,
+            strings(macro.options.get("except")),
+            not macro.options.keys() & {"if", "unless"},
+        )
+        for macro in home.calls(_FILTERS)
+    ]

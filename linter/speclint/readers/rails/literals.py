@@ -54,7 +54,9 @@ def as_list(value: Any) -> list[Any]:
 
 
 def strings(value: Any) -> list[str]:
-    return [item for item in as_list(value) if isinstance(item, str)]
+    if isinstance(value, list):
+        return [item for item in value if isinstance(item, str)]
+    return [value] if isinstance(value, str) else []
 
 
 def flatten(values: Iterable[Any]) -> list[Any]:
@@ -125,7 +127,7 @@ def arguments(node: Node | None, evaluate: Evaluate = static) -> tuple[list[Any]
         if kind == "pair":
             key_node, value = child.child_by_field_name("key"), child.child_by_field_name("value")
             key = evaluate(key_node) if key_node else UNKNOWN
-            if isinstance(key, str) and any(part.type == ":" for part in child.children):
+            if type(key) is str and any(part.type == ":" for part in child.children):
                 key = Symbol(key)
             # `name:` alone is short for `name: name`, which `evaluate` sees as the pair itself.
             options[key if isinstance(key, str | int | Unknown) else UNKNOWN] = evaluate(

@@ -116,7 +116,7 @@ class Tracer:
         """The names in a method, and whether it names a client or a class that may use one."""
         code = text(node)
         classes = set(_CLASS_CALL.findall(code))
-        direct = any(sign in code for sign in self._named) or bool(
+        direct = any(map(code.__contains__, self._named)) or bool(
             self._clients.intersection(home.mixins)
         )
         direct = direct or any(self._code.mentions(one, home.name, self._named) for one in classes)

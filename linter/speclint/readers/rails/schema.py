@@ -9,16 +9,12 @@ from speclint.readers.rails.project import Project, under
 
 _RUBY_TABLE = re.compile(r"""^\s*create_table[ (]+["':]([\w.]+)""", re.MULTILINE)
 _RUBY_COLUMN = re.compile(r"""^\s*\w+\.(\w+)[ (]+["':](\w+)["']?(.*)""", re.MULTILINE)
-_CHANGE = re.compile(
-    r"""(add|change|rename|remove)_column[ (]+\W(\w+)\W+(\w+)(?:["']?, *["':](\w+))?"""
-)
+_CHANGE = r"""(add|change|rename|remove)_column[ (]+\W(\w+)\W+(\w+)(?:["']?, *["':](\w+))?"""
 _SQL_TABLE = re.compile(
     r"""^CREATE (?:UNLOGGED )?TABLE (?:IF NOT EXISTS )?([\w."`]+) ?\(""",
     re.MULTILINE | re.IGNORECASE,
 )
-_SQL_COLUMN = re.compile(
-    r"""(?:^|,)\s*["`]?(\w+)["`]?\s+(?:\w+\.)?([a-zA-Z]+)([^,\n]*)""", re.MULTILINE
-)
+_SQL_COLUMN = r"""(?m)(?:^|,)\s*["`]?(\w+)["`]?\s+(?:\w+\.)?([a-zA-Z]+)([^,\n]*)"""
 _SQL_TYPES = {
     "integer": "integer int bigint smallint mediumint tinyint serial bigserial",
     "float": "double float real",
@@ -69,7 +65,7 @@ def _migrated(project: Project) -> dict[str, dict[str, str]]:
         forwards = re.split(r"def (?:self\.)?down\b", project.text(path))[0]
         _, *parts = _RUBY_TABLE.split(forwards)
         tables.update(zip(parts[::2], map(_ruby_columns, parts[1::2]), strict=True))
-        for change, table, name, other in _CHANGE.findall(forwards):
+        for change, table, name, other in re.findall(_CHANGE, forwards):
             columns = tables.get(table, {})
             old = columns.pop(name, None)
             if change in ("add", "change"):
@@ -98,7 +94,7 @@ def _ruby_columns(body: str) -> dict[str, str]:
 
 def _sql_columns(body: str) -> dict[str, str]:
     columns = {}
-    for match in _SQL_COLUMN.finditer(re.split(r"(?m);\s*$", body)[0]):
+    for match in re.finditer(_SQL_COLUMN, re.split(r"(?m);\s*$", body)[0]):
         name, kind, rest = match[1], match[2].lower(), match[3]
         if name.isupper() and name.lower() in _NOT_COLUMNS:
             continue

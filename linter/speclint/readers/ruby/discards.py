@@ -17,9 +17,9 @@ _PURE_QUESTIONS = frozenset(
     """include? eql? equal? is_a? kind_of? instance_of? match? key? has_key? start_with? end_with?
     respond_to? between? nil?""".split()
 )
-_READS_LAST_MATCH = re.compile(r"\$[~&\d]|last_match|\(\?<\w")
-_SAYS_WAIT = re.compile(r"(?i)#.*\bwait|\bsleep\b|\bwait:")
-_EXCEPTION = re.compile(r"(Error|Exception|Assertion)$")
+_READS_LAST_MATCH = r"\$[~&\d]|last_match|\(\?<\w"
+_SAYS_WAIT = r"(?i)#.*\bwait|\bsleep\b|\bwait:"
+_EXCEPTION = r"(Error|Exception|Assertion)$"
 
 
 def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> None:
@@ -97,13 +97,13 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
         is_matcher = root.startswith(("be_", "have_")) or root in ("eq", "eql", "receive")
         return "discarded" if is_matcher else None
     if name == "new":
-        is_error = value.receiver is not None and _EXCEPTION.search(value.receiver.name)
+        is_error = value.receiver is not None and re.search(_EXCEPTION, value.receiver.name)
         return "unraised" if is_error and found.context.guards else None
     later = t.trace.steps[found.order :]
     checked_later = any(isinstance(step, Assertion) for step in later)
     watched = any(check.kind == "interaction" for check in t.trace.assertions)
     if value.form == "operator":
-        reads_match = name == "=~" and _READS_LAST_MATCH.search(value.frame.span.text)
+        reads_match = name == "=~" and re.search(_READS_LAST_MATCH, value.frame.span.text)
         waits = checked_later and name not in _COMPARISONS
         others = (call for call in t.trace.calls if call.in_body and call.callee == "production")
         is_action = watched and all(value.span.contains(call.entry_span) for call in others)
@@ -113,7 +113,7 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
         is_own = found.context.frame.kind == "body"
         span = value.span
         nearby = span.source.line_span(max(span.line - 2, 1), span.line).text
-        waits = bool(_SAYS_WAIT.search(nearby)) or _may_be_a_wait(later)
+        waits = bool(re.search(_SAYS_WAIT, nearby)) or _may_be_a_wait(later)
         return "discarded" if is_own and not waits else None
     if watched or (t.trace.assertions and name in t.dialect.vocabulary["acting-predicates"]):
         return None

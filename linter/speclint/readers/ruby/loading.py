@@ -5,16 +5,14 @@ import re
 
 from speclint.readers.view import View
 
-_NOT_SPECS = re.compile(
-    r"/(fixtures?|dummy\w*|templates?|support|samples?|examples?|resources|data)/"
-)
+_NOT_SPECS = r"/(fixtures?|dummy\w*|templates?|support|samples?|examples?|resources|data)/"
 _OWN_PATTERN = re.compile(rb"--pattern|(?<!\S)-P\b|\.pattern\s*\+?=")
 _LOADING_LINE = re.compile(rb"^[^#\n]*\b(?:require\w*|load|Dir|glob|eval)\b[^\n]*", re.MULTILINE)
 
 
 def why_never_loaded(view: View, path: str, folder: str) -> str:
     """Empty unless it is certain."""
-    if _NOT_SPECS.search(f"/{path.removeprefix(folder)}"):
+    if re.search(_NOT_SPECS, f"/{path.removeprefix(folder)}"):
         return ""
     project = posixpath.dirname(folder)
     others = [posixpath.join(project, name) for name in (".rspec", "Rakefile")]

@@ -17,7 +17,7 @@ _HEREDOC_START = re.compile(_HEREDOC)
 _MAY_OPEN_HEREDOC = re.compile(rb"<<[^\s=]")
 _NESTED_HEREDOC = re.compile(rb"#\{[^}\n]*?(" + _HEREDOC + rb")")
 _RECEIVERS = rb"(?:[\w:@?!]++(?:\((?:[^()\n]|\([^()\n]*+\))*+\))?(?: \{[^{}\n]*+\})?&?\.)*+"
-_ENDLESS_COMMAND = re.compile(
+_ENDLESS_COMMAND = (
     rb"\bdef [\w.?!]+(?:\([^\n]*?\))? += +" + _RECEIVERS + rb"[a-z_][\w?!]*"
     rb"( )(?!(?:if|unless|do|and|or|rescue|in) )[\"':@\w\[][^\n]*?(\n ?| #)"
 )
@@ -27,10 +27,9 @@ _SPECIAL_GLOBAL_SYMBOL = re.compile(rb"(?<=[\s(\[]):(\$[^\w\s])")
 _LEADING_OPERATOR = re.compile(rb"(\n[ \t]*)(?:&&|\|\||and |or )")
 _CALL_AFTER_END = re.compile(rb"\n[ \t]*end(\.)(?!to\b|not_to\b|to_not\b)\w+[(.]")
 _LONGEST_CHAINED_CALL = 400  # bytes
-_LEAF_OPENING = re.compile(
-    rb"^([ \t]*)(?:(?:[fx]?(?:it|specify|scenario|example)|its|test|before|after|around|setup"
-    rb"|teardown|let|subject)\b[^\n]*\bdo(?: \|[^\n]*\|)?|def [^\n=;]*)[ \t]*$",
-    re.MULTILINE,
+_LEAF_OPENING = (
+    rb"(?m)^([ \t]*)(?:(?:[fx]?(?:it|specify|scenario|example)|its|test|before|after|around|setup"
+    rb"|teardown|let|subject)\b[^\n]*\bdo(?: \|[^\n]*\|)?|def [^\n=;]*)[ \t]*$"
 )
 _SPELLINGS = {
     "do_block": "block",
@@ -115,7 +114,7 @@ def _contained(source: Source, data: bytes, root: Node) -> Parsed:
     masked = bytearray(data)
     blanked = []
     resume = 0
-    for opening in _LEAF_OPENING.finditer(data):
+    for opening in re.finditer(_LEAF_OPENING, data):
         start = opening.end()
         outdent = re.compile(rb"\n(?![ \t]*(?:\n|#)|%b(?:[ \t]|rescue|ensure|else))" % opening[1])
         closing = outdent.search(data, start) if start >= resume else None
@@ -151,7 +150,7 @@ def _masked(data: bytes, pattern: re.Pattern[bytes], mask: Callable[[int], bytes
 def _with_parentheses(data: bytes) -> bytes:
     """Turns the white space around the arguments of `def a = b c` into parentheses."""
     masked = bytearray(data)
-    for match in _ENDLESS_COMMAND.finditer(data):
+    for match in re.finditer(_ENDLESS_COMMAND, data):
         (opening, _), (closing, end) = match.span(1), match.span(2)
         if match[2] == b"\n" and not data.startswith(b"end", end):
             masked[opening:closing] = b" " * (closing - opening)  # no room: drop the arguments

@@ -9,11 +9,17 @@ from speclint.engine.storage import write_atomically
 from speclint.model.errors import SpeclintError
 
 DEFAULT = os.path.join("tmp", "grade-reports")
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
 
 def _create(path: str, data: bytes) -> None:
-    with open(path, "xb") as file:
-        file.write(data)
+    """Without a file object, which would add half to the cost of so small a file."""
+    descriptor = os.open(path, _NEW_FILE, 0o666)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    finally:
+        os.close(descriptor)
 
 
 class Folders:

@@ -29,6 +29,7 @@ class Graded(NamedTuple):
     specs: list[SpecGrades]
     results: list[FileResult]  # with only the pack's verdicts on the chosen examples
     folders: dict[str, str]  # by spec, as seen from the working directory
+    summaries: dict[str, str]  # by spec, as written to its folder
     run: Run
     judge_failed: bool
 
@@ -75,14 +76,15 @@ def grade(
     so_far = Judged({}, {})
     specs: dict[str, SpecGrades] = {}
     shown: dict[str, str] = {}
+    summaries: dict[str, str] = {}
 
     def publish(path: str) -> None:
         [settled] = so_far.settle([results[path]]).results
         spec = specs[path] = grade_spec(settled, chosen[path], pack, so_far.failures)
         if store:
             shown[path] = relative(os.path.abspath(store.of(path)), os.getcwd())
-            overview = summary(spec, shown[path], project)
-            store.write(path, {**report_files(spec, project), "summary.md": overview})
+            summaries[path] = summary(spec, shown[path], project)
+            store.write(path, {**report_files(spec, project), "summary.md": summaries[path]})
 
     def record(question: Question, result: Answer | Failure) -> None:
         if isinstance(result, Answer):
@@ -105,7 +107,7 @@ def grade(
         one._replace(findings=tuple(found for found in one.findings if found.rule in pack))
         for one in judged.settle(results.values()).results
     ]
-    return Graded([specs[path] for path in chosen], settled, shown, done, judged.failed)
+    return Graded([specs[path] for path in chosen], settled, shown, summaries, done, judged.failed)
 
 
 def _narrowed(result: FileResult, chosen: set[int], pack: Sequence[str]) -> FileResult:

@@ -237,12 +237,13 @@ class Interpreter:
 
     def _call(self, node: Node) -> Any:
         field = node.child_by_field_name
-        receiver = self.evaluate(field("receiver")) if field("receiver") else SELF
-        args, options = arguments(field("arguments"), self.evaluate)
+        owner, given = field("receiver"), field("arguments")
+        receiver = self.evaluate(owner) if owner else SELF
+        args, options = arguments(given, self.evaluate)
         block = None
         if written := field("block"):
             block = self._block(written, written.child_by_field_name("parameters"))
-        elif (last := children(field("arguments"))[-1:]) and last[0].type == "block_argument":
+        elif (last := children(given)[-1:]) and last[0].type == "block_argument":
             passed = next(map(self.evaluate, children(last[0])), self._variables.get("yield"))
             block = self._symbol_block(passed, node) if isinstance(passed, str) else passed
         name = text(field("method")) or "call"

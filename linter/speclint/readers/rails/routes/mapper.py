@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 from speclint.model.rails import Route
 from speclint.readers.rails.inflector import Inflector
@@ -14,10 +13,15 @@ _CANONICAL = frozenset({"index", "create", "new", "show", "update", "destroy"})
 _RESOURCE_OPTIONS = frozenset({"as", "controller", "path", "only", "except", "param", "concerns"})
 _INHERITED = ("controller", "action", "to", "via", "format", "defaults", "shallow")
 # An unknown value for any of these would make a path or a name a guess.
-_SHAPING = ("path", "as", "module", "only", "except", "param", "shallow", "via", "on")
-_MEMBER_ROUTES = (
+_SHAPING = frozenset({"path", "as", "module", "only", "except", "param", "shallow", "via", "on"})
+_COLLECTION_ROUTES = ("collection", (("get", "index"), ("post", "create")))
+_NEW_ROUTES = ("new", (("get", "new"),))
+_MEMBER_ROUTES = ("member", (
     ("get", "edit"), ("get", "show"), ("patch", "update"), ("put", "update"), ("delete", "destroy"),
-)  # fmt: skip
+))  # fmt: skip
+_WORD = re.compile(r"[\w/-]+")
+_NAME_START = re.compile("[_a-zA-Z]")
+_NEEDS_ESCAPING = re.compile(r"[^\w.~/:*()@!$&'+,;=?[\]-]+", re.ASCII)
 
 
 class UnknownRouteError(Exception):
@@ -131,11 +135,12 @@ class Mapper:
         )
         body(scope)
         self.use_concerns(scope, as_list(options.get("concerns")), {})
-        collection = [("collection", "get", "index")] * many + [("collection", "post", "create")]
-        rest = [("new", "get", "new"), *(("member", *route) for route in _MEMBER_ROUTES)]
-        for level, verb, action in collection + rest if many else rest + collection:
-            if action in actions:
-                self.match(self.enter(scope, level), Symbol(action), {"via": verb})
+        rest = (_NEW_ROUTES, _MEMBER_ROUTES)
+        for level, routes in (_COLLECTION_ROUTES, *rest) if many else (*rest, _COLLECTION_ROUTES):
+            if drawn := [(verb, action) for verb, action in routes if action in actions]:
+                inner = self.enter(scope, level)
+                for verb, action in drawn:
+                    self._add(inner, Symbol(action), {"via": verb})
 
     def use_concerns(self, scope: Scope, names: list[Any], options: Options) -> None:
         for name in names:
@@ -154,17 +159,19 @@ class Mapper:
         implied = {"resources": "nested", "resource": "member"}.get(scope.level)
         if level := options.get("on") or implied:
             scope = self.enter(scope, level)
-        scope = _constrained(scope, options)
+        self._add(_constrained(scope, options), target, options, mount)
+
+    def _add(self, scope: Scope, target: str, options: Options, mount: bool = False) -> None:
         canonical = scope.level in ("member", "collection", "new") and target in _CANONICAL
         tail = options.get("path") if isinstance(target, Symbol) else target
         if tail is None:
             tail = "" if canonical else _path_name(scope, target)
-        path = _normalize(quote(f"{scope.path}/{tail}", safe="/:*()@!$&'+,;=?[]"))
+        path = _normalize(_NEEDS_ESCAPING.sub(_escaped, f"{scope.path}/{tail}"))
         settings = {**scope.options, **options}
         path = path.removesuffix("(.:format)") + (
             ".:format" if settings.get("format") is True else ""
         )
-        word = target if re.fullmatch(r"[\w/-]+", target) else ""
+        word = target if _WORD.fullmatch(target) else ""
         name = self._name(scope, options, "" if canonical else word, bool(word))
         controller, action = _endpoint(scope, target, word, settings)
         verbs = strings(settings.get("via"))
@@ -189,12 +196,12 @@ class Mapper:
 
     def _actions(self, many: bool, options: Options, scope: Scope) -> set[str]:
         chosen = options if options.keys() & {"only", "except"} else scope.options
-        actions = {"show", "create", "update", "destroy", *["index"] * many}
+        actions = {"index", "show", "create", "update", "destroy"}
         if chosen.get("only") is not None:
             actions = set(strings(chosen["only"]))
         elif not self._api_only:
             actions |= {"new", "edit"}
-        return actions - set(strings(chosen.get("except")))
+        return actions.difference(strings(chosen.get("except")), () if many else ["index"])
 
     def _name(self, scope: Scope, options: Options, word: str, nameable: bool) -> str | None:
         given = options.get("as")
@@ -210,7 +217,7 @@ class Mapper:
             "root": (scope.name, collection, prefix),
         }.get(scope.level, (scope.name, member, prefix))
         name = _join("_", *parts)
-        if not given and (name in self._names or not re.match("[_a-zA-Z]", name)):
+        if not given and (name in self._names or not _NAME_START.match(name)):
             return None
         self._names.add(name)
         return name
@@ -219,7 +226,7 @@ class Mapper:
 def _endpoint(
     scope: Scope, target: str, word: str, settings: Options
 ) -> tuple[str | None, str | None]:
-    to, controller, action = (settings.get(key) for key in ("to", "controller", "action"))
+    to, controller, action = map(settings.get, ("to", "controller", "action"))
     bare = target.removesuffix("(.:format)")
     if not (to or action or isinstance(target, Symbol)) and re.fullmatch(r"/?[-\w]+/[-\w/]+", bare):
         to = "#".join(bare.removeprefix("/").replace("-", "_").rsplit("/", 1))
@@ -259,9 +266,17 @@ def _constrained(scope: Scope, options: Options) -> Scope:
 
 
 def _require_known(options: Options) -> None:
-    values = (value for key in _SHAPING if key in options for value in as_list(options[key]))
-    if UNKNOWN in options or any(isinstance(value, Unknown) for value in values):
+    if UNKNOWN in options:
         raise UnknownRouteError
+    for key in _SHAPING.intersection(options):
+        if Unknown in map(type, as_list(options[key])):
+            raise UnknownRouteError
+
+
+def _escaped(match: re.Match[str]) -> str:
+    from urllib.parse import quote
+
+    return quote(match[0])
 
 
 def _path_name(scope: Scope, action: str) -> str:
@@ -280,7 +295,7 @@ def _join_path(parent: str, child: Any) -> str:
 
 
 def _normalize(path: str) -> str:
-    path = "/" + "/".join(filter(None, path.split("/")))
+    path = "/" + ("/".join(filter(None, path.split("/"))) if "//" in path else path.strip("/"))
     if "(" not in path:
         return path
     # An optional part takes its slash with it, unless that would leave the path without one.

@@ -11,6 +11,8 @@ from speclint.readers.rails.code import Code
 from speclint.readers.rails.routes.drawing import MAIN, Drawing, Gap
 from speclint.readers.rails.routes.mapper import UnknownRouteError
 
+_VARIABLE = re.compile(r"[:*(]")
+
 
 class RouteTable:
     def __init__(self, routes: list[Route], gaps: list[Gap]) -> None:
@@ -21,7 +23,7 @@ class RouteTable:
         for route in routes:
             self._by_name[route.name or ""].append(route)
             self._by_path[route.path].append(route)
-        self._starts = [(re.split(r"[:*(]", route.path)[0].rstrip("/"), route) for route in routes]
+        self._starts = [(_VARIABLE.split(route.path, 1)[0].rstrip("/"), route) for route in routes]
 
     def named(self, name: str, engine: str) -> Route | None:
         """Without a proxy, the application's own route comes before any engine's."""
