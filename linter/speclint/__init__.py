@@ -14,7 +14,9 @@ else:
         # `from speclint import readers` asks here first, and must not load the API.
         if name == "__all__" or not (name.startswith("_") or find_spec(f"speclint.{name}")):
             api = import_module("speclint.api")
-            globals().update({one: getattr(api, one) for one in ("__all__", *api.__all__)})
+            loaded = vars(api).keys() & api.__all__
+            wanted = {name} & {"__all__", *api.__all__}
+            globals().update({one: getattr(api, one) for one in loaded | wanted})
         if name not in globals():
             raise AttributeError(f"module 'speclint' has no attribute {name!r}")
         return globals()[name]

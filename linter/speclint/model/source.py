@@ -66,7 +66,7 @@ class Source:
         starts = self._line_starts or self.line_starts
         line = bisect_right(starts, offset)
         before = self.data[starts[line - 1] : offset]
-        return line, len(before.decode(errors="ignore")) + 1
+        return line, len(before if before.isascii() else before.decode(errors="ignore")) + 1
 
     def offset(self, line: int, column: int = 1) -> int:
         whole = self.line_span(line)

@@ -83,8 +83,7 @@ def _body(grade: Grade, project: Project) -> Iterator[str]:
         )
     for title, lines in _sections(grade, project).items():
         if lines:
-            yield f"\n## {title}\n"
-            yield from lines
+            yield "\n".join([f"\n## {title}\n", *lines])
 
 
 @lru_cache(maxsize=4096)

@@ -88,4 +88,4 @@ def _prose(text: str) -> str:
         return text
     escaped = re.sub(_MARKUP, lambda match: _ENTITIES.get(match[0], f"\\{match[0]}"), text)
     # A forge would notify whoever is called `@name`; the empty comment hides it.
-    return re.sub(r"(?<!\w)@(?=\w)", "@<!---->", escaped)
+    return re.sub(r"(?<!\w)@(?=\w)", "@<!---->", escaped) if "@" in escaped else escaped

@@ -28,11 +28,11 @@ class HttpStub(NamedTuple):
 
 def http_stubs(example: Example) -> list[HttpStub]:
     test = example.test
-    made = (one.target for one in test.doubles if one.kind == "http")
-    stubs = [HttpStub(call, *call.args[:2]) for call in made if isinstance(call, Call)]
     helpers = example.words["http-stub-helpers"]
     if "stub" not in " ".join(example.called) and helpers.isdisjoint(example.called):
         return []
+    made = (one.target for one in test.doubles if one.kind == "http")
+    stubs = [HttpStub(call, *call.args[:2]) for call in made if isinstance(call, Call)]
     named = [call for call in test.calls if "stub" in call.name or call.name in helpers]
     direct = (call for call in named if call.name == "stub_request" and call.receiver)
     stubs += [HttpStub(call, *call.args[:2]) for call in direct]
