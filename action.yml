@@ -60,8 +60,8 @@ runs:
         ARGS: ${{ inputs.args }}
       run: |
         reports="$(mktemp -d "$RUNNER_TEMP/speclint.XXXXXX")"
-        start='import os, shlex, sys; from speclint.cli.main import main
-        sys.argv += shlex.split(os.environ["ARGS"]); main()'
+        start='import os, shlex, sys; from speclint.cli import start
+        sys.argv += shlex.split(os.environ["ARGS"]); start()'
         code=0
         "$PYTHON" -I -c "$start" check --output-format github \
           --extra-output "markdown=$reports/summary.md" \

@@ -7,6 +7,6 @@ import sys
 if sys.path[0] == os.getcwd():
     del sys.path[0]
 
-from speclint.cli.main import main
+from speclint.cli import start
 
-main()
+start()

@@ -76,8 +76,6 @@ def execute(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
-    # Nearly all that a run allocates lives until it ends, so most collections would be in vain.
-    gc.set_threshold(200_000, 20, 20)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
