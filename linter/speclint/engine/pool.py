@@ -21,6 +21,7 @@ from speclint.readers import Target
 from speclint.readers.view import View
 
 _BYTES_PER_WORKER = 400_000  # less than this is done before another worker has warmed up
+_BYTES_WORTH_COLLECTING = 500_000  # less leaves some 20 MB of garbage, which its worker never frees
 _MOST_WORKERS = 8
 _BATCHES_PER_WORKER = 16
 _LEAST_SECONDS_PER_FILE = 0.0005
@@ -47,6 +48,7 @@ class Pool:
         """A reply for each target, in no set order, and one for each helper that kills workers."""
         sizes = {target: self._view.size(target.path) for target in targets}
         count = 1 if resident else _worker_count(self._project.options.jobs, sizes)
+        self._run["collect"] = bool(resident) or sum(sizes.values()) > _BYTES_WORTH_COLLECTING
         if count > 1:
             self._import_for(targets)
         batches = self._batches = _batches(sizes, count)

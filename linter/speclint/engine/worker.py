@@ -10,8 +10,9 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import count
 from typing import IO, Any
 
 from speclint.engine.analysis import Analyser
@@ -27,8 +28,6 @@ from speclint.readers.view import View
 from speclint.readers.workspace import Workspace
 
 _FRAMES_PER_LEVEL = 25
-_BYTES_PER_SWEEP = 1 << 19
-_LEAST_BYTES_PER_FILE = 500  # even an empty file has a model
 
 
 class _Checker:
@@ -37,7 +36,6 @@ class _Checker:
     def __init__(self, announce: Callable[[str], None]) -> None:
         self._announce = announce
         self._current = ""
-        self.last_size = 0  # of the file that was checked last
         self._view = View(os.sep)
         self._workspaces: dict[str, Workspace] = {}
 
@@ -47,6 +45,7 @@ class _Checker:
             self._view, self._workspaces = View(run["root"]), {}
         self._view.before_source = self._before_source
         self._observe = run["observe"]
+        self.collects: bool = run["collect"]
         if not self._view.refresh(overlay, run["refused"]):
             gc.collect()
         options = (tuple(one) if isinstance(one, list) else one for one in run["options"])
@@ -60,8 +59,7 @@ class _Checker:
         """The result, look-ups that this run has not yet sent, and the numbers of the file's."""
         self._view.records = set()
         self._current = target.path
-        self.last_size = self._view.size(target.path)
-        _set_deadline(self.last_size)
+        _set_deadline(self._view.size(target.path))
         try:
             result = self._analyser(target.path).analyse(target)
         except SpeclintError as error:  # the config changed while the run was under way
@@ -97,7 +95,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         replies.write(line + b"\n")
         replies.flush()
 
-    checker, sweeper = _Checker(lambda path: send(encode(path))), _Sweeper()
+    checker, generations = _Checker(lambda path: send(encode(path))), _generations()
     for line in requests:
         run, targets = json.loads(line)
         if run:
@@ -108,24 +106,17 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
                 raise MemoryError
             rests_on = encode((new, numbers, checker.ledger.take_new_bundles()))
             send(encode_result(result) + b"\t" + rests_on)
-            sweeper.after(checker.last_size)
+            if checker.collects:
+                gc.collect(next(generations))
 
 
-class _Sweeper:
-    """Frees the cycles that files leave behind, which hold on to their syntax trees.
+def _generations() -> Iterator[int]:
+    """What to collect after each file, whose model is cheapest to free while still in cache.
 
-    It counts source and not objects, since most of a tree is memory that Python cannot see.
+    A small cache may keep a model for a file or two, so older objects get a look now and then.
     """
-
-    def __init__(self) -> None:
-        self._unswept = self._sweeps = 0
-
-    def after(self, size: int) -> None:
-        self._unswept += size + _LEAST_BYTES_PER_FILE
-        if self._unswept >= _BYTES_PER_SWEEP:
-            self._unswept, self._sweeps = 0, self._sweeps + 1
-            # A small cache may keep a model for a file or two, so older objects get a look too.
-            gc.collect(2 if self._sweeps % 32 == 0 else 1 if self._sweeps % 4 == 0 else 0)
+    for files in count(1):
+        yield 2 if files % 1024 == 0 else 1 if files % 16 == 0 else 0
 
 
 def _confine() -> None:
