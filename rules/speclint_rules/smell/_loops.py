@@ -11,7 +11,7 @@ from speclint import Assertion, Call, Gap, Test, Value, same
 
 from ._intent import is_smoke_test
 from ._lineage import inputs_of, is_constructor, is_key, lineage
-from ._neighbours import is_pinned_nearby
+from ._neighbours import is_pinned_nearby, opened_collections
 
 _QUERIES = frozenset(
     """all where filter order pluck find find_by find_each includes joins unscoped exclude
@@ -35,8 +35,16 @@ def may_hide_a_bug(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool:
         return False  # the fields of a record, whose keys the code most likely spells out
     if not links or _is_input(test, collection) or _runs_each_item(test, checks):
         return False
+    if _is_changed_between(test, collection, checks):
+        return False
     is_outcome = _is_returned(test, links, only_form) or _is_stored(test, links)
-    return is_outcome and not is_pinned_nearby(test, collection) and not is_smoke_test(test)
+    return is_outcome and not is_pinned_nearby(test, gap) and not is_smoke_test(test)
+
+
+def _is_changed_between(test: Test, collection: Value, checks: Sequence[Assertion]) -> bool:
+    """Then a later loop may have items to check though the first had none."""
+    between = (call for call in test.calls if checks[0].order < call.order < checks[-1].order)
+    return any(call.receiver is collection and call.args and not call.guards for call in between)
 
 
 def _is_returned(test: Test, links: list[Value], only_form: bool) -> bool:
@@ -164,11 +172,4 @@ def is_known_filled(test: Test, gap: Gap) -> bool:
     if gap.collection is None:
         return False
     whole = next((link for link in gap.collection.chain() if link.name not in _SAME_SIZE), None)
-    used = [call.receiver for call in test.calls if call.receiver and not call.guards]
-    used += [call for call in test.calls if call.name == "[]" and not call.guards]
-    return any(_is_an_end(item) and same(item.receiver, whole) for item in used)
-
-
-def _is_an_end(item: Value) -> bool:
-    is_indexed = item.name == "[]" and bool(item.args) and item.args[0].name == "integer"
-    return is_indexed or (item.name in ("first", "last") and not item.args)
+    return any(same(opened, whole) for opened in opened_collections(test))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from speclint import Assertion, Test, Value, is_unconditional
+from speclint import Assertion, Gap, Test, Value, is_unconditional
 
 from ._lineage import inputs_of, is_key, lineage
 from ._words import phrase, says
@@ -13,21 +13,43 @@ _SELECTS = r"only|filter\w*|match\w*|search\w*|restrict\w*"
 _MEASURES = frozenset("size length count any? empty? present? blank?".split())
 
 
-def is_pinned_nearby(test: Test, collection: Value) -> bool:
-    """A neighbour that guards a loop of its own is no excuse: it shows what this test left out."""
+def is_pinned_nearby(test: Test, gap: Gap) -> bool:
+    """A neighbour that guards a loop of its own is no excuse: it shows what this test left out.
+
+    One beside it whose loop only checks the items' type is about the collection as a whole.
+    """
+    if gap.collection is None:
+        return False
     # If the input chooses the items, only the same input shows that some are chosen. A one-liner
     # checks one part of a result, and leaves the rest to its group.
     by_input = says(phrase(test.title), _SELECTS)
     by_key = bool(test.title)
-    wanted = _spelling(test, lineage(collection), by_input, by_key)
     neighbours = (one for one in test.file.tests if one is not test and one.state == "runs")
     for other in neighbours:
         checks = [check for check in other.assertions if not check.frame.root.everywhere]
-        if all(map(is_unconditional, checks)):
-            pinned = (links for check in checks for links in _pinned_by(check))
-            if any(_spelling(other, links, by_input, by_key) == wanted for links in pinned):
-                return True
+        looped = [check for check in checks if not is_unconditional(check)]
+        is_about_the_whole = other.group is test.group and gap.check.kind != "type"
+        if not all(check.kind == "type" and is_about_the_whole for check in looped):
+            continue
+        exact = by_input or bool(looped)
+        wanted = _spelling(test, lineage(gap.collection), exact, by_key)
+        pinned = [links for check in checks if check not in looped for links in _pinned_by(check)]
+        pinned += map(lineage, opened_collections(other))
+        if any(_spelling(other, links, exact, by_key) == wanted for links in pinned):
+            return True
     return False
+
+
+def opened_collections(test: Test) -> list[Value]:
+    """Those whose first or last item the test uses, so that it would crash if there were none."""
+    used = [call.receiver for call in test.calls if call.receiver and not call.guards]
+    used += [call for call in test.calls if call.name == "[]" and not call.guards]
+    return [item.receiver for item in used if item.receiver and _is_an_end(item)]
+
+
+def _is_an_end(item: Value) -> bool:
+    is_indexed = item.name == "[]" and bool(item.args) and item.args[0].name == "integer"
+    return is_indexed or (item.name in ("first", "last") and not item.args)
 
 
 def _pinned_by(check: Assertion) -> Iterator[list[Value]]:
@@ -53,7 +75,7 @@ def _allows_nothing(check: Assertion) -> bool:
 def _spelling(test: Test, links: list[Value], by_input: bool, by_key: bool) -> Spelling:
     """Equal for two tests that get a collection in the same way."""
     spelt = [
-        (link.name, *(one.span.text for one in inputs_of(link) if by_input or _names_a_part(link)))
+        (link.name, *(_text(one) for one in inputs_of(link) if by_input or _names_a_part(link)))
         for link in links
         if by_key or not is_key(link)
     ]
@@ -61,6 +83,11 @@ def _spelling(test: Test, links: list[Value], by_input: bool, by_key: bool) -> S
         asked = request.call if by_input else request.path
         spelt.append((request.verb, asked.span.text if asked else ""))
     return tuple(spelt)
+
+
+def _text(value: Value) -> str:
+    """A symbol and a string pick the same key of a parsed body."""
+    return value.string or value.span.text
 
 
 def _names_a_part(link: Value) -> bool:

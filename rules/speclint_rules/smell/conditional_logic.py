@@ -41,7 +41,8 @@ class ConditionalLogic(Rule):
     - a parameter set that takes a path with no check.
 
     A loop is reported only if its collection is what the test's own call or request gave back, or
-    rows that only that call can have stored, and no other test in the file checks its size.
+    rows that only that call can have stored, and no other test in the file needs it to
+    hold something.
 
     Any other path without a check is undecided. So are a loop over fixtures or settings, a loop
     that only forbids something or that acts on each item, a loop in a smoke test, and a handler in
