@@ -119,6 +119,11 @@ class Span(NamedTuple):
         return Location(source.path, *source.position(start), *source.position(end))
 
     @property
+    def line_above(self) -> str:
+        """Where a comment on it would stand. Empty for the first line."""
+        return self.source.line_span(self.line - 1).text if self.line > 1 else ""
+
+    @property
     def tokens(self) -> Sequence[str]:
         """The code without its comments and layout."""
         tokenizer = self.source.tokenizer

@@ -43,14 +43,13 @@ def may_be_elsewhere(mention: Mention, skill: Skill) -> bool:
     """Whether the text gives the file to someone else, or speaks to the skill's maintainers."""
     before, after = words_around(mention)
     heading = mention.block.heading.title if mention.block.heading else ""
-    line_above = mention.span.source.line_span(max(mention.span.line - 1, 1)).text
     return bool(
         _OWNER.search(before)
         or _OTHER_HOME.search(f"{before} path {after}")
         or _OTHER_HOME.search(heading)
         or _follows_a_name(mention, skill)
         or _UPKEEP.search(f"{heading} {before}")
-        or _ANOTHER_SKILL.search(line_above)
+        or _ANOTHER_SKILL.search(mention.span.line_above)
         or _follows_cd(mention, skill)
     )
 

@@ -136,9 +136,8 @@ def _is_project_command(mention: Mention) -> bool:
     """Whether it stands among a project's commands, or only shows how to wrap some command."""
     if mention.block.kind != "code":
         return False
-    line_above = mention.span.source.line_span(max(mention.span.line - 1, 1)).text
     return bool(
-        line_above.endswith("\\")
+        mention.span.line_above.endswith("\\")
         or _SETS_VARIABLE.match(command_before(mention))
         or _PROJECT_COMMAND.search(mention.block.span.text)
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from speclint import Assertion, Binding, Call, DeadCheck, Exit, Test, Value
+from speclint_rules.smell._lineage import is_constructor
 
 NOT_RAISING = (
     r"(?i)(not|n'?t|never|no longer|without|used to|would|no|formerly)( [a-z]+){0,2} "
@@ -73,11 +74,7 @@ def is_meant_to_be_dropped(test: Test, check: DeadCheck) -> bool:
 
 def is_scratch(unread: Sequence[Binding]) -> bool:
     """Whether results are named out of habit: a run of calls, a bare letter, or a new object."""
-    return len(unread) > 1 or len(unread[0].name) < 3 or is_constructed(unread[0].value)
-
-
-def is_constructed(value: Value) -> bool:
-    return isinstance(value, Call) and (value.name == "new" or value.name[0].isupper())
+    return len(unread) > 1 or len(unread[0].name) < 3 or is_constructor(unread[0].value)
 
 
 def is_loose_matcher(value: Value) -> bool:
@@ -88,10 +85,8 @@ def why_empty(test: Test) -> str:
     """What an empty test may be for, or nothing."""
     if re.search(_OWN_DECORATOR, test.span._replace(end_byte=test.header.start_byte).text):
         return "to try its decorator"
-    above = test.span.source.line_span(max(test.span.line - 1, 1)).text
-    if re.fullmatch(_PLACEHOLDER, test.title) or re.search(
-        _FOR_THE_RUNNER, f"{above} {notes(test)}"
-    ):
+    said = f"{test.span.line_above} {notes(test)}"
+    if re.fullmatch(_PLACEHOLDER, test.title) or re.search(_FOR_THE_RUNNER, said):
         return "to run its setup or try the runner"
     if re.search(_SAMPLE_FOLDER, test.file.path):
         return "as input for another test"

@@ -21,6 +21,7 @@ _PICKS = frozenset("except slice without values_at fetch pop take drop".split())
 _NEVER_EMPTY = frozenset("split splitlines each_line chars bytes iterdir".split())
 _BUILT_IN_METHODS = frozenset({"[]", *dir(str), *dir(bytes), *dir(dict), *dir(list)})
 _RUNS = re.compile(r"call|perform|run|execute|as_json|to_\w+")
+_MAY_BE_EMPTY = r"(?i)#.*\b(?:(?:may|might|can) (?:not have|be (?:empty|no)|have no)|if any)\b"
 _ONLY_FORM = ("type", "shape", "presence")
 _SAME_SIZE = ("reload", "to_a", "map", "collect", "pluck", "each", "sort", "sort_by")
 
@@ -35,10 +36,15 @@ def may_hide_a_bug(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool:
         return False  # the fields of a record, whose keys the code most likely spells out
     if not links or _is_input(test, collection) or _runs_each_item(test, checks):
         return False
-    if _is_changed_between(test, collection, checks):
+    if _is_changed_between(test, collection, checks) or _is_said_to_be_optional(gap):
         return False
     is_outcome = _is_returned(test, links, only_form) or _is_stored(test, links)
     return is_outcome and not is_pinned_nearby(test, gap) and not is_smoke_test(test)
+
+
+def _is_said_to_be_optional(gap: Gap) -> bool:
+    above = (gap.guard or gap.check).span.line_above
+    return re.search(_MAY_BE_EMPTY, above) is not None
 
 
 def _is_changed_between(test: Test, collection: Value, checks: Sequence[Assertion]) -> bool:

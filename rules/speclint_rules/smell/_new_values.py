@@ -14,6 +14,8 @@ _CAPTURED = ("sys.stdout", "sys.stderr", "sys.stdin")  # the runner swaps these 
 _USUAL_DEFAULTS = {"locale": "en", "zone": "UTC", "_ENV": "test"}
 _FAKE = r"Fake|Stub|Mock|Dummy|Spy"
 _SETTINGS = r"(?i)config|settings"
+_SAVES = r"\b(?:update|save|create|upsert|find_or_create_by|redis|cache)(?:\b|_)"
+_LONGEST_SETTER = 10  # lines
 
 
 def is_own_value(test: Test, write: Write) -> bool:
@@ -42,6 +44,18 @@ def may_be_the_default(test: Test, write: Write) -> bool:
         return False
     written = value.string or value.span.text
     return test.file.facts(ProductionCode).gives(write.key or write.holder, written)
+
+
+def may_be_stored(test: Test, write: Write) -> bool:
+    """Whether the class has a setter of its own that saves to a store, which each test renews."""
+    if test.framework not in ("rspec", "minitest") or not write.key:
+        return False
+    for owner, _, span in test.file.facts(ProductionCode).members(f"{write.key}="):
+        if owner == write.holder_word:
+            rest = span.source.line_span(span.line, span.line + _LONGEST_SETTER).text
+            if re.search(_SAVES, re.split(r"(?m)^\s*end$", rest)[0]):
+                return True
+    return False
 
 
 def sets_environment(test: Test, write: Write) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from speclint import Group, Span, SuiteSetup, Test
 
 from ._leaks import Write, enclosing_lines
-from ._new_values import is_fake, is_own_value, may_be_the_default, sets_environment
+from ._new_values import is_fake, is_own_value, may_be_stored, may_be_the_default, sets_environment
 
 _HARMLESS_BLOCK = re.compile(
     r"\s*(?:(?:for|def|async def)\b"
@@ -33,6 +33,7 @@ def is_plain_leak(test: Test, write: Write) -> bool:
         and not _is_managed_nearby(test, write)
         and not _is_managed_by_the_suite(test, write)
         and not may_be_the_default(test, write)
+        and not may_be_stored(test, write)
     )
 
 

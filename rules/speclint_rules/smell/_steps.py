@@ -68,6 +68,12 @@ def label(value: Value) -> str:
     return value.name if value.form in ("call", "attribute", "constant") else ""
 
 
+def is_entered(test: Test, value: Value | None) -> bool:
+    """Whether `with` names it. The name is then for whatever its `__enter__` returns."""
+    spans = (binding.span for binding in test.bindings if binding.value is value)
+    return any(span.source.data.endswith(b" as ", 0, span.start_byte) for span in spans)
+
+
 def short_name(value: Value) -> str:
     """A constant's name without its modules."""
     return value.name.rpartition(".")[2].rpartition("::")[2]

@@ -1,9 +1,9 @@
 """Decides when two tests are the same test."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 
-from speclint import Assertion, Call, Test, TestFile
+from speclint import Assertion, Call, Span, Test, TestFile
 
 from ._steps import body_of, values_in
 
@@ -28,8 +28,11 @@ def is_comparable(test: Test) -> bool:
     is_written_here = test.state == "runs" and not test.included_at and not test.never_runs
     if not is_written_here or test.body is None or test.empty:
         return False
-    checks = test.assertions  # two placeholders are each at fault, but not for being alike
-    return not (checks and _is_placeholder(checks[0]) and all(map(_is_placeholder, checks)))
+    checks = test.assertions
+    if not checks:  # an override that only skips stands for the inherited test that it names
+        return not any("skip" in call.name.lower().split("_") for call in test.calls[-1:])
+    # Two placeholders are each at fault, but not for being alike.
+    return not (_is_placeholder(checks[0]) and all(map(_is_placeholder, checks)))
 
 
 def _is_placeholder(check: Assertion) -> bool:
@@ -106,11 +109,22 @@ def _setting(test: Test) -> Hashable:
     parts: list[object] = [test.subject, sorted(test.metadata.items()), implicit_context(test)]
     parts += _DECORATOR.findall(test.span.source.data, test.span.start_byte, test.header.start_byte)
     parts += [[(k, v.span.tokens) for k, v in one.items()] for one in test.parameter_sets]
+    if test.framework == "minitest":
+        parts += _macros_above(test)
     for group in test.groups:
         parts += [span.tokens for span in group.opaque]
         if group.kind != "group":
             parts.append(id(group))
     return repr([*parts, depends_on_its_name(test) and test.name])
+
+
+def _macros_above(test: Test) -> Sequence[str]:
+    """test-unit's `data` and its kin apply to the test that follows them at once."""
+    source, end, _ = test.span
+    gap = max(source.data.rfind(b"\n\n", 0, end), source.data.rfind(b" end\n", 0, end))
+    starts = (span.start_byte for span in test.group.opaque) if test.group else ()
+    start = next((one for one in starts if gap < one < end), None)
+    return () if start is None else Span(source, start, end).tokens
 
 
 def _reached(test: Test) -> Hashable:

@@ -13,7 +13,7 @@ from speclint import (
     Verdicts,
 )
 from speclint_rules.smell._constants import always_true, is_fixed, may_have_changed
-from speclint_rules.smell._intent import is_constructed
+from speclint_rules.smell._lineage import is_constructor
 from speclint_rules.smell._markers import (
     ends_a_smoke_test,
     guards_a_helper,
@@ -25,6 +25,7 @@ from speclint_rules.smell._markers import (
     watches_its_hooks,
 )
 from speclint_rules.smell._own_stubs import echoed_stub, stubbed_action
+from speclint_rules.smell._steps import is_entered
 
 # Other kinds of matcher may run production code of their own on the value.
 _COMPARES = frozenset(
@@ -147,11 +148,10 @@ def _compared_with_itself(test: Test, check: Assertion, value: Value) -> Fail | 
     if any(guard.kind == "raises" for guard in check.guards):
         return None  # it only marks the value as used
     # Beside other checks, it states a precondition or exercises the class's own `==`.
-    is_object = is_constructed(value)
-    named = [binding for binding in test.bindings if binding.value is value]
-    if any(one.span.source.data.endswith(b" as ", 0, one.span.start_byte) for one in named):
-        return None  # `with` names what the object's `__enter__` returns
-    names = {binding.name for binding in named}
+    is_object = is_constructor(value)
+    if is_entered(test, value):
+        return None
+    names = {binding.name for binding in test.bindings if binding.value is value}
     compared = [one for one in test.assertions if one.actual is value and one.kind == "equality"]
     if len(test.assertions) > 1 and (is_object or len(names) > 1 or len(compared) > 1):
         return None

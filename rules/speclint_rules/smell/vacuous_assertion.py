@@ -17,7 +17,7 @@ from speclint import (
 )
 
 from ._intent import is_about_constructing, notes
-from ._steps import CANNOT_FAIL, own_checks, plain, short_name
+from ._steps import CANNOT_FAIL, is_entered, own_checks, plain, short_name
 from ._strength import builds_its_own_type, excuse, is_boolean, matches_anything, weakness
 from ._words import phrase, says
 
@@ -140,6 +140,8 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
             return Pass("a comment says why the error's class is left open", near_miss=True)
         fault = Fail(span, "Any error passes this test, even one from a typing mistake", _ANY_ERROR)
     elif all(map(builds_its_own_type, weak)):
+        if is_entered(test, first.actual):
+            return Pass("it checks what entering the object gives", near_miss=True)
         if is_about_constructing(test) or says(phrase(test.title), _BUILDS):
             return Pass("it says that building the object is the point", near_miss=True)
         message = f"The only check is that `{short_name(first.expected[0])}` builds its own class"

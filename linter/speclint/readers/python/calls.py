@@ -65,7 +65,7 @@ def _call(t: Tracer, node: Node) -> Value:
     if owner is None:
         if type(target) is Reference and target.callee == "production":
             owner, name = target.split()
-            if name not in t.asserting and "assert" not in name:
+            if not is_assertion(t, name, owner):
                 return _production(t, node, owner, name, args, keywords, mark)
         assert target is not None
         return _call_value(t, node, target, args, keywords, mark)

@@ -15,7 +15,7 @@ from speclint.readers.python.dead_checks import (
 )
 from speclint.readers.python.expectations import expect, expectation_kind
 from speclint.readers.python.literals import pattern
-from speclint.readers.python.scopes import TestSelf
+from speclint.readers.python.scopes import Reference, TestSelf
 from speclint.readers.python.tracer import Keywords, Tracer
 
 # Keys are in lower case, without `assert` or underscores: `assertNotIn` is `assert_not_in`.
@@ -75,7 +75,16 @@ def is_assertion(t: Tracer, name: str, receiver: Value | None) -> bool:
         return _ASSERTING_NAME.match(name) is not None and name not in _NOT_CHECKS
     if receiver is not None and receiver.form == "call" and receiver.name in _SUBJECT_MAKERS:
         return _FLUENT.match(name) is not None
-    return name in t.asserting or (name in _OLD_NAMES and isinstance(receiver, TestSelf))
+    if name in t.asserting or _is_from_testing(name, receiver):
+        return True
+    return name in _OLD_NAMES and isinstance(receiver, TestSelf)
+
+
+def _is_from_testing(name: str, module: Value | None) -> bool:
+    """A library's `testing` package has its own spellings of `assert`: `is_true`, `ne_`."""
+    if not (name.startswith(("is_", "eq_")) or name.endswith("_")) or name.startswith("_"):
+        return False
+    return isinstance(module, Reference) and "testing" in module.name.split(".")
 
 
 def assert_with(
@@ -115,7 +124,7 @@ def _made(t: Tracer, node: Node, matcher: Call, key: str) -> list[Assertion]:
     name, args, receiver = matcher.name, matcher.args, matcher.receiver
     listed = g.part(node, g.ARGUMENTS)
     nodes = [listed] if listed.kind_id == g.GENERATOR else g.operands(listed)
-    is_plain = not any(one.name == "splat" for one in args[:2])
+    is_plain = not any(one.name == "splat" for one in args[:2]) and not _has_its_own(receiver, key)
     made: list[Assertion]
     if is_plain and args and key in _TRUTHS:
         if is_uncalled_assertion(args[0]):
@@ -138,6 +147,12 @@ def _made(t: Tracer, node: Node, matcher: Call, key: str) -> list[Assertion]:
     for assertion in made:
         assertion.message = args[used] if len(args) > used else None
     return made
+
+
+def _has_its_own(receiver: Value | None, key: str) -> bool:
+    """Whether it is an object that compares one argument with what it has recorded."""
+    is_object = isinstance(receiver, Call) and not receiver.name.endswith("TestCase")
+    return is_object and key in _TRUTHS
 
 
 def _other(t: Tracer, node: Node, matcher: Call) -> Assertion:
