@@ -13,6 +13,8 @@ AFTER = 'it("is read") { expect(Boat.new).to be_dry }\nend\n'
         'let(:rig) { rig("a" => 1,\n  +"b" => 2,\n  +"c" => 3,\n  "d" => 4) }',
         'let(:log) do\n  a.to receive(:b) do\n    1\n  end.and_return("c" => { "d" => 1 })\nend',
         "let(:log) do\n  a.to receive(:b) do\n    1\n  end.once.ordered\nend",
+        "let(:log) do\n  r = sail :a, 1 do\n    1\n  end.check { |x| x }.reply(2)\nend",
+        "let(:same) { rig => {masts: ^masts, sails: nil} }",
         "let(:names) { [:$', :$:] }",
         "def pass_on(&)\n  row(1, &\n  )\nend",
         "let(:log) do\n  <<~DAY\n    #{<<~WATCH}\n      calm\n    WATCH\n  DAY\nend",

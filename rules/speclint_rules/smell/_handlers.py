@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from speclint import Assertion, Call, Gap, Guard, Test
+from speclint import Assertion, Call, Gap, Guard, Span, Test
 
 from ._words import phrase, says
 
@@ -17,8 +17,9 @@ _PROMISES_NONE = (
     r"(?:not|no|never|without) (?:\w+ )?(?:rais|crash|throw|error|exception|fail)\w*|graceful\w*"
 )
 _ALLOWS_EITHER = (
-    r"(?i)#.*\b(?:may|might|either|ok|okay|fine|acceptable|no cover|if it|if an?|if this)\b"
+    r"(?i)#.*\b(?:may|might|either|ok|okay|fine|acceptable|no cover|if (?:it|an?|this|so))\b"
 )
+_LONGEST_COMMENT = 4  # lines
 
 
 def raises_by_itself(test: Test, gap: Gap) -> bool:
@@ -54,12 +55,18 @@ def expects_the_error(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool
     if not re.search(_NAMES_THE_ERROR, clause):
         return True
     title = phrase(f"{test.title} {test.docstring}")
-    if says(title, _PROMISES_NONE) or re.search(_ALLOWS_EITHER, tried.span.text):
+    if says(title, _PROMISES_NONE) or re.search(_ALLOWS_EITHER, _with_comment_above(tried.span)):
         return False
     runs_no_code = bool(calls) and all(call.callee == "builtin" for call in calls)
     if runs_no_code or all(check.negated for check in checks):
         return False
     return not re.search(_CATCHES_ALL, clause) or says(title, _PROMISES_AN_ERROR)
+
+
+def _with_comment_above(code: Span) -> str:
+    above = code.source.line_span(max(code.line - _LONGEST_COMMENT, 1), code.line).text
+    comment = re.search(r"(?m)(?:^\s*#.*\n)+(?=\s*(?:try:|begin)$)", above)
+    return f"{comment[0] if comment else ''}{code.text}"
 
 
 def _sounds_like_a_check(call: Call) -> bool:

@@ -14,9 +14,11 @@ NOT_RAISING = (
 )
 _COMMENT = r"(?:^|\s)#(?!\{)(.*)"
 _OWN_DECORATOR = r"@(?![\w.]*(mark|patch|param|skip|static|class))"
-_RAISES_ON_FAILURE = r"^click|^render|!$"
+_RAISES_ON_FAILURE = r"^click|^render|!$|^(validate|verify|ensure)(_|$)"
 _ABILITY = r"(?i)\b(can|able to|works?|regression|issue|noqa|gh-\d+)\b"
 _SILENCED = r"#.*(noqa|rubocop:disable|pylint: ?disable)"
+_TRIPWIRE = r"(?i)# .*\b(fails? if|unreachable|(not|never|n't) (be )?(reach\w*|get here))\b"
+_ABOUT_CONSTRUCTING = r"\bworks with|\bconstruct(ed|ion)?\b|\bno (restriction|argument)"
 _PLACEHOLDER = r"(?i)(test[_ ]?)?(dummy|trivial|no[-_]?op|set_?up)"
 _FOR_THE_RUNNER = (
     r"(?i)(missing|no) tests?\b (error|ran|run|collected)|exit.code|work.?around"
@@ -55,15 +57,18 @@ def may_raise_on_failure(test: Test) -> bool:
 
 def is_about_constructing(test: Test) -> bool:
     words = f"{test.title.replace('_', ' ')} {notes(test)}"
-    return says_not_raising(test) or re.search(r"\bworks with|\bconstruct\b", words) is not None
+    return says_not_raising(test) or re.search(_ABOUT_CONSTRUCTING, words) is not None
 
 
 def is_meant_to_be_dropped(test: Test, check: DeadCheck) -> bool:
-    """Its author has told another linter so, or a helper returns it or has checked it already."""
+    """Its author says so, or a helper returns it or has checked it already."""
     span, value = check.span, check.value
+    written = span.source.line_span(span.line, span.end_line).text
+    if check.reason == "after-raise":
+        return re.search(_TRIPWIRE, written) is not None
     if check.reason != "discarded":
         return False
-    if re.search(_SILENCED, span.source.line_span(span.line, span.end_line).text):
+    if re.search(_SILENCED, written):
         return True
     if value is None or is_loose_matcher(value) or value.frame is check.frame:
         return False

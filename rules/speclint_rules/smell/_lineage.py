@@ -5,7 +5,7 @@ from speclint import Call, Value
 _VIEWS = frozenset(
     """each each_with_index with_index each_pair each_key each_value map collect flat_map pluck
     to_a to_h keys values items sort sort_by reverse uniq flatten dup reload select reject filter
-    with_indifferent_access symbolize_keys deep_symbolize_keys""".split()
+    zip with_indifferent_access symbolize_keys deep_symbolize_keys""".split()
 )
 # These take the collection as an argument.
 _WRAPPERS = frozenset("list tuple set sorted reversed enumerate zip len parse loads".split())

@@ -58,6 +58,9 @@ def _is_returned(test: Test, links: list[Value], only_form: bool) -> bool:
     first = links[0]
     if first.name in _NEVER_EMPTY or first.name.isupper() or _is_sized_by_the_test(first):
         return False
+    is_private_state = first.form == "attribute" and first.name.startswith("_")
+    if is_private_state or _gives_back_its_input(test, first):
+        return False
     if first.origin == "response":
         return not first.keywords  # Capybara's `minimum:` and `count:` are checks
     if _is_action(first):
@@ -73,6 +76,11 @@ def _is_returned(test: Test, links: list[Value], only_form: bool) -> bool:
     # An object that the test goes on to work with is its setup.
     is_worked_on = any(call.receiver is owner and call.name != first.name for call in test.calls)
     return not is_worked_on and bool(inputs_of(owner) or _RUNS.fullmatch(owner.name))
+
+
+def _gives_back_its_input(test: Test, reader: Value) -> bool:
+    given = inputs_of(reader.receiver) if reader.receiver else ()
+    return any(one.name == reader.name and one.value in given for one in test.bindings)
 
 
 def _is_sized_by_the_test(link: Value) -> bool:

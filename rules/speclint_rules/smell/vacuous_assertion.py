@@ -31,6 +31,7 @@ _LEFT_OPEN = (
     r"|currently (raises|throws)"
     r"|different (error|exception)|(any|some|whichever) (kind|sort|type) of (error|exception)"
 )
+_ASKS_THE_CLASS = r"\b(?:instance_of|kind_of|is_a)\?|instancecheck"
 _WARNING = r"(?i)warn|deprecated"  # an error fails such a check
 _ANY_ERROR = "Name the error class, or match its message"
 _EXACT = "Compare it with the value that you expect"
@@ -144,6 +145,8 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
             return Pass("it checks what entering the object gives", near_miss=True)
         if is_about_constructing(test) or says(phrase(test.title), _BUILDS):
             return Pass("it says that building the object is the point", near_miss=True)
+        if _tries_its_arguments(first) or re.search(_ASKS_THE_CLASS, test.name):
+            return Pass("the constructor or the type check is what it tries", near_miss=True)
         message = f"The only check is that `{short_name(first.expected[0])}` builds its own class"
         fault = Fail(span, message, "Check what the new object holds or does")
     if fault:
@@ -159,6 +162,12 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
     what = f"`{first.actual_span.brief(40)}` {weakness(first)}"
     fault = Fail(first.span.first_line(), f"The test checks no more than that {what}", _EXACT)
     return Unsure(f"The test checks only that {what}. Could it state the value exactly?", fault)
+
+
+def _tries_its_arguments(check: Assertion) -> bool:
+    """A helper that builds an object from what it is given says that those are accepted."""
+    given = check.actual.parts() if check.actual else ()
+    return check.frame.kind == "helper" and any(one.frame.kind == "body" for one in given)
 
 
 def _raises_its_own(test: Test) -> bool:

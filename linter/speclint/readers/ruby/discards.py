@@ -107,6 +107,8 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
         waits = checked_later and name not in _COMPARISONS
         others = (call for call in t.trace.calls if call.in_body and call.callee == "production")
         is_action = watched and all(value.span.contains(call.entry_span) for call in others)
+        spied = (one.actual for one in t.trace.assertions if one.kind == "interaction")
+        is_action |= not later and any(one is value.args[0] for one in spied)
         return None if is_action or reads_match or waits else "discarded"
     assert isinstance(value, Call)
     if value.callee == "framework" and name.startswith("has_"):

@@ -92,6 +92,8 @@ def call_on(
         if isinstance(receiver.receiver, Closure):
             run_action(t, receiver.receiver, raises=False)
         t.assertion(node, "other", name, receiver.receiver, args, False, receiver.actual_at)
+    elif name in _APPLYING:  # it refuses to go on without a matcher
+        t.exit(node, "raise")
     elif receiver.name in ("_", "value"):
         return t.call(node, name, receiver, args, keywords, "unresolved", "unknown")
     else:

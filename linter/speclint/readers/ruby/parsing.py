@@ -24,8 +24,9 @@ _ENDLESS_COMMAND = (
 _ANONYMOUS_BLOCK = re.compile(rb"[(,]\s*(&)[ \t]*(?:#[^\n]*)?\n")
 _PLUS_BEFORE_STRING = re.compile(rb",\s*(\+)[\"']")
 _SPECIAL_GLOBAL_SYMBOL = re.compile(rb"(?<=[\s(\[]):(\$[^\w\s])")
+_PIN = re.compile(rb"[:,\[{] ?(\^)[\w@]")
 _LEADING_OPERATOR = re.compile(rb"(\n[ \t]*)(?:&&|\|\||and |or )")
-_CALL_AFTER_END = re.compile(rb"\n[ \t]*end(\.)(?!to\b|not_to\b|to_not\b)\w+[(.]")
+_CALL_AFTER_END = re.compile(rb"\n[ \t]*end(\.)(?!to\b|not_to\b|to_not\b)\w+(?:[(.]| do\b| \{)")
 _LONGEST_CHAINED_CALL = 400  # bytes
 _LEAF_OPENING = (
     rb"(?m)^([ \t]*)(?:(?:[fx]?(?:it|specify|scenario|example)|its|test|before|after|around|setup"
@@ -100,6 +101,7 @@ def parse(source: Source) -> Parsed:
         mended = _masked(mended, _ANONYMOUS_BLOCK, lambda size: b"_")
         mended = _masked(mended, _LEADING_OPERATOR, lambda size: b" " * size)
         mended = _masked(mended, _PLUS_BEFORE_STRING, lambda size: b" ")
+        mended = _masked(mended, _PIN, lambda size: b" ")
         mended = _masked(mended, _SPECIAL_GLOBAL_SYMBOL, lambda size: b"__")
         if mended != data:
             retried = syntax.parser("ruby").parse(mended).root_node
