@@ -108,3 +108,9 @@ def test_entries_round_trip_however_the_file_is_saved(tmp_path):
     assert baseline.load(str(file)) == written
     file.write_bytes(file.read_bytes().decode().replace("\n", "\r\n").encode("utf-16"))
     assert baseline.load(str(file)) == written
+
+
+def test_an_entry_with_an_empty_field_can_be_read_back(tmp_path):
+    file, entries = str(tmp_path / "baseline.json"), [baseline.Entry("a_spec.rb", "rule", "", "")]
+    baseline.save(file, entries)
+    assert baseline.load(file) == entries

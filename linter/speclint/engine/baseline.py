@@ -57,10 +57,7 @@ def load(file: str) -> list[Entry]:
 
 def save(file: str, entries: Iterable[Entry]) -> None:
     """One entry a line, so that diffs are short and most merges are clean."""
-    rows = [
-        json.dumps({k: v for k, v in entry._asdict().items() if v}, ensure_ascii=False)
-        for entry in sorted(entries)
-    ]
+    rows = [json.dumps(_row(entry), ensure_ascii=False) for entry in sorted(entries)]
     listed = "[\n    " + ",\n    ".join(rows) + "\n  ]" if rows else "[]"
     text = f'{{\n  "version": {VERSION},\n  "findings": {listed}\n}}\n'
     try:
@@ -128,6 +125,11 @@ def _finders(entry: Entry) -> tuple[str, ...]:
 def _found_by(entry: Entry, files: Iterable[str]) -> Entry:
     via = tuple(sorted(files))
     return entry._replace(via=() if via == (entry.path,) else via)
+
+
+def _row(entry: Entry) -> dict[str, object]:
+    fields = entry._asdict().items()
+    return {key: value for key, value in fields if value or key not in ("test", "via")}
 
 
 def _entry(file: str, number: int, row: Any) -> Entry:

@@ -22,7 +22,8 @@ def ends_a_smoke_test(test: Test, check: Assertion) -> bool:
 
 def stands_in(test: Test) -> bool:
     """The test that a file defines in place of those that cannot run on this machine."""
-    is_conditional = test.group is not None and test.group.header.text.startswith(("els", "if "))
+    opening = test.span.source.line_span(test.group.header.line).text if test.group else ""
+    is_conditional = opening.lstrip().startswith(("els", "if ", "unless "))
     return is_conditional and not any(call.in_body for call in test.calls)
 
 

@@ -143,10 +143,15 @@ def rebindings(tests: Sequence[Test]) -> Iterator[tuple[Test, Binding, Test]]:
         for test in dict.fromkeys(test for test, _ in writes):
             mine = [one for writer, one in writes if writer is test]
             reader = next((other for other in readers if other.span != test.span), None)
-            if (
-                reader and len(mine) == 1 and _always_runs(mine[0])
-            ):  # a second assignment puts it back
+            is_left = len(mine) == 1 and _always_runs(mine[0])  # a second assignment puts it back
+            if reader and is_left and not _repeats_its_value(test, mine[0]):
                 yield test, mine[0], reader
+
+
+def _repeats_its_value(test: Test, binding: Binding) -> bool:
+    """Whether every assignment in the file is this one, which gives a plain value."""
+    written = re.findall(rf"(?m)^\s*{re.escape(binding.name)} = (.*)", test.file.source.text)
+    return binding.value.form == "literal" and len(written) > 1 and len(set(written)) == 1
 
 
 def _members_read(values: list[Value], shared: Span) -> set[str]:

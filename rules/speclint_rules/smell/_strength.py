@@ -94,7 +94,8 @@ def builds_its_own_type(check: Assertion) -> bool:
         return (made.name, maker) == (wanted.name, wanted.receiver)
     if wanted.form not in ("constant", "class") or made.stub or not wanted.name:
         return False
-    if made.name in ("new", "__call__", "()") and maker is not None:
+    is_ruby = made.span.path.endswith(".rb")  # in Python, `new` is a method like any other
+    if maker is not None and (made.name in ("__call__", "()") or (made.name == "new" and is_ruby)):
         return maker is wanted or (maker.form, maker.name) == (wanted.form, wanted.name)
     if maker is None or maker is wanted:
         return made.name == wanted.name
