@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from speclint import Assertion, Call, Gap, Guard, Span, Test
 
+from ._neighbours import is_raised_nearby
 from ._words import phrase, says
 
 _NAMES_THE_ERROR = r"(?:\bas|=>) \w+"
@@ -52,8 +53,8 @@ def expects_the_error(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool
     if re.search(_RETURNS, _tried_code(gap.guard)):
         return False  # it leaves on purpose if nothing is raised
     clause = gap.guard.span.first_line().text
-    if not re.search(_NAMES_THE_ERROR, clause):
-        return True
+    if not re.search(_NAMES_THE_ERROR, clause):  # it steps past the error, to check what is left
+        return not is_raised_nearby(test, tried)
     title = phrase(f"{test.title} {test.docstring}")
     if says(title, _PROMISES_NONE) or re.search(_ALLOWS_EITHER, _with_comment_above(tried.span)):
         return False

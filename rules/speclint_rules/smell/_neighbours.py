@@ -1,8 +1,8 @@
-"""Whether another test of the file would fail if a collection were empty."""
+"""Whether another test of the file would fail if a collection were empty, or nothing raised."""
 
 from collections.abc import Iterator
 
-from speclint import Assertion, Gap, Test, Value, is_unconditional
+from speclint import Assertion, Gap, Guard, Test, Value, is_unconditional
 
 from ._lineage import inputs_of, is_key, lineage
 from ._words import phrase, says
@@ -37,7 +37,29 @@ def is_pinned_nearby(test: Test, gap: Gap) -> bool:
         pinned += map(lineage, opened_collections(other))
         if any(_spelling(other, links, exact, by_key) == wanted for links in pinned):
             return True
+        sized = (one.actual for one in checks if one not in looped and not _allows_nothing(one))
+        owners = (lineage(one) for one in sized if one and one.name == "len")
+        if len(wanted) > 1 and any(
+            _spelling(other, o, exact, by_key) == wanted[1:] for o in owners
+        ):
+            return True  # `len(graph)`, for `graph.nodes`
     return False
+
+
+def is_raised_nearby(test: Test, tried: Guard) -> bool:
+    """Whether a test of the same group expects an error from the same calls."""
+    wanted = _calls_behind(test, {tried})
+    for other in test.file.tests if wanted else ():
+        if other.group is test.group and other is not test and other.state == "runs":
+            raising = {one for call in other.calls for one in call.guards if one.kind == "raises"}
+            if _calls_behind(other, raising)[-1:] == wanted[-1:]:
+                return True
+    return False
+
+
+def _calls_behind(test: Test, guards: set[Guard]) -> list[str]:
+    own = (call for call in test.calls if call.callee == "production")
+    return [call.span.text for call in own if not guards.isdisjoint(call.guards)]
 
 
 def opened_collections(test: Test) -> list[Value]:
