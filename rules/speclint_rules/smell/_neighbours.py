@@ -48,18 +48,21 @@ def is_pinned_nearby(test: Test, gap: Gap) -> bool:
 
 def is_raised_nearby(test: Test, tried: Guard) -> bool:
     """Whether a test of the same group expects an error from the same calls."""
-    wanted = _calls_behind(test, {tried})
+    wanted = _calls_through(test, {tried})
     for other in test.file.tests if wanted else ():
         if other.group is test.group and other is not test and other.state == "runs":
             raising = {one for call in other.calls for one in call.guards if one.kind == "raises"}
-            if _calls_behind(other, raising)[-1:] == wanted[-1:]:
+            theirs = _calls_through(other, raising)
+            if theirs[-1:] == wanted[-1:] and set(theirs).issuperset(wanted):
                 return True
     return False
 
 
-def _calls_behind(test: Test, guards: set[Guard]) -> list[str]:
-    own = (call for call in test.calls if call.callee == "production")
-    return [call.span.text for call in own if not guards.isdisjoint(call.guards)]
+def _calls_through(test: Test, guards: set[Guard]) -> list[str]:
+    """Its calls of production code, up to the last one behind these guards."""
+    own = [call for call in test.calls if call.callee == "production" and call.in_body]
+    last = max((call.order for call in own if not guards.isdisjoint(call.guards)), default=-1)
+    return [call.span.text for call in own if call.order <= last]
 
 
 def opened_collections(test: Test) -> list[Value]:
