@@ -1,6 +1,6 @@
 """Results as one line of JSON, which a worker sends and the cache keeps: each tuple is a list.
 
-Tests have most of their outcomes in common, so they name them by their place in a table.
+Tests have most of their outcomes in common, so each names its list by its place in a table.
 """
 
 import json
@@ -29,11 +29,13 @@ _ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
 
 def encode_result(result: FileResult) -> bytes:
     table: dict[Outcome, int] = {}
+    lists: dict[tuple[Outcome, ...], int] = {}
     tests = [
-        (*test[:-2], [table.setdefault(one, len(table)) for one in test.outcomes], test.extent)
+        (*test[:-2], lists.setdefault(test.outcomes, len(lists)), test.extent)
         for test in result.tests
     ]
-    return encode((list(table), tests, result.path, *result[2:]))
+    indexes = [[table.setdefault(one, len(table)) for one in outcomes] for outcomes in lists]
+    return encode((list(table), indexes, tests, result.path, *result[2:]))
 
 
 def encode(data: object) -> bytes:
@@ -41,8 +43,9 @@ def encode(data: object) -> bytes:
 
 
 def decode_result(line: bytes) -> FileResult:
-    outcomes, tests, path, skill, findings, undecided, suppressions, *rest = json.loads(line)
-    table = list(map(Outcome._make, outcomes))
+    outcomes, lists, tests, path, skill, findings, undecided, suppressions, *rest = json.loads(line)
+    made = list(map(Outcome._make, outcomes))
+    table = [tuple(map(made.__getitem__, indexes)) for indexes in lists]
     return FileResult(
         path,
         tuple([_test(table, *test) for test in tests]),
@@ -54,13 +57,13 @@ def decode_result(line: bytes) -> FileResult:
     )
 
 
-def _test(table: list[Outcome], *fields: Any) -> TestRecord:
+def _test(table: list[tuple[Outcome, ...]], *fields: Any) -> TestRecord:
     *plain, included_at, outcomes, extent = fields
     return TestRecord._make(
         (
             *plain,
             Location(*included_at) if included_at else None,
-            tuple(map(table.__getitem__, outcomes)),
+            table[outcomes],
             tuple(map(Lines._make, extent)),
         )
     )

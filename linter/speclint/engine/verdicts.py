@@ -1,6 +1,6 @@
 """Asks each rule about one document."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -24,6 +24,10 @@ class Ruling(NamedTuple):
     rule: Rule
     verdict: Verdict
     tests: Sequence[Test] = ()  # those that it counts for or against
+
+
+# A grade keeps a ruling for each rule and test; this skips the Python-level constructor.
+_new_ruling: Callable[[type[Ruling], tuple[Rule, Verdict, Sequence[Test]]], Ruling] = tuple.__new__
 
 
 def overrides(rule: Rule, method: str) -> bool:
@@ -74,7 +78,7 @@ def rule_on(
                     if type(verdict) not in _CLEAN:
                         keep(rule, verdict, (test,))
                     elif keep_passes or (keep_near_misses and getattr(verdict, "near_miss", False)):
-                        rulings.append(Ruling(rule, verdict, (test,)))
+                        rulings.append(_new_ruling(Ruling, (rule, verdict, (test,))))
                 if keep_passes and verdict is _SILENCE:
                     keep(rule, verdict, (test,))
             if isinstance(document, TestFile):

@@ -94,6 +94,14 @@ def named_route(app: RailsApp, helper: Call) -> Route | None:
 
 
 def route_of(test: Test, request: Request) -> Route | None:
+    memo = test.file.memo
+    if request not in memo:
+        memo[request] = _route(test, request)
+    route: Route | None = memo[request]
+    return route
+
+
+def _route(test: Test, request: Request) -> Route | None:
     if request.path is None or not request.verb:
         return None
     app = test.file.facts(RailsApp)

@@ -8,7 +8,11 @@ from typing import IO, Any
 _HIDDEN = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff"
 _NAMED = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "|": "&#124;"}
-_MARKUP = r"[\\`*\[\]~$&<>|]|(?<![^\W_])_|_(?![^\W_])|^[-+#=:]|(?<=\d)[.)](?= )"
+# One class comes first, so that a search skips plain text quickly. Some marks count only in places.
+_MARKUP = (
+    r"[-+#=:_.)\\`*\[\]~$&<>|]"
+    r"(?:(?<![-+#=:_.)])|(?<=^[-+#=:])|(?<=\d[.)])(?= )|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))"
+)
 _MAY_BE_MARKUP = frozenset("\\`*[]~$&<>|_.)@")
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "1;32", "yellow": "1;33"}
 _STYLES |= {"blue": "1;34", "cyan": "1;36"}
@@ -31,7 +35,7 @@ def markdown(text: str) -> str:
     """Inline text, also for a table cell. What is between backticks is still shown as code."""
     if "`" not in text:
         return _prose(visible(text))
-    parts = re.split(r"(?<!`)`([^`]+)`(?!`)", visible(text))
+    parts = re.split(r"`(?<!``)([^`]+)`(?!`)", visible(text))
     return "".join(markdown_code(part) if n % 2 else _prose(part) for n, part in enumerate(parts))
 
 

@@ -64,10 +64,10 @@ def named_caller(example: Example) -> Named | None:
 @lru_cache(maxsize=1024)
 def _in_title(known: frozenset[str], title: str, is_own: bool) -> Named | None:
     text = title.lower()
-    actor = _ACTOR.search(text)
+    actor = _ACTOR.match(text)
     if actor and (roles := roles_in(known, [actor[1] or actor[2]])):
         return Named("anyone", title, roles.pop())
-    if _REQUIRES_SIGN_IN.search(text):
+    if _REQUIRES_SIGN_IN.match(text):
         return Named("anonymous", title, loosely=True)
     if is_own:  # the rest of an example's title is the outcome: "leaves the user signed in"
         circumstance = _CIRCUMSTANCE.search(text)

@@ -65,8 +65,8 @@ class _App(RailsApp):
 
             return read_action(self._code, route.controller or "", route.action or "", clients)
 
-        clients = self._workspace.vocabulary["http-clients"]
-        return self._once(("action", route.target, clients), compute) if route.target else None
+        clients, target = self._workspace.vocabulary["http-clients"], route.target
+        return self._once(("action", target, clients), compute) if target else None
 
     def model(self, name: str, scope: str = "") -> Model | None:
         def compute() -> Model | None:

@@ -110,7 +110,9 @@ class Code:
 
     def _skim(self, path: str, signs: tuple[str, ...]) -> tuple[bool, list[str]]:
         code = self.project.text(path)
-        return any(map(code.__contains__, signs)), _PARENT.findall(code)
+        if any(map(code.__contains__, signs)):
+            return True, []
+        return False, _PARENT.findall(code)
 
     def has_namespace(self, name: str) -> bool:
         tops = self.project.memo("load-paths", self._load_paths)

@@ -21,6 +21,9 @@ _BRANCHES = frozenset(
     {"if", "unless", "elsif", "if_modifier", "unless_modifier", "conditional", "case", "case_match"}
     | {"while", "until", "while_modifier", "until_modifier", "for"}
 )
+_WITHOUT_CALLS = frozenset(
+    {"simple_symbol", "hash_key_symbol", "string_content", "constant", "instance_variable"}
+)
 _DEFERRED = frozenset({"rescue", "lambda", "block", "do_block"})
 _ALWAYS_YIELD = frozenset(
     {"transaction", "with_lock", "tap", "then", "start", "timeout", "respond_to", "instrument"}
@@ -178,6 +181,8 @@ class Tracer:
         def visit(node: Node, always: bool) -> None:
             nonlocal may_have_left
             kind, field = node.type, node.child_by_field_name
+            if kind in _WITHOUT_CALLS:
+                return
             first = field("condition") or field("value") if kind in _BRANCHES else None
             if kind == "binary" and text(field("operator")) in ("&&", "||", "and", "or"):
                 first = field("left")
