@@ -1,6 +1,6 @@
 """Asks each rule about one document."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -24,10 +24,6 @@ class Ruling(NamedTuple):
     rule: Rule
     verdict: Verdict
     tests: Sequence[Test] = ()  # those that it counts for or against
-
-
-# A grade keeps a ruling for each rule and test; this skips the Python-level constructor.
-_new_ruling: Callable[[type[Ruling], tuple[Rule, Verdict, Sequence[Test]]], Ruling] = tuple.__new__
 
 
 def overrides(rule: Rule, method: str) -> bool:
@@ -69,16 +65,15 @@ def rule_on(
     document = layout.document
     for rule in rules:
         keep_passes = rule.slug in in_full
+        unwanted = () if keep_passes or keep_near_misses else _CLEAN
         with Blame(rule):
             for verdict in _on_document(rule, document, keep_passes):
                 keep(rule, verdict, ())
             for test in _tests_for(rule, layout):
                 verdict = _SILENCE
                 for verdict in rule.check_test(test) or ():
-                    if type(verdict) not in _CLEAN:
+                    if type(verdict) not in unwanted:
                         keep(rule, verdict, (test,))
-                    elif keep_passes or (keep_near_misses and getattr(verdict, "near_miss", False)):
-                        rulings.append(_new_ruling(Ruling, (rule, verdict, (test,))))
                 if keep_passes and verdict is _SILENCE:
                     keep(rule, verdict, (test,))
             if isinstance(document, TestFile):

@@ -24,33 +24,37 @@ def is_pinned_nearby(test: Test, gap: Gap) -> bool:
     # checks one part of a result, and leaves the rest to its group.
     by_input = says(phrase(test.title), _SELECTS)
     by_key = bool(test.title)
-    neighbours = (one for one in test.file.tests if one is not test and one.state == "runs")
-    for other in neighbours:
+    own = lineage(gap.collection)
+    spellings = {exact: _spelling(test, own, exact, by_key) for exact in (by_input, True)}
+    for other in _neighbours(test):
         checks = [check for check in other.assertions if not check.frame.root.everywhere]
         looped = [check for check in checks if not is_unconditional(check)]
         is_about_the_whole = other.group is test.group and gap.check.kind != "type"
         if not all(check.kind == "type" and is_about_the_whole for check in looped):
             continue
         exact = by_input or bool(looped)
-        wanted = _spelling(test, lineage(gap.collection), exact, by_key)
-        pinned = [links for check in checks if check not in looped for links in _pinned_by(check)]
+        wanted = spellings[exact]
+        sure = [check for check in checks if check not in looped]
+        pinned = [links for check in sure for links in _pinned_by(check)]
         pinned += map(lineage, opened_collections(other))
         if any(_spelling(other, links, exact, by_key) == wanted for links in pinned):
             return True
-        sized = (one.actual for one in checks if one not in looped and not _allows_nothing(one))
-        owners = (lineage(one) for one in sized if one and one.name == "len")
-        if len(wanted) > 1 and any(
-            _spelling(other, o, exact, by_key) == wanted[1:] for o in owners
-        ):
+        sized = (check.actual for check in sure if not _allows_nothing(check))
+        owners = (lineage(one) for one in sized if one and one.name == "len" and len(wanted) > 1)
+        if any(_spelling(other, links, exact, by_key) == wanted[1:] for links in owners):
             return True  # `len(graph)`, for `graph.nodes`
     return False
+
+
+def _neighbours(test: Test) -> Iterator[Test]:
+    return (one for one in test.file.tests if one is not test and one.state == "runs")
 
 
 def is_raised_nearby(test: Test, tried: Guard) -> bool:
     """Whether a test of the same group expects an error from the same calls."""
     wanted = _calls_through(test, {tried})
-    for other in test.file.tests if wanted else ():
-        if other.group is test.group and other is not test and other.state == "runs":
+    for other in _neighbours(test) if wanted else ():
+        if other.group is test.group:
             raising = {one for call in other.calls for one in call.guards if one.kind == "raises"}
             theirs = _calls_through(other, raising)
             if theirs[-1:] == wanted[-1:] and set(theirs).issuperset(wanted):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from speclint.model.rails import Route
 from speclint.readers.rails.inflector import Inflector
@@ -21,7 +22,6 @@ _MEMBER_ROUTES = ("member", (
 ))  # fmt: skip
 _WORD = re.compile(r"[\w/-]+")
 _NAME_START = re.compile("[_a-zA-Z]")
-_NEEDS_ESCAPING = re.compile(r"[^\w.~/:*()@!$&'+,;=?[\]-]+", re.ASCII)
 
 
 class UnknownRouteError(Exception):
@@ -166,7 +166,7 @@ class Mapper:
         tail = options.get("path") if isinstance(target, Symbol) else target
         if tail is None:
             tail = "" if canonical else _path_name(scope, target)
-        path = _normalize(_NEEDS_ESCAPING.sub(_escaped, f"{scope.path}/{tail}"))
+        path = _normalize(quote(f"{scope.path}/{tail}", safe="/:*()@!$&'+,;=?[]"))
         settings = {**scope.options, **options}
         path = path.removesuffix("(.:format)") + (
             ".:format" if settings.get("format") is True else ""
@@ -271,12 +271,6 @@ def _require_known(options: Options) -> None:
     for key in _SHAPING.intersection(options):
         if Unknown in map(type, as_list(options[key])):
             raise UnknownRouteError
-
-
-def _escaped(match: re.Match[str]) -> str:
-    from urllib.parse import quote
-
-    return quote(match[0])
 
 
 def _path_name(scope: Scope, action: str) -> str:
