@@ -1,6 +1,7 @@
 """Signs that a file which the skill lacks is another's, or is put in place later."""
 
 import re
+from collections.abc import Iterator
 
 from speclint import Mention, Skill, Span
 from speclint_rules.skill._wording import NOT_YET, words_around
@@ -35,6 +36,7 @@ _LOCAL_FILE = re.compile(
     r"|(?:^|[/_-])(?:log|memory|history|cache)\.(?:md|txt|json|csv)$"
     r"|\.(?:log|db|env|jsonl)$|(?:^|/)(?:dist|build|data|cache|outputs?|\.?venv|node_modules)/"
 )
+_TEMPLATE_MARK = re.compile(r"\.(?:template|tmpl|tpl|example|sample|j2)(?=\.\w+$|$)")
 _PACKED = re.compile(r"(?:installer\.\w+|\.(?:zip|tgz|tar\.gz|skill))$")  # it may hold the file
 _SHOWS_DATA = re.compile(r"\bcat +\S+\.json\b")
 
@@ -67,10 +69,17 @@ def may_come_later(mention: Mention, skill: Skill) -> bool:
         return True
     if _is_to_be_saved(mention, skill) or _is_unfinished(mention):
         return True
+    name = mention.path.rpartition("/")[2]
+    if any(_TEMPLATE_MARK.sub("", one).endswith(f"/{name}") for one in _templates(skill)):
+        return True
     if mention.base or mention.path.startswith("reference"):
         return False
     is_copied = _COPIES.search(skill.body.span.text) and skill.has_namesake(mention)
     return bool(is_copied) or any(map(_PACKED.search, skill.files))
+
+
+def _templates(skill: Skill) -> Iterator[str]:
+    return (f"/{one}" for one in skill.files if _TEMPLATE_MARK.search(one))
 
 
 def is_a_companions(mention: Mention, skill: Skill) -> bool:
@@ -109,7 +118,8 @@ def _is_unfinished(mention: Mention) -> bool:
 
 def is_a_model(skill: Skill) -> bool:
     """Whether the skill shows how to write one, so that its paths may stand for any."""
-    return skill.placement.kind == "template" or "examples" in skill.folder.split("/")[:-1]
+    *above, own = skill.folder.split("/")
+    return skill.placement.kind == "template" or own == "template" or "examples" in above
 
 
 def _is_to_be_saved(mention: Mention, skill: Skill) -> bool:

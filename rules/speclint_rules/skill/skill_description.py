@@ -1,4 +1,5 @@
 from speclint import Fail, NotApplicable, Rule, Skill, Verdicts
+from speclint_rules.skill._loading import if_loaded
 from speclint_rules.skill._values import comment_after
 
 _SPEC_LIMIT = 1024
@@ -47,10 +48,8 @@ class SkillDescription(Rule):
     slug = "skill-description"
     default = True
 
+    @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
-        if not skill.placement.is_loaded:
-            yield NotApplicable(skill.placement.reason)
-            return
         front_matter = skill.front_matter
         field = front_matter.fields.get("description")
         if front_matter.flaw:

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
 from speclint import MINIMUM_EVAL_CASES, EvalCase, Fail, NotApplicable, Rule, Skill, Verdicts
+from speclint_rules.skill._loading import if_loaded
 
 _WHOLE_SUITE = {"positive activation": 3, "negative activation": 2, "edge": 2}
 
@@ -52,10 +53,8 @@ class SkillEvalCoverage(Rule):
 
     slug = "skill-eval-coverage"
 
+    @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
-        if not skill.placement.is_loaded:
-            yield NotApplicable(skill.placement.reason)
-            return
         files = skill.evals
         if not files:
             yield Fail(

@@ -1,5 +1,6 @@
-from speclint import Fail, Field, NotApplicable, Rule, Skill, Verdicts
+from speclint import Fail, Field, Rule, Skill, Verdicts
 from speclint_rules.skill._hosts import known_keys
+from speclint_rules.skill._loading import if_loaded
 
 _BOOLEANS = ("true", "false", "yes", "no", "on", "off", "1", "0")
 _SWITCHES = ("disable-model-invocation", "user-invocable", "background")
@@ -56,10 +57,8 @@ class SkillFieldValue(Rule):
     slug = "skill-field-value"
     default = True
 
+    @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
-        if not skill.placement.is_loaded:
-            yield NotApplicable(skill.placement.reason)
-            return
         known = known_keys(skill)
         for key, field in skill.front_matter.fields.items():
             if key not in known or field.value is None:

@@ -1,4 +1,5 @@
-from speclint import Fail, NotApplicable, Rule, Skill, Verdicts
+from speclint import Fail, Rule, Skill, Verdicts
+from speclint_rules.skill._loading import if_loaded
 
 _WORDING = {
     "missing": (
@@ -70,10 +71,8 @@ class SkillFrontmatter(Rule):
     default = True
     severity = "error"
 
+    @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
-        if not skill.placement.is_loaded:
-            yield NotApplicable(skill.placement.reason)
-            return
         if flaw := skill.front_matter.flaw:
             message, remedy = _WORDING[flaw.kind]
             yield Fail(flaw.span, message.format(detail=flaw.detail), remedy)

@@ -2,6 +2,7 @@ import re
 from unicodedata import normalize
 
 from speclint import Fail, NotApplicable, Pass, Rule, Skill, Verdicts
+from speclint_rules.skill._loading import if_loaded
 
 _MAX_LENGTH = 64
 _ON_SHOW = frozenset({"examples", "static", "website"})
@@ -22,7 +23,8 @@ class SkillName(Rule):
     build output. A template's name, or a placeholder such as `{{name}}`, is left alone. The name
     may be left out, unless `[skills] hosts` holds `spec`: Claude Code and Codex then supply one.
     On the same terms it may differ from the folder by a prefix that a sibling has too, by starting
-    with its plugin's name, or in a skill below `examples/`, `static/` or `website/`.
+    with its plugin's name, or in a skill below `examples/`, `static/` or `website/`. So may that of
+    a plugin's skill whose text gives `/name` as its command.
 
     ## Why it matters
 
@@ -51,10 +53,8 @@ class SkillName(Rule):
     slug = "skill-name"
     default = True
 
+    @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
-        if not skill.placement.is_loaded:
-            yield NotApplicable(skill.placement.reason)
-            return
         if skill.front_matter.flaw:
             yield NotApplicable("the front matter cannot be read")
             return
@@ -104,6 +104,9 @@ def _why_it_may_differ(skill: Skill, name: str, folder: str) -> str:
     plugin = _PLUGIN.search(skill.folder)
     if plugin and f"{name}-".startswith(f"{plugin[1]}-"):
         return "it is named for its plugin"
+    command = rf"(?<![\w./-])/(?:[\w-]+:)?{re.escape(name)}(?![\w/-])"
+    if re.search(command, skill.body.span.text) and skill.is_in_plugin:
+        return "in a plugin the name sets the command, and its text gives that command"
     prefix = name.removesuffix(folder)
     if prefix == name or not prefix.endswith("-"):
         return ""

@@ -1,4 +1,5 @@
-from speclint import Fail, NotApplicable, Related, Rule, Skill, Verdicts
+from speclint import Fail, Related, Rule, Skill, Verdicts
+from speclint_rules.skill._loading import if_loaded
 from speclint_rules.skill._values import quoting
 
 
@@ -42,10 +43,8 @@ class SkillPortableYaml(Rule):
     default = True
     severity = "note"
 
+    @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
-        if not skill.placement.is_loaded:
-            yield NotApplicable(skill.placement.reason)
-            return
         front_matter = skill.front_matter
         for span in front_matter.repairs:
             key = span.source.line_span(span.line).text.partition(":")[0].strip()

@@ -2,6 +2,7 @@ import re
 from functools import lru_cache
 
 from speclint import Criteria, Fail, NotApplicable, Related, Rule, Sample, Skill, Unsure, Verdicts
+from speclint_rules.skill._loading import if_loaded
 
 _OCCASION = re.compile(
     r"\b(?:when(?:ever)?|trigger\w*|if (?:the user|you|asked)"
@@ -72,10 +73,8 @@ class SkillTriggerClarity(Rule):
         ),
     )
 
+    @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
-        if not skill.placement.is_loaded:
-            yield NotApplicable(skill.placement.reason)
-            return
         front_matter = skill.front_matter
         is_manual = front_matter.text("disable-model-invocation").lower() in (
             "true",

@@ -1,6 +1,7 @@
 import re
 
-from speclint import Fail, Field, NotApplicable, Rule, Skill, Span, Verdicts
+from speclint import Fail, Field, Rule, Skill, Span, Verdicts
+from speclint_rules.skill._loading import if_loaded
 from speclint_rules.skill._values import comment_after, quoting
 
 _REMARK = re.compile(r"\s+#\s*(?:TODO|FIXME|NOTE|XXX|noqa|yamllint)\b|\s{2,}# ")
@@ -46,10 +47,8 @@ class SkillTruncatedValue(Rule):
     slug = "skill-truncated-value"
     default = True
 
+    @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
-        if not skill.placement.is_loaded:
-            yield NotApplicable(skill.placement.reason)
-            return
         for key in ("name", "description", "when_to_use"):
             field = skill.front_matter.fields.get(key)
             comment = field and comment_after(field)

@@ -1,7 +1,8 @@
 import re
 
-from speclint import Edit, Fail, Fix, NotApplicable, Rule, Skill, Verdicts
+from speclint import Edit, Fail, Fix, Rule, Skill, Verdicts
 from speclint_rules.skill._hosts import ALL_KEYS, known_keys
+from speclint_rules.skill._loading import if_loaded
 
 # Words of their own, though a letter away from a key.
 _OTHER_WORDS = frozenset(
@@ -52,10 +53,8 @@ class SkillUnknownKey(Rule):
     slug = "skill-unknown-key"
     default = True
 
+    @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
-        if not skill.placement.is_loaded:
-            yield NotApplicable(skill.placement.reason)
-            return
         known = known_keys(skill)
         fields = skill.front_matter.fields
         unused = sorted(known - set(fields))

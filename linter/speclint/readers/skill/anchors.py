@@ -55,4 +55,4 @@ def _slug(title: str) -> str:
 
 
 def _words(anchor: str) -> str:
-    return re.sub(r"[\W_]", "", anchor)
+    return "".join(one for one in anchor if one.isalpha() or one.isdecimal())

@@ -9,7 +9,7 @@ from speclint.model.source import Source
 from speclint.readers.skill import bundled, mentions, places
 from speclint.readers.skill.always_on import is_always_on
 from speclint.readers.skill.links import Links
-from speclint.readers.skill.lookup import files_below
+from speclint.readers.skill.lookup import ancestors, files_below
 from speclint.readers.skill.placement import placement
 from speclint.readers.skill.siblings import siblings
 from speclint.readers.workspace import Workspace
@@ -31,6 +31,9 @@ class SkillSurroundings:
         return self._view.kind(places.join(skill.folder, ".git")) != "missing" or (
             not skill.folder and places.is_plugin("", self._view)
         )
+
+    def is_in_plugin(self, skill: Skill) -> bool:
+        return any(places.is_plugin(one, self._view) for one in ancestors(skill.folder))
 
     def placement(self, skill: Skill) -> Placement:
         return placement(skill.folder, self._view)
