@@ -22,6 +22,7 @@ FIXTURES = Path(__file__).parents[2] / "fixtures" / "smell"
         "try: weigh()\n    except KeyError, ValueError: pass",
         "try: weigh()\n    except* KeyError: pass",
         "kilos = (weigh().\n real)",
+        'def pack(é: Annotated[str, UNITS[kind](name="é")]) -> KINDS[0](1): pass',
     ],
 )
 def test_valid_python_of_any_version_is_read(read, statement):

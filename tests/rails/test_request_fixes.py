@@ -84,6 +84,15 @@ def test_a_stale_check_that_nothing_changed_is_an_error(project):
     ]
 
 
+def test_a_reload_that_runs_only_once_is_told_to_use_a_block(project):
+    body = 'expect { put "/a" }.not_to change(boat.reload, :name)'
+    project.write({**APP, PATH: SPEC.format(body)})
+    done = project.run("check", "--select", "reload-assertions", "--output-format", "json")
+    assert [one["help"] for one in done.json["findings"]] == [
+        "Give `change` a block, so that it reloads each time"
+    ]
+
+
 def test_a_cached_verdict_follows_the_schema(project):
     project.write({**APP, PATH: SPEC.format(WRITE + "expect(boat.draught).to eq(2)")})
     assert project.run("check", "--select", "eql-for-numerics").code == 1

@@ -8,6 +8,7 @@ from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_STEPS_PER_TEST
 from speclint.model.source import Extent, Span
 from speclint.model.steps import (
+    AnyStep,
     Assertion,
     Binding,
     BindingScope,
@@ -222,6 +223,8 @@ class Recorder:
             if not checks and calls:
                 raiser, after = at, []
                 is_action = not (isinstance(last := steps[-1], Binding) and last.scope == "local")
+            elif at is statements[-1][0] and any(_only_wraps_a_call(c, steps) for c in checks):
+                after = []
             elif raiser and (is_action or not calls):
                 # Behind an assignment, a check that makes a call may be what raises.
                 after += [c for c in checks if c.guards == guards and c.kind != "interaction"]
@@ -237,6 +240,14 @@ _MAY_RAISE = ("production", "unresolved", "framework")
 def _asks_its_value(check: Assertion) -> bool:
     """Such a matcher calls a method, which may be what sets a lazy value to work."""
     return check.kind in ("predicate", "presence") and bool(check.chain)
+
+
+def _only_wraps_a_call(check: Assertion, steps: Sequence[AnyStep]) -> bool:
+    """`assert shelf.take(3)` expects no value, so the call may be the one that is to raise."""
+    call = check.actual
+    if check.kind != "truthiness" or not isinstance(call, Call) or call not in steps:
+        return False
+    return call.callee == "production" and bool(call.args) and not call.name.endswith(("?", "]"))
 
 
 def _bound(function: Callable[[Handler], Value | None], handler: Handler) -> Run:

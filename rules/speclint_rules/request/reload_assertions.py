@@ -179,13 +179,16 @@ def _fault(
     if handover:
         message, hollow = f"`{what}` is read from the signed-in object in memory, so ", False
         cause = Related(handover.span.first_line(), "the request gets this very object")
+    help, title = f"Read `{holder}.reload` after the request", "Add `.reload`"
+    if re.match(r"change\(.*\.reload,", read.span.text):
+        help, title = "Give `change` a block, so that it reloads each time", "Use a block"
     return Fail(
         read.span.first_line(),
         message + ("this check cannot fail" if hollow else "it does not show what was saved"),
-        f"Read `{holder}.reload` after the request",
+        help,
         "not reloaded",
         [cause],
-        Fix("Add `.reload`", [edit]) if edit else None,
+        Fix(title, [edit]) if edit else None,
         "error" if hollow else None,
     )
 

@@ -77,9 +77,10 @@ def _never_negative(check: Assertion, size: Value, operator: str, bound: Value) 
 
 def _always_truthy(check: Assertion, actual: Value) -> str:
     form = actual.form
-    if form == "list" and actual.name == "tuple" and actual.args:
-        return "a tuple that is not empty is true"
+    # A helper may check what it is given, for the sake of its other callers.
     is_own = check.frame.kind == "body" or check.span.contains(actual.span)
+    if form == "list" and is_own and actual.name == "tuple" and actual.args:
+        return "a tuple that is not empty is true"
     if form == "template" and is_own and any(part.string for part in actual.args):
         return "a string with text in it is true"
     if form == "function" and actual.name != "block":

@@ -11,6 +11,8 @@ from ._words import phrase, says
 _NAMES_THE_ERROR = r"(?:\bas|=>) \w+"
 _RAISES_AGAIN = r"(?m)^\s*raise\b"
 _RETURNS = r"(?m)^\s*return$"
+# Such a `try` only finds out what is installed.
+_ONLY_IMPORTS = r"(?:try:)?(?:\s*+(?:import|from|require|#)[^\n]*+)+\s*"
 _CATCHES_ALL = r"\b(?:(?:Base)?Exception|StandardError)\b|rescue\s*=>"
 _CHECKS = r"verify|check|ensure|should|must|wont|refute|fail\w*|flunk"
 _PROMISES_AN_ERROR = r"rais\w+|throws?|errors?|exceptions?|fail\w*|invalid|reject\w*|refus\w+"
@@ -53,6 +55,8 @@ def expects_the_error(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool
     if re.search(_RETURNS, _tried_code(gap.guard)):
         return False  # it leaves on purpose if nothing is raised
     clause = gap.guard.span.first_line().text
+    if re.fullmatch(_ONLY_IMPORTS, _tried_code(gap.guard)):
+        return False
     if not re.search(_NAMES_THE_ERROR, clause):  # it steps past the error, to check what is left
         return not is_raised_nearby(test, tried)
     title = phrase(f"{test.title} {test.docstring}")

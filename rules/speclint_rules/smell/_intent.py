@@ -7,7 +7,8 @@ from speclint import Assertion, Binding, Call, DeadCheck, Exit, Test, Value
 from speclint_rules.smell._lineage import is_constructor
 
 NOT_RAISING = (
-    r"(?i)(not|n'?t|never|no longer|without|used to|would|no|formerly)( [a-z]+){0,2} "
+    r"(?i)(n['’ ]t|\b((does|do|did|wo|would|should|must|is|ca)nt|(can)?not|never|no longer|without"
+    r"|used to|would|no|formerly))( [a-z]+){0,2} "
     r"(rais|error|exception|crash|fail|throw|blow|explod|break|segfault|hang|complain|warn|deadlock)"
     r"|smoke"
     r"|(not|n'?t) care (about|what)"
@@ -25,6 +26,8 @@ _FOR_THE_RUNNER = (
     r"|(intentionally|deliberately|purposely) (left )?(empty|blank)|empty on purpose"
 )
 _SAMPLE_FOLDER = r"\b(tests?|testing|spec)/(.*/)?(example|sample|fixture)s?(_\w+)?/"
+_A_FAILURE = r"Assertion|failureException"
+_COMMON_ASSERTION = r"^assert\b|\bexpect\b|\.assert_|assert_?(?i:not|equal|true|false|is|in|nil)"
 _TRANSCRIPT = r">>> |In \[\d+\]:"
 _FRAMEWORK_BASE = re.compile(r"(TestCase|::Test|IntegrationTest|object)$")
 
@@ -66,6 +69,8 @@ def is_meant_to_be_dropped(test: Test, check: DeadCheck) -> bool:
     written = span.source.line_span(span.line, span.end_line).text
     if check.reason == "after-raise":
         return re.search(_TRIPWIRE, written) is not None
+    if check.reason == "swallowed":
+        return _is_expected_to_fail(test, check)
     if check.reason != "discarded":
         return False
     if re.search(_SILENCED, written):
@@ -75,6 +80,17 @@ def is_meant_to_be_dropped(test: Test, check: DeadCheck) -> bool:
     failures = (step for step in test.steps if isinstance(step, Assertion | Exit))
     helpers = set(value.frame.chain()) - set(check.frame.chain())
     return any(not helpers.isdisjoint(step.frame.chain()) for step in failures)
+
+
+def _is_expected_to_fail(test: Test, check: DeadCheck) -> bool:
+    """The test fails if the check passes, or it calls a project's assertion for its effects."""
+    tried = next((guard for guard in reversed(check.guards) if guard.kind == "try"), None)
+    later = [one for one in test.assertions if one.order > check.order]
+    if any(one.kind == "failure" and one.guards[-1:] == (tried,) for one in later):
+        return True
+    names_a_failure = check.cause and re.search(_A_FAILURE, check.cause.text)
+    is_projects = not re.search(_COMMON_ASSERTION, check.span.text)
+    return bool(names_a_failure and is_projects and later) and later[0].kind == "interaction"
 
 
 def is_scratch(unread: Sequence[Binding]) -> bool:
@@ -99,8 +115,13 @@ def why_empty(test: Test) -> str:
         return "to have its docstring run"
     header = test.group.header.first_line().text if test.group else ""
     bases = re.findall(r"[A-Za-z][\w.:]*\w", header)[2:] if header.startswith("class ") else []
-    if "def " in test.header.text and not all(map(_FRAMEWORK_BASE.search, bases)):
+    if "def " not in test.header.text:
+        return ""
+    has_mixin = test.group and any(one.text.startswith("include ") for one in test.group.opaque)
+    if not all(map(_FRAMEWORK_BASE.search, bases)) or (has_mixin and notes(test).strip()):
         return "to switch off an inherited test"
+    if re.search(rf"[(,=] ?{re.escape(test.title)}[,)]", test.file.source.text):
+        return "as a function for other tests to hand over"
     return ""
 
 

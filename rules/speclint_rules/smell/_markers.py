@@ -2,22 +2,28 @@
 
 import re
 
-from speclint import Assertion, Test, Value, same
+from speclint import Assertion, Call, Test, Value, settled, truth
 from speclint_rules.smell._intent import NOT_RAISING, notes, says_not_raising
 
 _GOT_HERE = rf"{NOT_RAISING}|(get|got|reach\w*) (here|this)|no assert|nothing to assert"
+_FINISHED = rf"{_GOT_HERE}|^.(it )?(finished|completed|survived)\b"
 _ABOUT_HOOKS = r"(?i)tester|set_?up|tear_?down|life_?cycle"
 
 
 def ends_a_smoke_test(test: Test, check: Assertion) -> bool:
     """An `assert True` that stands for "it got here", if the test says so or can fail earlier."""
-    if check.kind != "truthiness" or check.actual is None or check.actual.literal is not True:
+    actual = check.actual
+    if check.kind != "truthiness" or actual is None:
+        return False
+    is_text = actual.name == "string" and check.message is None
+    is_said = is_text and re.search(_FINISHED, actual.span.text) is not None
+    if actual.literal is not True and not is_said:
         return False
     if not any(call.callee == "production" and call.in_body for call in test.calls):
         return False
     said = f"{notes(test)} {check.message.string if check.message else ''}"
     can_fail = any(one.kind == "failure" for one in test.assertions)
-    return can_fail or says_not_raising(test) or re.search(_GOT_HERE, said) is not None
+    return is_said or can_fail or says_not_raising(test) or re.search(_GOT_HERE, said) is not None
 
 
 def stands_in(test: Test) -> bool:
@@ -41,11 +47,24 @@ def marks_progress(test: Test, value: Value) -> bool:
 
 
 def must_fail(check: Assertion) -> bool:
-    """Two literals that differ are a way to fail on purpose."""
-    sides = (check.actual, *check.expected)
-    if check.kind not in ("equality", "identity") or any(s and s.form != "literal" for s in sides):
+    """As it is read. So it fails on purpose, or code that is not followed changes a value."""
+    if check.actual is None or check.each:
         return False
-    return len(sides) == 2 and same(*sides) == check.negated
+    actual, *expected = map(_answer, (check.actual, *check.expected))
+    if check.kind == "truthiness":
+        return truth(actual) == check.negated
+    if check.kind not in ("equality", "identity") or len(expected) != 1:
+        return False
+    forms = {actual.form, expected[0].form}
+    if forms == {"literal"}:
+        return (actual.literal == expected[0].literal) == check.negated
+    is_data = forms <= {"literal", "list", "mapping"}
+    return is_data and not check.negated and len(actual.args) != len(expected[0].args)
+
+
+def _answer(value: Value) -> Value:
+    stub = value.stub if isinstance(value, Call) else None
+    return settled(stub.returns[0] if stub and len(stub.returns) == 1 else value)
 
 
 def guards_a_helper(test: Test, check: Assertion) -> bool:
@@ -57,7 +76,7 @@ def guards_a_helper(test: Test, check: Assertion) -> bool:
     if is_given:
         return does_more or len(test.assertions) > 1
     takes_any = "*" in check.frame.span.text.partition(")")[0]  # `kwargs` is made in the helper
-    return takes_any and any(one.frame is not check.frame for one in test.assertions)
+    return takes_any and len(test.assertions) > 1
 
 
 def guards_a_subclass(test: Test, sides: tuple[Value, ...]) -> bool:
@@ -80,6 +99,8 @@ def states_a_precondition(test: Test, check: Assertion) -> bool:
         return False
     if any(part.frame.kind == "definition" for one in check.expected for part in one.parts()):
         return len(test.assertions) > 1  # it ties the test's figures to a constant of the file
+    if check.kind == "ordering" and named.issuperset((check.actual, *check.expected)):
+        return not all(map(_is_made_up, test.assertions))  # it says how two inputs relate
     ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)
     if (ran or check.actual.form != "operator") and named.isdisjoint(check.actual.parts()):
         return False

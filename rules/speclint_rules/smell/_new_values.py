@@ -33,9 +33,17 @@ def is_own_value(test: Test, write: Write) -> bool:
         return False
     if is_fake(value):
         return True
-    switches_off = value.literal is False and write.step.in_body and bool(write.key)
+    switches_off = value.literal is False and write.step.in_body and _may_start_on(test, write)
     is_stated = value.origin == "literal" and (switches_off or not _is_blank(value))
     return is_stated and _is_a_setting(test, write)
+
+
+def _may_start_on(test: Test, write: Write) -> bool:
+    """What tests switch on, and production code does not, starts off. So false is a reset."""
+    if not write.key:
+        return False
+    is_switched_on = re.search(rf"\.{re.escape(write.key)} = [tT]rue", test.file.source.text)
+    return not is_switched_on or test.file.facts(ProductionCode).gives(write.key, "true")
 
 
 def may_be_the_default(test: Test, write: Write) -> bool:

@@ -36,6 +36,8 @@ def stubbed_action(test: Test) -> Fail | None:
         if any(guard.kind == "callback" for guard in call.guards):
             continue
         stub = call.stub
+        if call.span.path.endswith(".py") and not call.span.text.endswith(")"):
+            continue  # it only reads an attribute
         if _is_inside_real_block(test, call) or (stub and _may_miss_the_stub(test, call, stub)):
             continue
         if stub and stub.frame.kind == "helper" and stub.span.path != call.span.path:

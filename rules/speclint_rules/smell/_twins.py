@@ -10,6 +10,7 @@ from ._steps import body_of, values_in
 _NAMES_AND_LAYOUT = b"abcdefghijklmnopqrstuvwxyz_0123456789 \t\n\\'\",;{}()"
 _OWN_NAME = re.compile(
     rb"request\.node|_testMethodName|self\.id\(|example\.(?:desc|full_|meta)|current_example"
+    rb"|\bsuper\b(?!\(\)\.)|__method__"
 )
 _OWN_APP = re.compile(rb"\(:app\)|def app\b")  # Rack::Test sends its requests there
 _DECORATOR = re.compile(rb"@[\w.]+")  # their order counts

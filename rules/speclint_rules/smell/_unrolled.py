@@ -92,4 +92,11 @@ def _value(value: Value | None, numbers: dict[Value, int]) -> object:
         raise _LossyError  # the steps do not show where the block ends
     made_from = [_value(part, numbers) for part in (value.receiver, block, *value.args)]
     keywords = [(key, _value(part, numbers)) for key, part in value.keywords.items()]
-    return value.form, value.name, value.literal, made_from, keywords
+    is_lambda = value.form == "function" and value.name == "lambda"  # its parameters count
+    return (
+        value.form,
+        value.span.tokens if is_lambda else value.name,
+        value.literal,
+        made_from,
+        keywords,
+    )

@@ -46,8 +46,8 @@ class ConditionalLogic(Rule):
 
     Any other path without a check is undecided. So are a loop over fixtures or settings, a loop
     that only forbids something or that acts on each item, a loop in a smoke test, a handler in
-    a test that allows the code to succeed, and one that only steps past an error which the test
-    beside it expects.
+    a test that allows the code to succeed, one around a bare import, and one that only steps past
+    an error which the test beside it expects.
 
     ## Why it matters
 

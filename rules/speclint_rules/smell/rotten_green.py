@@ -35,6 +35,7 @@ _RUNS_CODE = r"compile|import|require|load|exec|eval|run|call|output|open|system
 _ONLY_WORKS = re.compile(
     r"\b(?:renders|returns)(?: successfully| ok| fine| cleanly| immediately| early)?$"
 )
+_AS_A_NOUN = r"\b(?:follow\w*|handl\w+|allows|accepts|the|of|with|without|for|on|no|many) \w+"
 _GIVES_A_RESULT = r"(?:\A|\n)\s*return [\"'{]"
 _SMOKE_TEST = "Is running without an error all that this test claims?"
 _ADD_A_CHECK = "Assert the outcome, or say in the title that not raising is the point"
@@ -179,7 +180,7 @@ def _is_run_for_its_effects(test: Test, dead: DeadCheck) -> bool:
 def _promised_outcome(test: Test) -> str:
     """The verb of a title that says what comes out. To render, and no more, is not to raise."""
     title = re.sub(r"should (\w+)", r"\1s", test.title.replace("_", " ").lower())
-    words = _ONLY_WORKS.sub("", title).split()
+    words = re.sub(_AS_A_NOUN, "", _ONLY_WORKS.sub("", title)).split()
     return next((word for word in words if word in test.file.vocabulary["outcome-verbs"]), "")
 
 

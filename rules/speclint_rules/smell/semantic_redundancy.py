@@ -17,6 +17,7 @@ from speclint import (
 from ._twins import is_comparable, twins_in
 from ._words import phrase, says
 
+_SPELLINGS = r"syntax|do end|braces|paren\w*|(?:single|double) quot\w+|hash rockets?"
 _REPEATS = r"again|twice|second (?:time|run)"
 _CHECKS_ISOLATION = (
     r"(?:test|example|fixture) isolation|(?:between|across) (?:tests|examples)"
@@ -90,7 +91,7 @@ class SemanticRedundancy(SuiteRule):
     def check_file(self, file: TestFile) -> Verdicts:
         for first, *copies in twins_in(file):
             for copy in copies:
-                if _repeats_on_purpose(first, copy):
+                if _repeats_on_purpose(first, copy) or _tries_a_spelling(first, copy):
                     yield Pass(f"`{copy.name}` repeats a test on purpose", near_miss=True)
                     continue
                 message, help = _wording(copy, first, f"line {first.line}")
@@ -141,3 +142,10 @@ def _repeats_on_purpose(first: Test | TestSummary, copy: Test | TestSummary) -> 
     """Whether the copy is there to show that the first run left nothing behind."""
     is_rerun = says(phrase(copy.title), _REPEATS) and not says(phrase(first.title), _REPEATS)
     return is_rerun or says(phrase(copy.name), _CHECKS_ISOLATION)
+
+
+def _tries_a_spelling(first: Test, copy: Test) -> bool:
+    """Whether the two are written in different ways, and their titles say that this is why."""
+    if first.body is None or copy.body is None or first.body.text.split() == copy.body.text.split():
+        return False
+    return says(phrase(f"{first.title} {copy.title}"), _SPELLINGS)

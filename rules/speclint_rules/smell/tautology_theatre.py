@@ -31,6 +31,7 @@ from speclint_rules.smell._steps import is_entered
 _COMPARES = frozenset(
     "equality identity truthiness presence type shape containment pattern ordering".split()
 )
+_ONLY_COMPARE = ("numpy", "pandas", "torch", "nose", "unittest", "sqlalchemy", "xarray")
 _OF_EACH = r"\ball\(\[?\s*\S+\s+for "
 _A_RESULT = r"res|expect|actual|out|got|want|value|data"
 _ABOUT_IDENTITY = r"(?i)eq(ual|l|\b|_)|hash|compar|ident|same|self|reflex|memo|cach|[=<]=|ordering"
@@ -135,7 +136,7 @@ def _fault(test: Test, check: Assertion) -> Fail | None:
         return _compared_with_itself(test, check, actual)
     if actual.origin not in ("literal", "double"):
         return None
-    if states_a_precondition(test, check):
+    if states_a_precondition(test, check) or must_fail(check):
         return None
     if isinstance(actual, Call) and actual.stub:
         return echoed_stub(test, check)
@@ -147,6 +148,8 @@ def _compared_with_itself(test: Test, check: Assertion, value: Value) -> Fail | 
         return None
     if any(guard.kind == "raises" for guard in check.guards):
         return None  # it only marks the value as used
+    if value.origin != "literal" and _is_a_library_function(check):
+        return None
     # Beside other checks, it states a precondition or exercises the class's own `==`.
     is_object = is_constructor(value)
     if is_entered(test, value):
@@ -163,6 +166,15 @@ def _compared_with_itself(test: Test, check: Assertion, value: Value) -> Fail | 
     ):
         message = "An assignment is worth its right side, so this compares a value with itself"
     return Fail(check.span.first_line(), message, "Compare it with a value that the test states")
+
+
+def _is_a_library_function(check: Assertion) -> bool:
+    """One that is known only by its name may well work each side out, and vet it."""
+    module = check.chain[0].receiver if check.chain else None
+    is_python = check.span.path.endswith(".py")
+    if not is_python or module is None or module.form != "constant":
+        return False
+    return module.name.partition(".")[0] not in _ONLY_COMPARE
 
 
 def _may_try_its_own_equality(test: Test, check: Assertion, value: Value) -> bool:
@@ -188,9 +200,11 @@ def _made_up(test: Test, check: Assertion, sides: tuple[Value, ...]) -> Fail | N
     is_returned = sides[0].frame.kind == "helper" and sides[0].frame is not check.frame
     home = sides[0].frame
     is_imported = home.kind == "definition" and home.source is not check.frame.source
-    if is_returned or is_imported or must_fail(check) or guards_a_subclass(test, sides):
+    if is_returned or is_imported or guards_a_subclass(test, sides):
         return None
-    if guards_a_helper(test, check) or marks_progress(test, sides[0]) or stands_in(test):
+    if guards_a_helper(test, check) or stands_in(test):
+        return None
+    if any(marks_progress(test, side) for side in sides):
         return None
     if ends_a_smoke_test(test, check) or watches_its_hooks(test, check, sides[0]):
         return None

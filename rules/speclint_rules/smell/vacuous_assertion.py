@@ -23,6 +23,7 @@ from ._words import phrase, says
 
 _BUILDS = (
     r"can (?:be )?(?:creat|buil|init|instantiat)\w+|(?:initiali[sz]|instantiat)\w+ (?:with|from)"
+    r"|(?:initiali[sz]|instantiat)es .* (?:when|with|without|given)"
 )
 _EXCUSED = r"#.*(?:noqa:.*(?:B017|PT011)|rubocop:disable.*UnspecifiedException)"
 _LEFT_OPEN = (
@@ -226,4 +227,5 @@ def _is_meant_as_expected(note: Value, actual: Value, check: Assertion) -> bool:
     if actual.form in ("call", "attribute", "operator") and is_boolean(actual):
         return False
     is_data = note.form in ("list", "mapping") or note.name in ("integer", "float")
-    return is_data and note.origin == "literal" and check.span.contains(note.span)
+    is_written_out = all(check.span.contains(one.span) for one in (note, *note.args))
+    return is_data and note.origin == "literal" and is_written_out

@@ -120,6 +120,9 @@ def _could_be_mock(value: Value) -> bool:
 def read_attribute(t: Tracer, at: Extent, mock: Value, name: str) -> Value:
     value = Value("attribute", _attribute_origin(t, mock, name), at, t.context, name, None, mock)
     stub = t.stubs.get(_path(value)) if name != "return_value" else None
+    if stub and stub.guards != t.context.guards[: len(stub.guards)]:
+        value.origin = "unknown"  # it shows whether the code that sets it has run
+        return value
     given = stub.returns[0] if stub and stub.returns else None
     if given is not None and given.origin == "production":
         return given

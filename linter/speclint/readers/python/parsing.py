@@ -53,6 +53,8 @@ def parse(source: Source) -> Parsed:
     root = _tree(data)
     if root.has_error and not (joined := _tree(_joined(data))).has_error:
         root = joined
+    if root.has_error and (plain := _without_annotations(data, syntax.damage(source, root))):
+        data, root = plain, _tree(plain)
     if not root.has_error:
         return Parsed(source, root, [], {})
     return _salvaged(source, data, root)
@@ -100,6 +102,27 @@ def _joined(data: bytes) -> bytes:
             depth -= 1
         elif depth > 0 and first in b"#\n":
             masked[token.start() : token.end()] = b" " * len(token[0])
+    return bytes(masked)
+
+
+def _without_annotations(data: bytes, damage: list[Span]) -> bytes | None:
+    """Python takes any expression for an annotation; the grammar, only what looks like a type."""
+    import ast
+    import warnings
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.parse(data.decode())
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    masked, starts = bytearray(data), Source("", data).line_starts
+    damaged = {line for span in damage for line in range(span.line, span.end_line + 1)}
+    for node in ast.walk(module):
+        if note := getattr(node, "annotation", None) or getattr(node, "returns", None):
+            start = starts[note.lineno - 1] + note.col_offset
+            end = starts[note.end_lineno - 1] + note.end_col_offset
+            if not damaged.isdisjoint(range(note.lineno, note.end_lineno + 1)):
+                masked[start:end] = b"_".ljust(end - start)
     return bytes(masked)
 
 

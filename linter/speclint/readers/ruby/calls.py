@@ -229,7 +229,8 @@ def _follow(
             len(receiver.args) == 2 * len(receiver.keywords) and "**" not in receiver.keywords
         )
         default = args[1] if len(args) > 1 else t.nil(at) if name == "[]" else None
-        return receiver.keywords.get(args[0].string) or (default if is_complete else None)
+        item = receiver.keywords.get(args[0].string) or (default if is_complete else None)
+        return item and t.changed.get(item, item)
     return None
 
 

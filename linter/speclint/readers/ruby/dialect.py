@@ -22,6 +22,7 @@ from speclint.readers.ruby import (
 from speclint.readers.ruby.arguments import arguments
 from speclint.readers.ruby.discards import discard
 from speclint.readers.ruby.outline import Code
+from speclint.readers.ruby.outliner import HOOK_METHODS
 from speclint.readers.ruby.scopes import Member
 from speclint.readers.ruby.tracer import BareHandler, Closure, Dialect, Handler, Tracer
 
@@ -179,7 +180,7 @@ def _super(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -
             return lets.implicit_subject(t, node)
         if called in t.dialect.bare and called != name:
             return t.dialect.bare[called](t, node, called, given, block)
-        callee: Callee = "framework" if called in ("setup", "teardown") else "unresolved"
+        callee: Callee = "framework" if called in HOOK_METHODS else "unresolved"
         return calls.record(t, node, called, None, *arguments(t, given, block), callee, "unknown")
     if overridden.code.alias_of:
         return lets.let_value(t, overridden, node)

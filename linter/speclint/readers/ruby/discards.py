@@ -19,6 +19,8 @@ _PURE_QUESTIONS = frozenset(
 )
 _READS_LAST_MATCH = r"\$[~&\d]|last_match|\(\?<\w"
 _SAYS_WAIT = r"(?i)#.*\bwait|\bsleep\b|\bwait:"
+# Such a method acts, and its question mark says only that it may find nothing to do.
+_COMMAND = r"(?:add|create|delete|drop|remove)(?:_(?:table|view|index|column|\w+_table))?\?"
 _EXCEPTION = r"(Error|Exception|Assertion)$"
 
 
@@ -121,6 +123,8 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
         return None
     if name in _PURE_QUESTIONS and value.frame is found.context.frame and value.args:
         return "discarded"
+    if found.context.frame.root.kind == "after" or re.match(_COMMAND, name):
+        return None
     # A helper or an unknown name may assert, or act.
     may_act = value.frame is not found.context.frame and value.frame.name[-1:] != "?"
     acts_later = any(isinstance(s, Call) and s.name[-1] != "?" and s.in_body for s in later)

@@ -40,6 +40,7 @@ _MAKES_RECORD = _words(
 )
 _READS_FILE = _words("read binread readlines load_file safe_load_file open foreach")
 _CALLS_SEARCHED = 200
+_DEEPEST_ITEM = 4
 _KEEPS_RECORD = _words("reload tap itself")
 
 
@@ -83,12 +84,19 @@ def has_escaped(t: Tracer, collection: Value) -> bool:
     for call in t.trace.calls[-_CALLS_SEARCHED:]:
         if call.callee != "builtin":
             for one in (*call.args, *call.keywords.values()) if call.keywords else call.args:
-                if one is collection or collection in one.args:
+                if one is collection or (one.args and _holds(one, collection)):
                     return True
     # One that starts empty is there to be filled, perhaps by code that is not followed.
     stubbed = (value for double in t.trace.doubles for value in double.returns)
     is_collector = not collection.args and collection.frame.kind != "helper"
     return is_collector or collection in stubbed or len(t.trace.calls) > _CALLS_SEARCHED
+
+
+def _holds(holder: Value, item: Value, depth: int = _DEEPEST_ITEM) -> bool:
+    if item in holder.args:
+        return True
+    is_searched = depth and holder.form in ("list", "mapping")
+    return bool(is_searched) and any(_holds(one, item, depth - 1) for one in holder.args)
 
 
 def _is_list_item(receiver: Value, name: str) -> bool:

@@ -31,7 +31,10 @@ _HOOKS: dict[str, FrameKind] = {
     "around": "around",
 }
 _HOOK_SCOPES = {"all", "context", "once", "suite", "each", "example"}
-_HOOK_METHODS: dict[str, FrameKind] = {"setup": "before", "teardown": "after"}
+HOOK_METHODS: dict[str, FrameKind] = {
+    **dict.fromkeys(("before_setup", "setup", "after_setup"), "before"),
+    **dict.fromkeys(("before_teardown", "teardown", "after_teardown"), "after"),
+}
 _MATCHER_MAKERS = {"define", "matcher", "alias_matcher", "define_negated_matcher"}
 _LOOP = re.compile(r"each|map$|times$|upto$|downto$|with_index$|product$|zip$|step$")
 _INLINE_INCLUSIONS = ("include_examples", "include_context")
@@ -162,8 +165,8 @@ class _Outliner:
             self.example(Example(code, code.span.first_line(), {}, False), outline)
         else:
             outline.items.append(code)
-            if self.minitest and name in _HOOK_METHODS:
-                outline.items.append(Code(_HOOK_METHODS[name], name, self.file, None, code.span))
+            if self.minitest and name in HOOK_METHODS:
+                outline.items.append(Code(HOOK_METHODS[name], name, self.file, None, code.span))
 
     def example(self, example: Example, outline: Outline) -> None:
         self.file.holds_tests = True
@@ -239,7 +242,7 @@ class _Outliner:
                 if not in_group:
                     self.file.shared[title] = group
             self.fill(group, block, True)
-        elif name in _HOOKS and (block or name in _HOOK_METHODS):
+        elif name in _HOOKS and (block or name in HOOK_METHODS):
             self.hook(node, name, arguments, block, outline)
         elif first and name in ("include", "prepend"):
             filters = metadata_in(parsed, arguments[1:])

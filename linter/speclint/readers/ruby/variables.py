@@ -91,7 +91,10 @@ def assign(t: Tracer, target: Node, value: Value, at: Node) -> None:
     target_type = target.type
     if target_type.endswith("_variable"):
         name = t.text(target)
-        t.instance_variables[name] = _merged(t, t.instance_variables.get(name), value, at)
+        old = t.instance_variables.get(name)
+        if old is None and value.form == "literal" and t.context.guards:
+            old = t.nil(at)  # a flag, which shows whether this code ran
+        t.instance_variables[name] = _merged(t, old, value, at)
         scope: BindingScope = (
             "global" if name[0] == "$" else "shared" if name[1] == "@" else "instance"
         )
