@@ -223,7 +223,7 @@ class Recorder:
             if not checks and calls:
                 raiser, after = at, []
                 is_action = not (isinstance(last := steps[-1], Binding) and last.scope == "local")
-            elif at is statements[-1][0] and any(_only_wraps_a_call(c, steps) for c in checks):
+            elif at is statements[-1][0] and any(_may_be_the_raiser(c, steps) for c in checks):
                 after = []
             elif raiser and (is_action or not calls):
                 # Behind an assignment, a check that makes a call may be what raises.
@@ -242,7 +242,7 @@ def _asks_its_value(check: Assertion) -> bool:
     return check.kind in ("predicate", "presence") and bool(check.chain)
 
 
-def _only_wraps_a_call(check: Assertion, steps: Sequence[AnyStep]) -> bool:
+def _may_be_the_raiser(check: Assertion, steps: Sequence[AnyStep]) -> bool:
     """`assert shelf.take(3)` expects no value, so the call may be the one that is to raise."""
     call = check.actual
     if check.kind != "truthiness" or not isinstance(call, Call) or call not in steps:

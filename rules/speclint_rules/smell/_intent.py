@@ -52,6 +52,8 @@ def may_raise_on_failure(test: Test) -> bool:
         return True
     if any(isinstance(step, Exit) and step.kind == "raise" for step in test.steps):
         return True
+    if calls and calls[-1].args and any(calls[-1].receiver in one.args for one in calls):
+        return True  # it ends by using what it handed over, which fails if nothing was done to it
     given = (arg.string or "" for call in calls for arg in call.args)
     return any(re.search(_RAISES_ON_FAILURE, call.name) for call in calls) or any(
         "assert " in text for text in given
@@ -70,10 +72,10 @@ def is_meant_to_be_dropped(test: Test, check: DeadCheck) -> bool:
     if check.reason == "after-raise":
         return re.search(_TRIPWIRE, written) is not None
     if check.reason == "swallowed":
-        return _is_expected_to_fail(test, check)
+        return check.frame.root.kind == "before" or _is_expected_to_fail(test, check)
     if check.reason != "discarded":
         return False
-    if re.search(_SILENCED, written):
+    if test.purpose == "benchmark" or re.search(_SILENCED, written):
         return True
     if value is None or is_loose_matcher(value) or value.frame is check.frame:
         return False

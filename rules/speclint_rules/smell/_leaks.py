@@ -90,6 +90,8 @@ def is_own_doing(test: Test, write: Write) -> bool:
 def _is_the_tests_own_class(test: Test, write: Write) -> bool:
     """A class that the file defines, and that every test which names it sets up for itself."""
     name = re.split(r"\.|::", write.holder)[0]
+    if re.search(rf"\bclass {re.escape(name)}\b", write.step.frame.span.text):
+        return True
     file, key = test.file, ("defines the class", name)
     if key not in file.memo:
         defined = re.search(rf"\b(?:class|module) {re.escape(name)}\b", file.source.text)

@@ -15,7 +15,7 @@ from ._neighbours import is_pinned_nearby, opened_collections
 
 _QUERIES = frozenset(
     """all where filter order pluck find find_by find_each includes joins unscoped exclude
-    order_by query""".split()
+    order_by query groupby iterrows itertuples""".split()
 )
 _PICKS = frozenset("except slice without values_at fetch pop take drop".split())
 _NEVER_EMPTY = frozenset("split splitlines each_line chars bytes iterdir".split())

@@ -27,10 +27,11 @@ def ends_a_smoke_test(test: Test, check: Assertion) -> bool:
 
 
 def stands_in(test: Test) -> bool:
-    """The test that a file defines in place of those that cannot run on this machine."""
+    """A test in place of those that cannot run on this machine, or of an inherited one."""
     opening = test.span.source.line_span(test.group.header.line).text if test.group else ""
     is_conditional = opening.lstrip().startswith(("els", "if ", "unless "))
-    return is_conditional and not any(call.in_body for call in test.calls)
+    is_override = "inherit" in notes(test) and test.header.text.startswith("def ")
+    return (is_conditional or is_override) and not any(call.in_body for call in test.calls)
 
 
 def marks_progress(test: Test, value: Value) -> bool:
@@ -75,8 +76,10 @@ def guards_a_helper(test: Test, check: Assertion) -> bool:
         return False
     if is_given:
         return does_more or len(test.assertions) > 1
-    takes_any = "*" in check.frame.span.text.partition(")")[0]  # `kwargs` is made in the helper
-    return takes_any and len(test.assertions) > 1
+    # A default, `*args` and `**kwargs` are made in the helper.
+    signature = check.frame.span.text.partition(")")[0]
+    is_taken = "*" in signature or check.actual_span.text in re.findall(r"(\w+) ?[=:]", signature)
+    return is_taken and len(test.assertions) > 1
 
 
 def guards_a_subclass(test: Test, sides: tuple[Value, ...]) -> bool:
@@ -99,6 +102,13 @@ def states_a_precondition(test: Test, check: Assertion) -> bool:
         return False
     if any(part.frame.kind == "definition" for one in check.expected for part in one.parts()):
         return len(test.assertions) > 1  # it ties the test's figures to a constant of the file
+    stub = check.actual.stub if isinstance(check.actual, Call) else None
+    if stub and (
+        stub.frame.kind == "let" or not stub.in_body
+    ):  # it recalls the setup, for the check after it
+        after = [one for one in test.assertions if one.order > check.order]
+        if any(one.actual and one.actual.origin == "production" for one in after):
+            return True
     if check.kind == "ordering" and named.issuperset((check.actual, *check.expected)):
         return not all(map(_is_made_up, test.assertions))  # it says how two inputs relate
     ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)

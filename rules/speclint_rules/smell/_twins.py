@@ -1,6 +1,7 @@
 """Decides when two tests are the same test."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
 from speclint import Assertion, Call, Span, Test, TestFile
@@ -12,6 +13,11 @@ _OWN_NAME = re.compile(
     rb"request\.node|_testMethodName|self\.id\(|example\.(?:desc|full_|meta)|current_example"
     rb"|\bsuper\b(?!\(\)\.)|__method__"
 )
+_CALLERS_NAME = (
+    r"inspect\.(?:stack|currentframe)|_getframe|\bcaller(?:_locations|\(|\[|\.)|PYTEST_CURRENT_TEST"
+    r"|node\.(?:\w*name|nodeid)|_testMethodName|self\.id\(|request\.function"
+)
+_DEFINED = r"(?m)^[ \t]+class (\w+)"
 _OWN_APP = re.compile(rb"\(:app\)|def app\b")  # Rack::Test sends its requests there
 _DECORATOR = re.compile(rb"@[\w.]+")  # their order counts
 _LAST_CALLS = 8
@@ -82,7 +88,17 @@ def depends_on_its_name(test: Test) -> bool:
     if not test.file.vocabulary["name-dependent"].isdisjoint(names):
         return True
     source, start, end = test.span
-    return _OWN_NAME.search(source.data, start, end) is not None
+    if _OWN_NAME.search(source.data, start, end):
+        return True
+    reached = (frame.span for frame in test.reaches if not frame.root.everywhere)
+    return any(re.search(_CALLERS_NAME, span.text) for span in (test.span, *reached))
+
+
+def _uses_a_local_class(test: Test) -> bool:
+    """One whose name the file defines more than once, and so may mean another in another group."""
+    defined = Counter(re.findall(_DEFINED, test.file.source.text))
+    spans = (body_of(test), *(frame.span for frame in test.reaches))
+    return any(defined[token] > 1 for span in spans for token in span.tokens)
 
 
 def _equal_among(tests: list[Test]) -> list[list[Test]]:
@@ -112,6 +128,8 @@ def _setting(test: Test) -> Hashable:
     parts += [[(k, v.span.tokens) for k, v in one.items()] for one in test.parameter_sets]
     if test.framework == "minitest":
         parts += _macros_above(test)
+    if test.groups and _uses_a_local_class(test):
+        parts.append(id(test.groups[0]))
     for group in test.groups:
         parts += [span.tokens for span in group.opaque]
         if group.kind != "group":

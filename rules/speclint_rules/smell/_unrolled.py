@@ -12,6 +12,7 @@ _SCAFFOLD = frozenset(
     "def do end let subject before each setup setUp return yield self pytest fixture is_expected "
     "expect described_class".split()
 )
+_SIGNS = frozenset({"..", "...", "&.", "&", "*", "**"})  # the steps do not show these
 _YIELDS = re.compile(r"\byield\b")
 _OPAQUE_FORMS = ("class", "choice", "comprehension", "element", "changed")
 
@@ -35,8 +36,9 @@ def other_words(test: Test, steps: str) -> frozenset[str]:
     """The words in its code that its unrolled steps lack, in case a reader passes over them."""
     frames = [frame for frame in test.reaches if not frame.root.everywhere]
     spans = (body_of(test), *(frame.span for frame in frames))
-    tokens = (token for span in spans for token in span.tokens if token[:1] != "(")
+    tokens = [token for span in spans for token in span.tokens if token[:1] != "("]
     used = {word for token in tokens for word in _WORD.findall(token)}
+    used |= _SIGNS.intersection(tokens)
     names = {*_WORD.findall(steps), *(one.name for one in test.bindings)}
     for frame in frames:
         if frame.kind != "before":  # its name, and those of its parameters
@@ -92,7 +94,7 @@ def _value(value: Value | None, numbers: dict[Value, int]) -> object:
         raise _LossyError  # the steps do not show where the block ends
     made_from = [_value(part, numbers) for part in (value.receiver, block, *value.args)]
     keywords = [(key, _value(part, numbers)) for key, part in value.keywords.items()]
-    is_lambda = value.form == "function" and value.name == "lambda"  # its parameters count
+    is_lambda = value.form == "function" and value.name != "block"  # its parameters count
     return (
         value.form,
         value.span.tokens if is_lambda else value.name,

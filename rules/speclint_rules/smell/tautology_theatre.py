@@ -154,7 +154,10 @@ def _compared_with_itself(test: Test, check: Assertion, value: Value) -> Fail | 
     is_object = is_constructor(value)
     if is_entered(test, value):
         return None
-    names = {binding.name for binding in test.bindings if binding.value is value}
+    bindings = [binding for binding in test.bindings if binding.value is value]
+    if any(one.scope == "local" and value.span.contains(one.span) for one in bindings):
+        return None  # one side is what a call yields, and the other what it returns
+    names = {binding.name for binding in bindings}
     compared = [one for one in test.assertions if one.actual is value and one.kind == "equality"]
     if len(test.assertions) > 1 and (is_object or len(names) > 1 or len(compared) > 1):
         return None

@@ -24,6 +24,7 @@ from ._words import phrase, says
 _BUILDS = (
     r"can (?:be )?(?:creat|buil|init|instantiat)\w+|(?:initiali[sz]|instantiat)\w+ (?:with|from)"
     r"|(?:initiali[sz]|instantiat)es .* (?:when|with|without|given)"
+    r"|(?:creates|builds|makes) an? (?:\w+ )?instance"
 )
 _EXCUSED = r"#.*(?:noqa:.*(?:B017|PT011)|rubocop:disable.*UnspecifiedException)"
 _LEFT_OPEN = (
@@ -173,8 +174,9 @@ def _tries_its_arguments(check: Assertion) -> bool:
 
 def _raises_its_own(test: Test) -> bool:
     inside = [step for step in test.steps if any(one.kind == "raises" for one in step.guards)]
-    runs_code = any(isinstance(step, Call) and step.callee != "builtin" for step in inside)
-    return not runs_code and any(isinstance(step, Exit) for step in inside)
+    exits = [step.span for step in inside if isinstance(step, Exit)]
+    calls = (step for step in inside if isinstance(step, Call) and step.callee != "builtin")
+    return bool(exits) and all(exits[0].contains(call.span) for call in calls)
 
 
 def _is_in_own_callback(test: Test, check: Assertion) -> bool:

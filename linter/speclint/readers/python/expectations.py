@@ -127,6 +127,7 @@ def run_raising(t: Tracer, expectation: Expectation, body: Node) -> None:
         elif raiser and (reads_error or not may_be_a_check):
             checks = [one for one in checks if one.kind != "failure"]
             is_harmless = _cannot_raise(calls, checks, is_action) and not _raises_its_own(checks)
+            is_harmless &= statement is not statements[-1] or not any(map(_is_productions, checks))
             if reads_error or (is_harmless and not _is_lookup_expected(names, checks)):
                 after += [(statement, one) for one in checks]
             else:
@@ -143,6 +144,12 @@ def _kill(t: Tracer, raiser: Node | None, after: list[tuple[Node, Assertion]]) -
         if index == 0 and statement.start_point.row > raiser.end_point.row:
             rewrite = Rewrite("move-out-of-raises", t.span(statement))
             check.fix = Fix("Move it after the `with` block", rewrite=rewrite)
+
+
+def _is_productions(check: Assertion) -> bool:
+    """The code under test may have an `assert_` method of its own, which is there to raise."""
+    owner = check.chain[0].receiver if check.kind == "other" and check.chain else None
+    return owner is not None and owner.form != "constant" and owner.origin == "production"
 
 
 def _is_direct(assertion: Assertion, frame: Frame, depth: int) -> bool:

@@ -81,7 +81,9 @@ def _other(t: Tracer, node: Node) -> Value:
     t.forget_variables_in(text)
     defined = Value("class", "unknown", node, t.context, text)
     # What a class body does is not followed, and it may run anything.
-    callee: Callee = "unresolved" if "expect" in text or "assert" in text else "production"
+    is_tripwire = node.type == "singleton_method" and " raise" in text
+    may_check = is_tripwire or "expect" in text or "assert" in text
+    callee: Callee = "unresolved" if may_check else "production"
     return t.call(node, node.type, None, (defined,), NO_KEYWORDS, callee, "unknown")
 
 

@@ -113,6 +113,8 @@ def _fault(t: Tracer, found: Discard) -> DeadReason | None:
         is_action |= not later and any(one is value.args[0] for one in spied)
         return None if is_action or reads_match or waits else "discarded"
     assert isinstance(value, Call)
+    if value.block and any(value.span.contains(one.span) for one in t.trace.assertions):
+        return None  # `all?` stands for `each`
     if value.callee == "framework" and name.startswith("has_"):
         is_own = found.context.frame.kind == "body"
         span = value.span

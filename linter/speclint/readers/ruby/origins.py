@@ -52,7 +52,9 @@ def classify(
         namespace = receiver.name.partition("::")[0]
         if origin == "unknown":
             return "builtin", _standard_origin(receiver.name, name, args)
-        if namespace in t.dialect.vocabulary["framework-constants"]:
+        if namespace in t.dialect.vocabulary["framework-constants"] and not _is_tested(
+            t, namespace
+        ):
             return "framework", "record" if name in t.dialect.vocabulary["factories"] else "unknown"
         return "production", "record" if name in _MAKES_RECORD else "production"
     if origin == "response" or origin == "file":
@@ -77,6 +79,11 @@ def classify(
     if name in _READS_FILE and receiver.root.name in ("Rails", "file_fixture"):
         return "builtin", "file"
     return "production", "record" if name in ("create", "create!") else "production"
+
+
+def _is_tested(t: Tracer, library: str) -> bool:
+    """In a test library's own specs. Hooks do not count, since groups share their steps."""
+    return t.context.frame.root.kind == "body" and t.scope.described.partition("::")[0] == library
 
 
 def has_escaped(t: Tracer, collection: Value) -> bool:
