@@ -18,6 +18,20 @@ def test_scalars_are_typed_as_in_yaml_1_2():
     assert load(text).value == {**expected, "g": "1", "1": True}
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("cases:\n\t- id: a\n", "line 2: a tab indents this line"),
+        ("name:\xa0tides\ncases: []\n", "line 2: a no-break space follows"),
+        ("cases: []\nname:\xa0tides\n", "line 2: a no-break space follows"),
+        ("name: a: b\n", "line 1: mapping values"),
+    ],
+)
+def test_white_space_that_breaks_a_file_is_named(text, cause):
+    with pytest.raises(yaml.YamlError, match=cause):
+        load(text)
+
+
 def test_spans_count_bytes_after_wide_characters():
     [item] = load("é😀: x\nlist:\n  - ü: [1, 2]\n").get("list").items
     assert item.get("ü").span.text == "[1, 2]"

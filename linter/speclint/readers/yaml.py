@@ -79,7 +79,7 @@ def load(span: Span, text: str | None = None) -> Node:
         where = place(index, len(text) if end < 0 else end)
         if "nesting depth" in problem:  # libyaml scans ahead, and may meet its own limit first
             raise _PastLimitError(_TOO_DEEP, where) from None
-        raise YamlError(problem, where) from None
+        raise YamlError(_unseen_cause(text, index) or problem, where) from None
     except yaml.YAMLError:
         control = re.search("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]", text)
         where = place(*control.span()) if control else span.first_line()
@@ -148,6 +148,18 @@ def _compose(text: str, place: Callable[[int, int], Span]) -> Node:
     if len(documents) > 1:
         raise YamlError("found a second document", documents[1].span.first_line())
     return documents[0] if documents else Node(None, place(0, 0), "plain")
+
+
+def _unseen_cause(text: str, index: int) -> str:
+    """White space looks alike in an editor, and the parser's own words do not mention it."""
+    start = text.rfind("\n", 0, index) + 1
+    if re.match(r" *\t", text[start:]):
+        return "a tab indents this line, and YAML takes only spaces"
+    line_above = text.rfind("\n", 0, max(start - 1, 0)) + 1
+    end = text.find("\n", index)
+    if re.search(r"(?m)^[ -]*[\w-]+:\xa0", text[line_above : end if end >= 0 else None]):
+        return "a no-break space follows a key's colon, on this line or the one above"
+    return ""
 
 
 def _index(mark: Any) -> int:

@@ -120,7 +120,7 @@ def category_summary(reports: Sequence[CategoryReport], passed_over: int) -> str
 def audit(coverage: Coverage, date: str) -> Iterator[str]:
     skills, agents = coverage.skills, coverage.agents
     yield from ("=== Skill Test Coverage Audit ===", f"Date: {date}")
-    absent = "no catalog.yaml was found, so no skill has a spec, a category or a priority"
+    absent = "no catalog.yaml was found that lists skills, so none has a spec, category or priority"
     yield from (f"Catalog: {coverage.catalog or absent}", "", f"SKILLS ({len(skills)} total)")
     never = (
         f"Never {mode} tested: {coverage.never(mode)}" for mode in ("static", "category", "spec")
