@@ -30,8 +30,9 @@ def raises_by_itself(test: Test, gap: Gap) -> bool:
     if gap.kind != "handler" or gap.guard is None:
         return False
     tried = gap.guard.arms[0]
-    if any(call.callee != "builtin" and tried in call.guards for call in test.calls):
-        return False
+    callees = {call.callee for call in test.calls if tried in call.guards} - {"builtin"}
+    if callees:
+        return callees == {"double"}
     # Reading a property, or an operator, runs production code without a call.
     code = _tried_code(gap.guard)
     return (

@@ -27,6 +27,7 @@ _FOR_THE_RUNNER = (
 )
 _SAMPLE_FOLDER = r"\b(tests?|testing|spec)/(.*/)?(example|sample|fixture)s?(_\w+)?/"
 _A_FAILURE = r"Assertion|failureException"
+_REMARKS = r"(?i)\s*(?:#|\w*log\w*\.warn|warn)"
 _COMMON_ASSERTION = r"^assert\b|\bexpect\b|\.assert_|assert_?(?i:not|equal|true|false|is|in|nil)"
 _TRANSCRIPT = r">>> |In \[\d+\]:"
 _FRAMEWORK_BASE = re.compile(r"(TestCase|::Test|IntegrationTest|object)$")
@@ -72,7 +73,7 @@ def is_meant_to_be_dropped(test: Test, check: DeadCheck) -> bool:
     if check.reason == "after-raise":
         return re.search(_TRIPWIRE, written) is not None
     if check.reason == "swallowed":
-        return check.frame.root.kind == "before" or _is_expected_to_fail(test, check)
+        return check.frame.root.kind == "before" or _may_fail_on_purpose(test, check)
     if check.reason != "discarded":
         return False
     if test.purpose == "benchmark" or re.search(_SILENCED, written):
@@ -84,15 +85,19 @@ def is_meant_to_be_dropped(test: Test, check: DeadCheck) -> bool:
     return any(not helpers.isdisjoint(step.frame.chain()) for step in failures)
 
 
-def _is_expected_to_fail(test: Test, check: DeadCheck) -> bool:
-    """The test fails if the check passes, or it calls a project's assertion for its effects."""
+def _may_fail_on_purpose(test: Test, check: DeadCheck) -> bool:
+    """The test fails if the check passes, or it makes other checks and lets just this one go."""
     tried = next((guard for guard in reversed(check.guards) if guard.kind == "try"), None)
     later = [one for one in test.assertions if one.order > check.order]
     if any(one.kind == "failure" and one.guards[-1:] == (tried,) for one in later):
         return True
-    names_a_failure = check.cause and re.search(_A_FAILURE, check.cause.text)
-    is_projects = not re.search(_COMMON_ASSERTION, check.span.text)
-    return bool(names_a_failure and is_projects and later) and later[0].kind == "interaction"
+    handler = check.cause
+    if handler is None or not re.search(_A_FAILURE, handler.text) or not test.assertions:
+        return False
+    if re.match(_REMARKS, handler.source.line_span(handler.line + 1).text):
+        return True
+    is_projects = not re.search(_COMMON_ASSERTION, check.span.text)  # it is run for its effects
+    return is_projects and bool(later) and later[0].kind == "interaction"
 
 
 def is_scratch(unread: Sequence[Binding]) -> bool:
@@ -104,6 +109,11 @@ def is_loose_matcher(value: Value) -> bool:
     return isinstance(value, Call) and value.order < 0
 
 
+def is_a_sample(test: Test) -> bool:
+    """Whether it lies among the data of other tests."""
+    return re.search(_SAMPLE_FOLDER, test.file.path) is not None
+
+
 def why_empty(test: Test) -> str:
     """What an empty test may be for, or nothing."""
     if re.search(_OWN_DECORATOR, test.span._replace(end_byte=test.header.start_byte).text):
@@ -111,7 +121,7 @@ def why_empty(test: Test) -> str:
     said = f"{test.span.line_above} {notes(test)}"
     if re.fullmatch(_PLACEHOLDER, test.title) or re.search(_FOR_THE_RUNNER, said):
         return "to run its setup or try the runner"
-    if re.search(_SAMPLE_FOLDER, test.file.path):
+    if is_a_sample(test):
         return "as input for another test"
     if re.search(_TRANSCRIPT, test.docstring):
         return "to have its docstring run"

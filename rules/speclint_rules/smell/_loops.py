@@ -75,7 +75,8 @@ def _is_returned(test: Test, links: list[Value], only_form: bool) -> bool:
         return False
     # An object that the test goes on to work with is its setup.
     is_worked_on = any(call.receiver is owner and call.name != first.name for call in test.calls)
-    return not is_worked_on and bool(inputs_of(owner) or _RUNS.fullmatch(owner.name))
+    is_setup = is_worked_on or owner.name.startswith("find_or_")
+    return not is_setup and bool(inputs_of(owner) or _RUNS.fullmatch(owner.name))
 
 
 def _gives_back_its_input(test: Test, reader: Value) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from speclint import Assertion, Call, Test, Value, settled, truth
-from speclint_rules.smell._intent import NOT_RAISING, notes, says_not_raising
+from speclint_rules.smell._intent import NOT_RAISING, is_a_sample, notes, says_not_raising
 
 _GOT_HERE = rf"{NOT_RAISING}|(get|got|reach\w*) (here|this)|no assert|nothing to assert"
 _FINISHED = rf"{_GOT_HERE}|^.(it )?(finished|completed|survived)\b"
@@ -19,7 +19,7 @@ def ends_a_smoke_test(test: Test, check: Assertion) -> bool:
     is_said = is_text and re.search(_FINISHED, actual.span.text) is not None
     if actual.literal is not True and not is_said:
         return False
-    if not any(call.callee == "production" and call.in_body for call in test.calls):
+    if not any(call.callee in ("production", "unresolved") and call.in_body for call in test.calls):
         return False
     said = f"{notes(test)} {check.message.string if check.message else ''}"
     can_fail = any(one.kind == "failure" for one in test.assertions)
@@ -27,11 +27,12 @@ def ends_a_smoke_test(test: Test, check: Assertion) -> bool:
 
 
 def stands_in(test: Test) -> bool:
-    """A test in place of those that cannot run on this machine, or of an inherited one."""
+    """A test in place of those that cannot run here or of an inherited one, or a specimen."""
     opening = test.span.source.line_span(test.group.header.line).text if test.group else ""
     is_conditional = opening.lstrip().startswith(("els", "if ", "unless "))
-    is_override = "inherit" in notes(test) and test.header.text.startswith("def ")
-    return (is_conditional or is_override) and not any(call.in_body for call in test.calls)
+    is_override = "inherited" in notes(test) and test.header.text.startswith("def ")
+    is_stand_in = is_conditional or is_override or is_a_sample(test)
+    return is_stand_in and not any(call.in_body for call in test.calls)
 
 
 def marks_progress(test: Test, value: Value) -> bool:

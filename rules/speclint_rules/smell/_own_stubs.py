@@ -24,7 +24,8 @@ def echoed_stub(test: Test, check: Assertion) -> Fail | None:
     echoes = fixed or (is_whole and any(same(a, b) for a in stub.returns for b in expected))
     if not echoes:
         return None
-    message = f"This checks only what the test's own stub of `{stub.method}` returns"
+    source = "mock" if stub.method == "return_value" else f"stub of `{stub.method}`"
+    message = f"This checks only what the test's own {source} returns"
     return _fail(check.span, message, stub)
 
 
@@ -49,8 +50,9 @@ def stubbed_action(test: Test) -> Fail | None:
         elif not _is_watched(test, call):
             continue
         if not real and not any(call in one.args for one in later):
-            message = f"The test calls `{call.name}` on its own double, so no real code runs"
-            if stub:
+            called = "" if call.name == "__call__" else f"`{call.name}` on "
+            message = f"The test calls {called}its own double, so no real code runs"
+            if stub and called:
                 message = f"The test calls `{call.name}`, but has stubbed it, so it never runs"
             return _fail(call.span, message, stub)
     return None

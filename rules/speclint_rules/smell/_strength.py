@@ -97,8 +97,8 @@ def builds_its_own_type(check: Assertion) -> bool:
     is_ruby = made.span.path.endswith(".rb")  # in Python, `new` is a method like any other
     if maker is not None and (made.name in ("__call__", "()") or (made.name == "new" and is_ruby)):
         return maker is wanted or (maker.form, maker.name) == (wanted.form, wanted.name)
-    if maker is None or maker is wanted:
-        return made.name == wanted.name
+    if maker is None or maker is wanted:  # Ruby's `Array(x)` converts
+        return made.name == wanted.name and not is_ruby
     return f"{maker.name}.{made.name}" == wanted.name
 
 

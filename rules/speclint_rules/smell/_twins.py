@@ -98,7 +98,8 @@ def _uses_a_local_class(test: Test) -> bool:
     """One whose name the file defines more than once, and so may mean another in another group."""
     defined = Counter(re.findall(_DEFINED, test.file.source.text))
     spans = (body_of(test), *(frame.span for frame in test.reaches))
-    return any(defined[token] > 1 for span in spans for token in span.tokens)
+    own = re.findall(_DEFINED, test.span.text)
+    return any(defined[one] > 1 and one not in own for span in spans for one in span.tokens)
 
 
 def _equal_among(tests: list[Test]) -> list[list[Test]]:

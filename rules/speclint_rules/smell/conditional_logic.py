@@ -135,7 +135,9 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
     steps += [step for step in test.steps if isinstance(step, Exit) and step.in_body]
     doubt = None
     paths = [(parameters, gaps(steps, parameters)) for parameters in test.parameter_sets or ({},)]
-    never_checks = bool(test.parameter_sets) and all(found for _, found in paths)
+    never_checks = bool(test.parameter_sets) and all(
+        any(gap.kind == "never" for gap in found or ()) for _, found in paths
+    )
     for parameters, found in paths:
         if not found or any(is_known_filled(test, gap) for gap in found):
             continue

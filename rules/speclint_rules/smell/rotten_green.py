@@ -150,7 +150,9 @@ class RottenGreen(Rule):
             return fault._replace(message="This test asserts nothing and runs no production code")
         if any(one.kind == "http" and one.in_body for one in test.doubles):
             return Unsure(_SMOKE_TEST, fault)  # a request that misses the stub raises
-        if results := list(filter(_is_unread_result, test.bindings)):
+        changed = {link for call in calls if call.name == "[]=" for link in call.chain()}
+        unchanged = (one for one in test.bindings if one.value not in changed)
+        if results := list(filter(_is_unread_result, unchanged)):
             unread = results[0]
             message = f"This test asserts nothing, and never reads `{unread.name}`"
             related = [Related(unread.span.first_line(), "never read")]

@@ -29,6 +29,7 @@ from ._sharing import (
     shared_root,
 )
 
+_A_SEQUENCE = r"(?i)\bin (?:order|sequence)\b|sequential|\bshar\w+ (?:\w+ )?state"
 _PER_TEST = "Build it afresh for each test, in its setup or in the test itself"
 _RESTORE = "Stub it for this test alone, or restore it in a hook that always runs"
 _SAMPLE = """from shop import Catalogue
@@ -59,6 +60,7 @@ class SharedState(Rule):
       setting, or a dummy credential in a hook;
     - each test of a group sets its own value;
     - a helper or a fixture makes the change, or it is made to an object and not a collection;
+    - the class's docstring says that its tests run in order and hand a value on;
     - the test that reads the value calls something named like `reset`;
     - something may undo it: a block or a decorator around it, a hook or a helper file that works
       on the same thing, or dotenv 3, which restores `ENV` after each test.
@@ -130,7 +132,13 @@ class SharedState(Rule):
         for test, change, reader in interference(tests, changers) if changers else ():
             yield _shared(test, change, reader)
         for test, binding, reader in rebindings(tests):
-            yield _fault(test, binding.span, binding.name, reader)
+            fault = _fault(test, binding.span, binding.name, reader)
+            if test.group and re.search(_A_SEQUENCE, test.group.docstring):
+                yield Unsure(
+                    f"Are these tests meant to hand `{binding.name}` on?", fault, binding.name
+                )
+            else:
+                yield fault
 
 
 def _effects(

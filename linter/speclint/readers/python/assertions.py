@@ -99,7 +99,9 @@ def check(
         if name == ("or" if negated else "and"):
             pairs = list(zip(args, nodes, strict=True))
             last = args[-1]
-            if last.form == "literal" and bool(last.literal) != negated:  # `not (note or "")`
+            is_empty = last.form in ("list", "mapping") and not last.args
+            is_plain = last.form == "literal" or is_empty
+            if is_plain and bool(last.literal) != negated:  # `not (note or "")`
                 del pairs[-1]
             return [one for arg, node in pairs for one in check(t, at, arg, negated, node, matcher)]
         if name in _COMPARISONS:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from tree_sitter import Node
 
 from speclint.model.context import Context, Guard
-from speclint.model.values import Call, Value
+from speclint.model.values import NO_KEYWORDS, Call, Value
 from speclint.readers.python import grammar as g
 from speclint.readers.python.callbacks import may_assert
 from speclint.readers.python.doubles import Patcher, start
@@ -39,6 +39,8 @@ def _enter(t: Tracer, items: Sequence[Node], body: Node) -> None:
         parts = g.operands(item)
         item, target = parts[0], parts[-1]
     manager = t.evaluate(item)
+    if manager.form == "constant" and manager.origin == "production":
+        t.call(item, "__enter__", manager, (), NO_KEYWORDS, "production", "production")
 
     def inside(value: Value = manager) -> None:
         if target is not None:

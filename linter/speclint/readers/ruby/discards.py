@@ -35,7 +35,8 @@ def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> 
     elif value.form == "choice" and value.at == node:
         whole = t.span(node)
         for option in value.args:
-            is_lost = not _is_returned(t.env, option)
+            is_named = any(one.value is option for one in t.trace.bindings)
+            is_lost = not (is_named or _is_returned(t.env, option))
             if is_lost and isinstance(option.at, Node) and whole.contains(option.span):
                 discard(t, option, option.at, option.guards[-1] if option.guards else None)
         return

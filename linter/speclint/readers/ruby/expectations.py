@@ -72,6 +72,8 @@ def call_on(
     """A call of `to` or `should`, or any call on a target. None if it is an ordinary call."""
     if not isinstance(receiver, Target):
         if name in ("should", "should_not"):
+            if not given and any(guard.kind == "raises" for guard in t.context.guards):
+                return None  # the object's own method, as in a query builder
             target = Target(t, node, name, receiver)
             target.actual_at = receiver_node
             t.open_targets += [] if given else [target]
