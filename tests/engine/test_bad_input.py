@@ -167,3 +167,9 @@ def test_bad_usage_is_one_line(project, arguments, words):
     [line] = done.err.splitlines()
     assert done.code == 2
     assert words in line
+
+
+def test_a_nul_in_a_ruby_string_is_read(project):
+    example = 'it("knows a picture by its first bytes") { expect(Scan.picture?("\0JFIF")) }'
+    project.write({"spec/scan_spec.rb": f"RSpec.describe Scan do\n  {example}\nend\n"})
+    assert report(project) == (1, ["spec/scan_spec.rb"], {})

@@ -39,11 +39,16 @@ def decode(path: str, data: bytes) -> Source:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         name = encoding.removesuffix("-sig").upper()
         raise UnreadableError(f"line {line} is not valid {name}; save it as UTF-8") from None
-    if b"\0" in data:
+    if b"\0" in data and not _may_hold_nul(path, data):
         raise UnreadableError("it is a binary file, or UTF-16 without a byte order mark")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n") if b"\n" in data else data.replace(b"\r", b"\n")
     return Source(path, data, encoding)
+
+
+def _may_hold_nul(path: str, data: bytes) -> bool:
+    """Ruby allows it in a string. In UTF-16, up to half of all bytes are NUL."""
+    return path.endswith(".rb") and data.count(b"\0") * 100 < len(data)
 
 
 def encoding_of(path: str, data: bytes) -> str:

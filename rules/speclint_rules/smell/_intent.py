@@ -25,7 +25,10 @@ _FOR_THE_RUNNER = (
     r"(?i)(missing|no) tests?\b (error|ran|run|collected)|exit.code|work.?around"
     r"|(intentionally|deliberately|purposely) (left )?(empty|blank)|empty on purpose"
 )
-_SAMPLE_FOLDER = r"\b(tests?|testing|spec)/(.*/)?(example|sample|fixture)s?(_\w+)?/"
+_SAMPLE_FOLDER = (
+    r"\b(tests?|testing|spec)/(.*/)?"
+    r"((example|sample|fixture)s?(_\w+)?|(apps|projects|dummy)/(.*/)?(tests?|spec))/"
+)
 _A_FAILURE = r"Assertion|failureException"
 _REMARKS = r"(?i)\s*(?:#|\w*log\w*\.warn|warn)"
 _COMMON_ASSERTION = r"^assert\b|\bexpect\b|\.assert_|assert_?(?i:not|equal|true|false|is|in|nil)"

@@ -72,8 +72,9 @@ def _is_managed_by_the_suite(test: Test, write: Write) -> bool:
     """A library or a helper file may hook into the runner where no reader follows."""
     suite = test.file.facts(SuiteSetup)
     sets = rf"(?<!\w){re.escape(write.key or write.holder)}[\"'\]]* (?:\|\|)?= "
-    if "." in write.holder:  # settings that a helper replaces as a whole
-        sets += rf"|{re.escape(write.holder.rpartition('::')[2])} = "
+    if "." in write.holder:  # settings that a helper replaces or resets as a whole
+        holder = write.holder.rpartition("::")[2]
+        sets += rf"|{re.escape(holder)} = |\b{re.escape(holder.partition('.')[0])}\.[\w.]*reset"
     if sets_environment(test, write):
         if suite.may_reset_environment():
             return True

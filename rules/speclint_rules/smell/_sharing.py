@@ -35,6 +35,8 @@ def shared_root(value: Value) -> Value | None:
     while True:
         if value.form == "constant" and value.args:
             value = value.args[0]
+        elif value.name == "[]" and any(one.name in ("slice", "range") for one in value.args):
+            return None  # a copy
         elif value.receiver is not None and (value.form == "changed" or value.name == "[]"):
             value = value.receiver
         else:

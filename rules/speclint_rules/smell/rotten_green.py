@@ -205,7 +205,8 @@ def _touches_production(call: Call) -> bool:
     if call.callee == "production" or call.origin in ("response", "record"):
         return True
     return bool(re.search(_RUNS_CODE, call.name)) or any(
-        a.origin == "production" for a in call.args
+        one.origin == "production" or (one.form == "parameter" and one.origin != "literal")
+        for one in call.args
     )
 
 

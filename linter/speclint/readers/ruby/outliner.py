@@ -212,6 +212,8 @@ class _Outliner:
         in_group: bool,
     ) -> bool:
         words, parsed = self.words, self.parsed
+        if arguments and arguments[0].kind_id == nodes.PARENTHESES:  # `let (:name)`, with a space
+            arguments = (*nodes.code_in(arguments[0].named_children), *arguments[1:])
         first = arguments[0] if arguments and arguments[0].kind_id != nodes.PAIR else None
         title = plain_text(parsed, first) if first else ""
         is_rails_test = self.minitest and name in ("test", "should") and first and block

@@ -90,7 +90,7 @@ class Parsed:
 
 
 def parse(source: Source) -> Parsed:
-    data = source.data + b"\n"
+    data = source.data.replace(b"\0", b" ") + b"\n"  # the grammar takes NUL for the end
     if b"<<" in data:
         _refuse_heredoc_pileup(data)
         data = _masked(data, _NESTED_HEREDOC, lambda size: b"'" + b" " * (size - 2) + b"'")
