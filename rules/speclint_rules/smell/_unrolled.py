@@ -1,6 +1,7 @@
 """Compares tests that do the same things from different places: inline, in a hook or a helper."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from speclint import AnyStep, Assertion, Binding, Call, Double, Request, Test, Value
 
@@ -39,12 +40,19 @@ def other_words(test: Test, steps: str) -> frozenset[str]:
     tokens = [token for span in spans for token in span.tokens if token[:1] != "("]
     used = {word for token in tokens for word in _WORD.findall(token)}
     used |= _SIGNS.intersection(tokens)
+    used |= {f'"{key}"' for span in spans for key in _string_keys(span.tokens)}
     names = {*_WORD.findall(steps), *(one.name for one in test.bindings)}
     for frame in frames:
         if frame.kind != "before":  # its name, and those of its parameters
             signature = re.search(r"def (.*)", frame.span.text)
             names.update(_WORD.findall(signature[1] if signature else frame.name))
     return frozenset(used - names - _SCAFFOLD)
+
+
+def _string_keys(tokens: Sequence[str]) -> Iterator[str]:
+    """The steps give `name:` and `"name" =>` the same keyword."""
+    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    return (key for pair, kind, key in triples if (pair, kind) == ("(pair", "(string"))
 
 
 def _only_names(step: AnyStep) -> bool:
