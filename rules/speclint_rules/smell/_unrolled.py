@@ -40,7 +40,7 @@ def other_words(test: Test, steps: str) -> frozenset[str]:
     tokens = [token for span in spans for token in span.tokens if token[:1] != "("]
     used = {word for token in tokens for word in _WORD.findall(token)}
     used |= _SIGNS.intersection(tokens)
-    used |= {f'"{key}"' for span in spans for key in _string_keys(span.tokens)}
+    used |= {key for span in spans for key in _string_keys(span.tokens)}
     names = {*_WORD.findall(steps), *(one.name for one in test.bindings)}
     for frame in frames:
         if frame.kind != "before":  # its name, and those of its parameters
@@ -50,9 +50,11 @@ def other_words(test: Test, steps: str) -> frozenset[str]:
 
 
 def _string_keys(tokens: Sequence[str]) -> Iterator[str]:
-    """The steps give `name:` and `"name" =>` the same keyword."""
-    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
-    return (key for pair, kind, key in triples if (pair, kind) == ("(pair", "(string"))
+    """Each with its place among the pairs. The steps give `name:` and `"name" =>` one keyword."""
+    starts = (at for at, token in enumerate(tokens) if token == "(pair")
+    for place, at in enumerate(starts):
+        if tokens[at + 1] == "(string":
+            yield f"{place}: {tokens[at + 2]}"
 
 
 def _only_names(step: AnyStep) -> bool:
