@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from speclint.model.context import Context, DeadReason, Frame, Guard
+from speclint.model.context import Context, DeadReason, Frame, Guard, GuardKind
 from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_STEPS_PER_TEST
 from speclint.model.source import Extent, Span
@@ -70,6 +70,9 @@ class Recorder:
         outer = self.context
         self.context = Context(outer.frame, (*outer.guards, guard))
         return outer
+
+    def is_behind(self, *kinds: GuardKind) -> bool:
+        return any(guard.kind in kinds for guard in self.context.guards)
 
     def call(
         self,
@@ -175,7 +178,7 @@ class Recorder:
         arms: list[tuple[Guard, Run | None]] = [(Guard("try", source, at), run_body)]
         for handler in handlers:
             arms.append((Guard("handler", source, handler.at), _bound(run_handler, handler)))
-        in_loop = any(guard.kind == "loop" for guard in self.context.guards)
+        in_loop = self.is_behind("loop")
         results = self.fork(arms)
         if swallowers and not in_loop:  # in a loop, it is a retry
             for assertion in protected:

@@ -1,7 +1,6 @@
 """Signs that a file which the skill lacks is another's, or is put in place later."""
 
 import re
-from collections.abc import Iterator
 
 from speclint import Mention, Skill, Span
 from speclint_rules.skill._wording import NOT_YET, words_around
@@ -67,10 +66,11 @@ def may_come_later(mention: Mention, skill: Skill) -> bool:
     """Whether the file may be written, copied or unpacked before it is needed."""
     if _LOCAL_FILE.search(mention.path) or (mention.code and _SHOWS_DATA.search(mention.code.text)):
         return True
-    if _is_to_be_saved(mention, skill) or _is_unfinished(mention):
-        return True
-    name = mention.path.rpartition("/")[2]
-    if any(_TEMPLATE_MARK.sub("", one).endswith(f"/{name}") for one in _templates(skill)):
+    if (
+        _is_to_be_saved(mention, skill)
+        or _is_unfinished(mention)
+        or _has_a_template(mention, skill)
+    ):
         return True
     if mention.base or mention.path.startswith("reference"):
         return False
@@ -78,8 +78,11 @@ def may_come_later(mention: Mention, skill: Skill) -> bool:
     return bool(is_copied) or any(map(_PACKED.search, skill.files))
 
 
-def _templates(skill: Skill) -> Iterator[str]:
-    return (f"/{one}" for one in skill.files if _TEMPLATE_MARK.search(one))
+def _has_a_template(mention: Mention, skill: Skill) -> bool:
+    """Whether the skill ships it as `name.template.js` or the like."""
+    ending = "/" + mention.path.rpartition("/")[2]
+    unmarked = (_TEMPLATE_MARK.subn("", f"/{one}") for one in skill.files)
+    return any(marks and path.endswith(ending) for path, marks in unmarked)
 
 
 def is_a_companions(mention: Mention, skill: Skill) -> bool:

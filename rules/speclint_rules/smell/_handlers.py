@@ -53,11 +53,12 @@ def expects_the_error(test: Test, gap: Gap, checks: Sequence[Assertion]) -> bool
     calls = [call for call in test.calls if tried in call.guards]
     if any(map(_sounds_like_a_check, calls)) or re.search(_RAISES_AGAIN, gap.guard.span.text):
         return False
-    if re.search(_RETURNS, _tried_code(gap.guard)):
+    code = _tried_code(gap.guard)
+    if re.search(_RETURNS, code):
         return False  # it leaves on purpose if nothing is raised
-    clause = gap.guard.span.first_line().text
-    if re.fullmatch(_ONLY_IMPORTS, _tried_code(gap.guard)):
+    if re.fullmatch(_ONLY_IMPORTS, code):
         return False
+    clause = gap.guard.span.first_line().text
     if not re.search(_NAMES_THE_ERROR, clause):  # it steps past the error, to check what is left
         return not is_raised_nearby(test, tried)
     title = phrase(f"{test.title} {test.docstring}")

@@ -103,13 +103,8 @@ def states_a_precondition(test: Test, check: Assertion) -> bool:
         return False
     if any(part.frame.kind == "definition" for one in check.expected for part in one.parts()):
         return len(test.assertions) > 1  # it ties the test's figures to a constant of the file
-    stub = check.actual.stub if isinstance(check.actual, Call) else None
-    if stub and (
-        stub.frame.kind == "let" or not stub.in_body
-    ):  # it recalls the setup, for the check after it
-        after = [one for one in test.assertions if one.order > check.order]
-        if any(one.actual and one.actual.origin == "production" for one in after):
-            return True
+    if _recalls_a_stub(test, check):
+        return True
     if check.kind == "ordering" and named.issuperset((check.actual, *check.expected)):
         return not all(map(_is_made_up, test.assertions))  # it says how two inputs relate
     ran = any(c.callee == "production" and c.in_body and c.order < check.order for c in test.calls)
@@ -123,6 +118,15 @@ def states_a_precondition(test: Test, check: Assertion) -> bool:
     return is_about_input and any(
         one.kind == "interaction" or not _is_made_up(one) for one in later
     )
+
+
+def _recalls_a_stub(test: Test, check: Assertion) -> bool:
+    """It repeats what the shared setup has stubbed, for the sake of a real check after it."""
+    stub = check.actual.stub if isinstance(check.actual, Call) else None
+    if stub is None or (stub.in_body and stub.frame.kind != "let"):
+        return False
+    later = (one.actual for one in test.assertions if one.order > check.order)
+    return any(actual and actual.origin == "production" for actual in later)
 
 
 def _is_made_up(check: Assertion) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from speclint import Assertion, Gap, Guard, Test, Value, is_unconditional
+from speclint import Assertion, Gap, Guard, Test, Value, is_unconditional, same
 
 from ._lineage import inputs_of, is_key, lineage
 from ._words import phrase, says
@@ -60,6 +60,20 @@ def is_raised_nearby(test: Test, tried: Guard) -> bool:
             if theirs[-1:] == wanted[-1:] and set(theirs).issuperset(wanted):
                 return True
     return False
+
+
+def is_refused_nearby(test: Test, check: Assertion) -> bool:
+    """Whether another test expects an error from the constructor whose result is checked."""
+    made = check.actual
+    if made is None or check.expected[0].form != "constant" or not inputs_of(made):
+        return False
+    return any(
+        call.name == made.name
+        and same(call.receiver, made.receiver)
+        and any(guard.kind == "raises" for guard in call.guards)
+        for other in _neighbours(test)
+        for call in other.calls
+    )
 
 
 def _calls_through(test: Test, guards: set[Guard]) -> list[str]:

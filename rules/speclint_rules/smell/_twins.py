@@ -96,10 +96,15 @@ def depends_on_its_name(test: Test) -> bool:
 
 def _uses_a_local_class(test: Test) -> bool:
     """One whose name the file defines more than once, and so may mean another in another group."""
-    defined = Counter(re.findall(_DEFINED, test.file.source.text))
+    memo = test.file.memo
+    if _DEFINED not in memo:
+        defined = Counter(re.findall(_DEFINED, test.file.source.text))
+        memo[_DEFINED] = {name for name, count in defined.items() if count > 1}
+    repeated = memo[_DEFINED].difference(re.findall(_DEFINED, test.span.text))
+    if not repeated:
+        return False
     spans = (body_of(test), *(frame.span for frame in test.reaches))
-    own = re.findall(_DEFINED, test.span.text)
-    return any(defined[one] > 1 and one not in own for span in spans for one in span.tokens)
+    return any(not repeated.isdisjoint(span.tokens) for span in spans)
 
 
 def _equal_among(tests: list[Test]) -> list[list[Test]]:

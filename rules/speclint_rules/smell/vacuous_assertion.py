@@ -14,10 +14,10 @@ from speclint import (
     Value,
     Verdict,
     Verdicts,
-    same,
 )
 
 from ._intent import is_about_constructing, notes
+from ._neighbours import is_refused_nearby
 from ._steps import CANNOT_FAIL, is_entered, own_checks, plain, short_name
 from ._strength import builds_its_own_type, excuse, is_boolean, matches_anything, weakness
 from ._words import phrase, says
@@ -150,7 +150,7 @@ def _only_weak(test: Test, weak: list[Assertion]) -> Verdict:
             return Pass("it says that building the object is the point", near_miss=True)
         if _tries_its_arguments(first) or re.search(_ASKS_THE_CLASS, test.name):
             return Pass("the constructor or the type check is what it tries", near_miss=True)
-        if _is_refused_nearby(test, first):
+        if is_refused_nearby(test, first):
             return Pass(
                 "it is the case that a constructor accepts, beside one that it refuses",
                 near_miss=True,
@@ -176,21 +176,6 @@ def _tries_its_arguments(check: Assertion) -> bool:
     """A helper that builds an object from what it is given says that those are accepted."""
     given = check.actual.parts() if check.actual else ()
     return check.frame.kind == "helper" and any(one.frame.kind == "body" for one in given)
-
-
-def _is_refused_nearby(test: Test, check: Assertion) -> bool:
-    """Whether another test expects an error from the same constructor."""
-    made = check.actual
-    if made is None or check.expected[0].form != "constant" or not (made.args or made.keywords):
-        return False
-    others = (one for one in test.file.tests if one.state == "runs")
-    return any(
-        call.name == made.name
-        and same(call.receiver, made.receiver)
-        and any(guard.kind == "raises" for guard in call.guards)
-        for other in others
-        for call in other.calls
-    )
 
 
 def _raises_its_own(test: Test) -> bool:

@@ -143,9 +143,6 @@ class Tracer(Recorder):
     def new_guard(self, kind: GuardKind, at: Extent, subject: Value | None = None) -> Guard:
         return Guard(kind, self.context.frame.source, at, subject)
 
-    def is_behind(self, *kinds: GuardKind) -> bool:
-        return any(guard.kind in kinds for guard in self.context.guards)
-
     def has_own_checks(self) -> bool:
         """Whether the test has asserted anything, the checks of suite-wide fixtures aside."""
         return any(not one.context.frame.root.everywhere for one in self.trace.assertions)

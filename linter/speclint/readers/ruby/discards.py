@@ -35,9 +35,11 @@ def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> 
     elif value.form == "choice" and value.at == node:
         whole = t.span(node)
         for option in value.args:
-            is_named = any(one.value is option for one in t.trace.bindings)
-            is_lost = not (is_named or _is_returned(t.env, option))
-            if is_lost and isinstance(option.at, Node) and whole.contains(option.span):
+            if (
+                isinstance(option.at, Node)
+                and whole.contains(option.span)
+                and not _is_kept(t, option)
+            ):
                 discard(t, option, option.at, option.guards[-1] if option.guards else None)
         return
     else:
@@ -49,6 +51,10 @@ def discard(t: Tracer, value: Value, node: Node, guard: Guard | None = None) -> 
         if guard is not None:
             context = Context(context.frame, (*context.guards, guard))
         t.discards.append(Discard(value, node, context, t.order))
+
+
+def _is_kept(t: Tracer, value: Value) -> bool:
+    return _is_returned(t.env, value) or any(one.value is value for one in t.trace.bindings)
 
 
 def _is_returned(env: Env | None, value: Value) -> bool:

@@ -72,7 +72,7 @@ def call_on(
     """A call of `to` or `should`, or any call on a target. None if it is an ordinary call."""
     if not isinstance(receiver, Target):
         if name in ("should", "should_not"):
-            if not given and any(guard.kind == "raises" for guard in t.context.guards):
+            if not given and t.is_behind("raises"):
                 return None  # the object's own method, as in a query builder
             target = Target(t, node, name, receiver)
             target.actual_at = receiver_node

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from speclint.model.context import Context, Frame
+from speclint.model.context import Context, Frame, GuardKind
 from speclint.model.steps import Binding, BindingScope
 from speclint.model.tests import Trace
 from speclint.model.values import NO_KEYWORDS, Value
@@ -12,7 +12,7 @@ from speclint.readers.ruby.scopes import Env, Outer
 from speclint.readers.ruby.tracer import Handler, Tracer
 from speclint.readers.tracing import merged_origin
 
-_UNCERTAIN = ("branch", "loop", "callback", "handler", "try")
+_UNCERTAIN: tuple[GuardKind, ...] = ("branch", "loop", "callback", "handler", "try")
 
 
 def _identifier(t: Tracer, node: Node) -> Value:
@@ -132,7 +132,7 @@ def assign_local(t: Tracer, name: str, value: Value, at: Node) -> None:
 
 def _merged(t: Tracer, old: Value | None, new: Value, at: Node) -> Value:
     """An assignment that may not run leaves either value."""
-    if old is None or not any(guard.kind in _UNCERTAIN for guard in t.context.guards):
+    if old is None or not t.is_behind(*_UNCERTAIN):
         return new
     return t.choice(at, (old, new))
 
