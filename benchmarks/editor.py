@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from speclint.readers.syntax import parser
+from speclint.interpret.syntax import parser
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from support.editor import Editor

@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from speclint.engine.catalog import Catalog
+from speclint.config.catalog import Catalog
 from speclint.reports.manual import manual
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "rules"

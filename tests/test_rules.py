@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from speclint import SuiteRule
-from speclint.engine.catalog import Catalog
+from speclint.config.catalog import Catalog
 from speclint.testing import assert_fixture, assert_manual, check_code
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"

@@ -3,9 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from speclint.analysis.constants import Parameters, is_filled, same, settled, truth
+from speclint.analysis.control_flow import Gap, gaps, is_unconditional, supply_of
+from speclint.analysis.requests import (
+    is_request_spec,
+    main_request,
+    named_route,
+    requests_under_test,
+    route_helper,
+    route_of,
+    sign_in_around,
+    signs_in,
+    signs_out,
+    text_of,
+)
 from speclint.model.context import Context, DeadReason, Frame, Guard
 from speclint.model.document import Document, Suppression
-from speclint.model.paths import Gap, gaps, is_unconditional, supply_of
 from speclint.model.production import Member, ProductionCode
 from speclint.model.rails import (
     UNKNOWN_PART,
@@ -19,20 +32,7 @@ from speclint.model.rails import (
     RailsApp,
     Route,
 )
-from speclint.model.reasoning import Parameters, is_filled, same, settled, truth
-from speclint.model.requests import (
-    is_request_spec,
-    main_request,
-    named_route,
-    requests_under_test,
-    route_helper,
-    route_of,
-    sign_in_around,
-    signs_in,
-    signs_out,
-    text_of,
-)
-from speclint.model.rule import Criteria, Option, Rule, Sample
+from speclint.model.rule import Criteria, Kind, Option, Rule, Sample
 from speclint.model.source import Location, Source, Span
 from speclint.model.steps import (
     AnyStep,
@@ -123,6 +123,7 @@ __all__ = [
     "Group",
     "Guard",
     "Heading",
+    "Kind",
     "Link",
     "Location",
     "MatcherKind",

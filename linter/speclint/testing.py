@@ -18,17 +18,17 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from speclint import readers
-from speclint.engine.analysis import Analyser, Job
+from speclint.config.catalog import Catalog
+from speclint.config.files import config_in
+from speclint.config.layers import file_layers, merge
+from speclint.engine import documents
 from speclint.engine.assemble import with_unused_suppressions
-from speclint.engine.catalog import Catalog
-from speclint.engine.config import file_layers, merge
-from speclint.engine.config_files import config_in
-from speclint.engine.verdicts import overrides
+from speclint.engine.file_check import Analyser, Job
+from speclint.engine.rule_runner import overrides
+from speclint.fs.view import View
 from speclint.model.results import FileResult
 from speclint.model.rule import Rule
-from speclint.readers.view import View
-from speclint.readers.workspace import Workspace
+from speclint.workspace import Workspace
 
 _MARK = re.compile(
     rb'[ \t]*(?:#|<!--) (fail|unsure|pass|n/a): ([a-z][a-z0-9-]*)(?: "([^"\n]*)")?(?: -->)?'
@@ -119,7 +119,7 @@ def verdicts(
     analyser = Analyser(
         workspace, Catalog([("tested", rule)]), Job(questions=True, outcomes=("ALL",))
     )
-    claimed = (readers.claim(path, workspace) for path in view.walk(""))
+    claimed = (documents.claim(path, workspace) for path in view.walk(""))
     results = [analyser.analyse(target) for target in dict.fromkeys(claimed) if target]
     settled = with_unused_suppressions(results)
     return list(dict.fromkeys(one for result in settled for one in _said(result, rule.slug)))

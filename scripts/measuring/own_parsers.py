@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from speclint.engine import baseline, suppressions
+from speclint.fs.decoding import decode
+from speclint.fs.view import View
 from speclint.judge import verdict_file
+from speclint.languages.ruby.rails import reader as routes_reader
 from speclint.model.errors import SpeclintError
 from speclint.model.settings import Settings
-from speclint.readers.decoding import decode
-from speclint.readers.rails import reader as routes_reader
-from speclint.readers.studio.catalog import read_catalog
-from speclint.readers.studio.rubric import read_rubric
-from speclint.readers.studio.specs import read_cases
-from speclint.readers.view import View
-from speclint.readers.workspace import Workspace
+from speclint.skills.studio.catalog import read_catalog
+from speclint.skills.studio.rubric import read_rubric
+from speclint.skills.studio.specs import read_cases
+from speclint.workspace import Workspace
 
 
 class Parser(NamedTuple):

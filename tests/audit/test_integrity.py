@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from speclint.engine.catalog import Catalog
+from speclint.config.catalog import Catalog
 
 BROKEN = "def test_one(:\n    ]]\ndef test_two(:\n    ]]\n"
 

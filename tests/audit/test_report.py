@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from speclint.workflows.audit.scope import every_smell
+from speclint.commands.audit.scope import every_smell
 
 CLEAN = """
     from shop import total

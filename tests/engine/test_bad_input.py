@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from speclint.fs.view import View
 from speclint.model import limits
-from speclint.readers.view import View
 from support.specs import HOLLOW, UNFINISHED, helper, plugin, spec
 
 CLEAN = spec(f'note = "é"; {HOLLOW}')

@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from speclint.engine import cache, pool
-from speclint.engine.options import Job, Options
+from speclint.config.options import Job, Options
+from speclint.engine.cache import store as cache
 from speclint.engine.run import run
+from speclint.engine.workers import pool
 from support.specs import HOLLOW, SOUND, UNFINISHED, helper, skill, spec
 
 BODIES = [

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from speclint.engine.root import find_root
+from speclint.config.root import find_root
 from support.specs import HOLLOW, SOUND, UNFINISHED, helper, skill, spec
 
 

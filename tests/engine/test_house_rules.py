@@ -1,7 +1,7 @@
 import pytest
 
 from speclint import Fail, Option, Rule
-from speclint.engine import plugins
+from speclint.config import plugins
 from speclint.testing import assert_fixture
 from support.specs import SOUND, plugin, skill, spec
 

@@ -4,7 +4,7 @@ import random
 
 from pathspec import GitIgnoreSpec
 
-from speclint.model.patterns import is_valid, last_word
+from speclint.fs.globs import is_valid, last_word
 
 PIECES = ("a", "b", "ab", ".", "/", "/", "*", "**", "?", "!", " ", "[ab]", "\\a", "\\ ")
 NAMES = ("a", "b", "ab", "ba", "a.b", "a b", "a ", "!a", ".a")

@@ -1,9 +1,9 @@
 import pytest
 
+from speclint.evals import checks, proxy
+from speclint.evals.phrases import percent
+from speclint.evals.results import CaseError, Execution
 from speclint.model.evals import CodedCheck
-from speclint.workflows.evals import checks, proxy
-from speclint.workflows.evals.phrases import percent
-from speclint.workflows.evals.results import CaseError, Execution
 from support.skill_evals import SKILL
 
 

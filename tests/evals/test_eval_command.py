@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from speclint.workflows.evals.command import anchored
+from speclint.evals.command import anchored
 from support.skill_evals import (
     FIRES,
     FOLDER,

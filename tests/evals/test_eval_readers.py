@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from speclint.readers.evals import read_evals
-from speclint.readers.view import View
+from speclint.fs.view import View
+from speclint.skills.evals import read_evals
 
 
 def read(project, files, folder="tides"):

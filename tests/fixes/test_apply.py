@@ -8,9 +8,9 @@ import subprocess
 import pytest
 
 from speclint.fixes.apply import fix
+from speclint.fs.view import View
 from speclint.model.results import Finding, ProposedFix, Report, Summary, TextEdit
 from speclint.model.source import Span
-from speclint.readers.view import View
 from speclint.reports import Context
 from speclint.reports.diff import patch
 

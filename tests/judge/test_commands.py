@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from speclint.engine.catalog import Catalog
+from speclint.config.catalog import Catalog
 from support.fake_anthropic import Asked, error
 from support.judged import (
     CONFIG,

@@ -6,8 +6,8 @@ import threading
 
 import pytest
 
+from speclint.commands.judge import prompts
 from speclint.judge.prices import Usage, price_of
-from speclint.workflows import prompts
 from support.judged import VERDICTS, check, judge, many, reasons, stored, till
 
 

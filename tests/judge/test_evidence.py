@@ -2,12 +2,12 @@
 
 import pytest
 
+from speclint.commands.judge.judging import answer
 from speclint.judge.evidence import locate
 from speclint.judge.options import JudgeOptions
 from speclint.judge.secrets import masker
 from speclint.model.results import Excerpt, Question
 from speclint.model.settings import JudgeSettings
-from speclint.workflows.judging import answer
 from support.fake_anthropic import prompt_of
 
 ON = JudgeOptions(enabled=True, yes=True)

@@ -3,9 +3,9 @@
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from speclint.commands.skill import evidence
 from speclint.engine import baseline
-from speclint.readers.view import View
-from speclint.workflows.skill import evidence
+from speclint.fs.view import View
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 names = st.text(min_size=1) | st.sampled_from(["null", "1.0", "a: b", "a #b", "---", "\udcff"])

@@ -2,10 +2,10 @@ from textwrap import dedent
 
 import pytest
 
-from speclint import readers
+from speclint.engine import documents
+from speclint.fs.view import View
 from speclint.model.settings import Settings
-from speclint.readers.view import View
-from speclint.readers.workspace import Workspace
+from speclint.workspace import Workspace
 
 PRELUDE = "import pytest, unittest; from unittest import mock; from orchard import Press, weigh\n"
 
@@ -21,8 +21,8 @@ def read(tmp_path):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(content)
         workspace = Workspace(View(str(tmp_path)), Settings())
-        target = readers.claim(path, workspace, named)
-        return target and readers.read(target, workspace)
+        target = documents.claim(path, workspace, named)
+        return target and documents.read(target, workspace)
 
     return read
 

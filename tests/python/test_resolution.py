@@ -1,6 +1,6 @@
 import pytest
 
-from speclint.model.instances import is_instance
+from speclint.analysis.instances import is_instance
 
 
 def marks(test):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from speclint.engine.catalog import Catalog
+from speclint.config.catalog import Catalog
 from support.fake_anthropic import error, message
 
 PACK = sorted(Catalog().expand(["request"]))

@@ -119,7 +119,7 @@ def test_what_cannot_be_read_is_left_out_and_named(project):
 
 
 def test_routes_that_never_end_are_refused(project, monkeypatch):
-    monkeypatch.setattr("speclint.readers.rails.routes.interpreter._MAX_STEPS", 2000)
+    monkeypatch.setattr("speclint.languages.ruby.rails.routes.interpreter._MAX_STEPS", 2000)
     project.write({"config/routes.rb": "def more = [1, 2].each { more }\nmore\n"})
     done = project.run("routes")
     assert (done.code, done.out) == (2, "")

@@ -302,7 +302,7 @@ def test_sarif_keeps_the_most_severe_results_that_github_accepts(monkeypatch):
 
 
 def test_sarif_describes_every_rule_as_github_requires():
-    from speclint.engine.catalog import Catalog
+    from speclint.config.catalog import Catalog
 
     slugs = [*Catalog().packs, "not-in-the-catalog"]
     run = sarif_run(*(FINDING._replace(rule=slug) for slug in slugs))

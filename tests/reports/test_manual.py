@@ -1,6 +1,6 @@
 import markdown
 
-from speclint.engine.catalog import Catalog
+from speclint.config.catalog import Catalog
 from speclint.model.rule import Rule
 from speclint.reports.manual import manual
 

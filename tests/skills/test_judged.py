@@ -135,7 +135,7 @@ def test_evidence_overwrites_nothing_and_lies_beside_the_framework(studio, monke
 def test_on_a_terminal_evidence_is_shown_before_it_is_written(
     studio, monkeypatch, reply, is_written
 ):
-    monkeypatch.setattr("speclint.workflows.prompts.has_terminal", lambda: True)
+    monkeypatch.setattr("speclint.commands.judge.prompts.has_terminal", lambda: True)
     done = studio.run("skill", "spec", "sort", stdin=reply)
     assert f"{EVIDENCE}.md would hold:\n---\nversion: 1\n" in done.err
     assert (studio.root / f"{EVIDENCE}.md").exists() == is_written

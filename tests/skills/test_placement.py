@@ -50,7 +50,7 @@ def test_the_cache_sees_a_new_outer_skill(project):
 
 
 def test_a_file_within_the_skill_is_found_in_a_project_too_big_to_search(project, monkeypatch):
-    monkeypatch.setattr("speclint.readers.skill.places.MAX_FOLDERS_SEARCHED", 1)
+    monkeypatch.setattr("speclint.skills.places.MAX_FOLDERS_SEARCHED", 1)
     body = "Run `scripts/weigh.py`.\n\nRun `scripts/gone.py`.\n"
     project.write({"sort/SKILL.md": HEAD.format("sort") + body, "sort/kit/scripts/weigh.py": ""})
     assert project.findings() == [("skill-missing-file", "sort/SKILL.md", 7)]

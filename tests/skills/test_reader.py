@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from speclint.model.errors import UnreadableError
 from speclint.model.source import Source
-from speclint.readers.skill import blocks, inlines
-from speclint.readers.skill.front_matter import read_front_matter
+from speclint.skills import blocks, inlines
+from speclint.skills.front_matter import read_front_matter
 
 
 def page(text):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from speclint.model.source import Source
-from speclint.readers import yaml
+from speclint.skills import yaml
 
 
 def load(text):

@@ -2,17 +2,17 @@
 
 import textwrap
 
-from speclint import readers
+from speclint.engine import documents
+from speclint.fs.view import View
 from speclint.model.settings import Settings
-from speclint.readers.view import View
-from speclint.readers.workspace import Workspace
+from speclint.workspace import Workspace
 
 
 def read(root, code, path="spec/a_spec.rb", others=(), **settings):
     files = {path: code, **dict(others)}
     overlay = {name: textwrap.dedent(text).lstrip("\n").encode() for name, text in files.items()}
     workspace = Workspace(View(str(root), overlay), Settings(**settings))
-    return readers.read(readers.claim(path, workspace), workspace)
+    return documents.read(documents.claim(path, workspace), workspace)
 
 
 def calls(test):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from speclint.engine.options import Options
+from speclint.config.options import Options
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -25,7 +25,7 @@ def stacked(*decorators: Decorator) -> Decorator:
 
 
 def complete_rules(_ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
-    from speclint.engine.catalog import Catalog
+    from speclint.config.catalog import Catalog
 
     earlier, comma, last = typed.rpartition(",")
     return [earlier + comma + one for one in Catalog().selectors() if one.startswith(last)]

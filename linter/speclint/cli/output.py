@@ -35,7 +35,7 @@ def emit(text: str, file: str | None = None) -> None:
 
 
 def save(data: bytes, file: str) -> None:
-    from speclint.engine.storage import write_atomically
+    from speclint.fs.atomic import write_atomically
 
     try:
         os.makedirs(os.path.dirname(file) or ".", exist_ok=True)

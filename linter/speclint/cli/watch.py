@@ -9,9 +9,9 @@ from typing import NoReturn
 import click
 
 from speclint.cli import output
+from speclint.commands.check import Checked, Request, check
 from speclint.engine.watching import stamp
 from speclint.model.errors import SpeclintError
-from speclint.workflows.check import Checked, Request, check
 
 _POLL_SECONDS = 0.25
 Texts = list[tuple[str, str | None]]

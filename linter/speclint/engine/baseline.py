@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from speclint.config.files import shown
 from speclint.engine.assemble import identity
-from speclint.engine.config_files import shown
 from speclint.engine.run import Run
-from speclint.engine.storage import write_atomically
+from speclint.fs.atomic import write_atomically
+from speclint.fs.decoding import decode
+from speclint.fs.view import read_file
 from speclint.model.errors import SpeclintError, UnreadableError
 from speclint.model.results import FileResult, Report
-from speclint.readers.decoding import decode
-from speclint.readers.view import read_file
 
 NAME = "speclint-baseline.json"
 VERSION = 1

@@ -75,7 +75,7 @@ def _skill(name: str, path: str, outcomes: list[Any]) -> SkillRecord:
 
 def _finding(data: list[Any]) -> Finding:
     rule, severity, at, message, help, fingerprint, label, test, related, affects, *rest = data
-    fix, decided_by, subjects, suppressed_by = rest
+    fix, decided_by, subjects, suppressed_by, kind = rest
     return Finding(
         rule,
         severity,
@@ -91,6 +91,7 @@ def _finding(data: list[Any]) -> Finding:
         decided_by,
         tuple(subjects),
         tuple(map(Location._make, suppressed_by)),
+        kind,
     )
 
 

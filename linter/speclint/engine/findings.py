@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
-from speclint.engine.catalog import Catalog
-from speclint.engine.layout import Layout
-from speclint.engine.selection import ignored_in
+from speclint.config.catalog import Catalog
+from speclint.config.selection import ignored_in
+from speclint.engine.span_index import Layout
 from speclint.engine.suppressions import Suppressions
 from speclint.model.results import Finding, Note, ProposedFix, TestRef, TextEdit
 from speclint.model.rule import Rule
@@ -57,6 +57,7 @@ class Locator:
             fix=_proposed(fail.fix) if fail.fix else None,
             subjects=(self._indexes[subject],) if subject else (),
             suppressed_by=tuple(one.span.location for one in hiding),
+            kind=fail.kind or rule.slug,
         )
 
     def _groups_around(self, span: Span) -> str:

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from speclint.interpret.syntax import parser
 from speclint.model.source import Source, Span
-from speclint.readers.syntax import parser
 
 _MOST_LEVELS = 3  # of definitions that name further definitions
 

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
-from speclint.engine.layout import Layout
 from speclint.engine.slices import (
     code_of,
     definitions_behind,
@@ -17,6 +16,7 @@ from speclint.engine.slices import (
     slice_of,
     written_parts,
 )
+from speclint.engine.span_index import Layout
 from speclint.engine.suppressions import Suppressions
 from speclint.model.document import Document
 from speclint.model.results import Excerpt, Question

@@ -5,25 +5,25 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from speclint.engine.cache import Cache, default_folder
-from speclint.engine.catalog import Catalog
+from speclint.config.catalog import Catalog
+from speclint.config.files import CONFIG_NAMES
+from speclint.config.options import Job, Options
+from speclint.config.project import Project
+from speclint.config.root import by_root, relative, resolve
+from speclint.engine.cache.dependencies import BUNDLE
+from speclint.engine.cache.store import Cache, default_folder
 from speclint.engine.codec import decode_result
-from speclint.engine.config_files import CONFIG_NAMES
-from speclint.engine.discovery import Discovery
-from speclint.engine.empty_files import notes_on_empty_files
-from speclint.engine.ledger import BUNDLE
-from speclint.engine.options import Job, Options
-from speclint.engine.project import Project
-from speclint.engine.root import by_root, relative, resolve
-from speclint.engine.spelling import is_at_or_below
+from speclint.engine.discovery.empty_files import notes_on_empty_files
+from speclint.engine.discovery.walk import Discovery
+from speclint.engine.documents import Target
+from speclint.fs.symlinks import is_at_or_below
+from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult
 from speclint.model.settings import Settings
-from speclint.readers import Target
-from speclint.readers.view import View
 
 if TYPE_CHECKING:
-    from speclint.engine.pool import Worker
+    from speclint.engine.workers.pool import Worker
 
 # Called with the number of files done, and the number in all.
 Progress = Callable[[int, int], None]
@@ -137,7 +137,7 @@ def _results(
             scope.check_rule_options()
     if not pending:
         return
-    from speclint.engine.pool import Pool
+    from speclint.engine.workers.pool import Pool
 
     cache = None if view.overlay else cache  # unsaved text would push out what is on disk
     pool = Pool(project, view, job, observe=bool(cache) or seen is not None)

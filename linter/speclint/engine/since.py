@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Iterable
 from functools import cache
 
-from speclint.engine.git import Changes, Hunk
+from speclint.fs.git import Changes, Hunk
+from speclint.fs.view import View
 from speclint.model.results import FileResult, Finding, Lines
-from speclint.readers.view import View
 
 
 def narrowed(results: Iterable[FileResult], changes: Changes, view: View) -> list[FileResult]:

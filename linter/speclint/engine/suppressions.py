@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from speclint.engine.layout import Layout
+from speclint.engine.span_index import Layout
 from speclint.model.document import Suppression
 from speclint.model.source import Source, Span
 from speclint.model.tests import Test, TestFile

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from speclint.fixes import saving, syntax
 from speclint.fixes.edits import Resolver
 from speclint.fixes.original import FixError, Original, Splice
+from speclint.fs.view import View
 from speclint.model.errors import UnreadableError
 from speclint.model.results import Finding, Problem, ProposedFix, Report
-from speclint.readers.view import View
 
 MAX_PASSES = 100
 Files = Mapping[str, bytes]

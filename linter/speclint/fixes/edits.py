@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from speclint.fixes.original import FixError
+from speclint.fs.view import View
 from speclint.model.results import ProposedFix, TextEdit
-from speclint.readers.view import View
 
 if TYPE_CHECKING:
     from speclint.fixes.python import PythonFile

@@ -4,8 +4,8 @@ import codecs
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from speclint.fs.decoding import encoding_of
 from speclint.model.results import TextEdit
-from speclint.readers.decoding import encoding_of
 
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),

@@ -11,9 +11,9 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 from tree_sitter import Node
 
 from speclint.fixes.original import FixError
+from speclint.interpret.syntax import parser
 from speclint.model.results import TextEdit
 from speclint.model.source import Location, Source, Span
-from speclint.readers.syntax import parser
 
 _HEADER = "if True:\n"  # lets an indented statement be parsed as it is written
 _ERROR_WORDS = (b"raise", b"warn")

@@ -5,9 +5,9 @@ import json
 import re
 import warnings
 
+from speclint.fs.decoding import decode
 from speclint.model.errors import UnreadableError
 from speclint.model.source import Source
-from speclint.readers.decoding import decode
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 
@@ -36,7 +36,7 @@ def is_worse(after: tuple[int, ...], before: tuple[int, ...]) -> bool:
 
 
 def _damage(source: Source, language: str) -> int:
-    from speclint.readers.syntax import damage, parser
+    from speclint.interpret.syntax import damage, parser
 
     return len(damage(source, parser(language).parse(source.data + b"\n").root_node))
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from speclint.model.results import Problem, Question
 
 if TYPE_CHECKING:
-    from speclint.engine.options import Options
+    from speclint.config.options import Options
 
 
 class Scope(NamedTuple):

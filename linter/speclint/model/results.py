@@ -52,6 +52,7 @@ class Finding(NamedTuple):
     decided_by: Literal["rule", "judge"] = "rule"
     subjects: tuple[int, ...] = ()  # the tests it counts against, as indexes in `FileResult.tests`
     suppressed_by: tuple[Location, ...] = ()
+    kind: str = ""
 
 
 class Excerpt(NamedTuple):

@@ -49,6 +49,16 @@ class Criteria(NamedTuple):
     samples: Sequence[Sample] = ()
 
 
+class Kind(NamedTuple):
+    """One shape of fault within a rule. Precision is measured, and the default chosen, by kind."""
+
+    name: str
+    summary: str  # one sentence, for the rule's page
+    # What the kind can come to. A `finding` still asks where its witness is missing.
+    verdict: Literal["finding", "question"] = "finding"
+    default: bool = True  # if not, it runs only when it or its rule is selected
+
+
 class Rule:
     """Subclass this in a file named after the slug, and override one or more `check_` methods.
 
@@ -61,6 +71,7 @@ class Rule:
     default: ClassVar[bool] = False
     severity: ClassVar[Severity] = "warning"
     priority: ClassVar[Priority] = "medium"
+    kinds: ClassVar[Sequence[Kind]] = ()  # a rule that declares none has one, named as its slug
     criteria: ClassVar[Criteria | None] = None  # needed to yield `Unsure`
     # One fault gets one finding: this rule is silent on a test that one of these fails.
     yields_to: ClassVar[tuple[str, ...]] = ()

@@ -62,6 +62,7 @@ class Fail(NamedTuple):
     fix: Fix | None = None
     severity: Severity | None = None  # if it differs from the rule's
     tests: Sequence["Test"] = ()  # from `check_file`: the tests that it concerns
+    kind: str = ""  # the name of one of the rule's `kinds`, if it declares any
 
 
 class Unsure(NamedTuple):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from speclint.model.results import Report
 
 if TYPE_CHECKING:
-    from speclint.engine.catalog import Catalog
+    from speclint.config.catalog import Catalog
 
 FORMATS = ("full", "concise", "json", "sarif", "markdown", "github", "gitlab", "junit")
 

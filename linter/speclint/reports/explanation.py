@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from speclint.engine.root import relative
+from speclint.config.root import relative
 from speclint.model.results import FileResult, Finding, Outcome, TestRecord
 from speclint.reports.text import terminal
 

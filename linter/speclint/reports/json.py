@@ -35,6 +35,7 @@ def dumps(document: object) -> str:
 def finding_json(finding: Finding, project: Project) -> Json:
     return {
         "rule": finding.rule,
+        "kind": finding.kind,
         "severity": finding.severity,
         **_place(finding.location, project),
         "test": _test(finding),
@@ -53,6 +54,7 @@ def finding_json(finding: Finding, project: Project) -> Json:
 def undecided_json(case: Undecided, project: Project) -> Json:
     return {
         "rule": case.fault.rule,
+        "kind": case.fault.kind,
         **_place(case.fault.location, project),
         "test": _test(case.fault),
         "question": case.text,

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from speclint.engine.catalog import Catalog, built_in_packs
+from speclint.config.catalog import Catalog, built_in_packs
 from speclint.model.verdicts import Severity
 from speclint.reports.text import visible
 

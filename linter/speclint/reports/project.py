@@ -2,7 +2,7 @@
 
 import os
 
-from speclint.readers.view import View
+from speclint.fs.view import View
 from speclint.reports import Context
 
 

@@ -8,8 +8,8 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from speclint.engine.options import Options
-from speclint.engine.root import resolve
+from speclint.config.options import Options
+from speclint.config.root import resolve
 from speclint.server.actions import FIX_ALL, QUICK_FIX
 from speclint.server.session import OpenFile, Session
 from speclint.version import __version__

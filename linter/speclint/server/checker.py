@@ -6,16 +6,16 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from speclint.engine.catalog import Catalog
-from speclint.engine.options import Options
-from speclint.engine.pool import Worker
-from speclint.engine.root import find_root, is_within, relative
+from speclint.commands.check import Request, check
+from speclint.config.catalog import Catalog
+from speclint.config.options import Options
+from speclint.config.root import find_root, is_within, relative
 from speclint.engine.watching import stamp
+from speclint.engine.workers.pool import Worker
+from speclint.fs.decoding import encoding_of
+from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Report, Summary
-from speclint.readers.decoding import encoding_of
-from speclint.readers.view import View
-from speclint.workflows.check import Request, check
 
 Texts = Mapping[str, str]  # the editor's text of each open file, by absolute path
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from speclint.engine.catalog import Catalog
+from speclint.config.catalog import Catalog
 from speclint.model.results import Finding, Note, Report
 from speclint.model.source import Location
 from speclint.reports.manual import manual

@@ -4,8 +4,8 @@ from lsprotocol import types
 from pygls.uris import from_fs_path
 from pygls.workspace import PositionCodec
 
+from speclint.fs.view import View
 from speclint.model.source import Location
-from speclint.readers.view import View
 
 
 class Positions:

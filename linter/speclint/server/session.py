@@ -11,7 +11,7 @@ from typing import TypeVar
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from speclint.engine.options import Options
+from speclint.config.options import Options
 from speclint.fixes.original import Original
 from speclint.model.results import Report
 from speclint.reports.text import visible

@@ -14,17 +14,17 @@ from speclint.cli.options import (
     file_options,
     quiet_option,
 )
-from speclint.engine.options import Options
+from speclint.config.options import Options
 from speclint.judge.options import JudgeOptions
 
 if TYPE_CHECKING:
-    from speclint.workflows.audit.outcome import Audit
+    from speclint.commands.audit.outcome import Audit
 
 _CONTEXT_WINDOW = 200_000
 
 
 def _complete_smells(_ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
-    from speclint.workflows.audit.scope import every_smell
+    from speclint.commands.audit.scope import every_smell
 
     earlier, comma, last = typed.rpartition(",")
     return [earlier + comma + one for one in (*every_smell(), "all") if one.startswith(last)]
@@ -71,11 +71,11 @@ def command(folder: str, options: Options, judge: JudgeOptions, **flags: Any) ->
     """Report every test smell in a whole suite."""
     from datetime import datetime
 
+    from speclint.commands.audit.run import Request, audit
+    from speclint.commands.audit.scope import check_folder, chosen_smells
+    from speclint.commands.audit.workdir import WorkFolder, check_report_path
+    from speclint.config.root import find_root
     from speclint.engine.assemble import fails
-    from speclint.engine.root import find_root
-    from speclint.workflows.audit.run import Request, audit
-    from speclint.workflows.audit.scope import check_folder, chosen_smells
-    from speclint.workflows.audit.workdir import WorkFolder, check_report_path
 
     smells = chosen_smells(flags["smells"])
     check_folder(folder)
@@ -97,10 +97,10 @@ def command(folder: str, options: Options, judge: JudgeOptions, **flags: Any) ->
 
 
 def _report(found: "Audit", workdir: str, form: str, file: str | None, quiet: bool) -> None:
+    from speclint.commands.audit import markdown
+    from speclint.commands.audit.workdir import write_report
     from speclint.reports import Context
     from speclint.reports.text import terminal
-    from speclint.workflows.audit import markdown
-    from speclint.workflows.audit.workdir import write_report
 
     context = Context(found.run.root, os.getcwd())
     text = markdown.render(found, context)
@@ -109,7 +109,7 @@ def _report(found: "Audit", workdir: str, form: str, file: str | None, quiet: bo
     path = write_report(chosen or _shown(os.path.join(workdir, "audit.md")), text)
     lines = [f"Report: {path}"]
     if not is_markdown:
-        from speclint.workflows.audit.data import as_json, as_sarif
+        from speclint.commands.audit.data import as_json, as_sarif
 
         text = (as_json if form == "json" else as_sarif)(found, context, path)
         if file not in (None, "-"):

@@ -17,14 +17,14 @@ from speclint.cli.options import (
     paths_argument,
     quiet_option,
 )
-from speclint.engine.spelling import respelt, through_links
+from speclint.fs.symlinks import respelt, through_links
 from speclint.model.errors import SpeclintError, did_you_mean
 from speclint.model.limits import MAX_FILE_BYTES
 from speclint.reports import FORMATS, Context, render
 from speclint.reports.text import wants_colour
 
 if TYPE_CHECKING:
-    from speclint.workflows.check import Checked, Request
+    from speclint.commands.check import Checked, Request
 
 _FOR_FORGES = ("sarif", "github", "gitlab")  # they know a file only by the path that git tracks
 _EXCLUSIVE = {
@@ -43,7 +43,7 @@ class Display(NamedTuple):
     unsafe_fixes: bool
 
     def context(self, checked: "Checked", colour: bool) -> Context:
-        from speclint.engine.catalog import Catalog
+        from speclint.config.catalog import Catalog
 
         overlay = dict(checked.runs[0].view.overlay)
         overlay.update((change.path, change.after) for change in checked.changes)
@@ -111,7 +111,7 @@ def _outputs(_ctx: click.Context, _param: click.Parameter, values: Sequence[str]
 @judge_options
 def command(paths: tuple[str, ...], **flags: Any) -> None:
     """Lint tests and skills."""
-    from speclint.workflows.check import Request, check
+    from speclint.commands.check import Request, check
 
     _refuse_clashes(paths, flags)
     request = Request(**{name: flags[name] for name in Request._fields})

@@ -8,7 +8,7 @@ import click
 from speclint.cli import output
 from speclint.cli.judge_options import model_options
 from speclint.cli.options import exit_zero_option, file_options, output_options
-from speclint.engine.options import Options
+from speclint.config.options import Options
 from speclint.judge.options import JudgeOptions
 
 
@@ -85,12 +85,12 @@ def command(
 
     A TARGET is a skill's path, its name, or plugin/skill.
     """
+    from speclint.evals import targets as lookup
+    from speclint.evals.command import anchored
+    from speclint.evals.output import render
+    from speclint.evals.planning import RunOptions
+    from speclint.evals.session import Session, initialise
     from speclint.reports.text import terminal
-    from speclint.workflows.evals import targets as lookup
-    from speclint.workflows.evals.command import anchored
-    from speclint.workflows.evals.output import render
-    from speclint.workflows.evals.planning import RunOptions
-    from speclint.workflows.evals.session import Session, initialise
 
     _refuse_conflicts(click.get_current_context().params)
     flags["executor_command"] = anchored(flags["executor_command"] or "")

@@ -6,7 +6,7 @@ import click
 
 from speclint.cli import output
 from speclint.cli.options import engine_options, output_options
-from speclint.engine.options import Job, Options
+from speclint.config.options import Job, Options
 from speclint.model.errors import SpeclintError
 
 
@@ -19,11 +19,11 @@ def command(
     place: str, output_format: str, output_file: str | None, no_verdicts: bool, options: Options
 ) -> None:
     """Show one test's steps, where each comes from, and each rule's verdict."""
+    from speclint.commands.explain import DIGEST
     from speclint.engine.run import run
     from speclint.judge import apply, verdict_file
     from speclint.reports.explanation import explanations, render
     from speclint.reports.json import dumps
-    from speclint.workflows.explain import DIGEST
 
     path, _, line = place.rpartition(":")
     if not (path and line.isascii() and line.isdigit()):

@@ -8,11 +8,11 @@ import click
 from speclint.cli import output
 from speclint.cli.judge_options import judge_options
 from speclint.cli.options import exit_zero_option, file_options, output_options, quiet_option
-from speclint.engine.options import Options
+from speclint.config.options import Options
 from speclint.judge.options import JudgeOptions
 
 if TYPE_CHECKING:
-    from speclint.workflows.grade.session import Graded
+    from speclint.commands.grade.session import Graded
 
 
 @click.command("grade")
@@ -40,9 +40,9 @@ def command(
     judge: JudgeOptions,
 ) -> None:
     """Grade every example of Rails request specs."""
+    from speclint.commands.grade.selection import parse
+    from speclint.commands.grade.session import grade
     from speclint.reports.project import Project
-    from speclint.workflows.grade.selection import parse
-    from speclint.workflows.grade.session import grade
 
     wanted = [parse(spec) for spec in specs]
     options = options._replace(ignore=tuple(" ".join(ignored).replace(",", " ").split()))

@@ -9,8 +9,8 @@ import click
 from speclint.cli import output
 from speclint.cli.judge_options import model_options
 from speclint.cli.options import engine_options, file_options, output_options, paths_argument
-from speclint.engine.options import Options
-from speclint.engine.root import find_root
+from speclint.config.options import Options
+from speclint.config.root import find_root
 from speclint.judge.options import JudgeOptions
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def export(
     options: Options,
 ) -> None:
     """Print the open questions as JSON Lines, each with all that is needed to answer it."""
-    from speclint.workflows import verdicts
+    from speclint.commands.judge import verdicts
 
     chosen = {*commands, "audit" if whole_files else "", "skill" if spec else ""}
     wanted = [name for name in _ASKING_COMMANDS if chosen & {name, "all"}]
@@ -71,7 +71,7 @@ def import_(file: BinaryIO, paths: tuple[str, ...], by: str, spec: str, options:
 
     Their questions are looked for under each PATH, or else in the whole project.
     """
-    from speclint.workflows import verdicts
+    from speclint.commands.judge import verdicts
 
     if file.isatty():
         raise click.UsageError("give a file of answers, or pipe them in")
@@ -85,7 +85,7 @@ def import_(file: BinaryIO, paths: tuple[str, ...], by: str, spec: str, options:
 @file_options
 def prune(dry_run: bool, options: Options) -> None:
     """Drop the answers that no rule or command would ask for, anywhere in the project."""
-    from speclint.workflows import verdicts
+    from speclint.commands.judge import verdicts
 
     verdicts.prune(_scope((), options)._replace(everything=True, whole_files=True), dry_run)
 
@@ -98,7 +98,7 @@ def calibrate(
     output_format: str, output_file: str | None, judge: JudgeOptions, options: Options
 ) -> None:
     """Put examples with known answers to a model, and print how often it agrees."""
-    from speclint.workflows import calibration, calibration_report
+    from speclint.commands.judge import calibration, calibration_report
 
     done = calibration.calibrate(find_root(), options, judge)
     if done.trials:

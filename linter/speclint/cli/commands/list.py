@@ -8,7 +8,7 @@ import click
 
 from speclint.cli import output
 from speclint.cli.options import file_options, output_options, paths_argument, quiet_option
-from speclint.engine.options import Options
+from speclint.config.options import Options
 
 
 @click.command("list")
@@ -24,10 +24,10 @@ def command(
     options: Options,
 ) -> None:
     """List the tests and skills found."""
+    from speclint.config.root import by_root, relative
     from speclint.engine.assemble import written_tests
-    from speclint.engine.root import by_root, relative
     from speclint.engine.run import run
-    from speclint.engine.spelling import through_links
+    from speclint.fs.symlinks import through_links
     from speclint.reports.json import dumps
     from speclint.reports.text import terminal
 

@@ -15,8 +15,8 @@ from speclint.reports.text import terminal
 @quiet_option
 def command(root: str, output_format: str, output_file: str | None, quiet: bool) -> None:
     """Print a Rails application's routes, without booting it."""
+    from speclint.commands.routes import read
     from speclint.reports.json import dumps
-    from speclint.workflows.routes import read
 
     routes = read(root)
     if output_format == "json":

@@ -6,10 +6,10 @@ import click
 
 from speclint.cli import output
 from speclint.cli.options import complete_rules, config_options, output_options
-from speclint.engine.options import Options
+from speclint.config.options import Options
 
 if TYPE_CHECKING:
-    from speclint.engine.project import Scope
+    from speclint.config.project import Scope
 
 Row = dict[str, Any]
 
@@ -27,9 +27,9 @@ def command(
     options: Options,
 ) -> None:
     """List the rules, or those of a pack, or explain one."""
-    from speclint.engine.config_schema import unknown
-    from speclint.engine.project import Project
-    from speclint.engine.root import find_root, relative, resolve
+    from speclint.config.project import Project
+    from speclint.config.root import find_root, relative, resolve
+    from speclint.config.schema import unknown
     from speclint.reports.json import dumps
     from speclint.reports.text import terminal
 
@@ -53,7 +53,7 @@ def command(
 
 
 def _row(slug: str, scope: "Scope") -> Row:
-    from speclint.engine.selection import is_selected
+    from speclint.config.selection import is_selected
     from speclint.reports.manual import manual
 
     page, rule = manual(slug, scope.catalog), scope.catalog.load(slug)

@@ -5,7 +5,7 @@ import sys
 import click
 
 from speclint.cli.options import engine_options
-from speclint.engine.options import Options
+from speclint.config.options import Options
 
 
 @click.command("server")

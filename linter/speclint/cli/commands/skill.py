@@ -11,7 +11,7 @@ from speclint.cli.options import file_options, output_options, quiet_option, sta
 from speclint.model.errors import SpeclintError, did_you_mean
 
 if TYPE_CHECKING:
-    from speclint.workflows.skill.commands import Done
+    from speclint.commands.skill.commands import Done
 
 _USAGE = "speclint skill static [NAME|PATH|all] | spec NAME | category [NAME|all] | audit"
 
@@ -57,7 +57,7 @@ def command() -> None:
 @judge_options
 def static(output_format: str, output_file: str | None, quiet: bool, **order: Any) -> None:
     """Run the seven static checks."""
-    from speclint.workflows.skill.commands import Order, run_static
+    from speclint.commands.skill.commands import Order, run_static
 
     with output.progress(quiet) as progress:
         done = run_static(Order("static", **order), progress)
@@ -78,7 +78,7 @@ def spec(
     **order: Any,
 ) -> None:
     """Judge a skill against its test spec."""
-    from speclint.workflows.skill.commands import Order, run_spec
+    from speclint.commands.skill.commands import Order, run_spec
 
     _finish(run_spec(Order("spec", **order)), output_format, output_file, quiet, write_evidence)
 
@@ -96,7 +96,7 @@ def category(
     **order: Any,
 ) -> None:
     """Judge skills against the rubric of their category."""
-    from speclint.workflows.skill.commands import Order, run_category
+    from speclint.commands.skill.commands import Order, run_category
 
     done = run_category(Order("category", **order))
     _finish(done, output_format, output_file, quiet, write_evidence)
@@ -106,7 +106,7 @@ def category(
 @_common
 def audit(output_format: str, output_file: str | None, quiet: bool, **order: Any) -> None:
     """Show what has a spec, and when it was last tested."""
-    from speclint.workflows.skill.commands import Order, run_audit
+    from speclint.commands.skill.commands import Order, run_audit
 
     _finish(run_audit(Order("audit", "all", **order)), output_format, output_file, quiet)
 
@@ -114,9 +114,9 @@ def audit(output_format: str, output_file: str | None, quiet: bool, **order: Any
 def _finish(
     done: "Done", form: str, file: str | None, quiet: bool, write_evidence: bool | None = False
 ) -> None:
-    from speclint.engine.config_files import shown
-    from speclint.workflows.prompts import confirms, has_terminal
-    from speclint.workflows.skill import evidence
+    from speclint.commands.judge.prompts import confirms, has_terminal
+    from speclint.commands.skill import evidence
+    from speclint.config.files import shown
 
     output.note(() if quiet else done.notes)
     output.emit(done.as_json() if form == "json" else done.as_text(), file)

@@ -1,0 +1,1 @@
+"""Facts derived from the model, which rules and the interpreter share."""

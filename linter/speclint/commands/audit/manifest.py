@@ -1,0 +1,90 @@
+"""What the suite holds, and whether the audit saw enough of it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from speclint.commands.audit.census import ForeignFile, lines_of_tests
+from speclint.engine.assemble import written_tests
+from speclint.fs.view import View
+from speclint.model.errors import UnreadableError
+from speclint.model.results import FileResult
+from speclint.model.source import Source
+
+LEAST_PERCENT = 95
+
+
+class Entry(NamedTuple):
+    path: str
+    characters: int
+    tests: int
+    summarised: int
+    frameworks: tuple[str, ...] = ()
+    tier: str | None = None
+
+
+class Manifest(NamedTuple):
+    entries: Sequence[Entry]
+    foreign: Sequence[ForeignFile]  # outside the gate
+
+    @property
+    def characters(self) -> int:
+        return sum(entry.characters for entry in self.entries)
+
+    @property
+    def tests(self) -> int:
+        return sum(entry.tests for entry in self.entries)
+
+    @property
+    def summarised(self) -> int:
+        return sum(entry.summarised for entry in self.entries)
+
+    @property
+    def passes_gate(self) -> bool:
+        return self.summarised * 100 >= self.tests * LEAST_PERCENT
+
+    @property
+    def frameworks(self) -> list[str]:
+        return sorted({name for entry in self.entries for name in entry.frameworks})
+
+    @property
+    def tiers(self) -> dict[str, int]:
+        """The number of files in each tier."""
+        tiers = [entry.tier for entry in self.entries if entry.tier]
+        return {tier: tiers.count(tier) for tier in sorted(set(tiers))}
+
+    def totals(self) -> dict[str, Any]:
+        return {
+            "files": len(self.entries),
+            "characters": self.characters,
+            "tests": self.tests,
+            "frameworks": self.frameworks,
+            "tier_conventions": self.tiers,
+        }
+
+
+def entry_for(result: FileResult, view: View) -> Entry:
+    """Tests that the parser could not list are counted from the file's text."""
+    if result.digest is None:
+        source = _source_of(result.path, view)
+        if source is None:  # nothing is known of it, and it must still weigh against the gate
+            return Entry(result.path, 0, 1, 0)
+        return Entry(result.path, len(source.text), len(lines_of_tests(source)), 0)
+    tests = written_tests(result)
+    return Entry(
+        path=result.path,
+        characters=result.digest["characters"],
+        tests=max(len(tests), result.digest["scanned"]),
+        summarised=sum(test.state != "unparsed" for test in tests),
+        frameworks=tuple(sorted({test.framework for test in result.tests})),
+        tier=result.digest["tier"],
+    )
+
+
+def _source_of(path: str, view: View) -> Source | None:
+    """Even a file in no valid encoding has tests to count."""
+    try:
+        return view.optional_source(path) or Source(
+            path, view.read(path).decode(errors="replace").encode()
+        )
+    except UnreadableError:
+        return None

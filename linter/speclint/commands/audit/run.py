@@ -1,0 +1,197 @@
+"""An audit from start to finish: read, check the count, compare across files, ask, and record."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from speclint.commands.audit import history
+from speclint.commands.audit.batches import Batch, read_suite
+from speclint.commands.audit.foreign import foreign_files
+from speclint.commands.audit.manifest import Manifest, entry_for
+from speclint.commands.audit.outcome import Audit, Decided, NearMiss
+from speclint.commands.audit.scope import SYNTAX_ERROR, engine_options
+from speclint.commands.audit.suite import suite_rules, with_suite_faults
+from speclint.commands.audit.whole_files import WholeFiles, judge_whole_files
+from speclint.commands.audit.workdir import WorkFolder
+from speclint.commands.judge.judging import judge_results, needs_questions
+from speclint.config.options import Options
+from speclint.config.root import relative, resolve
+from speclint.config.selection import is_selected
+from speclint.engine.assemble import assemble
+from speclint.engine.run import Progress, Run
+from speclint.judge.options import JudgeOptions
+from speclint.model.errors import SpeclintError
+from speclint.model.results import FileResult, Problem, Report
+from speclint.reports import Context
+from speclint.reports.json import finding_json
+from speclint.reports.project import Project
+from speclint.reports.text import plural
+
+
+class Request(NamedTuple):
+    folder: str  # as the user typed it
+    root: str
+    smells: tuple[str, ...]
+    options: Options
+    judge: JudgeOptions
+    context_window: int | None  # set only if whole files may be sent
+
+
+def audit(request: Request, work: WorkFolder, progress: Progress | None = None) -> Audit:
+    started = datetime.now(UTC).isoformat(timespec="microseconds")
+    smells, judge = request.smells, request.judge
+    questions = needs_questions(request.root, judge)
+    options = engine_options(request.options, smells)
+    done, batches = read_suite(request.folder, options, questions, progress)
+    folder = relative(resolve(request.folder), done.root)
+    entries = [entry_for(result, done.view) for result in done.results]
+    manifest = Manifest(entries, foreign_files(done))
+    _store_evidence(work, done, folder, manifest, batches)
+    damaged = any(one.problem or _syntax_errors(one) for one in done.results)
+    if not (manifest.tests or manifest.foreign or damaged):
+        raise SpeclintError(f"{request.folder}: no tests found, so there is nothing to audit")
+
+    ran = {slug for result in done.results if result.digest for slug in result.digest["rules"]}
+    rules = suite_rules(done, [slug for slug in smells if slug in ran])
+    results = with_suite_faults(done, rules if manifest.passes_gate else (), questions)
+    settled, judge_failed = judge_results(results, done.root, judge, done.settings.judge)
+    enabled = [slug for slug in smells if is_selected(done.catalog, done.settings, slug)]
+    whole, results = None, settled.results
+    if request.context_window and manifest.foreign and enabled:
+        whole = judge_whole_files(done, manifest.foreign, enabled, judge, request.context_window)
+        ran.update(enabled if whole.assessed else ())
+        results = [*results, *_results_of(whole)]
+    report = assemble(results, settled.passed)
+
+    not_run = {
+        slug: "no test could be read" if slug in enabled else "the configuration turns it off"
+        for slug in smells
+        if slug not in ran or not (manifest.summarised or (whole and whole.assessed))
+    }
+    if not manifest.passes_gate:
+        skipped = "it is suite-wide, and too few tests could be read"
+        not_run |= {rule.slug: skipped for rule in rules}
+    near_misses, counts = _near_misses(settled.results)
+    outcome = Audit(
+        run=done,
+        folder=folder or ".",
+        started=started,
+        smells=smells,
+        not_run=not_run,
+        manifest=manifest,
+        batches=batches,
+        report=report,
+        decided=_decided(settled.results, report),
+        near_misses=near_misses,
+        near_miss_counts=counts,
+        not_assessed=sorted(_not_assessed(done, manifest, whole)),
+        whole_files=whole,
+        judge_failed=judge_failed or bool(whole and whole.failed),
+    )
+    return _with_history(outcome, work, results)
+
+
+def _store_evidence(
+    work: WorkFolder, done: Run, folder: str, manifest: Manifest, batches: Sequence[Batch]
+) -> None:
+    listing = {
+        "entries": [entry._asdict() for entry in manifest.entries],
+        "other_languages": [
+            {"path": path, "language": language, "characters": size, "tests": len(lines)}
+            for path, language, size, lines in manifest.foreign
+        ],
+    }
+    work.store("manifest.json", {"folder": folder or ".", **manifest.totals(), **listing})
+    work.drop_batches()
+    project = Project(Context(done.root, done.root))
+    by_path = {result.path: result for result in done.results}
+    for number, batch in enumerate(batches, 1):
+        results = [by_path[path] for path in batch.paths]
+        content = {
+            "files": batch.paths,
+            "retried": batch.retried,
+            "failed": {path: by_path[path].problem for path in batch.failed},
+            "findings": [finding_json(one, project) for one in assemble(results).findings],
+            "summaries": [one for result in results for one in _summaries(result)],
+        }
+        work.store(f"batch-{number:03}.json", content)
+
+
+def _summaries(result: FileResult) -> Iterator[dict[str, Any]]:
+    facts = {one[0]: one[2] for one in result.digest["tests"]} if result.digest else {}
+    for index, test in enumerate(result.tests):
+        if not test.included_at and test.state != "unparsed":
+            place = {"path": test.path, "line": test.line, "name": test.name}
+            yield {**place, "state": test.state, "facts": facts.get(index, {})}
+
+
+def _results_of(whole: WholeFiles) -> Iterator[FileResult]:
+    by_path: dict[str, FileResult] = {path: FileResult(path) for path in whole.assessed}
+    for finding in whole.findings:
+        result = by_path.get(finding.location.path) or FileResult(finding.location.path)
+        by_path[result.path] = result._replace(findings=(*result.findings, finding))
+    yield from by_path.values()
+
+
+def _syntax_errors(result: FileResult) -> list[int]:
+    return [one.location.line for one in result.findings if one.rule == SYNTAX_ERROR]
+
+
+def _not_assessed(done: Run, manifest: Manifest, whole: WholeFiles | None) -> Iterator[Problem]:
+    for result, entry in zip(done.results, manifest.entries, strict=True):
+        lines = _syntax_errors(result)
+        if result.problem:
+            yield Problem(result.path, f"it failed twice: {result.problem}")
+        elif lines or entry.summarised < entry.tests:
+            where = f" at line {lines[0]}" if lines else ""
+            lost = f"{entry.tests - entry.summarised:,} of its {plural(entry.tests, 'test')}"
+            yield Problem(result.path, f"speclint could not parse it{where}, which costs {lost}")
+    if whole:
+        yield from whole.problems
+        return
+    for file in manifest.foreign:
+        tests = plural(len(file.lines), "test")
+        yield Problem(file.path, f"speclint has no reader for {file.language} ({tests})")
+
+
+def _near_misses(results: Sequence[FileResult]) -> tuple[list[NearMiss], Counter[str]]:
+    found: list[NearMiss] = []
+    counts = Counter[str]()
+    for result in results:
+        if result.digest:
+            found += map(NearMiss._make, result.digest["near_misses"])
+            counts.update(result.digest["near_miss_counts"])
+        for test in result.tests:  # the only outcomes here are the judge's passes
+            for one in test.outcomes:
+                found.append(NearMiss(one.rule, test.path, test.line, test.name, one.reason))
+                counts[one.rule] += not one.near_miss
+    return list(dict.fromkeys(found)), counts
+
+
+def _decided(results: Sequence[FileResult], report: Report) -> Decided:
+    verdicts = sum(
+        len(set(result.digest["rules"]) - {SYNTAX_ERROR})
+        * sum(test.state == "runs" for test in result.tests)
+        for result in results
+        if result.digest
+    )
+    by_judge = report.summary.judge_passed
+    by_judge += sum(finding.decided_by == "judge" for finding in report.findings)
+    undecided = len(report.undecided)
+    return Decided(max(verdicts - by_judge - undecided, 0), by_judge, undecided)
+
+
+def _with_history(outcome: Audit, work: WorkFolder, results: Sequence[FileResult]) -> Audit:
+    done, report = outcome.run, outcome.report
+    record = history.record_of(
+        done.root, outcome.folder, outcome.smells, outcome.started, report, not outcome.shortfall
+    )
+    # What is now unread, undecided or suppressed is not known to be fixed.
+    unknown = {*outcome.not_run, *(problem.path for problem in outcome.not_assessed)}
+    unknown.update(case.fault.fingerprint for case in report.undecided)
+    unknown.update(one.fingerprint for r in results for one in r.findings if one.suppressed_by)
+    notes = [note for note in done.notes if "nothing to check" not in note]
+    changes = history.changes_since_last(done.root, work.path, record, unknown, notes)
+    work.store(history.RECORD, record)
+    return outcome._replace(changes=changes, run=done._replace(notes=tuple(notes)))

@@ -1,0 +1,68 @@
+"""The folder of reports for each spec."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from speclint.fs.atomic import write_atomically
+from speclint.model.errors import SpeclintError
+
+DEFAULT = os.path.join("tmp", "grade-reports")
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
+
+def _create(path: str, data: bytes) -> None:
+    """Without a file object, which would add half to the cost of so small a file."""
+    descriptor = os.open(path, _NEW_FILE, 0o666)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    finally:
+        os.close(descriptor)
+
+
+class Folders:
+    def __init__(self, parent: str, is_default: bool) -> None:
+        self._parent = parent
+        self._started = time.time()
+        self._made: dict[str, str] = {}
+        self._written: dict[str, str] = {}
+        with self._writing():
+            os.makedirs(parent, exist_ok=True)
+            ignore = os.path.join(parent, ".gitignore")
+            if is_default:
+                with suppress(FileExistsError), open(ignore, "x", encoding="utf-8") as file:
+                    file.write("*\n")
+
+    def of(self, spec: str) -> str:
+        """A new folder. If its name is taken it has the next second's, which keeps the format."""
+        moment = self._started
+        while spec not in self._made:
+            stamp = time.strftime("%Y%m%d-%H%M%S", time.localtime(moment))
+            name = f"{os.path.basename(spec).removesuffix('.rb')}-{stamp}"
+            with self._writing(), suppress(FileExistsError):
+                os.mkdir(folder := os.path.join(self._parent, name))
+                self._made[spec] = folder
+            moment += 1
+        return self._made[spec]
+
+    def write(self, spec: str, files: Mapping[str, str]) -> None:
+        """Writes those that are new, and swaps in those that have changed."""
+        folder = self.of(spec)
+        with self._writing():
+            for name, text in files.items():
+                path = f"{folder}{os.sep}{name}"
+                earlier, data = self._written.get(path), text.encode(errors="backslashreplace")
+                if earlier != text:
+                    _create(path, data) if earlier is None else write_atomically(path, data)
+                    self._written[path] = text
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SpeclintError(
+                f"cannot write reports in {self._parent}: {error.strerror}"
+            ) from None

@@ -1,0 +1,1 @@
+"""Settling questions: asking a model, export and import, and calibration."""

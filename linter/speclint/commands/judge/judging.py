@@ -1,0 +1,110 @@
+"""Questions to answers: from the verdict file, and with `--judge` from a model.
+
+Cheap to import: all that talks to a model is loaded only when there is something to send.
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from speclint.judge import verdict_file
+from speclint.judge.apply import Settled, questions_in, settle
+from speclint.judge.options import JudgeOptions
+from speclint.judge.verdict_file import CANNOT_TELL, Answer, Failure, Stored
+from speclint.model.results import FileResult, Question
+from speclint.model.settings import JudgeSettings
+
+Listener = Callable[[Question, Answer | Failure], None]
+Packer = Callable[[Sequence[Question]], Sequence[Sequence[Question]]]
+
+
+class Judged(NamedTuple):
+    """Each question's key is in `answers` or in `failures`."""
+
+    answers: dict[str, Answer]
+    failures: dict[str, Failure]
+    failed: bool = False  # the judge was asked for and could not do it all: exit with 2
+    cost: float = 0  # for `JudgeOptions.after`, if the same run asks again
+
+    def settle(self, results: Iterable[FileResult]) -> Settled:
+        reasons = {key: failure.reason for key, failure in self.failures.items()}
+        return settle(results, self.answers, reasons)
+
+
+def needs_questions(root: str, options: JudgeOptions) -> bool:
+    """The value for `Job.questions`."""
+    return options.enabled or (not options.no_verdicts and verdict_file.exists(root))
+
+
+def judge_results(
+    results: Sequence[FileResult], root: str, options: JudgeOptions, settings: JudgeSettings
+) -> tuple[Settled, bool]:
+    """The results with their undecided cases settled, and whether the judge failed."""
+    judged = answer(questions_in(results), root, options, settings)
+    return judged.settle(results), judged.failed
+
+
+def answer(
+    questions: Iterable[Question],
+    root: str,
+    options: JudgeOptions,
+    settings: JudgeSettings,
+    on_result: Listener | None = None,
+    noun: Literal["test", "file", "case", "skill"] = "test",
+    pack: Packer | None = None,
+) -> Judged:
+    """Looks up each question, and sends the open ones if the judge is on.
+
+    Whatever goes wrong is said on standard error and sets `failed`, so that the caller can still
+    report. `on_result` hears of each key once, in this thread: stored answers first, then replies
+    as they arrive. `noun` is what a question is about. `pack` sorts the open questions into
+    requests; by default those with equal `about` and `excerpts` share one.
+    """
+    unique = {question.key: question for question in questions}
+    stored = Stored() if options.no_verdicts else stored_answers(root)
+    judged = Judged({}, {})
+
+    def record(question: Question, result: Answer | Failure) -> None:
+        if isinstance(result, Answer) and result.verdict == CANNOT_TELL:
+            result = Failure("declined", verdict_file.declined_reason(result))
+        if isinstance(result, Answer):
+            judged.answers[question.key] = result
+        else:
+            judged.failures[question.key] = result
+        if on_result:
+            on_result(question, result)
+
+    unanswered = []
+    for key, question in unique.items():
+        if (found := stored.answers.get(key)) and found.verdict in question.choices:
+            record(question, found)
+        elif key in stored.declined and not (options.enabled and options.ask_again):
+            record(question, Failure("declined", stored.undecided[key]))
+        else:
+            unanswered.append(question)
+    failed, cost = False, 0.0
+    if options.enabled and unanswered:
+        from speclint.commands.judge.asking import ask
+
+        failed, cost = ask(unanswered, root, options.configured(settings), record, noun, pack)
+    for question in unanswered:
+        if question.key not in judged.answers and question.key not in judged.failures:
+            reason = stored.undecided.get(question.key, "no judge")
+            if found := stored.answers.get(question.key):
+                reason = (
+                    f"the stored verdict `{found.verdict}` is not one of the question's choices"
+                )
+                print(
+                    f"warning: {verdict_file.NAME}: {question.key} has no valid verdict",
+                    file=sys.stderr,
+                )
+            record(question, Failure("open", reason))
+    return judged._replace(failed=failed, cost=cost)
+
+
+def stored_answers(root: str) -> Stored:
+    """The verdict file's answers. Its damaged lines are named on standard error."""
+    stored = verdict_file.load(root)
+    for warning in stored.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    return stored

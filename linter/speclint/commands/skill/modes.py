@@ -1,0 +1,55 @@
+"""Runs the modes that test skills: rules first, then the verdict file and the judge."""
+
+from collections.abc import Sequence
+
+from speclint.commands.judge.judging import answer
+from speclint.commands.skill import category, spec, static
+from speclint.commands.skill.framework import Framework
+from speclint.commands.skill.results import (
+    CategoryReport,
+    SpecReport,
+    StaticReport,
+    Subject,
+    questions_of,
+)
+from speclint.commands.skill.studio import Studio
+from speclint.engine.run import Progress
+from speclint.judge.apply import questions_in
+from speclint.judge.options import JudgeOptions
+
+# Each also gives whether a judge was asked for and failed.
+
+
+def run_static(
+    studio: Studio, skills: Sequence[Subject], judge: JudgeOptions, progress: Progress | None = None
+) -> tuple[list[StaticReport], bool]:
+    results = static.analyse(studio, skills, progress)
+    judged = answer(questions_in(results), studio.root, judge, studio.settings.judge, noun="skill")
+    return static.reports(skills, judged.settle(results).results), judged.failed
+
+
+def run_spec(
+    studio: Studio, skill: Subject, test_spec: spec.Spec, judge: JudgeOptions
+) -> tuple[SpecReport, bool]:
+    text = studio.source(skill.path)
+    [by_rules] = static.reports([skill], static.analyse(studio, [skill]))
+    report = spec.plan(by_rules, text, test_spec)
+    questions = questions_of(report.checks)
+    judged = answer(questions, studio.root, judge, studio.settings.judge, noun="case")
+    return spec.settled(report, judged), judged.failed
+
+
+def run_category(
+    studio: Studio, skills: Sequence[Subject], framework: Framework, judge: JudgeOptions
+) -> tuple[list[CategoryReport], bool]:
+    texts = {skill: studio.source(skill.path) for skill in skills}
+    plans = [category.plan(skill, texts[skill], framework) for skill in skills]
+    linted = [one for one in skills if category.needs_static(category.category_of(one, framework))]
+    results = static.analyse(studio, linted)
+    questions = [one for plan in plans for one in questions_of(plan.checks)] + questions_in(results)
+    judged = answer(questions, studio.root, judge, studio.settings.judge, noun="skill")
+    statics = {one.skill: one for one in static.reports(linted, judged.settle(results).results)}
+    reports = [
+        category.settled(plan, judged, statics.get(plan.skill), texts[plan.skill]) for plan in plans
+    ]
+    return reports, judged.failed

@@ -1,0 +1,84 @@
+"""The seven static checks: the `studio` pack, as one result for each rule."""
+
+from collections.abc import Iterable, Sequence
+
+from speclint.commands.skill.results import Check, StaticReport, Subject
+from speclint.commands.skill.studio import Studio
+from speclint.config.options import Job
+from speclint.engine.run import Progress, run
+from speclint.model.errors import SpeclintError
+from speclint.model.results import FileResult, Finding
+from speclint.model.source import Source
+
+CONTRACT, APPROVAL, HANDOFF = "studio-contract", "studio-write-approval", "studio-handoff"
+CHECKS = {
+    CONTRACT: "Native Skill Contract",
+    "studio-phases": "Multiple Phases",
+    "studio-verdict-words": "Verdict Keywords",
+    APPROVAL: "Bounded Approval",
+    HANDOFF: "Next-Step Handoff",
+    "studio-delegation": "Delegation Boundary",
+    "studio-invocation": "Invocation Contract",
+}
+
+
+def analyse(
+    studio: Studio, skills: Sequence[Subject], progress: Progress | None = None
+) -> list[FileResult]:
+    """One result for each skill, in order."""
+    if not skills:
+        return []
+    paths = [studio.view.absolute(skill.path) for skill in skills]
+    options = studio.options._replace(rules=tuple(CHECKS), force_exclude=False)
+    done = run(paths, options, Job(questions=True, outcomes=("ALL",)), progress=progress)
+    by_path = {done.view.absolute(result.path): result for result in done.results}
+    for skill, path in zip(skills, paths, strict=True):
+        result = by_path.get(path)
+        # That the file itself cannot be read is the first check's business.
+        if result is None or (result.problem and studio.view.optional_source(skill.path)):
+            cause = result.problem if result else "the config leaves it out"
+            raise SpeclintError(f"cannot check {studio.shown(skill.path)}: {cause}")
+    return [by_path[path] for path in paths]
+
+
+def reports(skills: Sequence[Subject], results: Iterable[FileResult]) -> list[StaticReport]:
+    return [
+        StaticReport(skill, [_check(Check(slug, title), result) for slug, title in CHECKS.items()])
+        for skill, result in zip(skills, results, strict=True)
+    ]
+
+
+def quote_of(check: Check, skill: Source) -> str:
+    """The line at fault. A finding on the first line is about the skill as a whole."""
+    lines = (one.location.line for one in check.findings if one.location.line > 1)
+    return next((skill.line_span(line).brief(160) for line in lines), "")
+
+
+def _summary(findings: Sequence[Finding]) -> str:
+    return "; ".join(one.message[:1].lower() + one.message[1:] for one in findings)
+
+
+def _check(check: Check, result: FileResult) -> Check:
+    if result.problem:
+        check = check._replace(reason=f"the file cannot be read: {result.problem}")
+        remedy = "Keep the skill in a regular UTF-8 file"
+        failed = check._replace(result="FAIL", remedy=remedy, decided_by="rule")
+        return failed if check.id == CONTRACT else check
+    faults = [one for one in result.findings if one.rule == check.id]
+    cases = [one for one in result.undecided if one.fault.rule == check.id]
+    if findings := [one for one in faults if not one.suppressed_by]:
+        return check._replace(
+            result="FAIL" if any(one.severity == "error" for one in findings) else "WARN",
+            reason=_summary(findings),
+            remedy=findings[0].help,
+            decided_by=findings[0].decided_by,
+            findings=findings,
+        )
+    if case := next((one for one in cases if not one.fault.suppressed_by), None):
+        return check._replace(reason=case.reason)
+    check = check._replace(result="PASS", decided_by="rule")
+    outcomes = result.skill.outcomes if result.skill else ()
+    if outcome := next((one for one in outcomes if one.rule == check.id), None):
+        check = check._replace(reason=outcome.reason, applies=outcome.status != "n/a")
+        return check._replace(decided_by="judge") if outcome.reason.startswith("judge (") else check
+    return check._replace(reason="suppressed" if faults or cases else "ignored", decided_by=None)

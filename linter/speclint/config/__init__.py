@@ -1,0 +1,1 @@
+"""Settings: config files, their layers, and the rules that they select."""

@@ -1,0 +1,1 @@
+"""Results from earlier runs, and what each depends on."""

@@ -1,0 +1,237 @@
+"""One file, from its path to its result."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from importlib import import_module
+
+from speclint.config.catalog import Catalog
+from speclint.config.options import Job as Job
+from speclint.config.selection import ignored_in, selected_rules
+from speclint.engine import documents
+from speclint.engine.findings import Locator
+from speclint.engine.rule_runner import (
+    Blame,
+    RuleError,
+    Ruling,
+    one_smell_each,
+    overrides,
+    rule_on,
+)
+from speclint.engine.span_index import Layout
+from speclint.model.document import Document, Suppression
+from speclint.model.errors import UnreadableError, did_you_mean
+from speclint.model.limits import MAX_NESTING, OUT_OF_MEMORY
+from speclint.model.results import (
+    FileResult,
+    Finding,
+    Lines,
+    Outcome,
+    SkillRecord,
+    TestRecord,
+    Undecided,
+    UnusedIf,
+)
+from speclint.model.rule import Rule
+from speclint.model.tests import Test, TestFile
+from speclint.model.verdicts import Fail, NotApplicable, Pass, Unsure
+from speclint.workspace import Workspace
+
+
+class Analyser:
+    """Checks the files that share one configuration."""
+
+    def __init__(self, workspace: Workspace, catalog: Catalog, job: Job) -> None:
+        self.workspace = workspace
+        self.catalog = catalog
+        self.job = job
+        self._in_full = catalog.expand(job.outcomes)
+        self._rules: dict[str, list[Rule]] = {}
+
+    def analyse(self, target: documents.Target) -> FileResult:
+        """Never raises for the file's sake: what went wrong is the result's `problem`."""
+        try:
+            document = documents.read(target, self.workspace)
+            if document is None:
+                return FileResult(target.path, ignored=True)
+            result = self._result(document, self._rules_for(target))
+            document.close()
+            return result
+        except (UnreadableError, RuleError) as error:
+            problem = str(error)
+            _show_traceback(error.__cause__)
+        except RecursionError:
+            problem = f"it is nested more than {MAX_NESTING} levels deep"
+        except MemoryError:
+            problem = OUT_OF_MEMORY
+        except Exception as error:
+            problem = f"internal error: {type(error).__name__}: {error}"
+            _show_traceback(error)
+        return FileResult(target.path, problem=problem)
+
+    def _rules_for(self, target: documents.Target) -> list[Rule]:
+        settings = self.workspace.settings
+        if target.holds not in self._rules:
+            self._rules[target.holds] = selected_rules(self.catalog, settings, target.holds)
+        ignored = ignored_in(self.catalog, settings, target.path)
+        return [rule for rule in self._rules[target.holds] if rule.slug not in ignored]
+
+    def _result(self, document: Document, rules: Sequence[Rule]) -> FileResult:
+        job, settings, layout = self.job, self.workspace.settings, Layout(document)
+        rulings = rule_on(layout, rules, self._in_full, keep_near_misses=bool(job.digest))
+        if settings.one_smell_each:
+            rulings = one_smell_each(rulings, self._in_full)
+        locator = Locator(layout, settings, self.catalog)
+        findings: list[Finding] = []
+        undecided: list[Undecided] = []
+        outcomes: dict[Test | None, list[Outcome]] = defaultdict(list)
+        for ruling in rulings:
+            rule, verdict, tests = ruling
+            if isinstance(verdict, (Pass, NotApplicable)):
+                if rule.slug in self._in_full:
+                    outcomes[tests[0] if tests else None].append(_outcome(rule.slug, verdict))
+            elif isinstance(verdict, Fail):
+                findings += locator.findings(rule, verdict, tests)
+            else:
+                undecided += self._undecided(ruling, verdict, locator)
+        unused: list[UnusedIf] = []
+        for suppression in locator.suppressions.of(document.source):
+            findings += _on_suppression(suppression, rules, locator)
+            unused += self._if_unused(suppression, rules, locator)
+        unlisted = _count_if_plain(layout.tests) if job.brief and not undecided else 0
+        listed = () if unlisted else layout.tests
+        records = [_record(test, outcomes.get(test, ())) for test in listed]
+        if job.extents:
+            faults = [*findings, *(case.fault for case in undecided), *(u.finding for u in unused)]
+            for index in {index for fault in faults for index in fault.subjects}:
+                records[index] = records[index]._replace(extent=_extent(layout.tests[index]))
+        digest = None
+        if job.digest:
+            module, _, function = job.digest.partition(":")
+            digest = getattr(import_module(module), function)(document, rulings, rules, settings)
+        return FileResult(
+            path=document.path,
+            tests=tuple(records),
+            skill=_skill_record(document, outcomes[None]),
+            findings=tuple(findings),
+            undecided=tuple(undecided),
+            suppressions=tuple(unused),
+            digest=digest,
+            rules=" ".join([rule.slug for rule in rules]),
+            yields=_yields(rules, undecided) if undecided and settings.one_smell_each else (),
+            unlisted=unlisted,
+        )
+
+    def _undecided(self, ruling: Ruling, unsure: Unsure, locator: Locator) -> list[Undecided]:
+        question = None
+        if self.job.questions:
+            from speclint.engine.questions import build_question
+
+            test = ruling.tests[0] if ruling.tests else None
+            question = build_question(ruling.rule, unsure, locator.layout.document, test)
+        faults = locator.findings(ruling.rule, unsure.fault, ruling.tests)
+        return [Undecided(fault, unsure.question, question) for fault in faults]
+
+    def _if_unused(
+        self, suppression: Suppression, rules: Sequence[Rule], locator: Locator
+    ) -> Iterator[UnusedIf]:
+        watchers = [rule for rule in rules if overrides(rule, "check_unused_suppression")]
+        ran = {rule.slug for rule in rules if rule not in watchers}
+        for slug in suppression.slugs if watchers else ():
+            # A plugin that was not loaded may well have a rule of that name.
+            is_unknown = slug not in self.catalog.packs and self.catalog.is_whole
+            if not is_unknown and not (
+                slug in ran and locator.suppressions.is_decidable(suppression)
+            ):
+                continue
+            for rule in watchers:
+                with Blame(rule):
+                    verdicts = list(rule.check_unused_suppression(suppression, slug))
+                for fail in (one for one in verdicts if isinstance(one, Fail)):
+                    if is_unknown:
+                        fail = _misspelt(fail, slug, self.catalog)
+                    for finding in locator.findings(rule, fail):
+                        yield UnusedIf(suppression.span.location, slug, finding)
+
+
+def _misspelt(fail: Fail, slug: str, catalog: Catalog) -> Fail:
+    """It has no fix: removing the comment would lose a suppression that was meant."""
+    if slug in catalog.selectors():
+        message = f"A suppression takes slugs, so `{slug}` hides nothing"
+        return fail._replace(message=message, help="Name each rule by its slug", fix=None)
+    hint = did_you_mean(slug, catalog.packs, cutoff=0).removesuffix(".")
+    return fail._replace(
+        message=f"No rule is called `{slug}`, so this suppression hides nothing.{hint}",
+        help="Correct the slug; `speclint rule` lists them all",
+        fix=None,
+    )
+
+
+def _on_suppression(
+    suppression: Suppression, rules: Sequence[Rule], locator: Locator
+) -> Iterator[Finding]:
+    for rule in rules:
+        if overrides(rule, "check_suppression"):
+            with Blame(rule):
+                fails = [
+                    one for one in rule.check_suppression(suppression) if isinstance(one, Fail)
+                ]
+            yield from (finding for fail in fails for finding in locator.findings(rule, fail))
+
+
+def _yields(rules: Sequence[Rule], undecided: Sequence[Undecided]) -> list[tuple[str, str]]:
+    asked = {case.fault.rule for case in undecided}
+    return [(rule.slug, other) for rule in rules for other in rule.yields_to if other in asked]
+
+
+@lru_cache(maxsize=1024, typed=True)  # most tests pass a rule for the same few reasons
+def _outcome(slug: str, verdict: Pass | NotApplicable) -> Outcome:
+    if isinstance(verdict, Pass):
+        return Outcome(slug, "pass", verdict.reason, verdict.near_miss)
+    return Outcome(slug, "n/a", verdict.reason)
+
+
+def _count_if_plain(tests: Sequence[Test]) -> int:
+    if "unparsed" in [test.state for test in tests]:
+        return 0
+    return [test.included_at for test in tests].count(None)
+
+
+def _record(test: Test, outcomes: Sequence[Outcome]) -> TestRecord:
+    span, included_at = test.span, test.included_at
+    return TestRecord(
+        test.name,
+        test.title,
+        span.source.path,
+        test.line,
+        span.end_line,
+        test.framework,
+        test.state,
+        included_at.location if included_at else None,
+        tuple(outcomes),
+    )
+
+
+def _skill_record(document: Document, outcomes: Sequence[Outcome]) -> SkillRecord | None:
+    if isinstance(document, TestFile):
+        return None
+    from speclint.model.skills import Skill
+
+    if not isinstance(document, Skill):
+        return None
+    return SkillRecord(document.name, document.path, tuple(outcomes))
+
+
+def _extent(test: Test) -> tuple[Lines, ...]:
+    spans = [test.span, *(group.header for group in test.groups)]
+    spans += [test.included_at] if test.included_at else []
+    spans += [frame.span for frame in test.reaches] if test.state != "unparsed" else []
+    return tuple(Lines(span.path, span.line, span.end_line) for span in spans)
+
+
+def _show_traceback(error: BaseException | None) -> None:
+    if error and os.environ.get("SPECLINT_DEBUG"):
+        from traceback import print_exception
+
+        print_exception(error)

@@ -1,0 +1,1 @@
+"""The supervised processes that parse and check files."""

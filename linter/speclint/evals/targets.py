@@ -1,0 +1,109 @@
+"""From what the user typed to the skills to run."""
+
+import os
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from speclint.config.options import Job, Options
+from speclint.config.project import Project
+from speclint.config.root import by_root, find_root, is_within, relative, resolve
+from speclint.engine.run import discover, run
+from speclint.evals.subject import Subject
+from speclint.fs.view import View
+from speclint.model.errors import SpeclintError
+from speclint.model.evals import EvalFile
+from speclint.model.settings import JudgeSettings
+from speclint.skills.evals.finder import cases_for, read_eval_file, read_evals
+from speclint.skills.lookup import AmbiguousSkillError, UnknownSkillError, find_skill
+from speclint.workspace import Workspace
+
+_DIGEST = Job(digest="speclint.evals.subject:digest")
+
+
+class Found(NamedTuple):
+    subjects: list[Subject]
+    problems: list[str]  # skills that cannot be read; the others still run
+    judge_settings: JudgeSettings  # of the first project
+
+
+def read_subjects(paths: Sequence[str], options: Options) -> Found:
+    subjects, problems, settings = [], [], []
+    for group in by_root(list(dict.fromkeys(paths))).values():
+        done = run(group, options._replace(rules=(), holds="skills"), _DIGEST)
+        settings.append(done.settings.judge)
+        for result in done.results:
+            if result.digest:
+                files = runnable_evals(posixpath.dirname(result.path), done.view)
+                subjects.append(Subject(done.view, result.path, files, **result.digest))
+            else:
+                problem = result.problem or "it is a link that leads nowhere"
+                path = shown(done.view.absolute(result.path))
+                problems.append(f"{path}: could not be read: {problem}")
+    return Found(subjects, problems, settings[0] if settings else JudgeSettings())
+
+
+def shown(path: str) -> str:
+    return relative(os.path.normpath(path), os.getcwd()) or "."
+
+
+def runnable_evals(folder: str, view: View) -> list[EvalFile]:
+    return [file for file in read_evals(folder, view) if file.dialect != "plugin"]
+
+
+def with_eval_files(subject: Subject, given: Sequence[str]) -> Subject:
+    """`--eval-file`: these files in place of the skill's own."""
+    names = (subject.name, posixpath.basename(subject.folder))
+    paths = dict.fromkeys(relative(resolve(path), subject.view.root) for path in given)
+    files = (read_eval_file(path, subject.folder, subject.view) for path in paths)
+    return subject._replace(eval_files=[cases_for(file, *names) for file in files])
+
+
+def skills_with_evals(folders: Sequence[str], options: Options) -> list[str]:
+    """The absolute path of each such skill below the folders."""
+    found = []
+    for folder in (folder for folder in folders if not os.path.exists(folder)):
+        raise SpeclintError(f"target-not-found: --all takes folders, and there is no `{folder}`")
+    for group in by_root(folders).values():
+        discovery, _, view = discover(group, options._replace(holds="skills"))
+        paths = (target.path for target in discovery.targets)
+        found += [view.absolute(p) for p in paths if runnable_evals(posixpath.dirname(p), view)]
+    return found
+
+
+def skill_named(target: str, options: Options) -> str:
+    """The absolute path of the skill that a path, a name or `plugin/skill` means."""
+    if not target.strip():
+        raise SpeclintError("empty-argument: name a skill, by its path or its name, or pass --all")
+    root = find_root(target if os.path.exists(target) else ".")
+    if is_within(os.getcwd(), root):
+        wanted, here = target, relative(os.getcwd(), root)
+    else:
+        wanted, here = resolve(target), ""
+    view = View(root)
+    workspace = Workspace(view, Project(root, options).scope_in(here).settings)
+    try:
+        return view.absolute(find_skill(wanted, workspace, here))
+    except AmbiguousSkillError as error:
+        raise SpeclintError(f"ambiguous-skill-name: {error}") from None
+    except UnknownSkillError as error:
+        problem = str(error)
+    if os.path.isdir(target):
+        problem = f"`{target}` has no SKILL.md; `--all {target}` runs every skill below it"
+    elif os.path.isfile(target):
+        if len(owners := _owners(resolve(target), view, options)) == 1:
+            return owners[0]
+        problem = f"`{target}` belongs to no one skill; name one, and pass it with --eval-file"
+    raise SpeclintError(f"target-not-found: {problem}")
+
+
+def _owners(path: str, view: View, options: Options) -> list[str]:
+    """The skills that run an eval file which their plugin keeps."""
+    folder = os.path.dirname(path)
+    plugin = os.path.dirname(folder) if os.path.basename(folder) == "evals" else folder
+    return [
+        skill
+        for skill in skills_with_evals([plugin], options)
+        for file in runnable_evals(posixpath.dirname(relative(skill, view.root)), view)
+        if file.path == relative(path, view.root)
+    ]

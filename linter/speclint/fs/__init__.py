@@ -1,0 +1,1 @@
+"""The disk and git: reading, decoding, globs, symlinks and atomic writes."""

@@ -1,0 +1,1 @@
+"""Runs a test symbolically, in any language, and records its steps."""

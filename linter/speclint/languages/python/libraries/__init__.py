@@ -1,0 +1,1 @@
+"""What the assertion and mock libraries' calls mean."""

@@ -1,0 +1,202 @@
+"""The `assert` statement: what kind of check an expression makes."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from speclint.languages.python.libraries.dead_checks import is_uncalled_assertion, report_uncalled
+from speclint.languages.python.libraries.doubles import is_recorded
+from speclint.languages.python.scopes import dotted
+from speclint.languages.python.syntax import grammar as g
+from speclint.languages.python.syntax.callbacks import hand_over
+from speclint.languages.python.syntax.literals import pattern
+from speclint.languages.python.tracer import EVALUATORS, Tracer, executes
+from speclint.model.source import Extent
+from speclint.model.steps import Assertion, MatcherKind
+from speclint.model.values import Call, Value
+
+_COMPARISONS: dict[str, tuple[MatcherKind, bool]] = {
+    "==": ("equality", False),
+    "!=": ("equality", True),
+    "is": ("identity", False),
+    "is not": ("identity", True),
+    "in": ("containment", False),
+    "not in": ("containment", True),
+    "<": ("ordering", False),
+    "<=": ("ordering", False),
+    ">": ("ordering", False),
+    ">=": ("ordering", False),
+}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_NOT_EMPTY = {(">", 0), (">=", 1), ("!=", 0)}
+_BUILTIN_CHECKS: dict[str, MatcherKind] = {
+    "isinstance": "type",
+    "issubclass": "type",
+    "hasattr": "shape",
+    "callable": "shape",
+}
+_SEARCHES = ("search", "match", "fullmatch")
+
+
+@executes("assert_statement")
+def _assert(t: Tracer, node: Node) -> None:
+    children = node.named_children
+    if len(children) > 1 or children[0].kind_id in g.EXTRAS:
+        children = g.operands(node)
+    test = children[0]
+    mark = len(t.touched)
+    parts = test.children if test.kind_id == g.COMPARISON else ()
+    if len(parts) == 3:  # by far the commonest
+        left, sign, right = parts
+        one, other = EVALUATORS[left.kind_id](t, left), EVALUATORS[right.kind_id](t, right)
+        made = [compare(t, node, sign.type, one, other, False, left, right)]
+    else:
+        value = t.evaluate(test)
+        if is_uncalled_assertion(value):
+            report_uncalled(t, node, value)
+            return
+        made = check(t, node, value, False, test)
+    if len(t.touched) > mark:
+        t.touched[mark:] = [one for one in t.touched[mark:] if one.form == "function" and one.name]
+        hand_over(t, mark, None)
+    if len(children) > 1:
+        message = _message(t, children[1])
+        for assertion in made:
+            assertion.message = message
+    if made[0].kind == "failure":
+        t.ended = "raise"
+
+
+def _message(t: Tracer, node: Node) -> Value:
+    """It is evaluated only on failure, so its calls are no steps of the test."""
+    if node.kind_id == g.STRING and b"(" not in t.code(node):
+        return t.evaluate(node)
+    trace, t.trace = t.trace, type(t.trace)()
+    message = t.evaluate(node)
+    t.trace, t.ended = trace, None
+    return message
+
+
+def check(
+    t: Tracer,
+    at: Extent,
+    value: Value,
+    negated: bool,
+    written: Node | None,
+    matcher: str = "assert",
+) -> list[Assertion]:
+    """The assertions that a value is true, or with `negated` false. `written` spells it."""
+    written = written and g.unwrapped(written)
+    name, args = value.name, value.args if value.form in ("operator", "call") else ()
+    if value.form == "operator":
+        nodes: Sequence[Node | None] = (
+            g.operands(written) if written and written == value.at else ()
+        )
+        if len(nodes) != len(args):
+            nodes = [None] * len(args)
+        if name == "not":
+            return check(t, at, args[0], not negated, nodes[0], matcher)
+        if name == ("or" if negated else "and"):
+            pairs = list(zip(args, nodes, strict=True))
+            last = args[-1]
+            is_empty = last.form in ("list", "mapping") and not last.args
+            is_plain = last.form == "literal" or is_empty
+            if is_plain and bool(last.literal) != negated:  # `not (note or "")`
+                del pairs[-1]
+            return [one for arg, node in pairs for one in check(t, at, arg, negated, node, matcher)]
+        if name in _COMPARISONS:
+            return [compare(t, at, name, args[0], args[1], negated, nodes[0], nodes[1])]
+    elif isinstance(value, Call) and (made := _check_call(t, at, value, negated, written)):
+        return made
+    elif value.form == "literal" and bool(value.literal) == negated and written == value.at:
+        return [t.assertion(at, "failure", matcher, None)]
+    kind: MatcherKind = "interaction" if t.has_doubles and is_recorded(value) else "truthiness"
+    return [t.assertion(at, kind, matcher, value, (), negated, written)]
+
+
+def _check_call(
+    t: Tracer, at: Extent, call: Call, negated: bool, written: Node | None
+) -> list[Assertion]:
+    name, args, receiver = call.name, call.args, call.receiver
+    if not args:
+        return []
+    first = None
+    if written is not None and written == call.at and written.kind_id == g.CALL:
+        arguments = g.part(written, g.ARGUMENTS)
+        first = arguments if arguments.kind_id == g.GENERATOR else g.operands(arguments)[0]
+    if receiver is None and call.callee == "builtin":
+        if name in _BUILTIN_CHECKS:
+            return [t.assertion(at, _BUILTIN_CHECKS[name], name, args[0], args[1:], negated, first)]
+        if name == "len":
+            return [t.assertion(at, "presence", name, args[0], (), negated, first)]
+        if name == ("any" if negated else "all") and args[0].form == "comprehension":
+            return _check_each(t, at, args[0], negated)
+    elif name in ("startswith", "endswith") and receiver is not None:
+        return [t.assertion(at, "containment", name, receiver, args[:1], negated, written)]
+    elif name in _SEARCHES and dotted(call) == f"re.{name}" and len(args) > 1:
+        return [t.assertion(at, "pattern", name, args[1], (pattern(args[0]),), negated, written)]
+    elif name in _SEARCHES and receiver is not None and receiver.form == "pattern":
+        return [t.assertion(at, "pattern", name, args[0], (receiver,), negated, first)]
+    return []
+
+
+def _check_each(t: Tracer, at: Extent, items: Value, negated: bool) -> list[Assertion]:
+    collection = items.receiver
+    assert collection is not None
+    # In `all(key in result for key in expected)`, the collection is not what is checked.
+    if collection.origin != items.origin:
+        context = t.guard(t.new_guard("loop", at, collection))
+        made = check(t, at, items.args[0], negated, None, "all")
+        t.context = context
+        return made
+    made = check(t, at, items.args[0], negated, None, "all")
+    for assertion in made:
+        sides = (assertion.actual, *assertion.expected)
+        assertion.expected = tuple(one for one in sides if one and not _is_from(one, collection))
+        assertion.each, assertion.actual = True, collection
+    return made
+
+
+def _is_from(value: Value, collection: Value | None) -> bool:
+    return any(one.form == "element" and one.receiver is collection for one in value.parts())
+
+
+def compare(
+    t: Tracer,
+    at: Extent,
+    sign: str,
+    left: Value,
+    right: Value,
+    negated: bool,
+    left_at: Extent | None,
+    right_at: Extent | None,
+    matcher: str = "",
+) -> Assertion:
+    kind, is_negative = _COMPARISONS.get(sign, ("equality", True))
+    if kind == "containment" or (right.origin != "literal" and _is_expected(left, right)):
+        left, right, left_at, sign = right, left, right_at, _MIRRORED.get(sign, sign)
+    if left.form == "call" and left.receiver is None and len(left.args) == 1:
+        if left.name == "len" and (sign, right.literal) in _NOT_EMPTY and not negated:
+            if not (t.has_doubles and is_recorded(left)):
+                return t.assertion(at, "presence", "len", left.args[0], (), False, left_at)
+        elif (
+            left.name == "type"
+            and kind in ("equality", "identity")
+            and right.name not in ("type", "object")
+        ):
+            kind, left = "type", left.args[0]
+    if t.has_doubles and is_recorded(left):
+        kind = "interaction"
+    matcher = sign if kind == "ordering" or not matcher else matcher
+    return t.assertion(at, kind, matcher, left, (right,), is_negative != negated, left_at)
+
+
+def _is_expected(left: Value, right: Value) -> bool:
+    """Whether a comparison is written the other way round, as in `assert 3 == total()`."""
+    if left.origin == "literal" or left.form == "parameter":
+        return right.form != "parameter" or left.origin == "literal"
+    return (
+        left.form == "constant"
+        and right.form in ("call", "attribute")
+        and (right.origin == "production")
+    )

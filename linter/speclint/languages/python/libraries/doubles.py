@@ -1,0 +1,243 @@
+"""Mocks, patches and the calls that they answer."""
+
+from speclint.languages.python.scopes import Class, Function, Instance, Reference, dotted
+from speclint.languages.python.tracer import Keywords, StubKey, Tracer
+from speclint.model.source import Extent
+from speclint.model.steps import Double, DoubleKind
+from speclint.model.values import NO_KEYWORDS, Call, Origin, Value
+
+MAKERS = frozenset(
+    """Mock MagicMock AsyncMock NonCallableMock NonCallableMagicMock PropertyMock ThreadingMock
+    CoroutineMock create_autospec mock_open stub async_stub""".split()
+)
+# What people write for `assert_called_once` and so on. A mock makes up any attribute.
+INVENTED = frozenset(
+    """called_once called_with called_once_with not_called any_call has_calls awaited_once
+    awaited_with awaited_once_with not_awaited""".split()
+)
+_RECORDS = frozenset(
+    """called call_count call_args call_args_list mock_calls method_calls await_count await_args
+    await_args_list spy_return spy_return_list""".split()
+)
+_SETTINGS = frozenset({"spec", "spec_set", "name", "unsafe", "autospec", "create", "instance"})
+_SETTINGS |= {"new", "new_callable", "wraps", "target", "attribute", "raising", "**"}
+_LONGEST_CHAIN = 16
+
+
+class Patcher(Call):
+    """What `patch(...)` returns. It replaces nothing until it is started."""
+
+    __slots__ = ()
+
+
+def make_mock(t: Tracer, at: Extent, maker: str, args: tuple[Value, ...], given: Keywords) -> Value:
+    t.has_doubles = True
+    origin: Origin = "unknown" if "wraps" in given else "double"
+    mock = Value("double", origin, at, t.context, maker, None, None, args, given)
+    configure_all(t, at, mock, given)
+    return mock
+
+
+def configure_all(t: Tracer, at: Extent, mock: Value, settings: Keywords) -> None:
+    for path, value in settings.items():
+        if path not in _SETTINGS:
+            *through, name = path.split(".")
+            owner = mock
+            for step in through:
+                owner = Value("attribute", "double", at, t.context, step, None, owner)
+            configure(t, at, owner, name, value)
+
+
+def configure(t: Tracer, at: Extent, owner: Value, name: str, value: Value) -> bool:
+    """Records `owner.name = value` if that sets up a mock or replaces a method with one."""
+    answers = name in ("return_value", "side_effect")
+    if answers or is_mock(owner):
+        t.has_doubles = True
+        root, path = _path(owner)
+        method = path if answers else f"{path}.{name}".lstrip(".")
+        double = _add(t, at, "stub", root, method.replace("().", ".").removesuffix("()") or name)
+        if name != "side_effect":
+            double.returns = (value,)
+        elif value.form == "list":
+            double.returns = value.args
+        double.calls_original = name == "side_effect" and _may_run_production(value)
+        t.stubs[root, path + "()" if answers else method] = double
+        return True
+    if value.form == "double" and owner.origin == "production":
+        replace(t, at, owner, name, value)
+        return not isinstance(owner, Reference)  # on a module, it outlives the test
+    return False
+
+
+def _may_run_production(value: Value) -> bool:
+    if isinstance(value, Function):
+        return not value.args or value.args[0].origin not in ("literal", "double")
+    return value.form in ("constant", "attribute", "call") and value.origin == "production"
+
+
+def _add(t: Tracer, at: Extent, kind: DoubleKind, target: Value | None, method: str) -> Double:
+    double = Double(at, t.context, t.order, kind, target, method)
+    t.add_double(double)
+    return double
+
+
+def _path(value: Value) -> tuple[Value, str]:
+    """A chain as its start and the way from there: `m` and `a().b` for `m.a.return_value.b`."""
+    steps: list[str] = []
+    while value.receiver is not None and value.form in ("attribute", "call"):
+        if len(steps) > _LONGEST_CHAIN or (value.form == "call" and value.origin != "double"):
+            break
+        if value.name in ("return_value", "__call__"):
+            steps.append("()")
+        else:
+            steps.append(f".{value.name}()" if value.form == "call" else f".{value.name}")
+        value = value.receiver
+    return value, "".join(reversed(steps)).lstrip(".")
+
+
+def is_mock(value: Value) -> bool:
+    return value.origin == "double" or _path(value)[0].form == "double"
+
+
+def is_recorded(value: Value) -> bool:
+    """Whether a value is read from what a mock has recorded of its calls."""
+    for _ in range(_LONGEST_CHAIN):
+        if value.form == "attribute" and value.name in _RECORDS:
+            return value.receiver is not None and _could_be_mock(value.receiver)
+        if value.receiver is not None and value.form != "choice":
+            value = value.receiver
+        elif value.form == "call" and value.name in ("len", "list") and value.args:
+            value = value.args[0]
+        else:
+            break
+    return False
+
+
+def _could_be_mock(value: Value) -> bool:
+    return value.form in ("attribute", "constant", "double", "changed") or is_mock(value)
+
+
+def read_attribute(t: Tracer, at: Extent, mock: Value, name: str) -> Value:
+    value = Value("attribute", _attribute_origin(t, mock, name), at, t.context, name, None, mock)
+    stub = t.stubs.get(_path(value)) if name != "return_value" else None
+    if stub and stub.guards != t.context.guards[: len(stub.guards)]:
+        value.origin = "unknown"  # it shows whether the code that sets it has run
+        return value
+    given = stub.returns[0] if stub and stub.returns else None
+    if given is not None and given.origin == "production":
+        return given
+    if given is None or given.form != "literal" or value.origin != "double":
+        return value
+    call = t.call(at, name, mock, (), NO_KEYWORDS, "double", "double")
+    call.stub = stub
+    return call
+
+
+def stop_patches(t: Tracer) -> None:
+    """Forgets them all: to think that a call is stubbed when it is not is the worse mistake."""
+    kept = [key for key in t.stubs if isinstance(key[0], Value) and key[0].form == "double"]
+    t.stubs = {key: t.stubs[key] for key in kept}
+
+
+def _attribute_origin(t: Tracer, owner: Value, name: str) -> Origin:
+    """A mock's attribute is the test's own doing, until other code has had the mock."""
+    if name in INVENTED:
+        return "double"
+    root = _path(owner)[0]
+    if name in _RECORDS or root.form != "double":
+        return "unknown"
+    is_out = root in t.changes or root.frame.kind == "definition" or t.deferred
+    return "unknown" if is_out and name != "return_value" else "double"
+
+
+def start(t: Tracer, patcher: Call) -> Value:
+    """Applies a patch, and gives what it puts in place."""
+    t.has_doubles = True
+    at, args, keywords = patcher.at, patcher.args, patcher.keywords
+    if patcher.frame.source is not t.context.frame.source:
+        at = t.context.frame.at
+    first = args[0] if args else keywords.get("target") or keywords.get("in_dict")
+    if first is None:
+        return t.unknown(at)
+    if patcher.name in ("dict", "multiple"):
+        target = named(t, first) if first.string else first
+        _add(t, at, "constant", target, "").returns = args[1:]
+        return t.change(target) if target.form == "mapping" else t.unknown(at)
+    owner, name, rest = target_of(t, (first, *args[1:]), patcher.name != "patch", keywords)
+    new = rest[0] if rest else keywords.get("new")
+    if new is None:
+        settings = {**keywords, "wraps": first} if patcher.name == "spy" else keywords
+        new = make_mock(t, at, patcher.name, (), settings)
+    replace(t, at, owner, name, new)
+    return new
+
+
+def target_of(
+    t: Tracer, args: tuple[Value, ...], has_owner: bool, keywords: Keywords = NO_KEYWORDS
+) -> tuple[Value, str, tuple[Value, ...]]:
+    """What is patched, which member, and the other arguments."""
+    first = args[0]
+    if has_owner:
+        member = args[1] if len(args) > 1 else keywords.get("attribute")
+        return first, (member and member.string) or "", args[2:]
+    if first.string is None:
+        last = first.args[-1].string if first.form != "call" and first.args else None
+        return first, (last or "").rpartition(".")[2], args[1:]
+    path, _, name = first.string.rpartition(".")
+    return named(t, first, path), name, args[1:]
+
+
+def named(t: Tracer, text: Value, path: str = "") -> Value:
+    reference = t.scope.module.project.reference(path or text.string or "_", text.at, text.context)
+    reference.path = None
+    return reference
+
+
+def replace(t: Tracer, at: Extent, owner: Value, name: str, new: Value) -> None:
+    t.has_doubles = True
+    is_callable = new.form in ("double", "function")
+    double = _add(t, at, "stub" if is_callable else "constant", owner, name)
+    if new.form == "double":
+        t.change(new)
+        answer = t.stubs.get((new, "()"))
+        double.returns = answer.returns if answer else ()
+        double.calls_original = new.origin != "double" or bool(answer and answer.calls_original)
+        t.replacements[_key(owner, name)] = new
+    else:
+        double.returns = new.args if is_callable else (new,)
+        double.calls_original = _may_run_production(new) or not is_callable
+    is_class = isinstance(owner, Class) or owner.name.rpartition(".")[2][:1].isupper()
+    double.any_instance = is_class and is_callable and owner.form in ("constant", "class")
+    t.stubs[_key(owner, name)] = double
+
+
+def _key(owner: Value, name: str) -> StubKey:
+    return (owner.name if isinstance(owner, Reference) else owner), name
+
+
+def answer(t: Tracer, call: Call) -> None:
+    """Marks a call that a mock or a patch answers."""
+    receiver = call.receiver
+    if receiver is None:
+        return
+    if is_mock(receiver) and not is_recorded(receiver):
+        call.callee = "double"
+        call.origin = "double"
+        root, path = _path(call)
+        call.stub = t.stubs.get((root, path))
+        # Production code may have put something of its own in an attribute that was read later.
+        is_replaced = call.name == "__call__" and receiver.origin != "double"
+        if root.origin != "double" or is_replaced or (call.stub and call.stub.calls_original):
+            call.origin, call.stub = "unknown", None
+        return
+    key = _key(receiver, call.name)
+    if key not in t.stubs and receiver.form == "call":  # patched on the receiver's class
+        key = (receiver.cls if isinstance(receiver, Instance) else dotted(receiver)), call.name
+    double = t.stubs.get(key)
+    if double is None or double.calls_original:
+        return
+    mock = t.replacements.get(key)
+    later = t.stubs.get((mock, "()")) if mock else None
+    if later is None or not later.calls_original:
+        double.returns = later.returns if later and not double.returns else double.returns
+        call.stub, call.origin, call.callee = double, "double", "double"

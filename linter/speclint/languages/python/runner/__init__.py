@@ -1,0 +1,1 @@
+"""What the test runners collect, and what they run around each test."""

@@ -1,0 +1,237 @@
+"""What runs before a test's body and after it: fixtures and the hooks of xUnit style."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from speclint.languages.python.modules import Module
+from speclint.languages.python.runner.fixtures import (
+    CLASS_WIDTH,
+    FUNCTION_WIDTH,
+    FixtureDefinition,
+    Registry,
+)
+from speclint.languages.python.runner.parameters import Parameter, Table
+from speclint.languages.python.scopes import Class, Fixture, Function, Scope, TestSelf
+from speclint.languages.python.syntax.functions import is_readable, run_body
+from speclint.languages.python.tracer import Tracer, is_mutable
+from speclint.model.context import Context, Frame, FrameKind, Sharing
+from speclint.model.limits import MAX_HELPER_DEPTH, MAX_STEPS_PER_TEST
+from speclint.model.tests import Trace
+from speclint.model.values import NO_KEYWORDS, Value
+
+_MODULE_HOOKS = "setUpModule setup_module", "tearDownModule teardown_module"
+_CLASS_HOOKS = "setUpClass setUpTestData setup_class", "tearDownClass teardown_class"
+_FUNCTION_HOOKS = "setup_function", "teardown_function"
+_METHOD_HOOKS = (
+    "setup_method setup setUp asyncSetUp",
+    "asyncTearDown tearDown teardown_method teardown",
+)
+
+
+class Hook(NamedTuple):
+    function: Function
+    kind: FrameKind
+    sharing: Sharing
+
+    @property
+    def width(self) -> int:
+        return FUNCTION_WIDTH if self.sharing == "test" else CLASS_WIDTH
+
+
+class State:
+    """Where a run of set-up leads. Tests that begin alike share it, and so share its values."""
+
+    def __init__(self, tracer: Tracer, values: dict[int, Value]) -> None:
+        self.tracer = tracer
+        self.values = values  # of fixtures, by their node's id
+        self.after: dict[int, State] = {}
+
+
+class Surroundings:
+    """What all the tests of one class, or of no class, have around them."""
+
+    def __init__(self, module: Module, cls: Class | None, registry: Registry) -> None:
+        self.registry = registry
+        self.before: list[Hook] = []
+        self.after: list[Hook] = []
+        self._add_hooks(module.lookup, _MODULE_HOOKS, "group")
+        t = Tracer(module.context, module.scope)
+        if cls is None:
+            self._add_hooks(module.lookup, _FUNCTION_HOOKS, "test")
+        else:
+            self._add_hooks(cls.member, _CLASS_HOOKS, "group")
+            self._add_hooks(cls.member, _METHOD_HOOKS, "test")
+            t.test_class = cls
+            context = Context(Frame("before", "self", cls.frame.source, cls.node))
+            t.attributes[""] = TestSelf("unknown", "unknown", cls.node, context, "self")
+        self.start = State(t, {})
+        self.reached: dict[tuple[str, ...], State] = {}  # by the fixtures that were asked for
+
+    def _add_hooks(
+        self, find: Callable[[str], Value | None], names: tuple[str, str], sharing: Sharing
+    ) -> None:
+        before, after = (
+            [one for one in map(find, listed.split()) if isinstance(one, Function)]
+            for listed in names
+        )
+        self.before += [Hook(one, "before", sharing) for one in before if _is_hook(one)]
+        self.after[:0] = [Hook(one, "after", sharing) for one in after if _is_hook(one)]
+
+
+def _is_hook(function: Function) -> bool:
+    return not function.is_decorated("fixture")
+
+
+class SetUp:
+    """The fixtures and parameters of one test."""
+
+    def __init__(self, around: Surroundings, tables: Sequence[Table]) -> None:
+        self.around = around
+        self.tables = {name: table for table in tables for name in table.names}
+        self.direct = {name for one in tables for name in one.names if name not in one.indirect}
+        self._parameters: dict[str, Value] = {}
+        self._values: Mapping[int, Value] = {}
+
+    def run(self, wanted: Sequence[str]) -> Tracer:
+        """Runs all that comes before the body. The tracer is shared: copy it."""
+        around = self.around
+        key = tuple([name for name in wanted if name in around.registry.by_name])
+        is_common = around.registry.by_name.keys().isdisjoint(self.tables)
+        state = around.reached.get(key) if is_common else None
+        if state is None:
+            state = around.start
+            for step in self._steps(key):
+                state = self._advance(state, step)
+            if is_common and not self._parameters:
+                around.reached[key] = state
+        self._values = state.values
+        return state.tracer
+
+    def value(
+        self, name: str, at: Node, context: Context, asker: FixtureDefinition | None = None
+    ) -> Value:
+        fixture = self._find(name, asker)
+        if fixture is not None and fixture.function.node.id in self._values:
+            return self._values[fixture.function.node.id]
+        if name in self.tables:
+            if name not in self._parameters:
+                self._parameters[name] = Parameter(self.tables[name], name, at, context)
+            return self._parameters[name]
+        value = Fixture("unknown", "unknown", at, context, name)
+        words = self.around.start.tracer.words
+        value.callee = "framework" if name in words("python-fixtures") else "unresolved"
+        if name in words("python-driver-fixtures"):
+            value.callee, value.origin = "production", "production"
+        return value
+
+    def _steps(self, wanted: Sequence[str]) -> list[Hook | FixtureDefinition]:
+        order: list[FixtureDefinition] = []
+        for name in self.around.registry.automatic:
+            self._require(name, None, order, [])
+        automatic = len(order)
+        for name in wanted:
+            self._require(name, None, order, [])
+        steps: list[Hook | FixtureDefinition]
+        steps = [*order[:automatic], *self.around.before, *order[automatic:]]
+        # Wider fixtures come first, and depend on none that is narrower.
+        return sorted(steps, key=lambda step: step.width)
+
+    def _find(self, name: str, asker: FixtureDefinition | None) -> FixtureDefinition | None:
+        found = None if name in self.direct else self.around.registry.find(name)
+        if found and asker is not None and asker in found:  # it wants the one that it overrides
+            found = found[: found.index(asker)]
+        return found[-1] if found else None
+
+    def _require(
+        self,
+        name: str,
+        asker: FixtureDefinition | None,
+        order: list[FixtureDefinition],
+        path: list[FixtureDefinition],
+    ) -> None:
+        fixture = self._find(name, asker)
+        if fixture is None or fixture in order or fixture in path or len(path) > MAX_HELPER_DEPTH:
+            return
+        for needed in fixture.needs:
+            self._require(needed, fixture, order, [*path, fixture])
+        order.append(fixture)
+
+    def _advance(self, state: State, step: Hook | FixtureDefinition) -> State:
+        key = step.function.node.id
+        # With a parameter of the test in it, the state is that test's alone.
+        is_own = not isinstance(step, Hook) and not self.tables.keys().isdisjoint(
+            (step.name, *step.needs)
+        )
+        following = None if is_own else state.after.get(key)
+        if following is None:
+            t = Tracer(state.tracer.context, state.tracer.scope, state.tracer)
+            self._values = values = state.values.copy()
+            if isinstance(step, Hook):
+                run_hook(t, step)
+            else:
+                values[key] = self._run_fixture(t, step)
+            following = State(t, values)
+            if not is_own:
+                state.after[key] = following
+        return following
+
+    def _run_fixture(self, t: Tracer, fixture: FixtureDefinition) -> Value:
+        function, name = fixture.function, fixture.name
+        source, sharing = function.scope.module.source, fixture.sharing
+        frame = Frame(
+            "fixture", name, source, function.node, None, None, sharing, fixture.everywhere
+        )
+        context = Context(frame)
+        given = {
+            one.name: self.value(one.name, one.node, context, fixture)
+            for one in function.parameters
+            if one.name in fixture.needs
+        }
+        table = self.tables.get(name)
+        if table is None and (listed := fixture.mark.argument(None, "params")) is not None:
+            table = Table(fixture.mark, [name], listed, False)
+        t.parameter = Parameter(table, name, function.node, context) if table else None
+        if function.owner is not None and not function.is_decorated("staticmethod"):
+            is_of_class = function.is_decorated("classmethod")
+            function = function.bind(function.owner if is_of_class else t.attributes[""])
+        return _run(t, frame, function, given)
+
+
+def run_hook(t: Tracer, hook: Hook) -> None:
+    function, kind, sharing = hook
+    source = function.scope.module.source
+    if function.owner is not None and t.test_class is not None:
+        function = function.bind(t.attributes[""] if sharing == "test" else t.test_class)
+    _run(t, Frame(kind, function.name, source, function.node, sharing=sharing), function, {})
+
+
+def _run(t: Tracer, frame: Frame, function: Function, given: Mapping[str, Value]) -> Value:
+    """Runs a hook or a fixture. What follows a `yield` is kept for the end of the test."""
+    t.context = Context(frame)
+    t.enter(frame)
+    if not is_readable(function):
+        return t.call(function.node, frame.name, None, (), NO_KEYWORDS, "unresolved", "unknown")
+    t.switch(Scope(function.scope.module, function.node, function.scope, function))
+    for index, one in enumerate(function.parameters):
+        own = function.bound if index == 0 else None
+        t.scope.names[one.name] = given.get(one.name) or own or t.unknown(one.node, one.name)
+    yielded: list[tuple[Value, Tracer]] = []
+
+    def on_yield(value: Value) -> None:
+        if not yielded:
+            yielded.append((value, Tracer(t.context, t.scope, t)))
+            t.trace, t.first_order = Trace(), MAX_STEPS_PER_TEST * (1000 - len(t.exits))
+            for held in t.scope.names.values():
+                if held.form == "double" or is_mutable(held):
+                    t.change(held)
+
+    result = run_body(t, function, on_yield)
+    t.ended = None
+    if yielded:
+        result, paused = yielded[0]
+        t.exits.append(t.trace)
+        t.trace, t.first_order = paused.trace, 0
+        t.stubs, t.changes, t.attributes = paused.stubs, paused.changes, paused.attributes
+    return result

@@ -1,0 +1,157 @@
+"""Runs one test as pytest or unittest would: set-up, its decorators, the body, then teardown."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from speclint.languages.python.libraries.doubles import Patcher, start
+from speclint.languages.python.libraries.expectations import warn_as_error
+from speclint.languages.python.libraries.routes import kill_unrequested_routes
+from speclint.languages.python.project import Project
+from speclint.languages.python.runner.fixtures import Fixtures
+from speclint.languages.python.runner.hooks import SetUp, Surroundings, run_hook
+from speclint.languages.python.runner.marks import Mark
+from speclint.languages.python.runner.parameters import Table
+from speclint.languages.python.scopes import Class, Fixture, Function, Reference, Scope
+from speclint.languages.python.syntax import grammar as g
+from speclint.languages.python.syntax.callbacks import MAY_ASSERT, call_back_methods
+from speclint.languages.python.syntax.functions import run_body
+from speclint.languages.python.syntax.members import bound
+from speclint.languages.python.syntax.names import store
+from speclint.languages.python.tracer import Tracer
+from speclint.model.context import Context, Frame
+from speclint.model.tests import Trace
+from speclint.model.values import NO_KEYWORDS, Call, Value
+
+# Decorators that supply a test's arguments themselves.
+_GENERATORS = frozenset({"given", "expand", "parameterized", "data"})
+_HARMLESS_WORDS = ("skip", "settings", "require", "tag")
+
+
+class Case(NamedTuple):
+    """A test function, as one class collects it."""
+
+    function: Function
+    classes: tuple[Class, ...]  # outermost first
+    marks: Sequence[Mark]  # innermost first
+    tables: Sequence[Table]
+    takes_fixtures: bool
+
+
+class Runner:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.fixtures = Fixtures(project)
+        self._surroundings: dict[tuple[Class, ...], Surroundings] = {}
+
+    def trace(self, case: Case) -> Trace:
+        function, classes, marks, tables, takes_fixtures = case
+        around = self._surroundings.get(classes) or self._surround(classes)
+        set_up = SetUp(around, tables)
+        listed = function.parameters
+        is_bound = bool(classes and listed) and not function.is_decorated("staticmethod")
+        patches = [mark for mark in marks if _is_patch(mark)]
+        # After `self` come the mocks of `@patch`, then fixtures and parameters.
+        first = is_bound + sum(map(_injects, patches))
+        named = [one for one in listed[first:] if not one.stars and one.default is None]
+        wanted = [name for mark in marks if mark.name == "usefixtures" for name in mark.strings()]
+        before = set_up.run([*wanted, *[one.name for one in named if takes_fixtures]])
+
+        module = function.scope.module
+        frame = Frame("body", function.name, module.source, function.node)
+        context = Context(frame)
+        scope = Scope(module, function.node, function.scope, function)
+        t = Tracer(context, scope, before)
+        t.trace.frames.append(frame)
+        for one in listed:
+            if one not in named:
+                given = t.evaluate(one.default) if one.default else None
+                scope.names[one.name] = given or t.unknown(one.node, one.name)
+        if is_bound and not listed[0].stars:
+            scope.function = bound(function, t.attributes[""], classes[-1])
+            scope.names[listed[0].name] = scope.function.bound or t.attributes[""]
+        unseen: list[Value] = []  # fixtures and decorators that may assert
+        if marks:
+            for one, mock in zip(listed[is_bound:], _start_patches(t, patches), strict=False):
+                if not one.stars:
+                    store(t, one.node, one.name, mock, "fixture")
+            unseen += _apply_marks(t, case)
+        is_generated = not takes_fixtures or any(mark.name in _GENERATORS for mark in marks)
+        for name, node, _, _, _ in named:
+            value = set_up.value(name, node, context)
+            if isinstance(value, Fixture) and value.callee == "unresolved":
+                if is_generated:
+                    value = t.unknown(node, name)
+                else:
+                    unseen.append(value)
+            store(t, node, name, value, "parameter" if name in set_up.direct else "fixture")
+        run_body(t, function, None)
+        return _finish(t, context, around, unseen)
+
+    def _surround(self, classes: tuple[Class, ...]) -> Surroundings:
+        cls, registry = classes[-1] if classes else None, self.fixtures.visible_in(classes)
+        self._surroundings[classes] = Surroundings(self.project.module, cls, registry)
+        return self._surroundings[classes]
+
+
+def _finish(t: Tracer, body: Context, around: Surroundings, unseen: list[Value]) -> Trace:
+    t.ended, t.context = None, body
+    for fake in t.fakes[:]:
+        call_back_methods(t, fake.cls, fake)
+    if t.has_routes:
+        kill_unrequested_routes(t, t.scope.node)
+    for hook in around.after:
+        run_hook(t, hook)
+    for teardown in reversed(t.exits):
+        t.trace.extend(teardown)
+    if unseen and not t.has_own_checks():
+        t.context = body
+        for value in unseen:
+            t.call(value.at, value.name, None, (), NO_KEYWORDS, "unresolved", "unknown")
+    return t.trace
+
+
+def _start_patches(t: Tracer, patches: Sequence[Mark]) -> list[Value]:
+    mocks = []
+    for mark in patches:
+        context, scope = t.context, t.switch(mark.scope)
+        if mark.module.source is not context.frame.source:
+            t.context = Context(Frame("before", mark.name, mark.module.source, mark.node))
+        patcher = t.evaluate(mark.node)
+        mock = start(t, patcher) if isinstance(patcher, Patcher) else t.unknown(mark.node)
+        mocks += [mock] if _injects(mark) else []
+        t.context = context
+        t.switch(scope)
+    return mocks
+
+
+def _apply_marks(t: Tracer, case: Case) -> list[Value]:
+    unseen = []
+    for mark in case.marks:
+        at = mark.node if mark.module is t.scope.module else case.function.node
+        if mark.name == "filterwarnings":
+            if any(one.startswith("error") for one in mark.strings()):
+                warn_as_error(t, at, mark.name)
+        elif mark.name == "raises" or mark.name in t.asserting or mark.name.startswith("assert"):
+            t.assertion(at, "other", mark.name, None)
+        elif _may_assert(mark):
+            unseen.append(t.unknown(at, mark.name))
+    return unseen
+
+
+def _is_patch(mark: Mark) -> bool:
+    return "mock.patch" in mark.full_name and mark.node.kind_id == g.CALL
+
+
+def _injects(mark: Mark) -> bool:
+    if mark.name in ("dict", "multiple"):
+        return False
+    return mark.argument(1 if mark.name == "patch" else 2, "new") is None
+
+
+def _may_assert(mark: Mark) -> bool:
+    maker = mark.maker
+    if isinstance(maker, Reference | Call) and maker.callee in ("framework", "builtin"):
+        return False
+    if isinstance(maker, Function):
+        return MAY_ASSERT.search(maker.code) is not None
+    return not any(word in mark.name.lower() for word in _HARMLESS_WORDS)

@@ -1,0 +1,1 @@
+"""Parses Python, and maps its nodes to the interpreter's operations."""

@@ -1,0 +1,145 @@
+"""The `with` statement."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from tree_sitter import Node
+
+from speclint.languages.python.libraries.doubles import Patcher, start
+from speclint.languages.python.libraries.expectations import Expectation, run_raising, under
+from speclint.languages.python.scopes import Function, Instance, dotted
+from speclint.languages.python.syntax import grammar as g
+from speclint.languages.python.syntax.callbacks import may_assert
+from speclint.languages.python.syntax.control_flow import CATCHES_FAILURES, caught_names, swallow
+from speclint.languages.python.syntax.functions import block, invoke
+from speclint.languages.python.syntax.targets import assign
+from speclint.languages.python.tracer import Tracer, executes
+from speclint.model.context import Context, Guard
+from speclint.model.values import NO_KEYWORDS, Call, Value
+
+_EXPECTS = re.compile(r"(?i)raise|warn|error|exc\b|exception|throw|expect|fail|suppress|deprecat")
+
+
+class Suspended(Call):
+    """A call of a `@contextmanager` function, which runs when a `with` enters it."""
+
+    __slots__ = ("function",)
+    function: Function
+
+
+@executes("with_statement")
+def _with(t: Tracer, node: Node) -> None:
+    items = g.operands(node.named_children[0])
+    _enter(t, [g.unwrapped(g.part(item, g.VALUE)) for item in items], g.part(node, g.BODY))
+
+
+def _enter(t: Tracer, items: Sequence[Node], body: Node) -> None:
+    item, target = items[0], None
+    if item.kind_id == g.AS_PATTERN:
+        parts = g.operands(item)
+        item, target = parts[0], parts[-1]
+    manager = t.evaluate(item)
+    if manager.form == "constant" and manager.origin == "production":
+        t.call(item, "__enter__", manager, (), NO_KEYWORDS, "production", "production")
+
+    def inside(value: Value = manager) -> None:
+        if target is not None:
+            assign(t, target, value)
+        if len(items) > 1:
+            _enter(t, items[1:], body)
+        elif isinstance(manager, Expectation):
+            run_raising(t, manager, body)
+        else:
+            block(t, body)
+
+    if isinstance(manager, Expectation):
+        under(t, manager, item, body, inside)
+    elif isinstance(manager, Patcher):
+        stubs = t.stubs.copy()
+        inside(start(t, manager))
+        t.stubs = stubs
+    elif isinstance(manager, Suspended):
+        _resume(t, item, manager, inside)
+    elif isinstance(manager, Instance) and any(map(may_assert, manager.cls.lineage)):
+        _call_special(t, item, manager, "enter")
+        _plain(t, item, manager, inside)
+        _call_special(t, item, manager, "exit")
+    elif (chosen := _expectation_among(manager)) is not None:
+        under(t, chosen, item, body, inside)
+    else:
+        _plain(t, item, manager, inside)
+
+
+def _expectation_among(manager: Value) -> Expectation | None:
+    """A parameter or a condition may choose between `raises` and a context that does nothing."""
+    pending, seen = [manager], set()
+    while pending:
+        value = pending.pop(0)
+        if isinstance(value, Expectation):
+            return value
+        if value.form in ("choice", "parameter") and value not in seen:
+            seen.add(value)
+            pending += value.args
+    return None
+
+
+def _resume(t: Tracer, at: Node, manager: Suspended, inside: Callable[[Value], None]) -> None:
+    """Runs the block where the context manager yields, behind the guards that it has there."""
+    frame, scope = t.context.frame, t.scope
+    caller = t.returns, t.on_yield, t.nested, t.running
+    outcome: list[str | None] = []
+
+    def on_yield(value: Value) -> None:
+        if outcome:
+            return
+        context, inner = t.context, t.switch(scope)
+        own = t.returns, t.on_yield, t.nested, t.running
+        t.returns, t.on_yield, t.nested, t.running = *caller[:3], caller[3][:-1]
+        # Which of its yields the manager reaches is no branch of the test's.
+        guards = [one for one in context.guards[depth:] if one.kind in ("raises", "action", "try")]
+        t.context = Context(frame, (*context.guards[:depth], *_as_actions(t, guards, at)))
+        inside(value)
+        outcome.append(t.ended)
+        t.returns, t.on_yield, t.nested, t.running = own
+        t.context, t.ended = context, None
+        t.switch(inner)
+
+    depth = len(t.context.guards)
+    invoke(t, at, manager.function, manager.args, manager.keywords, on_yield)
+    t.ended = None
+    if not outcome:
+        inside(t.unknown(at))
+    elif outcome[0] in ("return", "next", "skip"):
+        t.ended = outcome[0]  # type: ignore[assignment]
+
+
+def _as_actions(t: Tracer, guards: list[Guard], at: Node) -> list[Guard]:
+    source = t.scope.module.source
+    return [Guard("action", source, at) if one.kind == "try" else one for one in guards]
+
+
+def _plain(t: Tracer, at: Node, manager: Value, inside: Callable[[], None]) -> None:
+    start_of_block, stubs = len(t.trace.assertions), t.stubs.copy()
+    written = t.text(at).partition("(")[0]
+    may_expect = _EXPECTS.search(f"{written} {manager.name}") is not None
+    if may_expect or manager.form in ("parameter", "element"):
+        context = t.guard(t.new_guard("action", at, manager))
+        inside()
+        t.context = context
+    else:
+        inside()
+    if t.ended == "raise" or (may_expect and t.ended == "return"):  # the manager may catch errors
+        t.ended = None
+    if manager.name in ("context", "ExitStack", "AsyncExitStack"):  # they undo their patches
+        t.stubs = stubs
+    elif dotted(manager) == "contextlib.suppress" and not t.is_behind("loop"):
+        caught = caught_names(manager.args)
+        if caught & CATCHES_FAILURES:
+            swallow(t, at, caught, t.trace.assertions[start_of_block:])
+
+
+def _call_special(t: Tracer, at: Node, manager: Instance, name: str) -> None:
+    method = manager.cls.member(f"__{name}__") or manager.cls.member(f"__a{name}__")
+    if isinstance(method, Function) and t.ended is None:
+        invoke(t, at, method.bind(manager), None)
+        t.ended = None

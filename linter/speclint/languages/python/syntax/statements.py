@@ -1,0 +1,141 @@
+"""Simple statements."""
+
+from tree_sitter import Node
+
+from speclint.languages.python.libraries.dead_checks import check_discarded, check_returned
+from speclint.languages.python.scopes import Reference, dotted, last_name
+from speclint.languages.python.syntax import grammar as g
+from speclint.languages.python.syntax.callbacks import change_touched, hand_over
+from speclint.languages.python.syntax.expressions import operator
+from speclint.languages.python.syntax.literals import sequence
+from speclint.languages.python.syntax.symbols import imported
+from speclint.languages.python.syntax.targets import assign, write
+from speclint.languages.python.tracer import EVALUATORS, Tracer, executes, is_mutable
+from speclint.model.values import NO_KEYWORDS, Value
+
+_AUGMENTED = g.kind("augmented_assignment")
+_FAILURES = frozenset({"AssertionError", "failureException", "Failed"})
+_SKIPS = frozenset({"SkipTest", "Skipped"})
+_ADDITIVE_CONTAINERS = ("list", "mapping", "comprehension")
+
+
+@executes("expression_statement")
+def _expression(t: Tracer, node: Node) -> None:
+    child = node.named_child(0)
+    kind = child.kind_id
+    if kind == g.ASSIGNMENT:
+        _assignment(t, child)
+    elif kind == _AUGMENTED:
+        _augmented(t, child)
+    elif node.child_count > 1 and node.children[1].kind_id not in g.EXTRAS:
+        items = [t.evaluate(one) for one in g.operands(node)]
+        check_discarded(t, node, sequence(t, node, "tuple", items))
+    elif kind != g.STRING:
+        check_discarded(t, child, EVALUATORS[kind](t, child))
+
+
+def _assignment(t: Tracer, node: Node) -> Value | None:
+    in_class = t.scope.node.kind_id == g.CLASS
+    if in_class:
+        annotation = node.child_by_field_id(g.TYPE)
+        if annotation and t.data.find(b"(", annotation.start_byte, annotation.end_byte) >= 0:
+            t.evaluate(annotation)
+    right = node.child_by_field_id(g.RIGHT)
+    if right is None:
+        return None
+    mark = len(t.touched)
+    kind = right.kind_id
+    value = _assignment(t, right) if kind == g.ASSIGNMENT else EVALUATORS[kind](t, right)
+    if value is None:
+        return None
+    left = g.part(node, g.LEFT)
+    if len(t.touched) > mark and not in_class:
+        if left.kind_id in (g.ATTRIBUTE, g.SUBSCRIPT) and not _is_own(t, left):
+            hand_over(t, mark, None)
+        elif t.touched[mark] is value:
+            del t.touched[mark:]
+        elif value.form in _ADDITIVE_CONTAINERS and left.kind_id == g.IDENTIFIER:
+            hand_over(t, mark, value)
+        else:
+            change_touched(t, mark)
+    assign(t, left, value, in_class)
+    return value
+
+
+def _is_own(t: Tracer, target: Node) -> bool:
+    """Whether this is `self.name` of the test, where the reader keeps track of what is stored."""
+    if target.kind_id != g.ATTRIBUTE:
+        return False
+    owner = t.scope.names.get(t.text(g.part(target, g.OBJECT)))
+    return owner is not None and owner is t.attributes.get("")
+
+
+def _augmented(t: Tracer, node: Node) -> None:
+    left = g.part(node, g.LEFT)
+    mark = len(t.touched)
+    current, added = t.evaluate(left), t.evaluate(g.part(node, g.RIGHT))
+    change_touched(t, mark)
+    name = g.part(node, g.OPERATOR).type[:-1]
+    if is_mutable(current.receiver if current.form == "changed" and current.receiver else current):
+        t.call(node, "extend", current, (added,), NO_KEYWORDS, "builtin", "unknown")
+    value = operator(t, node, name, current, added)
+    if value.origin == "literal":
+        value.origin = "unknown" if t.context.guards else "literal"
+    assign(t, left, value)
+
+
+@executes("return_statement")
+def _return(t: Tracer, node: Node) -> None:
+    given = g.operands(node)
+    value = t.evaluate(given[0]) if given else t.nil(node)
+    if given and t.context.frame.kind == "body":
+        check_returned(t, node, given[0], value)
+    t.returns.append(value)
+    t.ended = t.ended or "return"
+
+
+@executes("raise_statement")
+def _raise(t: Tracer, node: Node) -> None:
+    given = g.operands(node)
+    error = t.evaluate(given[0]) if given else None
+    if t.ended is not None:  # `raise pytest.skip()`
+        return
+    name = last_name(error) if error else ""
+    if error is not None and (name in _SKIPS or dotted(error) == "pytest.skip.Exception"):
+        t.exit(node, "skip")
+        return
+    is_caught = t.is_behind("callback", "try", "raises", "action")
+    is_check = error is not None and error.name != "exception" and t.context.guards
+    if name in _FAILURES or (is_check and not is_caught and t.context.frame.kind == "body"):
+        failure = t.assertion(node, "failure", "raise", None)
+        failure.message = error.args[0] if error and error.form == "call" and error.args else None
+    if t.deferred:
+        t.ended = "raise"
+    else:
+        t.exit(node, "raise")
+
+
+@executes("import_statement import_from_statement")
+def _import(t: Tracer, node: Node) -> None:
+    module = t.scope.module
+    for alias, name, at in imported(t.data, node):
+        value = t.scope.names[alias] = module.import_value(node, name, at, t.context)
+        if isinstance(value, Reference) and value.callee in ("production", "unresolved"):
+            t.call(node, "import", None, (value,), NO_KEYWORDS, "production", "production")
+
+
+@executes("global_statement nonlocal_statement")
+def _declaration(t: Tracer, node: Node) -> None:
+    kind = node.type.removesuffix("_statement")
+    t.scope.declared = (t.scope.declared or {}) | {t.text(one): kind for one in g.operands(node)}
+
+
+@executes("delete_statement")
+def _delete(t: Tracer, node: Node) -> None:
+    targets = g.operands(node)
+    while targets:
+        target = g.unwrapped(targets.pop(0))
+        if target.kind_id in g.SEQUENCES:
+            targets += g.operands(target)
+        elif target.kind_id in (g.ATTRIBUTE, g.SUBSCRIPT):
+            write(t, target, None)

@@ -1,0 +1,81 @@
+"""Fixes that turn a dead Ruby check into a live one. Each can make a test fail, so none is safe."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from speclint.languages.ruby.syntax import nodes
+from speclint.languages.ruby.tracer import Closure, Target, Tracer
+from speclint.model.source import Span
+from speclint.model.values import Value
+from speclint.model.verdicts import Edit, Fix
+
+
+def misplaced_matcher(target: Target) -> Node | None:
+    """The call of `to` that ends an `expect`'s block or argument, instead of following it."""
+    last = target.actual_at
+    if isinstance(target.receiver, Closure) and last is target.receiver.node:
+        last = next(reversed(nodes.code_in(nodes.block_parts(target.receiver.node)[1])), None)
+    if not isinstance(last, Node) or last.kind_id != nodes.CALL:
+        return None
+    source = target.frame.source
+    receiver, method = last.child_by_field_name("receiver"), last.child_by_field_name("method")
+    if receiver is None or method is None or last.child_by_field_name("arguments") is None:
+        return None
+    is_applied = source.span(method).text in ("to", "not_to", "to_not")
+    return last if is_applied and not source.span(receiver).text.startswith("expect") else None
+
+
+def matcher_moved_out(target: Target, call: Node) -> Fix:
+    source, end = target.frame.source, target.at.end_byte
+    matcher = Span(source, call.named_children[0].end_byte, call.end_byte)
+    edits = [Edit(matcher, ""), Edit(Span(source, end, end), matcher.text.lstrip())]
+    return Fix("Move the matcher out of `expect`", edits)
+
+
+def moved_after_block(block: Closure, body: Sequence[Node], first: Span) -> Fix | None:
+    """Moves the checks that end a raising block to just after the statement that holds it."""
+    source = block.file.source
+    index = next((i for i, node in enumerate(body) if node.start_byte == first.start_byte), 0)
+    statement: Node | None = block.node
+    while statement and statement.parent and statement.parent.kind_id not in nodes.BODIES:
+        statement = statement.parent
+    # A variable that the block sets is not visible after it.
+    sets_variables = any(node.type == "assignment" for node in body[:index])
+    if (
+        not index
+        or statement is None
+        or sets_variables
+        or b"<<" in source.span(statement).text.encode()
+    ):
+        return None
+    moved = Span(source, body[index - 1].end_byte, body[-1].end_byte)
+    if not moved.text.lstrip(" ").startswith("\n"):
+        return None
+    lines = (source.line_span(source.span(node).line).text for node in (statement, body[index]))
+    outer, inner = (line[: len(line) - len(line.lstrip())] for line in lines)
+    line_end = source.line_span(source.span(statement).end_line).end_byte
+    text = moved.text.lstrip(" ").replace(f"\n{inner}", f"\n{outer}")
+    edits = [Edit(moved, ""), Edit(Span(source, line_end, line_end), text)]
+    return Fix("Move the check after the block", edits)
+
+
+def asserted(t: Tracer, statement: Span, value: Value, node: Node) -> Fix | None:
+    """Wraps a discarded comparison or predicate in an assertion."""
+    text = statement.text
+    source = statement.source
+    if "<<" in text or node.kind_id not in (nodes.BINARY, nodes.CALL, nodes.IDENTIFIER):
+        return None
+    if value.form == "call" and value.receiver is None and not text.startswith("has_"):
+        return None  # it asks the test itself, which is unlikely to be what was meant
+    if node.kind_id == nodes.BINARY and value.name == "==":
+        left, *_, right = (source.span(part).text for part in nodes.code_in(node.named_children))
+        new = f"assert_equal({right}, {left})" if t.minitest else f"expect({left}).to eq({right})"
+    else:
+        new = f"assert({text})" if t.minitest else f"expect(({text})).to be_truthy"
+        arguments = node.child_by_field_name("arguments")
+        if arguments is None or source.span(arguments).text.startswith("("):
+            new = new.replace(f"(({text}))", f"({text})")
+        elif t.minitest:
+            new = f"assert(({text}))"
+    return Fix("Assert it", [Edit(statement, new)])

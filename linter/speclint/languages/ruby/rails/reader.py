@@ -1,0 +1,31 @@
+"""An application's routes as a document, so that the engine's workers can read them."""
+
+import posixpath
+from dataclasses import dataclass
+
+from speclint.languages.ruby.rails.code import Code
+from speclint.languages.ruby.rails.project import Project
+from speclint.languages.ruby.rails.routes.table import RouteTable, read_routes
+from speclint.model.document import Document
+from speclint.model.source import Source
+from speclint.workspace import Workspace
+
+
+@dataclass(eq=False, kw_only=True)
+class RoutesDocument(Document):
+    table: RouteTable
+
+
+def read(path: str, workspace: Workspace) -> RoutesDocument | None:
+    """`path` is where the application's `config/routes.rb` is, or would be."""
+    project = Project(workspace.view, posixpath.dirname(posixpath.dirname(path)))
+    if not project.routes_files():
+        return None
+    if workspace.view.kind(path) != "missing":
+        workspace.view.source(path)  # says why, if it cannot be read
+    return RoutesDocument(
+        source=Source(path, b""),
+        comments=lambda _: (),
+        facts=workspace.facts_for(path),
+        table=read_routes(Code(project)),
+    )

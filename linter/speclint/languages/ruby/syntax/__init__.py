@@ -1,0 +1,1 @@
+"""Parses Ruby, and maps its nodes to the interpreter's operations."""

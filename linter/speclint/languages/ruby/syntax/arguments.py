@@ -1,0 +1,73 @@
+"""Evaluates what a call is given."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from speclint.interpret.recorder import merged_origin
+from speclint.languages.ruby.syntax import nodes
+from speclint.languages.ruby.syntax.literals import pair
+from speclint.languages.ruby.syntax.nodes import BLOCK_ARGUMENT, EXTRAS, HASH_SPLAT, PAIR, SPLAT
+from speclint.languages.ruby.tracer import Closure, Keywords, Tracer
+from speclint.model.context import Guard
+from speclint.model.values import NO_KEYWORDS, Origin, Value
+
+Arguments = tuple[tuple[Value, ...], Keywords, Value | None]
+
+_SPECIAL = EXTRAS | {PAIR, SPLAT, HASH_SPLAT, BLOCK_ARGUMENT, nodes.kind("forward_argument")}
+
+
+def arguments(t: Tracer, given: Sequence[Node], block_node: Node | None) -> Arguments:
+    """The positional values, the keywords and the block, which is not run yet."""
+    block: Value | None = Closure(t, block_node, "block") if block_node else None
+    if not given:
+        return (), NO_KEYWORDS, block
+    if len(given) == 1 and (only_kind := given[0].kind_id) not in _SPECIAL:
+        return (t.handlers[only_kind](t, given[0]),), NO_KEYWORDS, block
+    args: list[Value] = []
+    keywords: dict[str, Value] = {}
+    computed: list[Value] = []  # pairs whose keys have no plain name
+    handlers = t.handlers
+    for node in given:
+        node_kind = node.kind_id
+        if node_kind not in _SPECIAL:
+            args.append(handlers[node_kind](t, node))
+        elif node_kind == PAIR:
+            _, name, key, value = pair(t, node)
+            if name is not None:
+                keywords[name] = value
+            elif key is not None:
+                computed += key, value
+        elif node_kind == BLOCK_ARGUMENT:
+            inner = node.named_children
+            block = t.evaluate(inner[0]) if inner else t.env.block
+        elif node_kind == HASH_SPLAT:
+            spread = t.evaluate(node)
+            keywords |= spread.keywords if spread.form == "mapping" else {"**": spread}
+        elif node_kind == SPLAT:
+            spread = t.evaluate(node)
+            listed = spread.args[0]
+            args += listed.args if (listed.form, listed.name) == ("list", "list") else (spread,)
+        elif node_kind not in EXTRAS:
+            args.append(t.unknown(node, "splat"))
+            block = t.env.block
+    if computed:
+        origin = merged_origin(computed)
+        args.append(Value("mapping", origin, given[-1], t.context, args=tuple(computed)))
+    return tuple(args), keywords or NO_KEYWORDS, block
+
+
+def run_callback(t: Tracer, closure: Closure, holder: Value) -> Value:
+    """Runs a block that other code was handed, and may run at any time or never."""
+    guard = Guard("callback", closure.file.source, closure.node, holder)
+    origin: Origin = "record" if holder.origin == "record" else "production"
+    given = Value("unknown", origin, closure.node, closure.context, "", None, holder)
+    return t.run_block(closure, (given,), guard, call_site=holder.at)
+
+
+def hand_over(t: Tracer, holder: Value) -> None:
+    """Runs, as callbacks, the lambdas that a call has just been given."""
+    for part in (*holder.args, *holder.keywords.values()):
+        for inner in (part, *part.args) if part.form in ("list", "mapping") else (part,):
+            if isinstance(inner, Closure) and inner in t.unrun:
+                run_callback(t, inner, holder)

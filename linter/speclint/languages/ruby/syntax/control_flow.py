@@ -1,0 +1,235 @@
+"""Sequences, conditions, loops, rescues and operators."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from tree_sitter import Node
+
+from speclint.interpret import recorder as tracing
+from speclint.interpret.recorder import Run, merged_origin
+from speclint.languages.ruby.libraries.discards import discard
+from speclint.languages.ruby.libraries.expectations import compare_target
+from speclint.languages.ruby.scopes import Env
+from speclint.languages.ruby.syntax import nodes
+from speclint.languages.ruby.syntax.calls import send
+from speclint.languages.ruby.syntax.nodes import CLAUSES, EXTRAS
+from speclint.languages.ruby.syntax.variables import assign
+from speclint.languages.ruby.tracer import Handler, Target, Tracer
+from speclint.model.context import Guard
+from speclint.model.values import NO_KEYWORDS, Call, Value
+
+_NOT_EXPRESSIONS = CLAUSES | EXTRAS
+_LOGICAL = {"&&": "and", "and": "and", "||": "or", "or": "or"}
+# A failed expectation is no StandardError, so a plain `rescue` lets it through.
+_ASSERTION_ERRORS = ("Exception", "ExpectationNotMetError", "Assertion", "MockExpectationError")
+
+
+def statements(t: Tracer, body: Sequence[Node]) -> Value:
+    if not body:
+        return t.nothing
+    last = body[-1]
+    last_kind = last.kind_id
+    if len(body) == 1 and last_kind not in _NOT_EXPRESSIONS and not t.ended:
+        value = t.handlers[last_kind](t, last)
+        t.last_statement = last
+        return value
+    if last_kind in CLAUSES:
+        return _protected(t, body)
+    handlers, nothing = t.handlers, t.nothing
+    value, previous = nothing, body[0]
+    for node in body:
+        node_kind = node.kind_id
+        if node_kind in EXTRAS:
+            continue
+        if t.ended:
+            if t.ended in ("return", "next"):
+                rest = partial(statements, t, body[body.index(node) :])
+                t.unreached("after-return", t.span(previous).first_line(), rest)
+            break
+        if value is not nothing:
+            discard(t, value, previous)
+        value, previous = handlers[node_kind](t, node), node
+    t.last_statement = previous
+    return value
+
+
+def _sequence(t: Tracer, node: Node) -> Value:
+    children = node.named_children
+    return statements(t, children) if children else t.nil(node)
+
+
+def _protected(t: Tracer, body: Sequence[Node]) -> Value:
+    plain = [node for node in body if node.kind_id not in CLAUSES and node.kind_id not in EXTRAS]
+    clauses = {node.type: node for node in body if node.kind_id in CLAUSES}
+    handlers = [_handler(t, node) for node in body if node.type == "rescue"]
+    outer = t.context
+    if handlers:
+        otherwise = partial(_sequence, t, clauses["else"]) if "else" in clauses else None
+        at = plain[0] if plain else body[0]
+        results = t.attempt(at, partial(statements, t, plain), handlers, otherwise)
+        value = t.choice(at, tuple(result or t.nothing for result in results))
+    else:
+        value = statements(t, plain)
+    if "ensure" in clauses:
+        ended, context = t.ended, t.context
+        t.ended, t.context = None, outer
+        _sequence(t, clauses["ensure"])
+        t.ended, t.context = ended, context
+    return value
+
+
+def _handler(t: Tracer, node: Node) -> tracing.Handler:
+    exceptions = node.child_by_field_name("exceptions")
+    names = [t.text(name) for name in exceptions.named_children] if exceptions else []
+
+    def run() -> Value | None:
+        if variable := node.child_by_field_name("variable"):
+            error = Value("unknown", "production", variable, t.context, "exception")
+            t.name_parameter(variable, t.text(variable).lstrip("=> "), error)
+        body = node.child_by_field_name("body")
+        return _sequence(t, body) if body else None
+
+    catches = any(name.rpartition("::")[2] in _ASSERTION_ERRORS for name in names)
+    return tracing.Handler(t.span(node).first_line(), run, catches)
+
+
+def _rescue_modifier(t: Tracer, node: Node) -> Value:
+    body, *_, rescue = nodes.code_in(node.named_children)
+    handler = tracing.Handler(rescue, partial(t.evaluate, rescue), False)
+    results = t.attempt(body, partial(t.evaluate, body), [handler])
+    return t.choice(node, tuple(result or t.nothing for result in results))
+
+
+def _either(
+    t: Tracer, at: Node, condition: Value, negated: bool, then: Node | None, otherwise: Node | None
+) -> tuple[Value, ...]:
+    source = t.context.frame.source
+    first = Guard("branch", source, at, condition, negated)
+    second = Guard("branch", source, otherwise or at, condition, not negated, otherwise is not None)
+    runs = [partial(t.evaluate, arm) if arm else None for arm in (then, otherwise)]
+    results = t.fork(((first, runs[0]), (second, runs[1])))
+    return tuple(result or t.nil(at) for result in results)
+
+
+def _conditional(t: Tracer, node: Node) -> Value:
+    field = node.child_by_field_name
+    test = field("condition") or node
+    negated = node.type.startswith("unless")
+    condition = t.evaluate(test) if test is not node else t.nothing
+    then = field("consequence") or field("body")
+    results = _either(t, test, condition, negated, then, field("alternative"))
+    return t.choice(node, results[::-1] if negated else results, condition)
+
+
+def _case(t: Tracer, node: Node) -> Value:
+    source = t.context.frame.source
+    value_node = node.child_by_field_name("value")
+    value = t.evaluate(value_node) if value_node else None
+    arms: list[tuple[Guard, Run | None]] = []
+    for clause in node.named_children:
+        body = clause.child_by_field_name("body")
+        if clause.type == "when":
+            patterns = tuple(map(t.evaluate, clause.children_by_field_name("pattern")))
+            tests = tuple(_operator(t, clause, "===", (one, value)) for one in patterns if value)
+            subject = _operator(t, clause, "or", tests or patterns)
+        elif clause.type == "in_clause":
+            subject = t.unknown(clause)
+        elif clause.type == "else":
+            subject, body = None, clause
+        else:
+            continue
+        guard = Guard("branch", source, t.span(clause).first_line(), subject)
+        arms.append((guard, partial(_sequence, t, body) if body else None))
+    if node.type == "case" and (not arms or arms[-1][0].subject is not None):
+        arms.append((Guard("branch", source, value_node or node, written=False), None))
+    return t.choice(node, tuple(result or t.nil(node) for result in t.fork(arms)))
+
+
+def _loop(t: Tracer, node: Node) -> Value:
+    field = node.child_by_field_name
+    head, body, variable = field("condition") or field("value"), field("body"), field("pattern")
+    subject = t.evaluate(head) if head else t.nothing
+    if variable is None:  # how often a `while` runs is unknown, whatever its condition is made of
+        subject = t.unknown(head or node, "while")
+    outer = t.guard(Guard("loop", t.context.frame.source, head or node, subject))
+    if variable is not None:
+        assign(t, variable, t.element(variable, subject), variable)
+    if body is not None:
+        discard(t, t.evaluate(body), t.last_statement or body)
+    t.ended, t.context = None, outer
+    return t.nothing
+
+
+def _jump(t: Tracer, node: Node) -> Value:
+    given = [t.evaluate(one) for group in node.named_children for one in group.named_children]
+    value = given[0] if given else t.nil(node)
+    is_return = node.type == "return"
+    env: Env = t.env
+    while is_return and env.parent is not None and env.parent.method is env.method is not None:
+        env = env.parent
+    env.returned += (value,)
+    t.ended = "return" if is_return else "next"
+    return value
+
+
+def _operator(t: Tracer, at: Node, name: str, operands: tuple[Value, ...]) -> Value:
+    return Value("operator", merged_origin(operands), at, t.context, name, None, None, operands)
+
+
+def _binary(t: Tracer, node: Node) -> Value:
+    parts = node.named_children
+    left_node, right_node = parts[0], nodes.code_in(parts)[-1]
+    name = t.text(node.child_by_field_name("operator") or node)
+    left = t.evaluate(left_node)
+    if name in _LOGICAL:
+        name = _LOGICAL[name]
+        right = _either(t, left_node, left, name == "or", right_node, None)[0]
+        return _operator(t, node, name, (left, right))
+    right = t.evaluate(right_node)
+    if isinstance(left, Target):
+        return compare_target(t, node, left, name, right)
+    if name == "<<" or (isinstance(left, Call) and left.order < 0):
+        return send(t, node, left, name, (right,), NO_KEYWORDS, None)
+    return _operator(t, node, name, (left, right))
+
+
+def _unary(t: Tracer, node: Node) -> Value:
+    name = t.text(node.children[0])
+    operands = nodes.code_in(node.named_children)
+    if name == "defined?" or not operands:
+        return t.unknown(node, t.text(node))
+    operand = t.evaluate(operands[0])
+    if name == "-" and operand.name in ("integer", "float") and operand.form == "literal":
+        return Value("literal", "literal", node, t.context, operand.name, -operand.literal)  # type: ignore[operator]
+    return _operator(t, node, "not" if name == "!" else name, (operand,))
+
+
+def _splat(t: Tracer, node: Node) -> Value:
+    inner = statements(t, node.named_children)
+    is_known_hash = inner.form == "mapping" and node.kind_id == nodes.HASH_SPLAT
+    return inner if is_known_hash else _operator(t, node, "splat", (inner,))
+
+
+def _pattern_match(t: Tracer, node: Node) -> Value:
+    """`value => pattern` raises unless it matches; `value in pattern` only answers."""
+    value = t.evaluate(node.named_children[0])
+    if node.type == "match_pattern":
+        t.assertion(node, "pattern", "=>", value, actual_at=node.named_children[0])
+        return t.nothing
+    return _operator(t, node, "=~", (value, t.unknown(node.named_children[-1])))
+
+
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(("parenthesized_statements", "begin", "then", "else", "do"), _sequence),
+    **dict.fromkeys(("in", "pattern"), _sequence),
+    **dict.fromkeys(("if", "unless", "elsif", "conditional"), _conditional),
+    **dict.fromkeys(("if_modifier", "unless_modifier"), _conditional),
+    **dict.fromkeys(("while", "until", "while_modifier", "until_modifier", "for"), _loop),
+    **dict.fromkeys(("return", "next", "break", "retry", "redo"), _jump),
+    **dict.fromkeys(("case", "case_match"), _case),
+    **dict.fromkeys(("match_pattern", "test_pattern"), _pattern_match),
+    **dict.fromkeys(("splat_argument", "hash_splat_argument"), _splat),
+    "rescue_modifier": _rescue_modifier,
+    "binary": _binary,
+    "unary": _unary,
+}

@@ -1,0 +1,144 @@
+"""Numbers, strings, symbols, lists and hashes."""
+
+import re
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from speclint.interpret.recorder import merged_origin
+from speclint.languages.ruby.syntax import nodes
+from speclint.languages.ruby.syntax.nodes import EXTRAS, HASH_KEY, INTERPOLATION
+from speclint.languages.ruby.tracer import Handler, Tracer
+from speclint.model.values import Form, Scalar, Value
+
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "s": " ", "e": "\x1b", "0": "\0", "\n": ""}
+_TEXT_PARTS = nodes.kinds("string_content heredoc_content escape_sequence")
+_ESCAPE = nodes.kind("escape_sequence")
+_OCTAL = re.compile(r"0[0-7_]+")
+
+
+def _constant(name: str, literal: Scalar) -> Handler:
+    return lambda t, node: Value("literal", "literal", node, t.context, name, literal)
+
+
+def _symbol(t: Tracer, node: Node) -> Value:
+    name = t.chars[node.start_byte + 1 : node.end_byte]
+    return Value("literal", "literal", node, t.context, "symbol", name)
+
+
+def _integer(t: Tracer, node: Node) -> Value:
+    text = t.chars[node.start_byte : node.end_byte]
+    try:
+        number = int(text, 8 if text[0] == "0" and _OCTAL.fullmatch(text) else 0)
+    except ValueError:
+        return t.unknown(node)
+    return Value("literal", "literal", node, t.context, "integer", number)
+
+
+def _float(t: Tracer, node: Node) -> Value:
+    return Value("literal", "literal", node, t.context, "float", float(t.text(node)))
+
+
+def _string(t: Tracer, node: Node) -> Value:
+    text = t.chars[node.start_byte : node.end_byte]
+    if text[0] in "\"'" and "\\" not in text and "#" not in text:  # spares reading its children
+        return Value("literal", "literal", node, t.context, "string", text[1:-1])
+    return _joined(t, node, node.named_children, "string")
+
+
+def _joined(t: Tracer, node: Node, parts: Sequence[Node], name: str) -> Value:
+    values: list[Value] = []
+    interpolated = False
+    for part in parts:
+        part_kind = part.kind_id
+        if part_kind in _TEXT_PARTS:
+            text = t.text(part)
+            if part_kind == _ESCAPE and name != "pattern" and len(text) == 2:
+                text = _ESCAPES.get(text[1], text[1])
+            values.append(Value("literal", "literal", part, t.context, "string", text))
+        elif part_kind == INTERPOLATION:
+            interpolated = True
+            values.append(t.dialect.statements(t, part.named_children))
+    form: Form = "pattern" if name == "pattern" else "template" if interpolated else "literal"
+    whole = None
+    if form == "pattern":
+        whole = t.chars[parts[0].start_byte : parts[-1].end_byte] if parts else ""
+    elif form == "literal":
+        whole = "".join(str(value.literal) for value in values)
+    args = tuple(values) if interpolated else ()
+    return Value(form, merged_origin(args), node, t.context, name, whole, None, args)
+
+
+def _chained(t: Tracer, node: Node) -> Value:
+    parts = [part for string in node.named_children for part in string.named_children]
+    return _joined(t, node, parts, "string")
+
+
+def _heredoc(t: Tracer, node: Node) -> Value:
+    body = t.file.parsed.heredoc_body(node)
+    if body is None:
+        return t.unknown(node, t.text(node))
+    value = _joined(t, node, body.named_children, "string")
+    if isinstance(value.literal, str):
+        from textwrap import dedent
+
+        text = value.literal.removeprefix("\n").rstrip(" \t")
+        value.literal = dedent(text) if "~" in t.text(node) else text
+    return value
+
+
+def _list(t: Tracer, node: Node) -> Value:
+    items = tuple([t.evaluate(item) for item in node.named_children if item.kind_id not in EXTRAS])
+    name = "range" if node.type == "range" else "list"
+    return Value("list", merged_origin(items), node, t.context, name, None, None, items)
+
+
+def pair(t: Tracer, node: Node) -> tuple[Node, str | None, Value | None, Value]:
+    """A pair's key node, the key's plain name or else its value, and the pair's value."""
+    parts = node.named_children  # the node keeps these, which pays in a `let`
+    key, last = parts[0], parts[-1]  # `{ name: }` has no value of its own
+    if key.kind_id == HASH_KEY:
+        return key, t.chars[key.start_byte : key.end_byte], None, t.handlers[last.kind_id](t, last)
+    key_value = t.evaluate(key)
+    return key, key_value.string, key_value, t.evaluate(last)
+
+
+def hash_of(t: Tracer, node: Node, entries: Sequence[Node]) -> Value:
+    items: list[Value] = []
+    keywords: dict[str, Value] = {}
+    for entry in entries:
+        entry_kind = entry.kind_id
+        if entry_kind == nodes.PAIR:
+            key, name, key_value, value = pair(t, entry)
+            items += key_value or Value("literal", "literal", key, t.context, "symbol", name), value
+            if name is not None:
+                keywords[name] = value
+        elif entry_kind == nodes.HASH_SPLAT:
+            spread = t.evaluate(entry)
+            items += spread.args if spread.form == "mapping" else (spread, spread)
+            keywords |= spread.keywords if spread.form == "mapping" else {}
+    origin = merged_origin(items)
+    return Value("mapping", origin, node, t.context, "", None, None, tuple(items), keywords)
+
+
+HANDLERS: dict[str, Handler] = {
+    "true": _constant("boolean", True),
+    "false": _constant("boolean", False),
+    "nil": _constant("nil", None),
+    "simple_symbol": _symbol,
+    "integer": _integer,
+    "float": _float,
+    "string": _string,
+    "bare_string": lambda t, node: _joined(t, node, node.named_children, "string"),
+    "chained_string": _chained,
+    "heredoc_beginning": _heredoc,
+    "character": lambda t, node: Value(
+        "literal", "literal", node, t.context, "string", t.text(node)[1:]
+    ),
+    "bare_symbol": lambda t, node: _joined(t, node, node.named_children, "symbol"),
+    "delimited_symbol": lambda t, node: _joined(t, node, node.named_children, "symbol"),
+    "regex": lambda t, node: _joined(t, node, node.named_children, "pattern"),
+    "hash": lambda t, node: hash_of(t, node, node.named_children),
+    **dict.fromkeys(("array", "string_array", "symbol_array", "range"), _list),
+    "right_assignment_list": _list,
+}

@@ -1,0 +1,112 @@
+"""A page's block structure, from the Markdown grammar."""
+
+import re
+
+from tree_sitter import Node
+
+from speclint.interpret.syntax import parser
+from speclint.model.errors import UnreadableError
+from speclint.model.pages import Block, BlockKind, Fence, Heading, Page
+from speclint.model.source import Source, Span, new_span
+
+MAX_CONTAINERS = 100
+
+_CONTAINERS = frozenset({"section", "list", "list_item", "block_quote", "pipe_table", "ERROR"})
+_CODE = frozenset({"fenced_code_block", "indented_code_block"})
+_CLOSING_MARKS = re.compile(r"(?:^| )#++$")
+# These start with the line end before, since a search for one fixed byte is much the fastest.
+_TOO_DEEP = re.compile(rb"\n(?:[ \t]*+(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){%d}" % MAX_CONTAINERS)
+_EMPTY_ROW = re.compile(rb"\n[ \t>]*+\|[| \t]*+(?=\n)")
+_WORDY_ROW = re.compile(rb"\n\|[^\nA-Za-z>]*+[A-Za-z][^\n>]*+(?=\|\n)")
+_CELLS_ONLY = bytes(byte if byte in b"\n|\\" else ord("x") for byte in range(256))
+# After a letter, only a table's `|` and the `>` that ends HTML can shape the blocks. Nor can a
+# line that starts with no marker, below one such, unless it is indented less.
+_PLAIN = re.compile(
+    rb"(\n( *+)[A-Za-z])[^\n|>]*+(?=\n)(?:\n\2 *+[A-Za-z\"'(){}\]/@$.][^\n|>]*+(?=\n))*+"
+    rb"|(\n[^\nA-Za-z<\[`~|]*+(?:`|\[[ xX]\] \**+)?[A-Za-z])[^\n|>]++(?=\n)"
+)
+
+
+def read_page(source: Source, start: int) -> Page:
+    """The Markdown from an offset on."""
+    text = b"\n%s\n" % source.data[start:]
+    if deep := _TOO_DEEP.search(text):
+        line = source.line_at(start + deep.start())
+        raise UnreadableError(f"line {line} nests {MAX_CONTAINERS} or more lists and quotes")
+    front_matter = b"\n".rjust(start) if start else b""
+    builder = _Builder(source)
+    builder.visit(parser("markdown").parse(front_matter + _masked(text)[1:]).root_node)
+    span = Span(source, start, len(source.data))
+    return Page(span, builder.blocks, builder.headings, builder.fences)
+
+
+def _masked(text: bytes) -> bytes:
+    """Text of the same length and structure, which the grammar reads rightly and sooner."""
+    # A table row with only empty cells would swallow the next heading.
+    text = _EMPTY_ROW.sub(lambda row: row[0].replace(b"|", b"x"), text)
+    # The grammar pays for each line, word and sign, so plain text becomes one long word.
+    text = _WORDY_ROW.sub(lambda row: row[0].translate(_CELLS_ONLY), text)
+    return _PLAIN.sub(lambda plain: (plain[1] or plain[3]).ljust(len(plain[0]), b"x"), text)
+
+
+class _Builder:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.blocks: list[Block] = []
+        self.headings: list[Heading] = []
+        self.fences: list[Fence] = []
+
+    def visit(self, parent: Node, lead: Span | None = None) -> None:
+        previous = lead
+        for node in parent.named_children:
+            kind = node.type
+            if kind in _CONTAINERS:
+                self.visit(node, None if kind == "section" else previous)
+            elif kind == "paragraph":
+                previous = self._trimmed(node)
+                self._add("text", previous, lead)
+            elif kind in ("pipe_table_row", "pipe_table_header"):
+                self._add("row", self._trimmed(node), lead)
+            elif kind in _CODE:
+                self._add("code", self._trimmed(node), previous)
+                if kind == "fenced_code_block":
+                    self.fences.append(self._fence(node))
+            elif kind in ("atx_heading", "setext_heading"):
+                self.headings.append(self._heading(node))
+                self._add("heading", self.headings[-1].span, None)
+                previous = lead = None
+            elif kind == "html_block":
+                self._add("html", self._trimmed(node), lead)
+            elif kind == "link_reference_definition":
+                self._add("definition", self._trimmed(node), lead)
+
+    def _add(self, kind: BlockKind, span: Span, lead: Span | None) -> None:
+        self.blocks.append(Block(kind, span, self.headings[-1] if self.headings else None, lead))
+
+    def _trimmed(self, node: Node) -> Span:
+        """Without the line end, and the next line's indent, that a node takes in."""
+        start = min(node.start_byte, len(self.source.data))
+        text = self.source.data[start : node.end_byte]
+        before, newline, last = text.rpartition(b"\n")
+        kept = before if newline and not last.strip(b" \t>") else text
+        return new_span(Span, (self.source, start, start + len(kept.rstrip())))
+
+    def _heading(self, node: Node) -> Heading:
+        content = node.child_by_field_name("heading_content")
+        title = " ".join(self.source.span(content).text.split()) if content else ""
+        if node.type == "atx_heading":
+            level, title = int(node.children[0].type[5]), _CLOSING_MARKS.sub("", title)
+        else:
+            level = 1 if any(one.type == "setext_h1_underline" for one in node.children) else 2
+        return Heading(self._trimmed(node), level, title)
+
+    def _fence(self, node: Node) -> Fence:
+        whole = self.source.span(node)
+        line = whole.first_line()
+        opening = line._replace(start_byte=line.end_byte - len(line.text.lstrip().encode()))
+        marks = [one for one in node.children if one.type == "fenced_code_block_delimiter"]
+        closed = len(marks) > 1 and marks[1].end_byte > marks[1].start_byte
+        end = marks[1].start_byte if closed else whole.end_byte
+        content = Span(self.source, min(line.end_byte + 1, end), end)
+        language = opening.text.lstrip("`~").strip().partition(" ")[0].lower()
+        return Fence(opening, language, content, closed)

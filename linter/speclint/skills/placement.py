@@ -1,0 +1,72 @@
+"""What the folders around a `SKILL.md` say that it is for. Only those below the root count."""
+
+import posixpath
+import re
+from itertools import takewhile
+
+from speclint.fs.view import View
+from speclint.model.skills import Placement
+from speclint.skills.discovery import is_skill_file
+from speclint.skills.lookup import ancestors
+from speclint.skills.places import is_plugin
+
+_FIXTURES = re.compile(r"(?:.*[-_.])?(?:fixtures?|snapshots|test[-_]?data)_*", re.IGNORECASE)
+# A topic within `skills/`, or a plugin, may have one of the names below too.
+_TEST_DATA = re.compile(
+    r"_*(?:assets|evals|e2e|mocks|tests?(?:[-_]?(?:skill|case|scenario|input|file|project)s?)?)_*",
+    re.IGNORECASE,
+)
+_SNAPSHOT = re.compile(r"-workspace/skill-snapshot[^/]*$")  # skill-creator's baseline for evals
+_BUILD = re.compile(r"[_.]?(?:dist|build|out)")
+_TEMPLATE = re.compile(r"[_.]*(?:skill[-_])?(?:templates?|skeleton)(?:[-_]skill)?_*", re.IGNORECASE)
+
+
+def placement(folder: str, view: View) -> Placement:
+    """Of the skill in `folder`."""
+    if _SNAPSHOT.search(folder):
+        return Placement("test data", folder)
+    above = list(ancestors(folder))[1:]
+    if any(_FIXTURES.fullmatch(name) or _TEST_DATA.fullmatch(name) for name in folder.split("/")):
+        above = list(takewhile(lambda one: not _has_config(one, view), above))
+    for one in reversed(above):
+        if _is_named(one, _TEST_DATA, view) or _is_named(one, _FIXTURES, view, even_as_topic=True):
+            return Placement("test data", one)
+    for one in above:
+        if _holds_skill(one, view) and not _offers(one, folder, view):
+            return Placement("bundled", one)
+    for one in (folder, *above):
+        if _is_named(one, _TEMPLATE, view, even_as_topic=one == folder):
+            return Placement("template", one)
+        if _is_named(one, _BUILD, view):
+            return Placement("build output", one)
+    return Placement("installed")
+
+
+def _has_config(folder: str, view: View) -> bool:
+    """A folder with a config of its own is a project, wherever it is kept."""
+    names = ("speclint.toml", ".speclint.toml")
+    return any(view.kind(posixpath.join(folder, name)) == "file" for name in names)
+
+
+def _is_named(folder: str, names: re.Pattern[str], view: View, even_as_topic: bool = False) -> bool:
+    parent, name = posixpath.split(folder)
+    if not names.fullmatch(name) or is_plugin(folder, view):
+        return False
+    return even_as_topic or posixpath.basename(parent) not in ("skills", "plugins")
+
+
+def _holds_skill(folder: str, view: View) -> bool:
+    def compute() -> bool:
+        # Not from a listing, or each new file above a skill would spoil its cached result.
+        paths = (posixpath.join(folder, name) for name in ("SKILL.md", "skill.md"))
+        return any(view.kind(path) == "file" and is_skill_file(path, view) for path in paths)
+
+    return view.memo(("holds a skill", folder), compute)
+
+
+def _offers(outer: str, folder: str, view: View) -> bool:
+    """Whether `outer` is a collection, project or plugin that has `folder` among its skills."""
+    if posixpath.basename(outer) == "skills" or is_plugin(folder, view):
+        return True
+    between = posixpath.dirname(folder).removeprefix(outer).split("/")
+    return "skills" in between and ("skills" not in outer.split("/") or is_plugin(outer, view))

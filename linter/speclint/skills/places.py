@@ -1,0 +1,98 @@
+"""The folders that a skill's paths start from, and what is in them."""
+
+import posixpath
+import re
+from collections import defaultdict, deque
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from speclint.fs.view import View
+from speclint.skills.discovery import is_outside
+from speclint.skills.lookup import ancestors, is_entered
+
+MAX_FOLDERS_SEARCHED = 10_000
+
+# `{baseDir}`, `${CLAUDE_SKILL_DIR}`, and what authors make up to the same end: `<skill-dir>`.
+BASE_PREFIX = (
+    r"(?:(?P<skill>\$?\{\{?baseDir\}\}?|(?:\$\{?|[{<])(?:CLAUDE_|this-|path-to-)?"
+    r"(?i:skill(?:[-_ ]?(?:dir|directory|root|path|folder))?)[}>]?)"
+    r"|(?P<plugin>\$\{?CLAUDE_PLUGIN_ROOT\}?))\"?/"
+)
+_BASE_PREFIX = re.compile(BASE_PREFIX)
+_PLUGIN_MARKERS = (".claude-plugin", ".codex-plugin")
+
+
+def split_base(path: str) -> tuple[Literal["skill", "plugin", ""], str]:
+    if prefix := _BASE_PREFIX.match(path):
+        return "skill" if prefix["skill"] else "plugin", path[prefix.end() :]
+    return "", path
+
+
+def join(folder: str, path: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    return "" if joined == "." else joined
+
+
+def is_plugin(folder: str, view: View) -> bool:
+    return any(view.kind(join(folder, marker)) == "folder" for marker in _PLUGIN_MARKERS)
+
+
+def plugin_roots(folder: str, view: View) -> list[str]:
+    """The nearest folder with a manifest. A plugin needs none, so also the one above `skills/`."""
+    above = list(ancestors(folder))
+    by_layout = [posixpath.dirname(one) for one in above if posixpath.basename(one) == "skills"]
+    return [*by_layout[:1], *[one for one in above if is_plugin(one, view)][:1]]
+
+
+def spelling(path: str, known: str, view: View) -> str | None:
+    """A path as the disk spells it, in whatever letter case; None if nothing is there.
+
+    Listings give the same answer on every file system. `known` is a folder that is spelt right.
+    """
+    folder = next(one for one in ancestors(known) if not one or f"{path}/".startswith(f"{one}/"))
+    for name in filter(None, path.removeprefix(folder).split("/")):
+        entries = view.list(folder)
+        if name not in entries:
+            wanted = _folded(name)
+            name = next((one for one in entries if _folded(one) == wanted), "")
+        if not name or entries[name] == "dangling":
+            return None
+        folder = posixpath.join(folder, name)
+    return folder
+
+
+def files_named(view: View) -> Mapping[str, Sequence[str]]:
+    """The project's files by their last name, the shallowest first."""
+
+    def compute() -> dict[str, list[str]]:
+        found = defaultdict(list)
+        queue = deque([""])
+        for _ in range(MAX_FOLDERS_SEARCHED):
+            if not queue:
+                break
+            folder = queue.popleft()
+            for name, entry in view.list(folder).items():
+                path = f"{folder}/{name}" if folder else name
+                if entry == "file":
+                    found[name].append(path)
+                elif entry == "folder" and is_entered(path, view):
+                    queue.append(path)
+        return dict(found)
+
+    return view.memo("files by name", compute)
+
+
+def is_visible(path: str, view: View) -> bool:
+    """Whether it can be known what is there: not above the root, nor in an absent submodule."""
+    if is_outside(path):
+        return False
+    nearest = next(one for one in ancestors(posixpath.dirname(path)) if view.kind(one) == "folder")
+    return bool(view.list(nearest)) or view.kind(".gitmodules") != "file"
+
+
+def _folded(name: str) -> str:
+    if name.isascii():
+        return name.lower()
+    from unicodedata import normalize
+
+    return normalize("NFC", name).lower()
