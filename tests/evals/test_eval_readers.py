@@ -88,7 +88,7 @@ def test_a_projects_own_evals_are_not_taken_for_its_one_skills(project):
     [
         ("evals.json", b"", "empty"),
         ("evals.json", b"[" * 100_000, "levels"),
-        ("evals.json", b"[" * 200 + b"]" * 200, "levels"),
+        ("evals.json", b"[" * 500 + b"]" * 500, "levels"),
         ("evals.json", b"\xff\x00", "cannot be read"),
         ("evals.json", b'"text"', "no `evals` list"),
         ("evals.json", b'[{"prompt": "a", "timeout_seconds": NaN}]', "above zero"),

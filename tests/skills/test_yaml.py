@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from speclint.model.source import Source
 from speclint.skills import yaml
+from speclint.skills.tree import ParseError
 
 
 def load(text):
@@ -28,7 +29,7 @@ def test_scalars_are_typed_as_in_yaml_1_2():
     ],
 )
 def test_white_space_that_breaks_a_file_is_named(text, cause):
-    with pytest.raises(yaml.YamlError, match=cause):
+    with pytest.raises(ParseError, match=cause):
         load(text)
 
 
@@ -64,7 +65,7 @@ BOMB = "a0: &a0 [x, x, x]\n" + "".join(
     ],
 )
 def test_bad_yaml_is_refused_with_its_cause(text, problem):
-    with pytest.raises(yaml.YamlError, match=problem):
+    with pytest.raises(ParseError, match=problem):
         load(text)
 
 

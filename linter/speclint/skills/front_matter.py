@@ -8,6 +8,7 @@ from speclint.fs.view import View
 from speclint.model.front_matter import Field, Flaw, FrontMatter
 from speclint.model.source import Source, Span
 from speclint.skills import yaml
+from speclint.skills.tree import Node, ParseError
 
 _DELIMITER = re.compile(rb"^---[ \t]*$\n?", re.MULTILINE)
 _OPENING = re.compile(rb"[ \t]*---[ \t]*(?:\n|\Z)")
@@ -41,10 +42,10 @@ def read_front_matter(source: Source) -> FrontMatter:
     try:
         try:
             root = yaml.load(inside)
-        except yaml.YamlError:
+        except ParseError:
             repairs = list(islice(_repairable(inside), _MAX_REPAIRS))
             root = yaml.load(inside, _masked(inside, repairs))
-    except yaml.YamlError as error:
+    except ParseError as error:
         return FrontMatter(whole, flaw=Flaw("invalid", error.span, error.problem))
     if root.value is not None and root.style != "map":
         return FrontMatter(whole, flaw=Flaw("not a map", root.span.first_line()))
@@ -103,7 +104,7 @@ def _masked(inside: Span, repairs: list[Span]) -> str:
     return data[inside.start_byte :].decode()
 
 
-def _value(node: yaml.Node, repairs: list[Span]) -> object:
+def _value(node: Node, repairs: list[Span]) -> object:
     if node.span in repairs:
         return node.span.text
     if repairs and node.style == "map":

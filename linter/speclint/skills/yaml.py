@@ -5,16 +5,15 @@ Scalars follow YAML 1.2, as the skill hosts do: `yes` and dates are strings. Tag
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import yaml
 
 from speclint.model.limits import MAX_NESTING, MAX_YAML_NODES
 from speclint.model.source import Source, Span
-
-Style = Literal["plain", "quoted", "block", "list", "map"]
+from speclint.skills.tree import TOO_DEEP, TOO_LARGE, LimitError, Node, ParseError, Style
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _STYLES: dict[str, Style] = {"'": "quoted", '"': "quoted", "|": "block", ">": "block"}
@@ -25,35 +24,7 @@ _CONSTANTS = {
 }
 _INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
 _FLOAT = re.compile(r"[-+]?([0-9]{1,100}\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
-_TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
 _CHARACTERS_PER_NODE = 256  # so that aliases cannot multiply one long string for free
-
-
-class YamlError(Exception):
-    """The text is not YAML, or is past a bound."""
-
-    def __init__(self, problem: str, span: Span) -> None:
-        super().__init__(f"line {span.line}: {problem}")
-        self.problem = problem
-        self.span = span
-
-
-class _PastLimitError(YamlError):
-    """The text may well be YAML, but it is not read to its end."""
-
-
-# Not a NamedTuple: mypy crashes on a recursive one.
-@dataclass(slots=True)
-class Node:
-    value: Any  # None, bool, int, float, str, list, or dict with str keys
-    span: Span
-    style: Style
-    items: Sequence["Node"] = ()
-    entries: Sequence[tuple["Node", "Node"]] = ()  # in order, repeated keys included
-
-    def get(self, key: str) -> "Node | None":
-        """The value under a key. Of repeated keys the last wins, as it does in `value`."""
-        return next((node for name, node in reversed(self.entries) if name.value == key), None)
 
 
 class _Open(NamedTuple):
@@ -78,21 +49,21 @@ def load(span: Span, text: str | None = None) -> Node:
         problem = error.problem or "it is not valid YAML"
         where = place(index, len(text) if end < 0 else end)
         if "nesting depth" in problem:  # libyaml scans ahead, and may meet its own limit first
-            raise _PastLimitError(_TOO_DEEP, where) from None
-        raise YamlError(_unseen_cause(text, index) or problem, where) from None
+            raise LimitError(TOO_DEEP, where) from None
+        raise ParseError(_unseen_cause(text, index) or problem, where) from None
     except yaml.YAMLError:
         control = re.search("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]", text)
         where = place(*control.span()) if control else span.first_line()
-        raise YamlError("control characters are not allowed", where) from None
+        raise ParseError("control characters are not allowed", where) from None
 
 
 def is_valid(text: str) -> bool:
     """Whether no fault of syntax is found. Text past a bound has none: `load` is to refuse it."""
     try:
         load(Source("", text.encode()).whole())
-    except _PastLimitError:
+    except LimitError:
         return True
-    except YamlError:
+    except ParseError:
         return False
     return True
 
@@ -102,7 +73,7 @@ def _placer(span: Span, text: str) -> Callable[[int, int], Span]:
     source, base = span.source, span.start_byte
     offsets: Sequence[int] = range(base, base + len(text) + 1)
     if not text.isascii():
-        offsets = list(accumulate((len(one.encode()) for one in text), initial=base))
+        offsets = list(accumulate((len(char.encode()) for char in text), initial=base))
     last = len(text)
     return lambda start, end: Span(source, offsets[min(start, last)], offsets[min(end, last)])
 
@@ -121,12 +92,12 @@ def _compose(text: str, place: Callable[[int, int], Span]) -> Node:
             size += 1 + len(event.value) // _CHARACTERS_PER_NODE
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
-                raise YamlError(f"found the undefined alias `*{event.anchor}`", here)
+                raise ParseError(f"found the undefined alias `*{event.anchor}`", here)
             node, weight = anchors[event.anchor]
             node, size = replace(node, span=here), size + weight
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(stack) > MAX_NESTING:
-                raise _PastLimitError(_TOO_DEEP, here)
+                raise LimitError(TOO_DEEP, here)
             stack.append(_Open(event, [], size))
             continue
         elif isinstance(event, yaml.CollectionEndEvent):
@@ -135,18 +106,18 @@ def _compose(text: str, place: Callable[[int, int], Span]) -> Node:
             last = here if start.flow_style or not children else children[-1].span
             span = Span(here.source, first, last.end_byte)
             is_map = isinstance(event, yaml.MappingEndEvent)
-            node = _map(children, span) if is_map else _list(children, span)
+            node = _map(children, span) if is_map else Node.of_items(children, span)
             anchor, size = start.anchor, size + 1
         else:
             continue
         if size > MAX_YAML_NODES:
-            raise _PastLimitError(f"it expands to more than {MAX_YAML_NODES:,} values", here)
+            raise LimitError(TOO_LARGE, here)
         if anchor:
             anchors[anchor] = node, size - before
         stack[-1].children.append(node)
-    documents = [one for one in documents if one.value is not None]
+    documents = [node for node in documents if node.value is not None]
     if len(documents) > 1:
-        raise YamlError("found a second document", documents[1].span.first_line())
+        raise ParseError("found a second document", documents[1].span.first_line())
     return documents[0] if documents else Node(None, place(0, 0), "plain")
 
 
@@ -179,20 +150,15 @@ def _scalar(event: yaml.ScalarEvent, span: Span) -> Node:
     return Node(value, span, style)
 
 
-def _list(children: list[Node], span: Span) -> Node:
-    return Node([child.value for child in children], span, "list", items=children)
-
-
 def _map(children: list[Node], span: Span) -> Node:
     merged: list[tuple[Node, Node]] = []
     own: list[tuple[Node, Node]] = []
     for key, node in zip(children[::2], children[1::2], strict=True):
         if key.value == "<<" and key.style == "plain" and node.style in ("map", "list"):
-            merged += [entry for one in reversed(node.items or [node]) for entry in one.entries]
+            merged += [entry for base in reversed(node.items or [node]) for entry in base.entries]
         else:
             is_text = isinstance(key.value, str)
             own.append((key if is_text else replace(key, value=key.span.text), node))
     written = {key.value for key, _ in own}
     inherited = {key.value: (key, node) for key, node in merged if key.value not in written}
-    entries = [*inherited.values(), *own]
-    return Node({key.value: node.value for key, node in entries}, span, "map", entries=entries)
+    return Node.of_entries([*inherited.values(), *own], span)

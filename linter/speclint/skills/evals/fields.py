@@ -18,10 +18,15 @@ from speclint.model.evals import (
     holds_placeholder,
 )
 from speclint.model.source import Source, Span
-from speclint.skills.evals.tree import InvalidError, Node
+from speclint.skills.tree import Node
 
 _MAX_TIMEOUT_SECONDS = 24 * 3600
 _OLDER_BOOLEANS = {"yes": True, "on": True, "no": False, "off": False}  # YAML 1.1, unquoted
+
+
+class InvalidError(Exception):
+    def __init__(self, span: Span, message: str, help: str) -> None:
+        self.fault = EvalFault(span, message, help)
 
 
 def slug(text: str, words: int = 6) -> str:
@@ -73,7 +78,7 @@ class Fields:
         return EvalFile(self.source, dialect, found, tuple(self.faults), placeholders, skill)
 
     def text(self, owner: Node, *keys: str) -> str:
-        node = owner.get(*keys)
+        node = owner.first(*keys)
         return self.scalar(node, f"`{_key_of(owner, node)}`") if node else ""
 
     def scalar(self, node: Node, what: str) -> str:
@@ -88,17 +93,17 @@ class Fields:
             self._placeholders.append(node.head)
         return text
 
-    def items(self, owner: Node, *keys: str) -> list[Node]:
-        node = owner.get(*keys)
+    def items(self, owner: Node, *keys: str) -> Sequence[Node]:
+        node = owner.first(*keys)
         if node is None:
             return []
         if not isinstance(node.value, list):
             message = f"`{_key_of(owner, node)}` is not a list"
             raise InvalidError(node.head, message, "Write a list, even for one entry")
-        return node.value
+        return node.items
 
     def boolean(self, owner: Node, key: str) -> bool | None:
-        node = owner.get(key)
+        node = owner.first(key)
         if node is None:
             return None
         if node.span.text.lower() in _OLDER_BOOLEANS:
@@ -109,7 +114,7 @@ class Fields:
         return node.value
 
     def timeout(self, owner: Node) -> float:
-        node = owner.get("timeout_seconds")
+        node = owner.first("timeout_seconds")
         if node is None:
             return DEFAULT_TIMEOUT_SECONDS
         seconds = node.value
@@ -167,8 +172,7 @@ def _compile_quietly(pattern: str) -> None:
 
 
 def _key_of(owner: Node, node: Node | None) -> str:
-    fields = owner.value if isinstance(owner.value, dict) else {}
-    return next(key for key, value in fields.items() if value is node)
+    return next(str(key.value) for key, value in owner.entries if value is node)
 
 
 def _made_id(prompt: str, taken: dict[str, EvalCase]) -> str:

@@ -8,9 +8,10 @@ from speclint.fs.view import View
 from speclint.model.errors import UnreadableError
 from speclint.model.evals import Dialect, EvalCase, EvalFault, EvalFile
 from speclint.model.source import Source
+from speclint.skills import yaml
 from speclint.skills.evals import json_cases, suite_cases
-from speclint.skills.evals.fields import Fields
-from speclint.skills.evals.tree import InvalidError, parse_json
+from speclint.skills.evals.fields import Fields, InvalidError
+from speclint.skills.tree import LimitError, ParseError, load_json
 
 _FIXED_NAMES = (
     "evals/suite.yaml",
@@ -57,12 +58,17 @@ def read_eval_file(path: str, folder: str, view: View) -> EvalFile:
         if not source.data.strip():
             raise InvalidError(source.line_span(1), "it is empty", "Add cases, or remove the file")
         if is_suite:
-            from speclint.skills.evals.yaml_tree import parse_yaml
-
-            return suite_cases.read(parse_yaml(source), fields)
-        return json_cases.read(parse_json(source), fields)
+            return suite_cases.read(yaml.load(source.whole()), fields)
+        return json_cases.read(load_json(source), fields)
     except InvalidError as error:
-        return EvalFile(source, dialect, faults=(error.fault,))
+        fault = error.fault
+    except LimitError as error:
+        fault = EvalFault(error.span, error.problem, "Move bulky data into input files")
+    except ParseError as error:
+        message = f"not valid {'YAML' if is_suite else 'JSON'}: {error.problem}"
+        advice = "Mend the syntax: no runner can load the file until then"
+        fault = EvalFault(error.span, message, advice)
+    return EvalFile(source, dialect, faults=(fault,))
 
 
 def cases_for(file: EvalFile, *names: str) -> EvalFile:
@@ -95,8 +101,8 @@ def _holds_cases(path: str, view: View) -> bool:
     if not source or not any(a in source.data and b in source.data for a, b in _TELLTALES):
         return False
     try:
-        root = parse_json(source)
-    except InvalidError:
+        root = load_json(source)
+    except ParseError:
         return True
     return isinstance(root.value, list) or root.has("evals", "query")
 

@@ -1,11 +1,11 @@
 """`evals.json` in its several dialects, trigger sets, and files of one case."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from speclint.model.evals import CodedCheck, EvalCase, EvalFault, EvalFile
-from speclint.skills.evals.fields import Fields
-from speclint.skills.evals.tree import InvalidError, Node
+from speclint.skills.evals.fields import Fields, InvalidError
+from speclint.skills.tree import Node
 
 _PROMPT_KEYS = ("prompt", "query")
 # Authors who make up a shape for a runner of their own reach for these.
@@ -20,7 +20,7 @@ _KNOWN_KEYS = frozenset(
 
 def read(root: Node, fields: Fields) -> EvalFile:
     if isinstance(root.value, list):
-        items = root.value
+        items = root.items
     elif root.has("evals"):
         items = fields.items(root, "evals")
     elif root.has(*_PROMPT_KEYS, "question"):
@@ -33,9 +33,9 @@ def read(root: Node, fields: Fields) -> EvalFile:
 
 def _in_own_shape(root: Node, fields: Fields) -> EvalFile:
     """Its cases, if they read cleanly. No schema binds it, so no single key can be at fault."""
-    listed = root.get(*_OWN_LISTS)
+    listed = root.first(*_OWN_LISTS)
     if listed and isinstance(listed.value, list):
-        file = _file(root, listed.value, fields)
+        file = _file(root, listed.items, fields)
         if not file.fatal_fault:
             return file
     fault = EvalFault(
@@ -43,18 +43,17 @@ def _in_own_shape(root: Node, fields: Fields) -> EvalFile:
         "it has no `evals` list, and its shape is not one that a known runner reads",
         'Write `{"skill_name": "…", "evals": […]}`, or rename a file that is for your own runner',
     )
-    values = (node.value for node in root.value.values()) if isinstance(root.value, dict) else ()
-    is_own = any(isinstance(value, list) and _share_own_keys(value) for value in values)
+    is_own = any(_share_own_keys(node.items) for _, node in root.entries)
     return EvalFile(fields.source, "evals.json", faults=(fault,), has_own_format=is_own)
 
 
-def _share_own_keys(items: list[Node]) -> bool:
+def _share_own_keys(items: Sequence[Node]) -> bool:
     """A key that no known runner reads is a convention, and no slip, if every case has it."""
     keys = [set(item.value) if isinstance(item.value, dict) else set() for item in items]
     return len(keys) > 1 and bool(set.intersection(*keys) - _KNOWN_KEYS)
 
 
-def _file(root: Node, items: list[Node], fields: Fields) -> EvalFile:
+def _file(root: Node, items: Sequence[Node], fields: Fields) -> EvalFile:
     name = fields.text(root, "skill_name")
     file = fields.file("evals.json", items, partial(_case, fields), name)
     triggers = file.cases and all(case.kind == "activation" for case in file.cases)
@@ -62,7 +61,7 @@ def _file(root: Node, items: list[Node], fields: Fields) -> EvalFile:
 
 
 def _case(fields: Fields, node: Node) -> EvalCase:
-    if node.get(*_ANY_PROMPT_KEYS) is None:
+    if node.first(*_ANY_PROMPT_KEYS) is None:
         raise InvalidError(node.head, "a case has no `prompt`", "Add the request that it tests")
     checks: list[CodedCheck] = []
     expectations: list[str] = []
@@ -72,7 +71,7 @@ def _case(fields: Fields, node: Node) -> EvalCase:
         else:
             expectations.append(_expectation(fields, item))
     expected_output = fields.text(node, "expected_output")
-    loose = node.get("expected", "ground_truth")
+    loose = node.first("expected", "ground_truth")
     if not expected_output and loose and isinstance(loose.value, str):
         expected_output = fields.scalar(loose, "the expected output")
     should_activate = fields.boolean(node, "should_trigger")
@@ -85,7 +84,7 @@ def _case(fields: Fields, node: Node) -> EvalCase:
         id=fields.text(node, "id"),
         kind="activation" if only_activation else "functional",
         prompt=fields.text(node, *_ANY_PROMPT_KEYS),
-        span=(node.get("id", *_ANY_PROMPT_KEYS) or node).head,
+        span=(node.first("id", *_ANY_PROMPT_KEYS) or node).head,
         should_activate=should_activate,
         checks=tuple(checks),
         expectations=tuple(expectations),
@@ -99,7 +98,7 @@ def _case(fields: Fields, node: Node) -> EvalCase:
 
 def _expected(fields: Fields, case: Node) -> Iterator[Node]:
     for key in _EXPECTATION_KEYS:
-        node = case.get(key)
+        node = case.first(key)
         if key == "expected_behavior" and node and isinstance(node.value, str):
             yield node
         else:

@@ -4,8 +4,8 @@ from functools import partial
 
 from speclint.model.errors import did_you_mean
 from speclint.model.evals import CaseKind, CheckKind, CodedCheck, EvalCase, EvalFault, EvalFile
-from speclint.skills.evals.fields import Fields
-from speclint.skills.evals.tree import InvalidError, Node
+from speclint.skills.evals.fields import Fields, InvalidError
+from speclint.skills.tree import Node
 
 _KINDS: dict[str, CaseKind] = {
     "activation": "activation",
@@ -46,7 +46,7 @@ def _case(fields: Fields, node: Node) -> EvalCase:
         message = f"the activation case `{name}` has no `expected_activation`"
         raise InvalidError(node.head, message, "Set it to `true` or `false`")
     checks = [_check(fields, item) for item in fields.items(node, "expected_outputs")]
-    if (error := node.get("expected_error")) and error.value != "":
+    if (error := node.first("expected_error")) and error.value != "":
         checks.append(CodedCheck("expected_error", fields.text(node, "expected_error"), error.head))
     criteria = [fields.scalar(item, "a criterion") for item in fields.items(node, "judge_criteria")]
     fields.text(node, "description")  # unused, but it may hold a placeholder
@@ -54,7 +54,7 @@ def _case(fields: Fields, node: Node) -> EvalCase:
         id=name,
         kind=kind,
         prompt=fields.text(node, "user_input"),
-        span=(node.get("id") or node).head,
+        span=(node.first("id") or node).head,
         should_activate=should_activate,
         checks=tuple(checks),
         expectations=tuple(criteria),
@@ -71,7 +71,7 @@ def _case(fields: Fields, node: Node) -> EvalCase:
 def _check(fields: Fields, node: Node) -> CodedCheck:
     name = _choice(fields, node, "an entry of `expected_outputs`", list(_OPERANDS))
     kind, key = next(entry for entry in _OPERANDS.items() if entry[0] == name)
-    operand = node.get(key)
+    operand = node.first(key)
     if operand is None:
         raise InvalidError(node.head, f"a `{kind}` check has no `{key}`", f"Add `{key}:`")
     return fields.verified(CodedCheck(kind, fields.text(node, key), operand.head))
@@ -83,5 +83,5 @@ def _choice(fields: Fields, node: Node, what: str, kinds: list[str]) -> str:
         message = f"{what} has the unknown kind `{kind}`" if kind else f"{what} has no `kind`"
         listed = ", ".join(f"`{one}`" for one in kinds if one != "edge")
         advice = f"Use one of {listed}.{did_you_mean(kind, kinds)}"
-        raise InvalidError((node.get("kind") or node).head, message, advice)
+        raise InvalidError((node.first("kind") or node).head, message, advice)
     return kind

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from speclint.model.errors import UnreadableError
 from speclint.model.source import Source
 from speclint.skills import yaml
+from speclint.skills.tree import Node, ParseError
 
 NEWEST_VERSION = 2
 
@@ -34,7 +35,7 @@ def read_catalog(source: Source) -> SkillCatalog:
     """Raises UnreadableError."""
     try:
         root = yaml.load(source.whole())
-    except yaml.YamlError as error:
+    except ParseError as error:
         raise UnreadableError(f"it is not valid YAML: {error}") from None
     if root.style != "map":
         raise UnreadableError("it must be a map with a `skills:` list")
@@ -46,7 +47,7 @@ def read_catalog(source: Source) -> SkillCatalog:
     return SkillCatalog(_entries(root, "skills"), _entries(root, "agents"))
 
 
-def _entries(root: yaml.Node, key: str) -> list[Entry]:
+def _entries(root: Node, key: str) -> list[Entry]:
     listing = root.get(key)
     if listing is None or listing.value is None:
         return []
@@ -59,7 +60,7 @@ def _entries(root: yaml.Node, key: str) -> list[Entry]:
     return entries
 
 
-def _text(item: yaml.Node, key: str) -> str:
+def _text(item: Node, key: str) -> str:
     node = item.get(key)
     if node is not None and node.style in ("list", "map"):
         raise UnreadableError(f"line {node.span.line}: `{key}` must be text")
