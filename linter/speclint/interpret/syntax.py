@@ -1,5 +1,6 @@
 """What the readers of code share about tree-sitter trees."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
@@ -9,9 +10,12 @@ from types import ModuleType
 
 from tree_sitter import Language, Node, Parser
 
-from speclint.model.source import Source, Span
+from speclint.model.source import Comment, Source, Span
 
 _LAYOUT = frozenset({"(", ")", ",", ";", "{", "}", "do", "end", "then", '"', "'", ":", "=>", "\\"})
+_OTHER_LINTERS = re.compile(
+    r"\bnoqa\b|(?:rubocop|standard|pylint) ?: ?(?:disable|todo)|(?:es|ox)lint-disable|biome-ignore"
+)
 
 
 @cache
@@ -65,6 +69,30 @@ def comments(source: Source, root: Node, word: bytes = b"speclint") -> list[Span
             end = node.end_byte
         offset = source.data.find(word, end)
     return found
+
+
+def comment_finder(root: Node, marker: bytes) -> Callable[[Span], Sequence[Comment]]:
+    """Returns the function behind `Span.comments`. Every comment starts with `marker`."""
+
+    def within(lines: Span) -> list[Comment]:
+        source, start, end = lines
+        found = []
+        while (start := source.data.find(marker, start, end)) >= 0:
+            node = root.descendant_for_byte_range(start, start + 1)
+            start += 1
+            if node is not None and node.type == "comment":
+                span, start = source.span(node), node.end_byte
+                text = span.text.strip("#/* \t\n")
+                found.append(Comment(span, text, _OTHER_LINTERS.search(text) is not None))
+        return found
+
+    def comments_at(span: Span) -> list[Comment]:
+        source, first = span.source, span.line
+        while first > 1 and source.line_span(first - 1).text.encode().lstrip().startswith(marker):
+            first -= 1
+        return within(source.line_span(first, span.end_line))
+
+    return comments_at
 
 
 def tokenizer(

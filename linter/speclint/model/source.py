@@ -6,6 +6,8 @@ from io import BytesIO
 from itertools import accumulate
 from typing import NamedTuple, Protocol
 
+from speclint.model.roles import RoleTable
+
 # `new_span(Span, fields)` skips the Python-level constructor, for code that makes many spans.
 new_span: Callable[[type["Span"], tuple["Source", int, int]], "Span"] = tuple.__new__
 
@@ -29,16 +31,25 @@ class Location(NamedTuple):
     end_column: int
 
 
+class Comment(NamedTuple):
+    span: "Span"
+    text: str  # without its marker
+    is_suppression: bool  # it silences another linter
+
+
 class Source:
     """A file as UTF-8 with LF line ends and no byte order mark, however it was saved."""
 
-    __slots__ = ("_line_starts", "data", "encoding", "path", "tokenizer")
+    __slots__ = ("_line_starts", "comment_finder", "data", "encoding", "path", "roles", "tokenizer")
 
     def __init__(self, path: str, data: bytes, encoding: str = "utf-8") -> None:
         self.path = path  # from the project root, with `/`
         self.data = data
         self.encoding = encoding  # of the file on disk
+        # The language that parses the file sets these three.
         self.tokenizer: Callable[[int, int], Sequence[str]] | None = None
+        self.comment_finder: Callable[[Span], Sequence[Comment]] | None = None
+        self.roles: RoleTable | None = None
         self._line_starts: list[int] | None = None
 
     def __repr__(self) -> str:
@@ -122,6 +133,12 @@ class Span(NamedTuple):
     def line_above(self) -> str:
         """Where a comment on it would stand. Empty for the first line."""
         return self.source.line_span(self.line - 1).text if self.line > 1 else ""
+
+    @property
+    def comments(self) -> Sequence[Comment]:
+        """The comments on its lines, and those that stand alone directly above it."""
+        finder = self.source.comment_finder
+        return finder(self) if finder else ()
 
     @property
     def tokens(self) -> Sequence[str]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from speclint.model.context import Frame
 from speclint.model.document import Document
-from speclint.model.source import Span
+from speclint.model.source import Comment, Span
 from speclint.model.steps import AnyStep, Assertion, Binding, DeadCheck, Double, Request
 from speclint.model.values import Call, Value
 from speclint.model.verdicts import Related
@@ -16,6 +16,19 @@ Framework = Literal["rspec", "minitest", "pytest", "unittest"]
 # `unincluded` is a shared example or a mixin's test, read without the group that will run it.
 TestState = Literal["runs", "skipped", "unparsed", "unincluded"]
 Tier = Literal["unit", "integration"]
+
+
+class Decorator(NamedTuple):
+    name: str  # in full, with import aliases undone
+    span: Span
+    from_framework: bool  # a mark, a patch or the like, and not the project's own
+
+
+class Base(NamedTuple):
+    """A class that a test class inherits from, or a module that it mixes in."""
+
+    name: str
+    from_framework: bool  # one of the runner's own, which holds no test
 
 
 @dataclass(slots=True, eq=False)
@@ -31,6 +44,8 @@ class Group:
     docstring: str = ""
     # What else it declares that may change its tests: unknown macros, includes, class attributes.
     opaque: Sequence[Span] = ()
+    decorators: Sequence[Decorator] = ()
+    bases: Sequence[Base] = ()  # as its own definition lists them
 
     def chain(self) -> list["Group"]:
         """The enclosing groups, outermost first, and this one."""
@@ -91,6 +106,8 @@ class Test:
     written_name: str = ""  # its name where it is written, if it is included from there
     never_runs: Related | None = None  # why the runner passes it over, though it is not skipped
     purpose: Literal["test", "benchmark", "type-check", "fuzz"] = "test"
+    decorators: Sequence[Decorator] = ()
+    is_method: bool = False  # it is defined by name in a class, so it can override a base's test
     _trace: Trace | None = None
 
     @property
@@ -102,6 +119,11 @@ class Test:
     @property
     def line(self) -> int:
         return self.header.line
+
+    @property
+    def comments(self) -> Sequence[Comment]:
+        """The comments in it, and directly above it."""
+        return self.span.comments
 
     @property
     def steps(self) -> Sequence[AnyStep]:

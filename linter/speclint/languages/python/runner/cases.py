@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from speclint.languages.python.runner.marks import Mark, metadata
+from speclint.languages.python.runner.marks import Mark, decorators, metadata
 from speclint.languages.python.runner.parameters import ParameterSets, table_of
 from speclint.languages.python.runner.running import Case, Runner
 from speclint.languages.python.scopes import Class, Function
@@ -83,6 +83,8 @@ def make_test(
         included_at=place.included_at,
         never_runs=place.never_runs,
         purpose=_purpose(function, marks),
+        decorators=decorators(own, file.vocabulary["python-test-libraries"]),
+        is_method=bool(place.classes),
     )
     if place.included_at is not None and function.owner is not None:
         test.written_name = f"{function.owner.name}::{function.name}"

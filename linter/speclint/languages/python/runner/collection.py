@@ -10,13 +10,13 @@ from tree_sitter import Node
 from speclint.languages.python.project import Project
 from speclint.languages.python.runner.cases import Place, docstring, make_test, unparsed_test
 from speclint.languages.python.runner.config import names_tests
-from speclint.languages.python.runner.marks import Mark, assigned_marks, marks_of, metadata
+from speclint.languages.python.runner.marks import Mark, assigned_marks, decorators, marks_of, metadata
 from speclint.languages.python.runner.running import Runner
 from speclint.languages.python.scopes import Class, Function, Scope, last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import may_assert
 from speclint.model.source import Span
-from speclint.model.tests import Group, TestFile
+from speclint.model.tests import Base, Group, TestFile
 from speclint.model.verdicts import Related
 
 _DEFINITIONS = (g.FUNCTION, g.CLASS)
@@ -130,6 +130,13 @@ class Collector:
             docstring(self.module.data, cls.node),
         )
         group.opaque = _opaque(cls)
+        vocabulary = self.project.vocabulary
+        group.decorators = decorators(own, vocabulary["python-test-libraries"])
+        known = vocabulary["python-test-cases"] | {"object"}
+        group.bases = [
+            Base(base.name, not isinstance(base, Class) and last_name(base) in known)
+            for base in cls.args
+        ]
         self.file.groups.append(group)
         place = place._replace(
             group=group,

@@ -8,9 +8,11 @@ from tree_sitter import Node
 from speclint.languages.python.modules import Module
 from speclint.languages.python.scopes import Scope, dotted
 from speclint.languages.python.syntax import grammar as g
+from speclint.model.tests import Decorator
 from speclint.model.values import Value
 
 _SKIPS = frozenset({"skip", "expectedFailure"})
+_BUILT_IN = ("staticmethod", "classmethod")
 _CONDITIONAL_SKIPS = {"skipif": b"True", "skipIf": b"True", "skipUnless": b"False"}
 
 
@@ -86,6 +88,18 @@ def assigned_marks(scope: Scope) -> list[Mark]:
             is_conditional = statement.parent not in (scope.node, scope.node.named_children[-1])
             found += [mark for mark in marks if not (is_conditional and mark.skips)]
     return found
+
+
+def decorators(marks: Sequence[Mark], libraries: frozenset[str]) -> list[Decorator]:
+    """Returns the marks as the model has them. `libraries` are the packages that serve tests."""
+    return [
+        Decorator(
+            mark.full_name,
+            mark.module.source.span(mark.node),
+            mark.full_name.partition(".")[0] in libraries or mark.full_name in _BUILT_IN,
+        )
+        for mark in marks
+    ]
 
 
 def metadata(marks: Sequence[Mark]) -> dict[str, str]:

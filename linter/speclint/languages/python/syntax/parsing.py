@@ -6,6 +6,7 @@ from bisect import bisect_left
 from tree_sitter import Node
 
 from speclint.interpret import syntax
+from speclint.languages.python.roles import ROLES
 from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_NESTING
 from speclint.model.source import Source, Span
@@ -36,6 +37,8 @@ class Parsed:
         self.root = root
         self.damage = damage
         self.broken = broken  # where each function that was left out starts, to where it ends
+        source.roles = ROLES
+        source.comment_finder = syntax.comment_finder(root, b"#")
         source.tokenizer = syntax.tokenizer(
             source.data, root, _SPELLINGS, frozenset({"string_content"})
         )

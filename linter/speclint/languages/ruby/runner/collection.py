@@ -14,7 +14,7 @@ from speclint.languages.ruby.syntax import nodes
 from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_HELPER_DEPTH
 from speclint.model.source import Span
-from speclint.model.tests import Framework, Group, Test, TestFile, TestState
+from speclint.model.tests import Base, Framework, Group, Test, TestFile, TestState
 from speclint.model.verdicts import Related
 
 # Shared groups that include each other twice over multiply quickly.
@@ -22,6 +22,11 @@ MAX_TESTS_PER_FILE = 200_000
 _SKIP = re.compile(rb"skip|pending")
 # Rails' own test classes, which a project reopens but does not define.
 _RAILS_BASE = "ActiveSupport::TestCase"
+_FRAMEWORK_NAMESPACES = tuple(
+    f"{name}::"
+    for name in """Minitest MiniTest Test ActiveSupport ActiveJob ActionCable ActionController
+    ActionDispatch ActionMailbox ActionMailer ActionView Rails""".split()
+)
 _BUILT_IN_BASES = {_RAILS_BASE: "Minitest::Test", "Minitest::Spec": "Minitest::Test"}
 
 
@@ -137,6 +142,7 @@ class Collector:
             place.group,
             outline.metadata,
             opaque=outline.opaque,
+            bases=_bases(outline),
         )
         if not place.included_at:
             self.document.groups.append(group)
@@ -252,7 +258,13 @@ class Collector:
             subject=scope.described,
             included_at=place.included_at,
             written_name=join_titles(place.written, title) if place.included_at else "",
+            is_method=example.header.text.startswith("def "),
         )
+
+
+def _bases(outline: Outline) -> list[Base]:
+    names = [outline.base, *(item.name for item in outline.items if isinstance(item, Mixin))]
+    return [Base(name, name.startswith(_FRAMEWORK_NAMESPACES)) for name in names if name]
 
 
 def _hooks(scope: Scope) -> list[Member]:
@@ -297,7 +309,7 @@ def _mark_shadowed(tests: list[Test], scopes: list[Scope]) -> None:
     """Of two test methods with one name in one class, only the later exists."""
     latest: dict[tuple[Group | None, Scope, str], Test] = {}
     for test, scope in zip(tests[::-1], scopes[::-1], strict=True):
-        if test.header.text.startswith("def "):
+        if test.is_method:
             later = latest.setdefault((test.group, scope, test.title), test)
             if later is not test and not test.included_at:
                 test.never_runs = Related(later.header, "a later test of the same name replaces it")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from tree_sitter import Node
 
 from speclint.interpret import syntax
+from speclint.languages.ruby.roles import ROLES
 from speclint.model.errors import UnreadableError
 from speclint.model.source import Source, Span
 
@@ -68,6 +69,8 @@ class Parsed:
         self.root = root
         self.has_heredocs = b"<<" in source.data and bool(_MAY_OPEN_HEREDOC.search(source.data))
         self.may_skip = b"skip" in source.data or b"pending" in source.data
+        source.roles = ROLES
+        source.comment_finder = syntax.comment_finder(root, b"#")
         source.tokenizer = syntax.tokenizer(source.data, root, _SPELLINGS)
 
     def text(self, node: Node) -> str:

@@ -1,0 +1,38 @@
+"""The roles of Python's calls, with those of Django, SQLAlchemy and pandas."""
+
+from speclint.model.roles import RoleTable
+
+_ADDERS = "append appendleft extend insert add update setdefault"
+
+ROLES = RoleTable(
+    methods={
+        "size": "count __len__",
+        "view": "keys values items copy tolist values_list iterrows itertuples",
+        "filter": "filter exclude",
+        "collection": "keys values items split splitlines findall finditer glob rglob iterdir",
+        "query": "all filter filter_by exclude order_by query where values_list",
+        "lookup": "[] get first last",
+        "predicate": """startswith endswith exists is_* has_* isdigit isalpha isalnum isupper
+            islower isspace issubset issuperset isdisjoint""",
+        "copy": "copy model_copy",
+        "parser": "json",
+        "mutator": f"""{_ADDERS} pop popitem popleft remove discard clear sort reverse
+            __delitem__ __delattr__""",
+        "adder": _ADDERS,
+        "setter": "*= __setitem__ __setattr__",
+        "reload": "refresh_from_db",
+    },
+    functions={
+        "size": "len",
+        "view": "list tuple set frozenset dict sorted reversed enumerate iter zip",
+        "filter": "filter",
+        "collection": "list tuple set frozenset dict sorted reversed enumerate zip map filter range",
+        "lookup": "next",
+        "predicate": "isinstance issubclass hasattr callable bool all any",
+        "copy": "copy deepcopy",
+        "parser": "loads load safe_load",
+        "setter": "setattr",
+        "reflection": "getattr setattr delattr",
+    },
+    classes_are_called=True,
+)

@@ -1,0 +1,32 @@
+"""The roles of Ruby's calls, with those of Rails."""
+
+from speclint.model.roles import RoleTable
+
+_ADDERS = "<< push append unshift prepend insert add concat merge! store"
+_VIEWS = """each each_with_index with_index each_pair each_key each_value each_slice map collect
+    pluck to_a to_h to_set keys values sort sort_by reverse shuffle uniq zip
+    with_indifferent_access symbolize_keys deep_symbolize_keys stringify_keys"""
+_FILTERS = "select reject filter filter_map find_all grep grep_v compact take drop"
+
+ROLES = RoleTable(
+    methods={
+        "constructor": "new",
+        "size": "size length count",
+        "view": f"{_VIEWS} dup clone freeze",
+        "filter": f"{_FILTERS} except slice without",
+        "collection": f"{_VIEWS} {_FILTERS} where flat_map flatten split scan chars lines",
+        "query": "all where order pluck find find_by find_each includes joins unscoped",
+        "lookup": "[] fetch dig first last",
+        "predicate": "*?",
+        "copy": "dup clone deep_dup",
+        "parser": "parsed_body",
+        "mutator": f"""{_ADDERS} update pop shift delete delete_at delete_if clear replace sort!
+            reverse! map! reject! select! uniq! compact! shuffle!""",
+        "adder": _ADDERS,
+        "setter": "*= instance_variable_set class_variable_set",
+        "reload": "reload",
+        "reflection": """send __send__ instance_variable_get instance_variable_set
+            class_variable_get class_variable_set""",
+    },
+    functions={"view": "Array", "collection": "Array", "parser": "parse load safe_load"},
+)

@@ -1,0 +1,32 @@
+"""What a call does, whatever its language calls it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Role = Literal[
+    "constructor",  # makes a new instance of a class
+    "size",  # the number of items
+    "view",  # the same items, converted or reordered: empty only if its operand is
+    "filter",  # some of the items
+    "collection",  # always gives a collection, or an iterator over one
+    "query",  # asks a database for rows
+    "lookup",  # one item, by key or position
+    "predicate",  # gives a boolean
+    "copy",  # a new object with the same content
+    "parser",  # data from text
+    "mutator",  # changes its receiver
+    "adder",  # a mutator that never removes an item
+    "setter",  # assigns to a member or a key
+    "reload",  # reads a record again from the database
+    "reflection",  # reaches a member by its name, whether or not it is private
+]
+
+
+@dataclass(frozen=True, eq=False)
+class RoleTable:
+    """One language's names for each role, separated by spaces. `*` stands for any text."""
+
+    methods: Mapping[Role, str]  # the operand is the receiver
+    functions: Mapping[Role, str]  # the operand is the first argument
+    classes_are_called: bool = False  # calling a capitalised name constructs an instance
