@@ -17,6 +17,7 @@ from speclint.analysis.requests import (
     signs_out,
     text_of,
 )
+from speclint.analysis.roles import has_role, operand_of
 from speclint.model.context import Context, DeadReason, Frame, Guard
 from speclint.model.document import Document, Suppression
 from speclint.model.production import Member, ProductionCode
@@ -32,8 +33,9 @@ from speclint.model.rails import (
     RailsApp,
     Route,
 )
+from speclint.model.roles import Role
 from speclint.model.rule import Criteria, Kind, Option, Rule, Sample
-from speclint.model.source import Location, Source, Span
+from speclint.model.source import Comment, Location, Source, Span
 from speclint.model.steps import (
     AnyStep,
     Assertion,
@@ -45,7 +47,7 @@ from speclint.model.steps import (
     Request,
 )
 from speclint.model.suite_setup import SuiteSetup
-from speclint.model.tests import Group, Test, TestFile
+from speclint.model.tests import Base, Decorator, Group, Test, TestFile
 from speclint.model.values import Call, Origin, Value
 from speclint.model.verdicts import (
     Edit,
@@ -92,16 +94,19 @@ __all__ = [
     "AnyStep",
     "Assertion",
     "Association",
+    "Base",
     "Binding",
     "Block",
     "BundledPage",
     "Call",
     "CodedCheck",
+    "Comment",
     "Context",
     "Criteria",
     "DanglingSkill",
     "DeadCheck",
     "DeadReason",
+    "Decorator",
     "Default",
     "Document",
     "Double",
@@ -143,6 +148,7 @@ __all__ = [
     "Related",
     "Request",
     "Rewrite",
+    "Role",
     "Route",
     "Rule",
     "Sample",
@@ -165,11 +171,13 @@ __all__ = [
     "Verdict",
     "Verdicts",
     "gaps",
+    "has_role",
     "is_filled",
     "is_request_spec",
     "is_unconditional",
     "main_request",
     "named_route",
+    "operand_of",
     "requests_under_test",
     "route_helper",
     "route_of",

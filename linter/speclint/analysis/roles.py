@@ -15,9 +15,9 @@ def has_role(value: Value | None, *roles: Role) -> bool:
     table = value.frame.source.roles
     if table is None or value.name in _COMPARISONS:
         return False
-    if "constructor" in roles and table.classes_are_called and value.form == "call":
-        if value.name.lstrip("_")[:1].isupper():
-            return True
+    calls_a_class = value.form == "call" and value.name.lstrip("_")[:1].isupper()
+    if "constructor" in roles and table.classes_are_called and calls_a_class:
+        return True
     return not _roles(table, value.name, _is_function(table, value)).isdisjoint(roles)
 
 
@@ -42,7 +42,9 @@ def _is_function(table: RoleTable, call: Value) -> bool:
 def _roles(table: RoleTable, name: str, is_function: bool) -> frozenset[Role]:
     names = table.functions if is_function else table.methods
     return frozenset(
-        role for role, listed in names.items() if any(_matches(name, entry) for entry in listed.split())
+        role
+        for role, listed in names.items()
+        if any(_matches(name, entry) for entry in listed.split())
     )
 
 

@@ -3,6 +3,7 @@
 from speclint.model.roles import RoleTable
 
 _ADDERS = "append appendleft extend insert add update setdefault"
+_CONVERTERS = "list tuple set frozenset dict sorted reversed enumerate zip"
 
 ROLES = RoleTable(
     methods={
@@ -24,9 +25,9 @@ ROLES = RoleTable(
     },
     functions={
         "size": "len",
-        "view": "list tuple set frozenset dict sorted reversed enumerate iter zip",
+        "view": f"{_CONVERTERS} iter",
         "filter": "filter",
-        "collection": "list tuple set frozenset dict sorted reversed enumerate zip map filter range",
+        "collection": f"{_CONVERTERS} map filter range",
         "lookup": "next",
         "predicate": "isinstance issubclass hasattr callable bool all any",
         "copy": "copy deepcopy",

@@ -10,7 +10,13 @@ from tree_sitter import Node
 from speclint.languages.python.project import Project
 from speclint.languages.python.runner.cases import Place, docstring, make_test, unparsed_test
 from speclint.languages.python.runner.config import names_tests
-from speclint.languages.python.runner.marks import Mark, assigned_marks, decorators, marks_of, metadata
+from speclint.languages.python.runner.marks import (
+    Mark,
+    assigned_marks,
+    decorators,
+    marks_of,
+    metadata,
+)
 from speclint.languages.python.runner.running import Runner
 from speclint.languages.python.scopes import Class, Function, Scope, last_name
 from speclint.languages.python.syntax import grammar as g
