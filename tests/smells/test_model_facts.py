@@ -2,9 +2,9 @@
 
 import pytest
 
-from ruby import read
 from speclint import has_role, operand_of
 from speclint_rules.smell._shared.intent import states_intent
+from support.ruby import read
 
 
 def python_test(root, code):
