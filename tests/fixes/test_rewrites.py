@@ -2,8 +2,9 @@
 
 import pytest
 
-from speclint.fixes.original import FixError, Original
-from speclint.fixes.python import PythonFile
+from speclint.model.errors import FixError
+from speclint.fixes.original import Original
+from speclint.languages.python.rewrites import PythonFile
 from speclint.model.source import Source, Span
 
 

@@ -38,7 +38,7 @@ def read(given: str) -> Routes:
         path = posixpath.join(start, ROUTES_FILE)
     options = Options(isolated=True, rules=(), no_cache=True)
     pool = Pool(Project(root, options), view, Job(digest=f"{__name__}:digest"), observe=False)
-    [reply] = pool.check([Target(path, "rails")], None)
+    [reply] = pool.check([Target(path, "routes")], None)
     result = decode_result(reply.data)
 
     def shown(path: str) -> str:

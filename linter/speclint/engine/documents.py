@@ -1,48 +1,69 @@
-"""Source to model.
+"""Which reader a file belongs to, and the document that it makes of the file."""
 
-Each family of readers has two modules. `discovery.claim(path, workspace, named)` gives
-the file to read for a path, or None, and imports no grammar. `reader.read(path, workspace)` gives
-the document, or None if the file turns out to hold nothing to check.
-"""
-
+from collections.abc import Callable
 from functools import cache
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from speclint.languages.base import Language
+from speclint.languages.registry import language_of
+from speclint.model.document import Document
+from speclint.model.production import ProductionCode
+from speclint.model.rails import RailsApp
+from speclint.model.suite_setup import SuiteSetup
+from speclint.skills import discovery as skill_discovery
 from speclint.workspace import Workspace
-
-if TYPE_CHECKING:
-    from speclint.model.document import Document
-
-_TEST_FAMILIES = {"rb": "ruby", "py": "python"}
 
 
 class Target(NamedTuple):
-    path: str
-    family: str
+    """A file to check."""
 
-    @property
-    def holds(self) -> str:
-        return "skills" if self.family == "skill" else "tests"
+    path: str
+    holds: Literal["tests", "skills", "routes"]
 
 
 def claim(path: str, workspace: Workspace, named: bool = False) -> Target | None:
     """What to read for a path. A skill also claims its other files, if the user `named` one."""
-    for family in (_TEST_FAMILIES.get(path.rpartition(".")[2]), "skill"):
-        if family and (found := module_of(family, "discovery").claim(path, workspace, named)):
-            return Target(found, family)
-    return None
+    language = language_of(path)
+    if language and language.may_hold_tests(path, workspace):
+        is_wanted = named or not language.why_passed_over(path, "", workspace)
+        return Target(path, "tests") if is_wanted else None
+    skill = skill_discovery.claim(path, workspace, named)
+    return Target(skill, "skills") if skill else None
 
 
-def read(target: Target, workspace: Workspace) -> "Document | None":
-    document: Document | None = module_of(target.family, "reader").read(target.path, workspace)
+def read(target: Target, workspace: Workspace) -> Document | None:
+    """The document, or None if the file turns out to hold nothing to check."""
+    language = language_of(target.path) if target.holds == "tests" else None
+    reader = language.read if language else _other_reader(target)
+    document = reader(target.path, workspace)
+    if document is not None:
+        document.facts = _facts(target.path, language, workspace)
+        document.syntax_checker = language.syntax_checker if language else ""
     return document
 
 
-@cache
-def module_of(family: str, name: str) -> ModuleType:
-    if family == "skill":
-        return import_module(f"speclint.skills.{name}")
-    folder = "runner." if name == "discovery" else ""
-    return import_module(f"speclint.languages.{family}.{folder}{name}")
+def _other_reader(target: Target) -> Callable[[str, Workspace], Document | None]:
+    """Each loads a grammar, and so is imported only for a file that needs it."""
+    if target.holds == "routes":
+        from speclint.languages.ruby.rails.reader import read as read_routes
+
+        return read_routes
+    from speclint.skills.reader import read as read_skill
+
+    return read_skill
+
+
+def _facts(path: str, language: Language | None, workspace: Workspace) -> Callable[[type], Any]:
+    @cache
+    def facts(kind: type) -> object:
+        if kind is RailsApp:
+            from speclint.languages.ruby.rails.app import provide
+
+            return provide(path, workspace)
+        if language and kind is ProductionCode:
+            return language.production_code(workspace)
+        if language and kind is SuiteSetup:
+            return language.suite_setup(path, workspace)
+        raise LookupError(f"there is no {kind.__name__} for {path}")
+
+    return facts

@@ -4,21 +4,23 @@ import re
 from functools import cached_property
 
 from speclint.engine.span_index import Layout
+from speclint.languages.base import CommentSyntax
+from speclint.languages.registry import language_of
 from speclint.model.document import Suppression
 from speclint.model.source import Source, Span
 from speclint.model.tests import Test, TestFile
 
 _WHOLE_FILE = 0  # in place of a line number
 _WORDS = rb"\s*speclint\s*:(\s*ignore(-file)?(?:\s*\[([^][\n]*)\]|(?![\w-])))?"
-# In code, a directive may share its comment with other tools': each starts with ` # `.
-_IN_CODE = re.compile(rb"(?<![`'\"])#" + _WORDS + rb"((?:(?!\s#(?:\s|noqa|speclint)).)*)")
-_IN_MARKDOWN = re.compile(rb"<!--" + _WORDS + rb"(.*?)(?:-->|\Z)", re.DOTALL)
+_YAML = CommentSyntax("#")
+_MARKDOWN = CommentSyntax("", inline=("<!--", "-->"))
 
 
 def parse(comment: Span) -> list[Suppression]:
     found = []
-    source = comment.source
-    directive = _IN_MARKDOWN if _is_html(comment) else _IN_CODE
+    source, syntax = comment.source, _syntax_of(comment)
+    is_inline = syntax.inline and comment.text.startswith(syntax.inline[0])
+    directive = _enclosed(*syntax.inline) if syntax.inline and is_inline else _to_line_end(syntax.line)
     for match in directive.finditer(source.data, comment.start_byte, comment.end_byte):
         slugs = (match[3] or b"").decode(errors="replace").replace(",", " ").split()
         reason = match[4].decode(errors="replace").strip().strip(" -:—")
@@ -26,6 +28,18 @@ def parse(comment: Span) -> list[Suppression]:
         named = tuple(dict.fromkeys(slugs))
         found.append(Suppression(span, named, reason, bool(match[2]), understood=bool(match[1])))
     return found
+
+
+def _to_line_end(mark: str) -> re.Pattern[bytes]:
+    """A directive may share its comment with other tools': each starts with the mark again."""
+    opener = re.escape(mark).encode()
+    reason = rb"((?:(?!\s%b(?:\s|noqa|speclint)).)*)" % opener
+    return re.compile(rb"(?<![`'\"])" + opener + _WORDS + reason)
+
+
+def _enclosed(opener: str, closer: str) -> re.Pattern[bytes]:
+    start, end = (re.escape(mark).encode() for mark in (opener, closer))
+    return re.compile(start + rb"[\s*]*?" + _WORDS + rb"(.*?)(?:\*?%b|\Z)" % end, re.DOTALL)
 
 
 class Suppressions:
@@ -92,21 +106,23 @@ class Suppressions:
 def _lines(suppression: Suppression) -> range:
     """A comment covers its own line. Alone on a line, it covers the next one that is no comment."""
     span, source = suppression.span, suppression.span.source
-    before = source.data[source.line_starts[span.line - 1] : span.start_byte].strip()
-    if before and not before.startswith(b"<!--" if _is_html(span) else b"#"):
+    syntax = _syntax_of(span)
+    openers = tuple(filter(None, (syntax.line, *(syntax.inline or ())[:1])))
+    before = Span(source, source.line_starts[span.line - 1], span.start_byte).text.strip()
+    if before and not before.startswith(openers):
         return range(span.line, span.line + 1)
+
+    def is_passed_over(line: int) -> bool:
+        text = source.line_span(line).text.lstrip()
+        return text.startswith(openers + syntax.decorators) or (not text and syntax is _MARKDOWN)
+
     last = span.end_line + 1
-    while last < source.line_count and _is_passed_over(span, last):
+    while last < source.line_count and is_passed_over(last):
         last += 1
     return range(span.line, last + 1)
 
 
-def _is_passed_over(comment: Span, line: int) -> bool:
-    text = comment.source.line_span(line).text.lstrip()
-    if _is_html(comment):  # in Markdown, `#` is a heading and blank lines are layout
-        return not text or text.startswith("<!--")
-    return text.startswith(("#", "@") if comment.path.endswith(".py") else "#")
-
-
-def _is_html(comment: Span) -> bool:
-    return comment.source.data.startswith(b"<", comment.start_byte)
+def _syntax_of(comment: Span) -> CommentSyntax:
+    if language := language_of(comment.path):
+        return language.comments
+    return _MARKDOWN if comment.source.data.startswith(b"<", comment.start_byte) else _YAML

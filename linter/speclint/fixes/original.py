@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from speclint.fs.decoding import encoding_of
+from speclint.model.errors import FixError
 from speclint.model.results import TextEdit
 
 _MARKS = (
@@ -14,10 +15,6 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-
-
-class FixError(Exception):
-    """One fix cannot be made. The message says why."""
 
 
 class Splice(NamedTuple):

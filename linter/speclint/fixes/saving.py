@@ -5,7 +5,7 @@ import stat
 import tempfile
 from contextlib import suppress
 
-from speclint.fixes.original import FixError
+from speclint.model.errors import FixError
 
 
 def replace(path: str, before: bytes, after: bytes) -> None:

@@ -1,13 +1,11 @@
 """Whether a fix has left a file as well formed as it was."""
 
-import ast
 import json
 import re
-import warnings
 
 from speclint.fs.decoding import decode
 from speclint.model.errors import UnreadableError
-from speclint.model.source import Source
+from speclint.languages.registry import language_of
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 
@@ -18,11 +16,9 @@ def faults(path: str, data: bytes) -> tuple[int, ...]:
         source = decode(path, data)
     except UnreadableError:
         return (1,)
+    if language := language_of(path):
+        return 0, *language.syntax_faults(source)
     suffix = path.rpartition(".")[2].lower()
-    if suffix == "py":
-        return 0, _python(source), _damage(source, "python")
-    if suffix == "rb":
-        return 0, _damage(source, "ruby")
     if suffix == "json":
         return 0, _json(source.text)
     if suffix in ("yaml", "yml"):
@@ -33,21 +29,6 @@ def faults(path: str, data: bytes) -> tuple[int, ...]:
 
 def is_worse(after: tuple[int, ...], before: tuple[int, ...]) -> bool:
     return any(new > old for new, old in zip(after, before, strict=False))
-
-
-def _damage(source: Source, language: str) -> int:
-    from speclint.interpret.syntax import damage, parser
-
-    return len(damage(source, parser(language).parse(source.data + b"\n").root_node))
-
-
-def _python(source: Source) -> int:
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            ast.parse(source.text)
-        except (SyntaxError, RecursionError, MemoryError):
-            return 1
-    return 0
 
 
 def _json(text: str) -> int:

@@ -50,7 +50,7 @@ def changes_since(ref: str, root: str) -> Changes:
         paths.add(path)
         if added == "-":
             whole.add(path)
-    patch = _output(root, *_DIFF, *_PATCH, base, "--", "*.rb", "*.py")
+    patch = _output(root, *_DIFF, *_PATCH, base, "--")
     return Changes(frozenset(paths), _hunks(patch), frozenset(whole))
 
 

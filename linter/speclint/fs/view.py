@@ -214,6 +214,12 @@ class View:
         return dict(sorted(entries.items()))
 
 
+def folders_above(path: str) -> list[str]:
+    """The folder that holds a path, then each one above it, up to the root."""
+    parts = path.split("/")[:-1]
+    return ["/".join(parts[:depth]) for depth in range(len(parts), -1, -1)]
+
+
 def read_file(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     """A regular file of a sane size, wherever it is. Readers use `View.read` instead."""
     try:

@@ -30,7 +30,8 @@ class Document:
     # The comments of this file, or of any other that it reaches.
     comments: Callable[[Source], Sequence[Span]]
     # What the project around the file says, read on demand: `file.facts(RailsApp)`.
-    facts: Facts
+    facts: Facts = field(init=False)
+    syntax_checker: str = ""  # a command that shows where a file in this language is invalid
 
     @property
     def path(self) -> str:

@@ -13,6 +13,10 @@ class UnreadableError(SpeclintError):
     """One file cannot be read, or is past a limit. It costs only that file."""
 
 
+class FixError(Exception):
+    """One fix cannot be made. The message says why."""
+
+
 def did_you_mean(
     word: str, choices: Iterable[str], spell: Callable[[str], str] = str, cutoff: float = 0.3
 ) -> str:

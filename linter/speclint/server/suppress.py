@@ -7,6 +7,7 @@ only candidates, and the server offers the first that a trial check shows to wor
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from speclint.languages.registry import language_of
 from speclint.model.results import Finding, ProposedFix, TextEdit
 from speclint.model.source import Location
 
@@ -16,6 +17,9 @@ def candidates(finding: Finding, lines: Sequence[str]) -> Iterator[ProposedFix]:
     if not 0 < line <= len(lines):
         return
 
+    language = language_of(path)
+    mark = language.comments.line if language else "#"
+
     def insert(where: str, line: int, column: int, text: str) -> ProposedFix:
         edit = TextEdit(Location(path, line, column, line, column), text)
         return ProposedFix(f"Suppress {rule} {where}", True, (edit,))
@@ -23,7 +27,7 @@ def candidates(finding: Finding, lines: Sequence[str]) -> Iterator[ProposedFix]:
     def above(where: str, line: int, directive: str = "ignore") -> ProposedFix:
         text = lines[line - 1]
         indent = text[: len(text) - len(text.lstrip())]
-        return insert(where, line, 1, f"{indent}# speclint: {directive}[{rule}]\n")
+        return insert(where, line, 1, f"{indent}{mark} speclint: {directive}[{rule}]\n")
 
     def after(where: str, line: int, text: str) -> ProposedFix:
         return insert(where, line, len(lines[line - 1]) + 1, text)
@@ -37,9 +41,9 @@ def candidates(finding: Finding, lines: Sequence[str]) -> Iterator[ProposedFix]:
             yield above("here", line)
         whole_file = f"<!-- speclint: ignore-file[{rule}] -->"
         yield after("in this file", body - 1 or len(lines), f"\n{whole_file}")
-    elif suffix in ("rb", "py", "yaml", "yml"):
+    elif language or suffix in ("yaml", "yml"):
         # A shebang and an encoding comment must stay at the top.
-        top = min(len([*takewhile(lambda text: text.startswith("#"), lines)]) + 1, len(lines))
+        top = min(len([*takewhile(lambda text: text.startswith(("#!", mark)), lines)]) + 1, len(lines))
         if line >= top and not (line > 1 and lines[line - 2].endswith("\\")):
             yield above("here", line)
         if finding.test and finding.test.line >= top:

@@ -25,7 +25,6 @@ def read(path: str, workspace: Workspace) -> Skill | DanglingSkill:
     return DanglingSkill(
         source=Source(path, b""),
         comments=lambda source: (),
-        facts=workspace.facts_for(path),
         target=view.real(path),
         placement=placement(path.removesuffix("/SKILL.md"), view),
     )
@@ -49,7 +48,6 @@ def read_skill(path: str, workspace: Workspace) -> Skill:
     return Skill(
         source=source,
         comments=comments_in,
-        facts=workspace.facts_for(path),
         name=front_matter.text("name") or folder_name,
         folder_name=folder_name,
         front_matter=front_matter,

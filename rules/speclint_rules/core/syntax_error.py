@@ -1,4 +1,4 @@
-from speclint import Document, Fail, Rule, Span, TestFile, Verdicts
+from speclint import Document, Fail, Rule, Span, Verdicts
 
 _NEAR_LINES = 3
 
@@ -65,7 +65,7 @@ def _message(damage: Span) -> str:
 
 
 def _help(document: Document) -> str:
-    if not isinstance(document, TestFile):
+    checker = document.syntax_checker
+    if not checker:
         return "Mend the syntax here. Until then, this part is not checked"
-    checker = "python -m py_compile" if document.path.endswith(".py") else "ruby -c"
     return f"Run `{checker}` on the file to find the slip. Until then, no test here is checked"

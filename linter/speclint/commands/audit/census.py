@@ -3,14 +3,12 @@
 import re
 from typing import NamedTuple
 
+from speclint.languages.registry import language_of
 from speclint.model.source import Source
 
 _CALLED = r"""^[ \t]*[xf]?(?:it|test|specify|testWidgets|test_that)(?:\.\w+)*[ \t]*[("'`]"""
 _ANNOTATED = r"^[ \t]*@(?:Test|ParameterizedTest|RepeatedTest)\b"
 _LANGUAGES = [
-    ("Ruby", "rb", r"""^[ \t]*(?:[xf]?(?:its?|specify|example|scenario|test)[ \t]*(?:[({"']|do\b)"""
-     r"|def[ \t]+test_)"),
-    ("Python", "py", r"^[ \t]*(?:async[ \t]+)?def[ \t]+test"),
     ("JavaScript", "js jsx mjs cjs", _CALLED),
     ("TypeScript", "ts tsx mts cts", _CALLED + r"|^[ \t]*Deno\.test\("),
     ("Go", "go", r"^func[ \t]+(?:\([^)\n]*\)[ \t]*)?Test(?!Main\b)|^[ \t]*It\("),
@@ -32,7 +30,6 @@ _LANGUAGES = [
 _BY_SUFFIX = {
     suffix: (name, pattern) for name, suffixes, pattern in _LANGUAGES for suffix in suffixes.split()
 }
-_HAVE_READERS = ("rb", "py")
 _TEST_NAME = re.compile(r"^test[_-]|[._-](?:test|spec|cy)s?\.\w+$|[a-z](?:Tests?|Spec|IT)\.\w+$")
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|specs?|__tests__|e2e|features|cypress)/", re.I)
 _INLINE_TESTS = ("rs", "bats")  # no name or folder marks their test files
@@ -48,14 +45,15 @@ class ForeignFile(NamedTuple):
 
 
 def lines_of_tests(source: Source) -> tuple[int, ...]:
-    _, pattern = _BY_SUFFIX[_suffix(source.path)]
+    language = language_of(source.path)
+    pattern = language.test_start if language else _BY_SUFFIX[_suffix(source.path)][1]
     matches = re.finditer(pattern.encode(), source.data, re.MULTILINE)
     return tuple(source.line_at(match.start()) for match in matches)
 
 
 def may_be_foreign(path: str) -> bool:
     suffix = _suffix(path)
-    if suffix not in _BY_SUFFIX or suffix in _HAVE_READERS:
+    if suffix not in _BY_SUFFIX or language_of(path):
         return False
     return suffix in _INLINE_TESTS or _is_named_as_test(path) or bool(_TEST_FOLDER.search(path))
 

@@ -14,11 +14,10 @@ from speclint.engine.documents import Target
 from speclint.fs.globs import matches
 from speclint.fs.symlinks import is_at_or_below, through_links
 from speclint.fs.view import View
+from speclint.languages.registry import language_of
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Problem
 from speclint.workspace import Workspace
-
-_FAMILIES = {".rb": "ruby", ".py": "python"}
 
 
 class Discovery:
@@ -127,9 +126,8 @@ class Discovery:
         include, extra = scope.settings.include, scope.settings.extend_include
         if not include and (target or not extra):
             return target
-        family = _FAMILIES.get(path[-3:])
-        if (target or family) and matches(include + extra, path):
-            return target or Target(path, family or "")
+        if (target or language_of(path)) and matches(include + extra, path):
+            return target or Target(path, "tests")
         return target if named else None
 
     def _linked(self, target: Target) -> Target | None:

@@ -14,7 +14,7 @@ from speclint.config.options import Job
 from speclint.config.project import Project
 from speclint.config.selection import selected_rules
 from speclint.engine.codec import encode_result
-from speclint.engine.documents import Target, module_of
+from speclint.engine.documents import Target
 from speclint.engine.workers.process import Reply, cause_of_death
 from speclint.engine.workers.process import Worker as Worker
 from speclint.fs.view import View
@@ -75,9 +75,8 @@ class Pool:
         """Once here, in place of once in each forked worker. They report what fails."""
         with suppress(Exception):
             import_module("speclint.engine.workers.worker")
-            for target in {target.family: target for target in targets}.values():
+            for target in {target.holds: target for target in targets}.values():
                 scope = self._project.scope_of(target.path)
-                module_of(target.family, "reader")
                 selected_rules(scope.catalog, scope.settings, target.holds)
 
     def _recover(self, worker: Worker) -> list[Reply]:

@@ -32,7 +32,6 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
         source=parsed.source,
         damage=parsed.damage,
         comments=comments,
-        facts=workspace.facts_for(path),
         vocabulary=workspace.vocabulary,
         tier=tier_of(path, workspace.settings),
         on_close=project.close,

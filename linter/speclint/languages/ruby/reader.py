@@ -47,7 +47,6 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
         source=source,
         damage=file.parsed.damage,
         comments=comments,
-        facts=workspace.facts_for(path),
         vocabulary=workspace.vocabulary,
         tier=tier_of(path, workspace.settings),
         on_close=file.close,

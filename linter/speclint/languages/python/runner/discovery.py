@@ -1,47 +1,53 @@
 """Which Python files pytest or unittest collects."""
 
+from speclint.fs.symlinks import is_at_or_below
+from speclint.fs.view import View
 from speclint.languages.python.runner.config import (
     PytestConfig,
     config_for,
     is_under,
+    join,
     matches_path,
     names_tests,
 )
-from speclint.workspace import Workspace
 
 
-def claim(path: str, workspace: Workspace, named: bool) -> str | None:
+def is_named_as_test(path: str, view: View) -> bool:
     folder, _, name = path.rpartition("/")
-    config = config_for(folder, workspace.view)
+    config = config_for(folder, view)
     # unittest's and Django's runners take `test*.py`, unless the project has chosen pytest's way.
     discovered = name.startswith("test") and config.python_files is PytestConfig().python_files
-    if not discovered and not config.collects_file(path):
-        return None
-    is_wanted = named or (_is_searched(path, config) and not _is_a_sample(path, config, workspace))
-    return path if is_wanted else None
+    return discovered or config.collects_file(path)
 
 
-def _is_a_sample(path: str, config: PytestConfig, workspace: Workspace) -> bool:
-    """A project of its own inside a suite that leaves it out is input for that suite's tests."""
-    while any(name.startswith("test") for name in config.folder.split("/")[:-1]):
-        config = config_for(config.folder.rpartition("/")[0], workspace.view)
-        if not _is_searched(path, config):
-            return True
-    return False
+def why_passed_over(path: str, start: str, view: View) -> str:
+    """The setting that keeps `pytest start` from the file. Those that cover `start` do not."""
+    config = config_for(path.rpartition("/")[0], view)
+    reason = _setting_against(path, start, config)
+    # A project of its own, inside a suite that leaves it out, is input for that suite's tests.
+    while not reason and any(name.startswith("test") for name in config.folder.split("/")[:-1]):
+        config = config_for(config.folder.rpartition("/")[0], view)
+        reason = _setting_against(path, start, config)
+    return reason
 
 
-def _is_searched(path: str, config: PytestConfig) -> bool:
-    if is_under(path, config.folder, config.ignore):
-        return False
-    folders = path.removeprefix(config.folder).strip("/").split("/")[:-1]
-    if any("{{" in folder for folder in folders):
-        return False  # a project template, which is not Python until it is rendered
+def _setting_against(path: str, start: str, config: PytestConfig) -> str:
+    ignore = [glob for glob in config.ignore if not is_under(start, config.folder, [glob])]
+    if is_under(path, config.folder, ignore):
+        return "pytest's `--ignore`"
+    names = path.removeprefix(config.folder).strip("/").split("/")[:-1]
     # A suite outside `testpaths` is still run, by name. A stray `test_client.py` is not.
-    is_stray = bool(config.testpaths) and not any(map(names_tests, folders))
-    if is_stray and not is_under(path, config.folder, config.testpaths):
-        return False
-    for depth in range(1, len(folders) + 1):
-        folder = "/".join(folders[:depth])
+    is_stray = bool(config.testpaths) and not any(map(names_tests, names))
+    is_default_run = is_at_or_below(config.folder, start)
+    if is_stray and is_default_run and not is_under(path, config.folder, config.testpaths):
+        return "outside pytest's `testpaths`"
+    for depth, name in enumerate(names, 1):
+        folder = "/".join(names[:depth])
+        if is_at_or_below(start, join(config.folder, folder)):
+            continue
+        if "{{" in name:
+            return "a project template"
         if any(matches_path(pattern, folder) for pattern in config.norecursedirs):
-            return is_under(folder, "", [one for one in config.testpaths if one.startswith(folder)])
-    return True
+            listed = [entry for entry in config.testpaths if entry.startswith(folder)]
+            return "" if is_under(folder, "", listed) else "pytest's `norecursedirs`"
+    return ""

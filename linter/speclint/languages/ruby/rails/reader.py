@@ -26,6 +26,5 @@ def read(path: str, workspace: Workspace) -> RoutesDocument | None:
     return RoutesDocument(
         source=Source(path, b""),
         comments=lambda _: (),
-        facts=workspace.facts_for(path),
         table=read_routes(Code(project)),
     )

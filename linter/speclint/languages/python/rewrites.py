@@ -10,7 +10,7 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 from tree_sitter import Node
 
-from speclint.fixes.original import FixError
+from speclint.model.errors import FixError
 from speclint.interpret.syntax import parser
 from speclint.model.results import TextEdit
 from speclint.model.source import Location, Source, Span

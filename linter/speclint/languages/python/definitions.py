@@ -23,8 +23,6 @@ def with_decorators(span: Span) -> Span:
 
 
 def is_import(span: Span) -> bool:
-    if not span.path.endswith(".py"):
-        return False
     node = _root(span.source).descendant_for_byte_range(span.start_byte, span.end_byte)
     while node and not node.type.startswith("import_"):
         node = node.parent
