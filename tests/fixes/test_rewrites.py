@@ -2,9 +2,9 @@
 
 import pytest
 
-from speclint.model.errors import FixError
 from speclint.fixes.original import Original
 from speclint.languages.python.rewrites import PythonFile
+from speclint.model.errors import FixError
 from speclint.model.source import Source, Span
 
 

@@ -1,9 +1,9 @@
 """The part of a suite that a judge must read to understand one test."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from speclint.engine import python_slices
+from speclint.languages.registry import LANGUAGES, language_of
 from speclint.model.context import Frame
 from speclint.model.results import Excerpt
 from speclint.model.source import Span
@@ -13,8 +13,6 @@ from speclint.model.verdicts import Related
 # Past this much hook and helper code, the remotest helpers are shown by their first line only.
 _MOST_CONTEXT_BYTES = 8000
 _LONGEST_LINE = 300
-_HEREDOC = re.compile(rb"""<<[~-]?(?:(["'`])([^"'`\n]+)\1|([A-Za-z_]\w*))""")
-_BLOCK_COMMENT = re.compile(rb"^=begin\b.*?^=end\b[^\n]*", re.MULTILINE | re.DOTALL)
 
 
 def written_parts(test: Test) -> list[Related]:
@@ -24,7 +22,7 @@ def written_parts(test: Test) -> list[Related]:
     parts = [Related(in_full(span), role) for span, role in (*parts, Related(test.span, "test"))]
     cells = (value for row in test.parameter_sets for value in row.values())
     # An imported name stands at its import, which changes when code moves.
-    values = (one.span for one in cells if not python_slices.is_import(one.span))
+    values = (one.span for one in cells if not _is_import(one.span))
     if rows := dict.fromkeys(values):
         known = [part.span for part in parts] + [in_full(frame.span) for frame in test.reaches]
         known += definitions_behind(known)
@@ -35,7 +33,13 @@ def written_parts(test: Test) -> list[Related]:
 
 def definitions_behind(spans: Sequence[Span]) -> list[Span]:
     """What the code names and is not seen to run, such as a class that is written for its test."""
-    return python_slices.named_by([span for span in spans if span.path.endswith(".py")])
+    by_language = {one: [s for s in spans if language_of(s.path) is one] for one in LANGUAGES}
+    return [span for one, own in by_language.items() for span in one.definitions_named_by(own)]
+
+
+def _is_import(span: Span) -> bool:
+    language = language_of(span.path)
+    return bool(language and language.is_import(span))
 
 
 def slice_of(test: Test) -> list[Related]:
@@ -107,20 +111,8 @@ def _continues(earlier: Related, lines: Span, role: str) -> bool:
 
 def in_full(span: Span) -> Span:
     """A definition with all that belongs to it, though the grammar puts some of that beside it."""
-    if span.path.endswith(".py"):
-        return python_slices.with_decorators(span)
-    return _with_heredocs(span) if span.path.endswith(".rb") else span
-
-
-def _with_heredocs(span: Span) -> Span:
-    """Ruby puts a heredoc's body after the line that opens it, and so perhaps outside the span."""
-    data, end = span.source.data, span.end_byte
-    last_line = max(data.rfind(b"\n", 0, max(end - 1, 0)), span.start_byte)
-    for opener in _HEREDOC.finditer(data, last_line, span.end_byte):
-        name = re.escape(opener[2] or opener[3])
-        closer = re.compile(rb"\n[ \t]*" + name + rb"$", re.MULTILINE).search(data, end)
-        end = closer.end() if closer else end
-    return Span(span.source, span.start_byte, end)
+    language = language_of(span.path)
+    return language.whole_definition(span) if language else span
 
 
 def code_of(span: Span) -> str:
@@ -128,22 +120,11 @@ def code_of(span: Span) -> str:
 
     Every line and column stays where it was.
     """
-    if not span.path.endswith((".rb", ".py")):
+    if not (language := language_of(span.path)):
         return span.text
     data, kept, start = span.source.data, [], span.start_byte
-    for first, last in _comments(span):
+    for first, last in language.comments_in(span):
         if first >= start:
             kept += [data[start:first].rstrip(b" \t"), b"\n" * data.count(b"\n", first, last)]
             start = last
     return b"".join([*kept, data[start : span.end_byte]]).decode(errors="replace")
-
-
-def _comments(span: Span) -> Iterable[tuple[int, int]]:
-    data, tokenizer = span.source.data, span.source.tokenizer
-    limits = span.start_byte, span.end_byte
-    if tokenizer is None:
-        whole_lines = re.compile(rb"^[ \t]*#(?!\{).*", re.MULTILINE)
-        return [match.span() for match in whole_lines.finditer(data, *limits)]
-    marks = [match.span(1) for match in re.compile(rb"(?=(#.*))").finditer(data, *limits)]
-    marks += [match.span() for match in _BLOCK_COMMENT.finditer(data, *limits)]
-    return sorted(mark for mark in marks if not tokenizer(mark[0], mark[0] + 1))

@@ -20,7 +20,9 @@ def parse(comment: Span) -> list[Suppression]:
     found = []
     source, syntax = comment.source, _syntax_of(comment)
     is_inline = syntax.inline and comment.text.startswith(syntax.inline[0])
-    directive = _enclosed(*syntax.inline) if syntax.inline and is_inline else _to_line_end(syntax.line)
+    directive = (
+        _enclosed(*syntax.inline) if syntax.inline and is_inline else _to_line_end(syntax.line)
+    )
     for match in directive.finditer(source.data, comment.start_byte, comment.end_byte):
         slugs = (match[3] or b"").decode(errors="replace").replace(",", " ").split()
         reason = match[4].decode(errors="replace").strip().strip(" -:—")

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from speclint.fixes import saving, syntax
 from speclint.fixes.edits import Resolver
-from speclint.model.errors import FixError
 from speclint.fixes.original import Original, Splice
 from speclint.fs.view import View
-from speclint.model.errors import UnreadableError
+from speclint.model.errors import FixError, UnreadableError
 from speclint.model.results import Finding, Problem, ProposedFix, Report
 
 MAX_PASSES = 100

@@ -1,9 +1,9 @@
 """The text edits behind a proposed fix."""
 
+from speclint.fs.view import View
 from speclint.languages.base import Rewriter
 from speclint.languages.registry import language_of
 from speclint.model.errors import FixError
-from speclint.fs.view import View
 from speclint.model.results import ProposedFix, TextEdit
 
 

@@ -4,8 +4,8 @@ import json
 import re
 
 from speclint.fs.decoding import decode
-from speclint.model.errors import UnreadableError
 from speclint.languages.registry import language_of
+from speclint.model.errors import UnreadableError
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 

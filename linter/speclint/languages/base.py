@@ -86,7 +86,9 @@ class Language(Protocol):
         source, start, end = span
         if source.tokenizer is None:  # only a comment that starts its line is certain
             whole_lines = rb"(?m)^[ \t]*%b(?!\{).*" % re.escape(self.comments.line).encode()
-            return [match.span() for match in re.compile(whole_lines).finditer(source.data, start, end)]
+            return [
+                match.span() for match in re.compile(whole_lines).finditer(source.data, start, end)
+            ]
         overlapping = re.compile(rb"(?=(%b))" % self.comments.pattern)
         ranges = (match.span(1) for match in overlapping.finditer(source.data, start, end))
         return [(first, last) for first, last in ranges if not source.tokenizer(first, first + 1)]

@@ -30,7 +30,9 @@ class IndexedCode(ProductionCode):
     def gives(self, name: str, value: str) -> bool:
         word, given = name.encode(), re.escape(value.encode())
         line = re.compile(rb"%b\b.*(?<![\w.])(?i:%b)(?![\w.])" % (re.escape(word), given))
-        return any(word in data and line.search(data) for data in map(self.view.data, self._paths()))
+        return any(
+            word in data and line.search(data) for data in map(self.view.data, self._paths())
+        )
 
     def documents(self, name: str) -> bool:
         return name in self.view.memo("documented names", self._documented)

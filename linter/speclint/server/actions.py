@@ -8,8 +8,8 @@ from lsprotocol import types
 from speclint.fixes import syntax
 from speclint.fixes.apply import fix
 from speclint.fixes.edits import Resolver
-from speclint.model.errors import FixError
 from speclint.fixes.original import Original
+from speclint.model.errors import FixError
 from speclint.model.results import Finding, Report, TextEdit
 from speclint.model.source import Location
 from speclint.reports.text import visible

@@ -43,7 +43,9 @@ def candidates(finding: Finding, lines: Sequence[str]) -> Iterator[ProposedFix]:
         yield after("in this file", body - 1 or len(lines), f"\n{whole_file}")
     elif language or suffix in ("yaml", "yml"):
         # A shebang and an encoding comment must stay at the top.
-        top = min(len([*takewhile(lambda text: text.startswith(("#!", mark)), lines)]) + 1, len(lines))
+        top = min(
+            len([*takewhile(lambda text: text.startswith(("#!", mark)), lines)]) + 1, len(lines)
+        )
         if line >= top and not (line > 1 and lines[line - 2].endswith("\\")):
             yield above("here", line)
         if finding.test and finding.test.line >= top:

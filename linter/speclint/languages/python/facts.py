@@ -32,7 +32,9 @@ class PytestSetup(SuiteSetup):
 
     def sources(self) -> Sequence[Source]:
         hooks = [file for file in self._named("conftest.py") if b"def pytest_runtest_" in file.data]
-        return hooks + [file for file in self._named(*_CONFIGS) if _SETS_ENVIRONMENT.search(file.data)]
+        return hooks + [
+            file for file in self._named(*_CONFIGS) if _SETS_ENVIRONMENT.search(file.data)
+        ]
 
     def may_reset_environment(self) -> bool:
         return False

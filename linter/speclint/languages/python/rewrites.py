@@ -10,8 +10,8 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 from tree_sitter import Node
 
-from speclint.model.errors import FixError
 from speclint.interpret.syntax import parser
+from speclint.model.errors import FixError
 from speclint.model.results import TextEdit
 from speclint.model.source import Location, Source, Span
 
