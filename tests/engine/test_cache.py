@@ -73,8 +73,8 @@ def test_look_ups_that_many_files_share_are_stored_once_and_still_checked(
     project.write({f"spec/support/idle_{n}.rb": "" for n in range(40)})
     project.write({f"spec/{name}/a_spec.rb": spec("inspect_kettle") for name in "abcdefgh"})
     project.write({"spec/support/a.rb": helper(SOUND)}).run("check")
-    stored = [file.read_text() for file in (tmp_path / "cache").glob("*/[0-9a-f]*")]
-    assert sum("idle_7" in text for text in stored) < 5
+    stored = [file.read_bytes() for file in (tmp_path / "cache").glob("*/[0-9a-f]*")]
+    assert sum(b"idle_7" in text for text in stored) < 5
     checked.clear()
     assert (project.findings(), checked) == ([], [])
     project.write({"spec/support/a.rb": helper(UNFINISHED)})
@@ -87,7 +87,7 @@ def test_a_fully_cached_run_imports_no_grammar_and_no_rule(project):
     code = "import sys, speclint.cli.main as main; main.execute(['check'])\n"
     code += "print(*sys.modules, file=sys.stderr)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8")
-    heavy = ("tree_sitter", "speclint_rules.", "yaml", "rich", "libcst", "anthropic", "pathspec")
+    heavy = ("tree_sitter_", "speclint_rules.", "yaml", "rich", "libcst", "anthropic", "pathspec")
     assert done.stdout == first.out
     assert [name for name in done.stderr.split() if name.startswith(heavy)] == []
 

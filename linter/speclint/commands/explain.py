@@ -1,25 +1,18 @@
 """One test as speclint reads it: its steps in run order, and each rule's verdict."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from speclint.engine.rule_runner import Ruling
+from speclint.model.collector import CheckedFile, DataCollector
 from speclint.model.context import Guard
-from speclint.model.document import Document
-from speclint.model.rule import Rule
-from speclint.model.settings import Settings
 from speclint.model.steps import AnyStep, Assertion, Binding, DeadCheck, Double, Exit, Request
 from speclint.model.tests import Test, TestFile
 from speclint.model.values import Call, Value
 
 Json = dict[str, Any]
 
-DIGEST = f"{__name__}:steps_of_tests"
 
-
-def steps_of_tests(
-    document: Document, rulings: Sequence[Ruling], rules: Sequence[Rule], settings: Settings
-) -> list[Json]:
+def _steps_of_tests(checked: CheckedFile) -> list[Json]:
+    document = checked.document
     tests = document.tests if isinstance(document, TestFile) else []
     return [
         {"steps": _steps(test), "reaches": _reaches(test, document.path)}
@@ -27,6 +20,9 @@ def steps_of_tests(
         else {"steps": [], "reaches": []}
         for test in tests
     ]
+
+
+STEPS = DataCollector(_steps_of_tests)
 
 
 def _reaches(test: Test, path: str) -> list[tuple[int, int, str]]:

@@ -1,7 +1,9 @@
 """What a command asks of the engine."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from speclint.model.collector import DataCollector
 
 
 class Options(NamedTuple):
@@ -31,8 +33,6 @@ class Job(NamedTuple):
 
     questions: bool = False  # the key and the excerpts of each undecided case
     outcomes: Sequence[str] = ()  # selectors of the rules whose passes and n/a are wanted too
-    # `module:function`, for JSON data: `function(document, rulings, rules, settings)` runs beside
-    # the parser. Its rulings hold the near misses, with or without `outcomes`.
-    digest: str = ""
+    collector: DataCollector[Any] | None = None
     extents: bool = False  # the lines that each test and skill is made of
     brief: bool = False  # a count of the tests will do, where none is unparsed or undecided

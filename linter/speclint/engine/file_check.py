@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from importlib import import_module
 
 from speclint.config.catalog import Catalog
 from speclint.config.options import Job as Job
@@ -14,12 +13,12 @@ from speclint.engine.findings import Locator
 from speclint.engine.rule_runner import (
     Blame,
     RuleError,
-    Ruling,
     one_smell_each,
     overrides,
     rule_on,
 )
 from speclint.engine.span_index import Layout
+from speclint.model.collector import CheckedFile, Ruling
 from speclint.model.document import Document, Suppression
 from speclint.model.errors import UnreadableError, did_you_mean
 from speclint.model.limits import MAX_NESTING, OUT_OF_MEMORY
@@ -79,7 +78,7 @@ class Analyser:
 
     def _result(self, document: Document, rules: Sequence[Rule]) -> FileResult:
         job, settings, layout = self.job, self.workspace.settings, Layout(document)
-        rulings = rule_on(layout, rules, self._in_full, keep_near_misses=bool(job.digest))
+        rulings = rule_on(layout, rules, self._in_full, keep_near_misses=bool(job.collector))
         if settings.one_smell_each:
             rulings = one_smell_each(rulings, self._in_full)
         locator = Locator(layout, settings, self.catalog)
@@ -106,10 +105,6 @@ class Analyser:
             faults = [*findings, *(case.fault for case in undecided), *(u.finding for u in unused)]
             for index in {index for fault in faults for index in fault.subjects}:
                 records[index] = records[index]._replace(extent=_extent(layout.tests[index]))
-        digest = None
-        if job.digest:
-            module, _, function = job.digest.partition(":")
-            digest = getattr(import_module(module), function)(document, rulings, rules, settings)
         return FileResult(
             path=document.path,
             tests=tuple(records),
@@ -117,7 +112,8 @@ class Analyser:
             findings=tuple(findings),
             undecided=tuple(undecided),
             suppressions=tuple(unused),
-            digest=digest,
+            collected=job.collector
+            and job.collector.collect(CheckedFile(document, rules, rulings)),
             rules=" ".join([rule.slug for rule in rules]),
             yields=_yields(rules, undecided) if undecided and settings.one_smell_each else (),
             unlisted=unlisted,

@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Sequence
 from operator import itemgetter
-from typing import NamedTuple
 
 from speclint.engine.span_index import Layout
+from speclint.model.collector import Ruling
 from speclint.model.document import Document
 from speclint.model.errors import SpeclintError, UnreadableError
 from speclint.model.rule import Rule
@@ -18,12 +18,6 @@ _SILENCE = Pass()
 
 class RuleError(SpeclintError):
     """A rule raised. It costs only the file that it was checking."""
-
-
-class Ruling(NamedTuple):
-    rule: Rule
-    verdict: Verdict
-    tests: Sequence[Test] = ()  # those that it counts for or against
 
 
 def overrides(rule: Rule, method: str) -> bool:

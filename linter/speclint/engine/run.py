@@ -12,7 +12,6 @@ from speclint.config.project import Project
 from speclint.config.root import by_root, relative, resolve
 from speclint.engine.cache.dependencies import BUNDLE
 from speclint.engine.cache.store import Cache, default_folder
-from speclint.engine.codec import decode_result
 from speclint.engine.discovery.empty_files import notes_on_empty_files
 from speclint.engine.discovery.walk import Discovery
 from speclint.engine.documents import Target
@@ -140,13 +139,12 @@ def _results(
     from speclint.engine.workers.pool import Pool
 
     cache = None if view.overlay else cache  # unsaved text would push out what is on disk
-    pool = Pool(project, view, job, observe=bool(cache) or seen is not None)
-    for target, data, observations, bundles in pool.check(pending, worker):
-        result = decode_result(data)
+    pool = Pool(options, view, job, observe=bool(cache) or seen is not None)
+    for result, (data, observations, bundles) in pool.check(pending, worker):
         if cache:
             cache.add_bundles(bundles)
         if cache and not result.problem:
-            cache.put(target.path, project.scope_of(target.path).key, observations, data)
+            cache.put(result.path, project.scope_of(result.path).key, observations, data)
         if seen is not None:
             every = chain(observations, *bundles.values())
             seen.update(path for operation, path, _ in every if operation != BUNDLE)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from speclint.fs.view import View
-from speclint.model.document import Document
+from speclint.model.collector import CheckedFile, DataCollector
 from speclint.model.evals import EvalFile
 from speclint.model.skills import Skill
 
@@ -33,8 +33,9 @@ class Subject(NamedTuple):
         return posixpath.join(self.folder, name)
 
 
-def digest(skill: Document, *_: object) -> dict[str, Any] | None:
+def _fields(checked: CheckedFile) -> dict[str, Any] | None:
     """The fields of `Subject` that need the Markdown parser. It runs in the engine's worker."""
+    skill = checked.document
     if not isinstance(skill, Skill):
         return None
     fields = skill.front_matter.fields
@@ -51,3 +52,6 @@ def digest(skill: Document, *_: object) -> dict[str, Any] | None:
         "sections": [[section.title, section.line_count] for section in skill.sections],
         "text": skill.source.text,
     }
+
+
+SKILL_FIELDS = DataCollector(_fields)

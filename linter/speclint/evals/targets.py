@@ -9,7 +9,7 @@ from speclint.config.options import Job, Options
 from speclint.config.project import Project
 from speclint.config.root import by_root, find_root, is_within, relative, resolve
 from speclint.engine.run import discover, run
-from speclint.evals.subject import Subject
+from speclint.evals.subject import SKILL_FIELDS, Subject
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
 from speclint.model.evals import EvalFile
@@ -17,8 +17,6 @@ from speclint.model.settings import JudgeSettings
 from speclint.skills.evals.finder import cases_for, read_eval_file, read_evals
 from speclint.skills.lookup import AmbiguousSkillError, UnknownSkillError, find_skill
 from speclint.workspace import Workspace
-
-_DIGEST = Job(digest="speclint.evals.subject:digest")
 
 
 class Found(NamedTuple):
@@ -30,12 +28,12 @@ class Found(NamedTuple):
 def read_subjects(paths: Sequence[str], options: Options) -> Found:
     subjects, problems, settings = [], [], []
     for group in by_root(list(dict.fromkeys(paths))).values():
-        done = run(group, options._replace(rules=(), holds="skills"), _DIGEST)
+        done = run(group, options._replace(rules=(), holds="skills"), Job(collector=SKILL_FIELDS))
         settings.append(done.settings.judge)
         for result in done.results:
-            if result.digest:
+            if fields := SKILL_FIELDS.of(result):
                 files = runnable_evals(posixpath.dirname(result.path), done.view)
-                subjects.append(Subject(done.view, result.path, files, **result.digest))
+                subjects.append(Subject(done.view, result.path, files, **fields))
             else:
                 problem = result.problem or "it is a link that leads nowhere"
                 path = shown(done.view.absolute(result.path))

@@ -1,11 +1,13 @@
 """Applies fixes in memory until none is left, then saves each file once."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from speclint.fixes import saving, syntax
+from speclint.fixes import syntax
 from speclint.fixes.edits import Resolver
 from speclint.fixes.original import Original, Splice
+from speclint.fs.atomic import write_atomically
 from speclint.fs.view import View
 from speclint.model.errors import FixError, UnreadableError
 from speclint.model.results import Finding, Problem, ProposedFix, Report
@@ -52,7 +54,7 @@ def fix(
     for change in list(changes) if write else ():
         try:
             if change.path not in given:
-                saving.replace(View(root).absolute(change.path), change.before, change.after)
+                _save(View(root).absolute(change.path), change.before, change.after)
         except FixError as error:
             changes.remove(change)
             problems.append(Problem(change.path, f"its fixes were not saved: {error}"))
@@ -221,3 +223,18 @@ def _merged(plans: Sequence[Plan]) -> Plan:
         for path, splices in plan.items():
             merged.setdefault(path, []).extend(splices)
     return merged
+
+
+def _save(path: str, before: bytes, after: bytes) -> None:
+    """Raises FixError unless the file still holds `before`. A symlink keeps pointing to it."""
+    path = os.path.realpath(path)
+    try:
+        with open(path, "rb") as current:
+            # `after` is there already if a symlink gave the file a second name.
+            if current.read() not in (before, after):
+                raise FixError("it changed while it was being checked; run speclint again")
+        if not os.access(path, os.W_OK):
+            raise FixError("it is read-only")
+        write_atomically(path, after)
+    except OSError as error:
+        raise FixError(error.strerror or str(error)) from None

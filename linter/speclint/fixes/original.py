@@ -1,20 +1,11 @@
 """Edits a file as it is stored, so that every byte outside the edits stays as it was."""
 
-import codecs
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from speclint.fs.decoding import encoding_of
 from speclint.model.errors import FixError
 from speclint.model.results import TextEdit
-
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 
 
 class Splice(NamedTuple):
@@ -34,8 +25,7 @@ class Original:
 
     def __init__(self, path: str, data: bytes) -> None:
         self.data = data
-        marked = (pair for pair in _MARKS if data.startswith(pair[0]))
-        self._mark, self._codec = next(marked, (b"", encoding_of(path, data)))
+        self._mark, self._codec = encoding_of(path, data)
         self.text = data[len(self._mark) :].decode(self._codec)
         separator = "\r" if "\r" in self.text and "\n" not in self.text else "\n"
         self._lines: list[tuple[int, int, str]] = []  # each one's start, length and line end

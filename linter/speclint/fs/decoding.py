@@ -7,13 +7,12 @@ from speclint.model.errors import UnreadableError
 from speclint.model.source import Source
 
 _MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_ANY_MARK = tuple(_MARKS)
 _CODING = rb"[ \t]*#[^\n]*?coding[ \t]*[:=][ \t]*([-\w.]+)"
 # Python looks on the first two lines; Ruby on the first, or after a `#!` line.
 _DECLARATIONS = {
@@ -26,7 +25,8 @@ _ALIASES = {"binary": "latin-1", "ascii-8bit": "latin-1", "windows-31j": "cp932"
 
 
 def decode(path: str, data: bytes) -> Source:
-    encoding = encoding_of(path, data)
+    mark, encoding = encoding_of(path, data)
+    data = data[len(mark) :]
     try:
         text = data.decode(encoding)
         if encoding != "utf-8":
@@ -37,7 +37,7 @@ def decode(path: str, data: bytes) -> Source:
         if (declared := _declared(path, data)) and not _is_usable(declared):
             raise UnreadableError(f"it declares the unknown encoding `{declared}`") from None
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        name = encoding.removesuffix("-sig").upper()
+        name = encoding[:6].upper() if mark else encoding.upper()
         raise UnreadableError(f"line {line} is not valid {name}; save it as UTF-8") from None
     if b"\0" in data and not _may_hold_nul(path, data):
         raise UnreadableError("it is a binary file, or UTF-16 without a byte order mark")
@@ -51,11 +51,13 @@ def _may_hold_nul(path: str, data: bytes) -> bool:
     return path.endswith(".rb") and data.count(b"\0") * 100 < len(data)
 
 
-def encoding_of(path: str, data: bytes) -> str:
-    if data.startswith(_ANY_MARK):
-        return next(encoding for mark, encoding in _MARKS.items() if data.startswith(mark))
+def encoding_of(path: str, data: bytes) -> tuple[bytes, str]:
+    """The file's byte order mark, if it has one, and the encoding of what follows."""
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return mark, encoding
     declared = _declared(path, data)
-    return declared if declared and _is_usable(declared) else "utf-8"
+    return b"", declared if declared and _is_usable(declared) else "utf-8"
 
 
 def _declared(path: str, data: bytes) -> str:

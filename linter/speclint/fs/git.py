@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import subprocess
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from speclint.model.errors import SpeclintError
@@ -19,6 +20,7 @@ _PATCH = (
     *("--ignore-cr-at-eol", "--diff-algorithm=histogram", "--indent-heuristic"),
 )
 _HUNK = re.compile(rb"@@ -\S+ \+(\d+)(?:,(\d+))? @@")
+_RESHAPES = re.compile(r"GIT_(DIFF_OPTS|\w+_PATHSPECS)")  # variables that change what git prints
 _DEEPEN = "run `git fetch --unshallow`, or check out with `fetch-depth: 0`"
 
 
@@ -52,6 +54,24 @@ def changes_since(ref: str, root: str) -> Changes:
             whole.add(path)
     patch = _output(root, *_DIFF, *_PATCH, base, "--")
     return Changes(frozenset(paths), _hunks(patch), frozenset(whole))
+
+
+def tracked_files(root: str) -> list[str]:
+    """Those at or below a folder. There are none without git, or outside a repository."""
+    return _names(_optional_output(root, "ls-files", "-z"))
+
+
+def ignored(root: str, paths: Sequence[str]) -> set[str]:
+    listed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+    found = _names(_optional_output(root, "check-ignore", "-z", "--stdin", stdin=listed))
+    return {path.removeprefix("./") for path in found}
+
+
+def _optional_output(root: str, *arguments: str, stdin: bytes = b"") -> bytes:
+    try:
+        return _git(root, *arguments, stdin=stdin).stdout
+    except SpeclintError:
+        return b""
 
 
 def _merge_base(ref: str, root: str) -> str:
@@ -101,14 +121,14 @@ def _output(root: str, *arguments: str) -> bytes:
     return done.stdout
 
 
-def _git(root: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:
-    environment = {key: value for key, value in os.environ.items() if key != "GIT_DIFF_OPTS"}
+def _git(root: str, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    environment = {key: value for key, value in os.environ.items() if not _RESHAPES.match(key)}
     try:
         return subprocess.run(
             [*_GIT, *arguments],
             cwd=root,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            input=stdin,
             capture_output=True,
         )
     except OSError as error:

@@ -7,10 +7,11 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from speclint.fs.atomic import write_atomically
+from speclint.fs.ignores import make_ignored_folder
 from speclint.judge.budget import worst_cost
 from speclint.judge.client import CallError, Client, Reply, read_reply
 from speclint.judge.evidence import is_given
-from speclint.judge.files import replace
 from speclint.judge.prices import Price, price_of
 from speclint.judge.prompt import Request
 from speclint.model.errors import SpeclintError
@@ -195,12 +196,8 @@ def _record(root: str, pending: Pending) -> None:
     fields = {"version": VERSION, "id": pending.id, "after": pending.after, "model": pending.model}
     try:
         os.makedirs(os.path.join(root, FOLDER), exist_ok=True)
-        with (
-            suppress(FileExistsError),
-            open(os.path.join(root, ".speclint/.gitignore"), "x") as file,
-        ):
-            file.write("*\n")
-        replace(pending.path, json.dumps({**fields, "requests": requests}).encode())
+        make_ignored_folder(os.path.join(root, ".speclint"))
+        write_atomically(pending.path, json.dumps({**fields, "requests": requests}).encode())
     except OSError as error:
         raise SpeclintError(f"cannot record the batch in {FOLDER}: {error.strerror}") from None
 

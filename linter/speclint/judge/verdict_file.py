@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from speclint.fs.atomic import locked, write_atomically
 from speclint.model.errors import SpeclintError
 
 NAME = "speclint-verdicts.jsonl"
@@ -171,10 +172,8 @@ def _encode(answer: Answer) -> bytes:
 
 
 def _rewrite(root: str, keep: Callable[[Answer], bool], added: Iterable[Answer]) -> None:
-    from speclint.judge.files import locked, replace
-
     try:
-        with locked(root):
+        with locked(os.path.join(root, NAME)):
             lines = _read(root)
             # Lines are kept as they are: a later speclint may have added fields to them.
             kept = {(old.key, data) for _, data, old, _ in lines if old and keep(old)}
@@ -182,6 +181,6 @@ def _rewrite(root: str, keep: Callable[[Answer], bool], added: Iterable[Answer])
             unread = [line.data for line in lines if line.answer is None]
             out = [data for _, data in sorted(kept)]
             out += [data for data in unread if not data.startswith(_CONFLICT_MARKERS)]
-            replace(os.path.join(root, NAME), b"".join(data + b"\n" for data in out))
+            write_atomically(os.path.join(root, NAME), b"".join(data + b"\n" for data in out))
     except OSError as error:
         raise SpeclintError(f"cannot write {NAME}: {error.strerror}") from None

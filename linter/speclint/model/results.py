@@ -4,7 +4,7 @@ Paths are relative to the project root; reports make them relative to the workin
 """
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from speclint.model.source import Location
 from speclint.model.verdicts import Severity
@@ -142,7 +142,7 @@ class FileResult(NamedTuple):
     suppressions: tuple[UnusedIf, ...] = ()
     problem: str = ""  # why the file could not be checked in full
     ignored: bool = False  # once read, it held neither tests nor a skill
-    digest: Any = None  # JSON data from the job's digest function
+    collected: object = None  # read it through the job's `DataCollector.of`
     rules: str = ""  # the slugs that ran, with spaces between
     yields: Sequence[Sequence[str]] = ()  # pairs: a slug, and an undecided one that it yields to
     unlisted: int = 0  # for a brief job, the number of tests written here, in place of `tests`

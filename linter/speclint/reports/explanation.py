@@ -17,7 +17,7 @@ _WITHOUT_VERDICTS = {
 }
 
 
-def explanations(result: FileResult, root: str, line: int) -> list[Json]:
+def explanations(result: FileResult, traces: Sequence[Json], root: str, line: int) -> list[Json]:
     """Each test that is written on a line or that the line includes; else the first to run it."""
 
     def shown(path: str) -> str:
@@ -26,7 +26,7 @@ def explanations(result: FileResult, root: str, line: int) -> list[Json]:
     def explained(index: int, reached: Json | None = None) -> Json:
         test = result.tests[index]
         included = test.included_at
-        steps = result.digest[index]["steps"]
+        steps = traces[index]["steps"]
         return {
             "name": test.name,
             "path": shown(test.path),
@@ -45,7 +45,7 @@ def explanations(result: FileResult, root: str, line: int) -> list[Json]:
     found = [explained(i) for i, test in enumerate(result.tests) if _holds(test, result.path, line)]
     if found:
         return [one for one in found if one["state"] != "unincluded"] or found
-    running = _running(result, line)
+    running = _running(result, traces, line)
     first = list(running.items())[:1]
     return [explained(i, {"line": line, "in": name, "tests": len(running)}) for i, name in first]
 
@@ -56,12 +56,12 @@ def _holds(test: TestRecord, path: str, line: int) -> bool:
     return test.path == path and test.line <= line <= test.end_line
 
 
-def _running(result: FileResult, line: int) -> dict[int, str]:
+def _running(result: FileResult, traces: Sequence[Json], line: int) -> dict[int, str]:
     """The tests that reach a line, each with the name of the hook or helper that holds it."""
     names = {
         index: name
-        for index, digest in enumerate(result.digest)
-        for first, last, name in digest["reaches"]
+        for index, trace in enumerate(traces)
+        for first, last, name in trace["reaches"]
         if first <= line <= last
     }
     return {i: name for i, name in names.items() if result.tests[i].state == "runs"} or names

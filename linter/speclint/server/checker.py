@@ -66,7 +66,7 @@ class Checker:
 def _encoded(file: str, text: str) -> bytes:
     """The editor has decoded the file already; the mark overrules an encoding comment."""
     data = text.encode(errors="replace")
-    return data if encoding_of(file, data).startswith("utf-8") else codecs.BOM_UTF8 + data
+    return data if encoding_of(file, data)[1] == "utf-8" else codecs.BOM_UTF8 + data
 
 
 def _stamps(files: Iterable[str], started: int) -> dict[str, object]:

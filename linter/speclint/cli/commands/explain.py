@@ -19,7 +19,7 @@ def command(
     place: str, output_format: str, output_file: str | None, no_verdicts: bool, options: Options
 ) -> None:
     """Show one test's steps, where each comes from, and each rule's verdict."""
-    from speclint.commands.explain import DIGEST
+    from speclint.commands.explain import STEPS
     from speclint.engine.run import run
     from speclint.judge import apply, verdict_file
     from speclint.reports.explanation import explanations, render
@@ -30,7 +30,7 @@ def command(
         path, line = place, "0"
     if os.path.isdir(path):
         raise SpeclintError(f"{path} is a folder. Name a test as FILE:LINE.")
-    job = Job(questions=not no_verdicts, outcomes=("ALL",), digest=DIGEST)
+    job = Job(questions=not no_verdicts, outcomes=("ALL",), collector=STEPS)
     done = run([path], options._replace(no_cache=True), job)
     results = [result for result in done.results if not result.ignored]
     if not results:
@@ -41,7 +41,7 @@ def command(
         stored = verdict_file.load(done.root)
         results = list(apply.settle(results, stored.answers, stored.undecided).results)
     result = results[0]
-    found = explanations(result, done.root, int(line))
+    found = explanations(result, STEPS.of(result) or [], done.root, int(line))
     if not found:
         lines = [test.line for test in result.tests if test.path == result.path]
         nearest = min(lines, key=lambda one: abs(one - int(line)), default=None)

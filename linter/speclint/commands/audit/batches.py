@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from speclint.commands.audit.collector import AUDITED, AUDITED_WITH_PARTS
 from speclint.config.options import Job, Options
 from speclint.engine.run import Progress, Run, run
 from speclint.model.results import FileResult
 
 _MOST_FILES = 50
-_DIGESTS = "speclint.commands.audit.digest"
 
 
 class Batch(NamedTuple):
@@ -22,7 +22,7 @@ def read_suite(
     folder: str, options: Options, questions: bool, progress: Progress | None = None
 ) -> tuple[Run, list[Batch]]:
     """All batches go through one pool of workers, which share what they learn of helpers."""
-    job = Job(questions, digest=f"{_DIGESTS}:{'digest_for_questions' if questions else 'digest'}")
+    job = Job(questions, collector=AUDITED_WITH_PARTS if questions else AUDITED)
     first = run([folder], options, job, progress=progress)
     results = {result.path: result for result in first.results}
     failed = {path for path, result in results.items() if result.problem}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from speclint.commands.audit.census import ForeignFile, lines_of_tests
+from speclint.commands.audit.collector import AUDITED
 from speclint.engine.assemble import written_tests
 from speclint.fs.view import View
 from speclint.model.errors import UnreadableError
@@ -64,7 +65,8 @@ class Manifest(NamedTuple):
 
 def entry_for(result: FileResult, view: View) -> Entry:
     """Tests that the parser could not list are counted from the file's text."""
-    if result.digest is None:
+    audited = AUDITED.of(result)
+    if audited is None:
         source = _source_of(result.path, view)
         if source is None:  # nothing is known of it, and it must still weigh against the gate
             return Entry(result.path, 0, 1, 0)
@@ -72,11 +74,11 @@ def entry_for(result: FileResult, view: View) -> Entry:
     tests = written_tests(result)
     return Entry(
         path=result.path,
-        characters=result.digest["characters"],
-        tests=max(len(tests), result.digest["scanned"]),
+        characters=audited.characters,
+        tests=max(len(tests), audited.scanned),
         summarised=sum(test.state != "unparsed" for test in tests),
         frameworks=tuple(sorted({test.framework for test in result.tests})),
-        tier=result.digest["tier"],
+        tier=audited.tier,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import get_args
 
-from speclint.commands.audit.digest import NEAR_MISSES_SHOWN
+from speclint.commands.audit.collector import NEAR_MISSES_SHOWN
 from speclint.commands.audit.history import Seen
 from speclint.commands.audit.manifest import LEAST_PERCENT
 from speclint.commands.audit.outcome import Audit

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from speclint.commands.audit import history
 from speclint.commands.audit.batches import Batch, read_suite
+from speclint.commands.audit.collector import AUDITED
 from speclint.commands.audit.foreign import foreign_files
 from speclint.commands.audit.manifest import Manifest, entry_for
 from speclint.commands.audit.outcome import Audit, Decided, NearMiss
@@ -52,7 +53,7 @@ def audit(request: Request, work: WorkFolder, progress: Progress | None = None) 
     if not (manifest.tests or manifest.foreign or damaged):
         raise SpeclintError(f"{request.folder}: no tests found, so there is nothing to audit")
 
-    ran = {slug for result in done.results if result.digest for slug in result.digest["rules"]}
+    ran = {slug for file in map(AUDITED.of, done.results) if file for slug in file.rules}
     rules = suite_rules(done, [slug for slug in smells if slug in ran])
     results = with_suite_faults(done, rules if manifest.passes_gate else (), questions)
     settled, judge_failed = judge_results(results, done.root, judge, done.settings.judge)
@@ -119,7 +120,8 @@ def _store_evidence(
 
 
 def _summaries(result: FileResult) -> Iterator[dict[str, Any]]:
-    facts = {one[0]: one[2] for one in result.digest["tests"]} if result.digest else {}
+    audited = AUDITED.of(result)
+    facts = {test.position: test.facts for test in audited.tests} if audited else {}
     for index, test in enumerate(result.tests):
         if not test.included_at and test.state != "unparsed":
             place = {"path": test.path, "line": test.line, "name": test.name}
@@ -159,9 +161,9 @@ def _near_misses(results: Sequence[FileResult]) -> tuple[list[NearMiss], Counter
     found: list[NearMiss] = []
     counts = Counter[str]()
     for result in results:
-        if result.digest:
-            found += map(NearMiss._make, result.digest["near_misses"])
-            counts.update(result.digest["near_miss_counts"])
+        if audited := AUDITED.of(result):
+            found += map(NearMiss._make, audited.near_misses)
+            counts.update(audited.near_miss_counts)
         for test in result.tests:  # the only outcomes here are the judge's passes
             for one in test.outcomes:
                 found.append(NearMiss(one.rule, test.path, test.line, test.name, one.reason))
@@ -171,10 +173,10 @@ def _near_misses(results: Sequence[FileResult]) -> tuple[list[NearMiss], Counter
 
 def _decided(results: Sequence[FileResult], report: Report) -> Decided:
     verdicts = sum(
-        len(set(result.digest["rules"]) - {SYNTAX_ERROR})
+        len(set(audited.rules) - {SYNTAX_ERROR})
         * sum(test.state == "runs" for test in result.tests)
         for result in results
-        if result.digest
+        if (audited := AUDITED.of(result))
     )
     by_judge = report.summary.judge_passed
     by_judge += sum(finding.decided_by == "judge" for finding in report.findings)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha256
 
-from speclint.commands.audit.digest import Subject
+from speclint.commands.audit.collector import AUDITED, AuditedFile, Subject
 from speclint.engine.run import Run
 from speclint.model.errors import SpeclintError
 from speclint.model.results import (
@@ -63,20 +63,20 @@ class _Suite:
         self._subjects: dict[int, Subject] = {}  # by the id of its summary
         self._reported: set[tuple[str, int]] = set()
         for result in done.results:
-            if result.digest and rule.slug in result.digest["rules"]:
-                self._add(result)
+            if (audited := AUDITED.of(result)) and rule.slug in audited.rules:
+                self._add(result, audited)
 
-    def _add(self, result: FileResult) -> None:
-        rule, digest = self._rule, result.digest
+    def _add(self, result: FileResult, audited: AuditedFile) -> None:
+        rule = self._rule
         tests = []
-        for subject in map(Subject._make, digest["tests"]):
+        for subject in audited.tests:
             if rule.slug in subject.facts and subject.position is not None:
                 record, facts = result.tests[subject.position], subject.facts[rule.slug]
-                test = TestSummary(Location(*subject.location), record.name, record.title, facts)
+                test = TestSummary(subject.location, record.name, record.title, facts)
                 self._subjects[id(test)] = subject
                 tests.append(test)
-        whole = Subject._make(digest["file"])
-        self.files.append(FileSummary(result.path, digest["tier"], tests, whole.facts[rule.slug]))
+        whole = audited.file
+        self.files.append(FileSummary(result.path, audited.tier, tests, whole.facts[rule.slug]))
         self._subjects[id(self.files[-1])] = whole
         for finding in result.findings:
             if finding.rule in (rule.slug, *rule.yields_to):
@@ -104,7 +104,7 @@ class _Suite:
             test=test,
             related=tuple(Note(self._location(one), text) for one, text in fault.related),
             subjects=() if subject.position is None else (subject.position,),
-            suppressed_by=tuple(Location(*one) for one in subject.hiding.get(slug, ())),
+            suppressed_by=tuple(subject.hiding.get(slug, ())),
         )
 
     def question(self, fault: SuiteFault) -> Question:
@@ -127,7 +127,7 @@ class _Suite:
         )
 
     def _location(self, summary: TestSummary | FileSummary) -> Location:
-        return Location(*self._subjects[id(summary)].location)
+        return self._subjects[id(summary)].location
 
     def _excerpts(self, summary: TestSummary | FileSummary, prefix: str) -> list[Excerpt]:
         return [

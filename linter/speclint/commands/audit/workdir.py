@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from speclint.fs.atomic import write_atomically
+from speclint.fs.ignores import make_ignored_folder
 from speclint.model.errors import SpeclintError
 
 VERSION = 1
@@ -79,10 +80,8 @@ def _new_default_folder(root: str, now: datetime) -> str:
     # The project is untrusted, and a link of its own must not steer writes out of it.
     if os.path.realpath(audits) != audits:
         raise OSError(0, "it is a link")
-    os.makedirs(audits, exist_ok=True)
-    for folder in (os.path.dirname(audits), audits):
-        if not os.path.lexists(ignore := os.path.join(folder, ".gitignore")):
-            write_atomically(ignore, b"*\n")
+    make_ignored_folder(os.path.dirname(audits))
+    make_ignored_folder(audits)
     while True:
         path = os.path.join(audits, now.strftime(_STAMP))
         try:

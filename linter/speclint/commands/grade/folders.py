@@ -6,20 +6,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from speclint.fs.atomic import write_atomically
+from speclint.fs.ignores import make_ignored_folder
 from speclint.model.errors import SpeclintError
 
 DEFAULT = os.path.join("tmp", "grade-reports")
-_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-
-
-def _create(path: str, data: bytes) -> None:
-    """Without a file object, which would add half to the cost of so small a file."""
-    descriptor = os.open(path, _NEW_FILE, 0o666)
-    try:
-        while data:
-            data = data[os.write(descriptor, data) :]
-    finally:
-        os.close(descriptor)
 
 
 class Folders:
@@ -29,11 +19,7 @@ class Folders:
         self._made: dict[str, str] = {}
         self._written: dict[str, str] = {}
         with self._writing():
-            os.makedirs(parent, exist_ok=True)
-            ignore = os.path.join(parent, ".gitignore")
-            if is_default:
-                with suppress(FileExistsError), open(ignore, "x", encoding="utf-8") as file:
-                    file.write("*\n")
+            make_ignored_folder(parent) if is_default else os.makedirs(parent, exist_ok=True)
 
     def of(self, spec: str) -> str:
         """A new folder. If its name is taken it has the next second's, which keeps the format."""
@@ -55,7 +41,7 @@ class Folders:
                 path = f"{folder}{os.sep}{name}"
                 earlier, data = self._written.get(path), text.encode(errors="backslashreplace")
                 if earlier != text:
-                    _create(path, data) if earlier is None else write_atomically(path, data)
+                    write_atomically(path, data, flush=False)
                     self._written[path] = text
 
     @contextmanager

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from speclint.commands.grade.collector import REQUEST_SPEC
 from speclint.judge.verdict_file import Failure
 from speclint.model.grades import Grade, RuleGrade, SpecGrades, Trouble
 from speclint.model.results import FileResult, Finding, Outcome, TestRecord, Undecided
@@ -23,10 +24,10 @@ def grade_spec(
     for case in result.undecided:
         for index in case.fault.subjects if case.fault.rule in pack else ():
             cases[index].append(case)
-    grades = []
+    grades, spec = [], REQUEST_SPEC.of(result)
     for index in indexes:
         test = result.tests[index]
-        grade = Grade(test, result.digest["requests"][index])
+        grade = Grade(test, spec.requests[index] if spec else None)
         if test.state == "unparsed":
             grade = grade._replace(trouble="ungraded", trouble_reason="speclint could not parse it")
         elif test.state == "runs":

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from speclint.analysis.requests import REQUEST_FOLDERS, is_request_path
+from speclint.commands.grade.collector import REQUEST_SPEC
 from speclint.config.root import relative, resolve
 from speclint.engine.run import Run
+from speclint.languages.registry import language_of
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult, TestRecord
 
@@ -39,9 +41,13 @@ def choose(wanted: Sequence[Wanted], done: Run) -> dict[str, list[int]]:
         path = relative(resolve(given), done.root)
         if os.path.isdir(given):
             inside = [one for one in done.results if not path or one.path.startswith(f"{path}/")]
-            found = {one.path: _examples(one) for one in inside if one.digest and _examples(one)}
+            found = {
+                one.path: _examples(one)
+                for one in inside
+                if REQUEST_SPEC.of(one) and _examples(one)
+            }
             if not found and not any(one.problem for one in inside):
-                if any(one.digest for one in inside):
+                if any(REQUEST_SPEC.of(one) for one in inside):
                     raise SpeclintError(f"No `it` blocks found in {given}. Nothing to grade.")
                 raise SpeclintError(f"No request specs found in {given}: each is {_WHAT_COUNTS}.")
         else:
@@ -58,11 +64,12 @@ def choose(wanted: Sequence[Wanted], done: Run) -> dict[str, list[int]]:
 
 
 def _in_file(result: FileResult | None, given: str, path: str, line: int | None) -> list[int]:
-    if not (result.digest if result else is_request_path(path) and path.endswith(".rb")):
+    spec = REQUEST_SPEC.of(result) if result else None
+    if not (spec if result else is_request_path(path) and language_of(path)):
         raise SpeclintError(f"{given} is not a request spec: speclint grades {_WHAT_COUNTS}.")
     examples = _examples(result) if result else []
-    if result and not examples and result.digest["damage"]:
-        raise SpeclintError(f"{given}:{result.digest['damage'][0]}: speclint could not parse this")
+    if spec and spec.damage and not examples:
+        raise SpeclintError(f"{given}:{spec.damage[0]}: speclint could not parse this")
     if not result or not examples:
         raise SpeclintError(f"No `it` blocks found in {given}. Nothing to grade.")
     if line is None:

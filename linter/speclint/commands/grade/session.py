@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from speclint.commands.grade import folders
+from speclint.commands.grade.collector import REQUEST_SPEC
 from speclint.commands.grade.grading import grade_spec
 from speclint.commands.grade.selection import Wanted, choose
 from speclint.commands.judge.judging import Judged, answer, needs_questions
@@ -40,8 +41,8 @@ class Graded(NamedTuple):
     @property
     def damage(self) -> list[tuple[str, int]]:
         """The first line that could not be parsed, in each request spec that has one."""
-        specs = (one for one in self.run.results if one.digest)
-        return [(one.path, line) for one in specs for line in one.digest["damage"][:1]]
+        specs = ((result.path, REQUEST_SPEC.of(result)) for result in self.run.results)
+        return [(path, spec.damage[0]) for path, spec in specs if spec and spec.damage]
 
 
 def grade(
@@ -57,7 +58,7 @@ def grade(
     smells = sorted(filter(catalog.is_default, catalog.expand(["smell"]))) if write else []
     paths = list(dict.fromkeys(one.path for one in wanted))
     questions = needs_questions(find_root(paths[0]), judge)
-    job = Job(questions, outcomes=(PACK,), digest=f"{__package__}.digest:digest")
+    job = Job(questions, outcomes=(PACK,), collector=REQUEST_SPEC)
     done = run(
         paths, options._replace(rules=(PACK, *smells), holds="tests"), job, progress=progress
     )

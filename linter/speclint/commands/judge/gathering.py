@@ -7,7 +7,7 @@ from speclint.config.options import Job
 from speclint.engine.run import run
 from speclint.judge.apply import questions_in
 from speclint.judge.gathering import Gathered, Scope
-from speclint.model.document import Document
+from speclint.model.collector import CheckedFile, DataCollector
 from speclint.model.results import Problem
 
 # Each names a function from a Scope to what is Gathered.
@@ -32,18 +32,21 @@ def gather(commands: Iterable[str], scope: Scope) -> Gathered:
     )
 
 
-def is_damaged(document: Document, *_verdicts: object) -> bool:
-    return bool(document.damage)
+def _is_damaged(checked: CheckedFile) -> bool:
+    return bool(checked.document.damage)
+
+
+_IS_DAMAGED = DataCollector(_is_damaged)
 
 
 def _of_check(scope: Scope) -> Gathered:
     options = scope.options._replace(every_rule=scope.everything)
-    job = Job(questions=True, digest=f"{__name__}:is_damaged" if scope.everything else "")
+    job = Job(questions=True, collector=_IS_DAMAGED if scope.everything else None)
     results = run(scope.paths, options, job).results
     problems = [
         Problem(result.path, result.problem or "speclint could not parse all of it")
         for result in results
-        if result.problem or result.digest
+        if result.problem or _IS_DAMAGED.of(result)
     ]
     if not scope.everything:
         return Gathered(questions_in(results), problems)

@@ -1,6 +1,5 @@
 """What each result rests on, in a form that stays small when many files share their look-ups."""
 
-import json
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
@@ -12,7 +11,7 @@ BUNDLE = "bundle"
 _LEAST_IN_A_BUNDLE = 32
 
 
-class Ledger:
+class Bundler:
     """A memo with many look-ups becomes a bundle, which is sent, stored and checked only once."""
 
     def __init__(self, view: View) -> None:
@@ -39,10 +38,6 @@ class Ledger:
         if len(observations) < _LEAST_IN_A_BUNDLE:
             return observations
         bundle = sorted(observations)
-        name = bundle_name(json.dumps(bundle).encode())
+        name = blake2b(ascii(bundle).encode(), digest_size=16).hexdigest()
         self._new[name] = bundle
         return {(BUNDLE, name, "")}
-
-
-def bundle_name(encoded: bytes) -> str:
-    return blake2b(encoded, digest_size=16).hexdigest()

@@ -1,15 +1,21 @@
 """What a grade needs from the model beside the verdicts. It runs in the worker."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from speclint.analysis.requests import is_request_path, is_request_spec, main_request, route_of
-from speclint.model.document import Document
+from speclint.model.collector import CheckedFile, DataCollector
 from speclint.model.rails import RailsApp
 from speclint.model.tests import Test, TestFile
 
 
-def digest(document: Document, *_: object) -> dict[str, Any] | None:
+class RequestSpec(NamedTuple):
+    damage: list[int]  # the lines that could not be parsed
+    requests: list[dict[str, Any] | None]  # each test's main request
+
+
+def _request_spec(checked: CheckedFile) -> RequestSpec | None:
     """None for a file that is not a request spec."""
+    document = checked.document
     if not isinstance(document, TestFile):
         return None
     if document.tests:
@@ -19,10 +25,13 @@ def digest(document: Document, *_: object) -> dict[str, Any] | None:
         wanted = "request" in declared if any(declared) else is_request_path(document.path)
     if not wanted:
         return None
-    return {
-        "damage": [span.line for span in document.damage],
-        "requests": [_request(test) if test.state == "runs" else None for test in document.tests],
-    }
+    return RequestSpec(
+        [span.line for span in document.damage],
+        [_request(test) if test.state == "runs" else None for test in document.tests],
+    )
+
+
+REQUEST_SPEC = DataCollector(_request_spec)
 
 
 def _request(test: Test) -> dict[str, Any] | None:

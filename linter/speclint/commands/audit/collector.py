@@ -1,16 +1,14 @@
-"""What an audit keeps of a test file. It is made beside the parser, and is plain JSON data."""
+"""What an audit keeps of a test file. It is made beside the parser."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypedDict
+from functools import partial
+from typing import Any, NamedTuple
 
 from speclint.commands.audit.census import lines_of_tests
-from speclint.engine.rule_runner import Ruling
 from speclint.engine.span_index import Layout
 from speclint.engine.suppressions import Suppressions
-from speclint.model.document import Document
-from speclint.model.rule import Rule
-from speclint.model.settings import Settings
+from speclint.model.collector import CheckedFile, DataCollector, Ruling
 from speclint.model.source import Location, Span
 from speclint.model.suite import SuiteRule
 from speclint.model.tests import Test, TestFile, Tier
@@ -20,7 +18,7 @@ NEAR_MISSES_SHOWN = 5  # of each smell
 
 
 class Subject(NamedTuple):
-    """A test, or a whole file, as the suite-wide rules left it. JSON turns it into a list."""
+    """A test, or a whole file, as the suite-wide rules left it."""
 
     position: int | None  # in `FileResult.tests`
     location: Location
@@ -29,7 +27,7 @@ class Subject(NamedTuple):
     parts: list[tuple[str, int, int, str]]  # path, first and last line, and role of what it runs
 
 
-class Digest(TypedDict):
+class AuditedFile(NamedTuple):
     characters: int
     tier: Tier | None
     scanned: int  # tests found by their text, if the file does not parse
@@ -40,13 +38,8 @@ class Digest(TypedDict):
     tests: list[Subject]
 
 
-def digest(
-    document: Document,
-    rulings: Sequence[Ruling],
-    rules: Sequence[Rule],
-    settings: Settings,
-    with_parts: bool = False,
-) -> Digest | None:
+def _audited(checked: CheckedFile, with_parts: bool = False) -> AuditedFile | None:
+    document, rules, rulings = checked
     if not isinstance(document, TestFile):
         return None
     suite_rules = [rule for rule in rules if isinstance(rule, SuiteRule)]
@@ -73,7 +66,7 @@ def digest(
     file_facts = {rule.slug: rule.summarise_file(document) for rule in suite_rules}
     whole = [(source.path, 1, source.line_count, "file")]
     near_misses, counts = _near_misses(document, rulings)
-    return Digest(
+    return AuditedFile(
         characters=len(source.text),
         tier=document.tier,
         scanned=len(lines_of_tests(source)) if document.damage else 0,
@@ -85,11 +78,9 @@ def digest(
     )
 
 
-def digest_for_questions(
-    document: Document, rulings: Sequence[Ruling], rules: Sequence[Rule], settings: Settings
-) -> Digest | None:
-    """Also notes the code that each test runs, which a judge must see."""
-    return digest(document, rulings, rules, settings, with_parts=True)
+AUDITED = DataCollector(_audited)
+# Also notes the code that each test runs, which a judge must see.
+AUDITED_WITH_PARTS = DataCollector(partial(_audited, with_parts=True))
 
 
 def _parts(test: Test) -> list[tuple[str, int, int, str]]:

@@ -1,0 +1,160 @@
+"""The process that parses and checks files. It may crash, hang or fill its memory.
+
+It sends a `Reply` for each file in turn. Before it parses a helper it sends that helper's path, so
+that the parent can tell which file a crash was in.
+"""
+
+import faulthandler
+import gc
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import NamedTuple, NoReturn
+
+from speclint.config.options import Job, Options
+from speclint.config.project import Project
+from speclint.engine.cache.dependencies import Bundler, Observation
+from speclint.engine.documents import Target
+from speclint.engine.file_check import Analyser
+from speclint.fs.view import View
+from speclint.model import limits
+from speclint.model.errors import SpeclintError
+from speclint.model.results import FileResult
+from speclint.workspace import Workspace
+
+EXIT_OUT_OF_MEMORY = 3
+_FRAMES_PER_LEVEL = 25
+
+
+class Assignment(NamedTuple):
+    """What is the same for every file of a run."""
+
+    root: str
+    options: Options
+    job: Job
+    overlay: Mapping[str, bytes]
+    observe: bool  # whether to report the look-ups behind each result
+    refused: Mapping[str, str] = {}  # helpers that kill a worker, each with the cause
+
+
+class Reply(NamedTuple):
+    result: bytes  # a pickled `FileResult`, as the cache keeps it
+    observations: Sequence[Observation] = ()
+    bundles: Mapping[str, Sequence[Observation]] = {}  # those that this worker had not yet sent
+
+
+class _Session:
+    """Keeps what readers worked out about helpers for as long as those files stay the same."""
+
+    def __init__(self, announce: Callable[[str], None]) -> None:
+        self._announce = announce
+        self._current = ""
+        self._view = View(os.sep)
+        self._workspaces: dict[str, Workspace] = {}
+
+    def begin(self, assignment: Assignment) -> None:
+        if self._view.root != assignment.root:
+            self._view, self._workspaces = View(assignment.root), {}
+        self._view.before_source = self._before_source
+        if not self._view.refresh(assignment.overlay, assignment.refused):
+            gc.collect()
+        self._assignment = assignment
+        self._project = Project(assignment.root, assignment.options)
+        self._analysers: dict[str, Analyser] = {}
+        self._bundler = Bundler(self._view)
+
+    def check(self, target: Target) -> Reply:
+        self._view.records = {("read", target.path)}
+        self._current = target.path
+        _set_deadline(self._view.size(target.path))
+        try:
+            result = self._analyser(target.path).analyse(target)
+        except SpeclintError as error:  # the config changed while the run was under way
+            result = FileResult(target.path, problem=str(error))
+        _set_deadline(None)
+        if result.problem == limits.OUT_OF_MEMORY:
+            raise MemoryError
+        records = self._view.records if self._assignment.observe else ()
+        observations = tuple(self._bundler.observations(records))
+        return Reply(pickle.dumps(result), observations, self._bundler.take_new_bundles())
+
+    def _before_source(self, path: str) -> None:
+        if path != self._current:
+            self._current = path
+            self._announce(path)
+
+    def _analyser(self, path: str) -> Analyser:
+        scope = self._project.scope_of(path)
+        if scope.key not in self._analysers:
+            workspace = self._workspaces.setdefault(
+                scope.key, Workspace(self._view, scope.settings)
+            )
+            self._analysers[scope.key] = Analyser(workspace, scope.catalog, self._assignment.job)
+        return self._analysers[scope.key]
+
+
+def serve(parent: Connection, inherited: Connection | None) -> NoReturn:
+    """Checks batches of files until the parent hangs up. `inherited` is the parent's own end."""
+    code = 1
+    try:
+        if inherited:
+            inherited.close()
+        _confine()
+        session, files = _Session(parent.send), 0
+        while True:
+            assignment, targets = parent.recv()
+            if assignment:
+                session.begin(assignment)
+            for target in targets:
+                parent.send(session.check(target))
+                files += 1
+                # A model is cheapest to free just after its file. Older objects get a rare look.
+                gc.collect(2 if files % 1024 == 0 else 1 if files % 16 == 0 else 0)
+    except (EOFError, ConnectionError):
+        code = 0
+    except MemoryError:
+        code = EXIT_OUT_OF_MEMORY
+    except Exception as error:
+        print(f"speclint worker: {type(error).__name__}: {error}", file=sys.stderr, flush=True)
+    finally:
+        os._exit(code)
+
+
+def _confine() -> None:
+    gc.disable()
+    gc.freeze()
+    sys.setrecursionlimit(limits.MAX_NESTING * _FRAMES_PER_LEVEL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
+    os.dup2(2, 1)  # a rule's `print` must not end up in a report
+    sys.stdout = sys.stderr
+    faulthandler.disable()
+    if sys.platform != "win32":
+        import resource
+
+        for alarm in (signal.SIGPROF, signal.SIGALRM):
+            signal.signal(alarm, signal.SIG_DFL)
+        for kind, most in (
+            (resource.RLIMIT_CORE, 0),
+            (resource.RLIMIT_DATA, limits.MAX_WORKER_BYTES),
+        ):
+            soft, hard = resource.getrlimit(kind)
+            with suppress(ValueError, OSError):
+                if soft == resource.RLIM_INFINITY or soft > most:
+                    resource.setrlimit(kind, (most, hard))
+
+
+def _set_deadline(size: int | None) -> None:
+    """The system ends the process, since native code that hangs runs no Python signal handler."""
+    seconds = 0 if size is None else limits.cpu_seconds_for(size)
+    if sys.platform != "win32":
+        # CPU time, so that a busy machine fails no file. The clock is for a wait that uses none.
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        signal.setitimer(signal.ITIMER_REAL, seconds * limits.WALL_TIME_FACTOR)
+    else:
+        faulthandler.cancel_dump_traceback_later()
+        if seconds:
+            faulthandler.dump_traceback_later(seconds * 2, exit=True)

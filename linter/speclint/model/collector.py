@@ -1,0 +1,39 @@
+"""How a command gets more from a file than its findings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar, cast
+
+from speclint.model.document import Document
+from speclint.model.results import FileResult
+from speclint.model.rule import Rule
+from speclint.model.tests import Test
+from speclint.model.verdicts import Verdict
+
+T = TypeVar("T")
+
+
+class Ruling(NamedTuple):
+    rule: Rule
+    verdict: Verdict
+    tests: Sequence[Test] = ()  # those that it counts for or against
+
+
+class CheckedFile(NamedTuple):
+    document: Document
+    rules: Sequence[Rule]  # those that ran
+    rulings: Sequence[Ruling]  # near misses included
+
+
+@dataclass(frozen=True)
+class DataCollector(Generic[T]):
+    """A module-level function that runs in the worker, while a file's model is in memory.
+
+    What it returns is cached, so it must be built-in values and named tuples, with no span.
+    """
+
+    collect: Callable[[CheckedFile], T | None]
+
+    def of(self, result: FileResult) -> T | None:
+        """What was collected, in a run whose job had this collector. None for an unread file."""
+        return cast(T | None, result.collected)
