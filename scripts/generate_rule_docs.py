@@ -3,9 +3,10 @@
 import inspect
 import json
 import sys
+from importlib import import_module
 from pathlib import Path
 
-from speclint.config.catalog import Catalog
+from speclint.config.catalog import BUILT_IN_PACKAGE, Catalog
 from speclint.reports.manual import manual
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "rules"
@@ -26,7 +27,7 @@ def index_page(catalog: Catalog) -> str:
     lines = [NOTICE, "", "# Rules", "", INTRODUCTION]
     for pack in dict.fromkeys(catalog.packs.values()):
         slugs = sorted(catalog.expand([pack]))
-        package = sys.modules[catalog.load(slugs[0]).__module__.rpartition(".")[0]]
+        package = import_module(f"{BUILT_IN_PACKAGE}.{pack}")
         lines += ["", f"## {pack}", "", inspect.getdoc(package) or "", ""]
         lines += ["| Rule | Finds | Default | Severity | Asks |", "|---|---|---|---|---|"]
         for slug in slugs:

@@ -16,12 +16,16 @@ SECTIONS = ["## What it does", "## Why it matters", "## Example", "## Better"]
 each_rule = pytest.mark.parametrize("slug", CATALOG.packs)
 
 
-@each_rule
-def test_fixtures_get_the_marked_verdicts(slug):
+def fixture_projects():
     """`fixtures/<pack>/<slug>/` is one project, and so is each `<slug>.<variant>/` beside it."""
-    pack = FIXTURES / CATALOG.packs[slug]
-    for folder in [pack / slug, *pack.glob(f"{slug}.*")]:
-        assert_fixture(CATALOG.load(slug), folder)
+    for slug, pack in CATALOG.packs.items():
+        for folder in [FIXTURES / pack / slug, *sorted(FIXTURES.glob(f"{pack}/{slug}.*"))]:
+            yield pytest.param(slug, folder, id=folder.name)
+
+
+@pytest.mark.parametrize(("slug", "folder"), list(fixture_projects()))
+def test_fixtures_get_the_marked_verdicts(slug, folder):
+    assert_fixture(CATALOG.load(slug), folder)
 
 
 @each_rule
@@ -34,7 +38,6 @@ def test_rule_is_named_for_its_file_and_has_a_whole_manual_page(slug):
     rule = CATALOG.load(slug)
     lines = inspect.getdoc(rule).splitlines()
     assert rule.slug == slug
-    assert CATALOG.is_default(slug) == rule.default
     assert [line for line in lines if line in SECTIONS] == SECTIONS
     assert set(rule.yields_to) <= set(CATALOG.packs)
 

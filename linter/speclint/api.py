@@ -1,7 +1,4 @@
-"""The rule API. Rules import these names from `speclint`; none is ever removed or renamed."""
-
-from importlib import import_module
-from typing import TYPE_CHECKING
+"""The rule API. Rules import these names from `speclint`. Those in the user docs are stable."""
 
 from speclint.analysis.constants import Parameters, is_filled, same, settled, truth
 from speclint.analysis.control_flow import Gap, gaps, is_unconditional, supply_of
@@ -20,6 +17,16 @@ from speclint.analysis.requests import (
 from speclint.analysis.roles import has_role, operand_of
 from speclint.model.context import Context, DeadReason, Frame, Guard
 from speclint.model.document import Document, Suppression
+from speclint.model.evals import (
+    MINIMUM_EVAL_CASES,
+    CodedCheck,
+    EvalCase,
+    EvalFault,
+    EvalFile,
+    EvalInput,
+)
+from speclint.model.front_matter import Field, FrontMatter
+from speclint.model.pages import Block, Fence, Heading, Page, Section, Sentence
 from speclint.model.production import Member, ProductionCode
 from speclint.model.rails import (
     UNKNOWN_PART,
@@ -33,8 +40,10 @@ from speclint.model.rails import (
     RailsApp,
     Route,
 )
+from speclint.model.references import BundledPage, Link, Mention
 from speclint.model.roles import Role
 from speclint.model.rule import Criteria, Kind, Option, Rule, Sample
+from speclint.model.skills import DanglingSkill, Sibling, Skill
 from speclint.model.source import Comment, Location, Source, Span
 from speclint.model.steps import (
     AnyStep,
@@ -46,6 +55,7 @@ from speclint.model.steps import (
     MatcherKind,
     Request,
 )
+from speclint.model.suite import FileSummary, SuiteFault, SuiteRule, TestSummary
 from speclint.model.suite_setup import SuiteSetup
 from speclint.model.tests import Base, Decorator, Group, Test, TestFile
 from speclint.model.values import Call, Origin, Value
@@ -62,30 +72,6 @@ from speclint.model.verdicts import (
     Verdict,
     Verdicts,
 )
-
-# A run on tests needs none of these, so they load when they are first asked for.
-if TYPE_CHECKING:
-    from speclint.model.evals import (
-        MINIMUM_EVAL_CASES,
-        CodedCheck,
-        EvalCase,
-        EvalFault,
-        EvalFile,
-        EvalInput,
-    )
-    from speclint.model.front_matter import Field, FrontMatter
-    from speclint.model.pages import Block, Fence, Heading, Page, Section, Sentence
-    from speclint.model.references import BundledPage, Link, Mention
-    from speclint.model.skills import DanglingSkill, Sibling, Skill
-    from speclint.model.suite import FileSummary, SuiteFault, SuiteRule, TestSummary
-else:
-
-    def __getattr__(name: str) -> object:
-        for part in ("suite", "skills", "evals", "front_matter", "pages", "references"):
-            if name in __all__ and name in vars(module := import_module(f"speclint.model.{part}")):
-                return getattr(module, name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
 
 __all__ = [
     "MINIMUM_EVAL_CASES",

@@ -119,6 +119,15 @@ def test_one_line_prints_its_report_and_two_do_not(boats):
     assert "<report>" not in boats.run("grade", f"{PATH}:14", f"{PATH}:5").out
 
 
+@pytest.mark.parametrize(("literal", "advised"), [(0, True), (1, True), (2, False)])
+def test_a_rule_that_fails_nearly_every_example_is_named(project, literal, advised):
+    paths = ['"/boats"'] * literal + ["boats_path"] * (6 - literal)
+    examples = "".join(f"  it('lists {n}') {{ get {path} }}\n" for n, path in enumerate(paths))
+    out = project.write({PATH: f"describe 'Boats' do\n{examples}end\n"}).run("grade", PATH).out
+    assert (f"`literal-path` fails {6 - literal} of 6 examples" in out) == advised
+    assert ("--ignore literal-path" in out) == advised
+
+
 def test_nothing_overwrites_a_report(project):
     twins = "describe('A') { it('a') { get '/a' }; it('b') { get '/b' } }\n"
     project.write(

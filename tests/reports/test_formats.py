@@ -39,8 +39,11 @@ FINDING = Finding(
     label="asserted here",
     test=TestRef(SPEC, 1, "Meter reads"),
     related=(Note(Location(SPEC, 2, 3, 2, 15), "stubbed here"),),
+    kind="stubbed-subject",
 )
-CASE = Undecided(FINDING._replace(rule="rotten-green", related=()), "Does it assert?")
+CASE = Undecided(
+    FINDING._replace(rule="rotten-green", kind="unread", related=()), "Does it assert?"
+)
 HOSTILE = "::error::x \x1b[2J\x9b\u202e | <script>`<b>|` [a](b) @all ##[error]\r\n::stop::\udcff"
 
 
@@ -211,15 +214,18 @@ def test_json_keeps_its_contract():
             "related": [{**related, "message": "stubbed here"}],
             "affects": [],
             "fix": None,
+            "kind": "stubbed-subject",
+            "habit": None,
         }
     ]
-    asked = {"question": "Does it assert?", "reason": "no judge", "affects": []}
+    asked = {"kind": "unread", "question": "Does it assert?", "reason": "no judge", "affects": []}
     assert document["undecided"] == [{"rule": "rotten-green", **place, "test": test, **asked}]
     assert document["summary"].items() >= {"files": 1, "tests": 2, "skills": 0}.items()
 
 
 def test_markdown_is_cut_with_a_note_and_keeps_its_totals():
-    text = show("markdown", (FINDING._replace(message="é" * 1000),) * 600, (CASE,))
+    findings = [FINDING._replace(message="é" * 1000, kind=f"kind-{n}") for n in range(600)]
+    text = show("markdown", tuple(findings), (CASE,))
     assert MAX_BYTES - 3000 < len(text.encode()) <= MAX_BYTES
     assert f"to see {600 - text.count('| 3 |')} more rows" in text
     assert "600 errors" in text

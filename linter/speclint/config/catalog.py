@@ -81,6 +81,12 @@ class Catalog:
         packs = [*_built_in_pack_names(), *self.packs.values()]
         return [*self.packs, *dict.fromkeys(packs), "ALL"]
 
+    def kind_selectors(self, word: str) -> list[str]:
+        """Each `slug:kind` of the rule that a selector of that form names."""
+        slug, colon, _ = word.partition(":")
+        kinds = self.load(slug).kinds if colon and slug in self.packs else ()
+        return [f"{slug}:{kind.name}" for kind in kinds]
+
     def load(self, slug: str) -> type["Rule"]:
         if slug in self._added:
             return self._added[slug]

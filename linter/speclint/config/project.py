@@ -127,7 +127,7 @@ class Scope:
                 self._set_aside.append((layer, key, word))
                 continue
             self.add_installed_rules()  # one of theirs may be the nearest
-            choices = self._choices_for(key)
+            choices = self._choices_for(key, word)
             error = unknown("rule", word, choices, key if layer.origin else f"--{key}")
             with blaming(layer.origin):
                 raise SpeclintError(f"{error}{_NEEDS_LEAVE if self.withheld else ''}")
@@ -151,8 +151,11 @@ class Scope:
 
         return "" if word == HOUSE_PACK else did_you_mean(word, self.catalog.selectors(), cutoff=0)
 
-    def _choices_for(self, key: str) -> list[str]:
-        return [*self.catalog.packs] if key in ("severity", "rules") else self.catalog.selectors()
+    def _choices_for(self, key: str, word: str) -> list[str]:
+        if key in ("severity", "rules"):
+            return [*self.catalog.packs]
+        kinds = self.catalog.kind_selectors(word) if key != "per-file-ignores" else []
+        return kinds or self.catalog.selectors()
 
     def _unknown_selectors(self) -> Iterator[tuple[Layer, str, str, list[str]]]:
         for layer in self.layers:
@@ -163,8 +166,9 @@ class Scope:
             ]
             uses += [(key, table.get(key, ())) for key in ("severity", "rules")]
             for key, words in uses:
-                choices = self._choices_for(key) if words else []
-                yield from ((layer, key, word, choices) for word in words if word not in choices)
+                for word in words:
+                    if word not in (choices := self._choices_for(key, word)):
+                        yield layer, key, word, choices
 
 
 class Project:

@@ -1,21 +1,18 @@
-"""Which rules run on a file."""
+"""Which rules, and which of their kinds, run on a file."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from speclint.config.catalog import Catalog
+from speclint.config.layers import Layer
 from speclint.fs.globs import matches
+from speclint.model.rule import Rule
 from speclint.model.settings import Settings
-
-if TYPE_CHECKING:
-    from speclint.config.layers import Layer
-    from speclint.model.rule import Rule
 
 
 def with_selection(
-    settings: Settings, catalog: Catalog, layers: Sequence["Layer"], own: Iterable[str] | None
+    settings: Settings, catalog: Catalog, layers: Sequence[Layer], own: Iterable[str] | None
 ) -> Settings:
-    """Applies each layer's selectors in turn, as ruff does, and leaves only slugs.
+    """Applies each layer's selectors in turn, as ruff does, and leaves only slugs and kinds.
 
     `own` are a command's selectors. They take the place of `select` in every layer but the last,
     which is the command line.
@@ -29,11 +26,13 @@ def with_selection(
             always = catalog.always() if own is None else ()
             defaults, choices = False, {slug: choices.get(slug, True) for slug in always}
         chosen = (*table.get("select", ()), *table.get("extend-select", ()))
-        for slug, pack in catalog.packs.items():
-            choice = _choice(slug, pack, chosen, table.get("ignore", ()))
+        ignored = table.get("ignore", ())
+        kinds = [word for word in (*choices, *chosen, *ignored) if ":" in word]
+        for name in (*catalog.packs, *kinds):
+            choice = _choice(catalog, name, chosen, ignored)
             if choice is False or (choice and may_add):
-                choices[slug] = choice
-    on = tuple(sorted(slug for slug, choice in choices.items() if choice))
+                choices[name] = choice
+    on = tuple(sorted(name for name, choice in choices.items() if choice))
     off = tuple(sorted(choices.keys() - on))
     if defaults:
         return settings._replace(select=None, extend_select=on, ignore=off)
@@ -41,14 +40,24 @@ def with_selection(
 
 
 def is_selected(catalog: Catalog, settings: Settings, slug: str) -> bool:
-    chosen = (*(settings.select or ()), *settings.extend_select)
-    choice = _choice(slug, catalog.packs[slug], chosen, settings.ignore)
-    if choice is None:
-        return settings.select is None and catalog.is_default(slug)
-    return choice
+    """Whether the rule runs, for all of its kinds or for some."""
+    chosen = _chosen(settings)
+    if any(word.startswith(f"{slug}:") for word in chosen):
+        return True
+    choice = _choice(catalog, slug, chosen, settings.ignore)
+    return settings.select is None and catalog.is_default(slug) if choice is None else choice
 
 
-def selected_rules(catalog: Catalog, settings: Settings, holds: str) -> list["Rule"]:
+def is_kind_selected(catalog: Catalog, settings: Settings, rule: Rule, kind: str) -> bool:
+    """Whether a rule that runs reports this kind. Selecting a rule selects all of its kinds."""
+    choice = _choice(catalog, f"{rule.slug}:{kind}", _chosen(settings), settings.ignore)
+    if choice is not None:
+        return choice
+    is_default = all(declared.default for declared in rule.kinds if declared.name == kind)
+    return settings.select is None and catalog.is_default(rule.slug) and is_default
+
+
+def selected_rules(catalog: Catalog, settings: Settings, holds: str) -> list[Rule]:
     return [
         catalog.load(slug)(settings.rules.get(slug))
         for slug in catalog.packs
@@ -67,9 +76,16 @@ def ignored_in(catalog: Catalog, settings: Settings, path: str) -> set[str]:
     return catalog.expand(selectors) if selectors else set()
 
 
-def _choice(slug: str, pack: str, chosen: Sequence[str], ignored: Sequence[str]) -> bool | None:
-    """The more specific selector wins: a slug over a pack, and a pack over `ALL`."""
-    for selector in (slug, pack, "ALL"):
+def _chosen(settings: Settings) -> tuple[str, ...]:
+    return (*(settings.select or ()), *settings.extend_select)
+
+
+def _choice(
+    catalog: Catalog, name: str, chosen: Sequence[str], ignored: Sequence[str]
+) -> bool | None:
+    """Whether a slug or a `slug:kind` is on, by its most specific selector; None if it has none."""
+    slug = name.partition(":")[0]
+    for selector in (name, slug, catalog.packs.get(slug), "ALL"):
         if selector in ignored or selector in chosen:
             return selector not in ignored
     return None

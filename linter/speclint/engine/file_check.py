@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from speclint.config.catalog import Catalog
 from speclint.config.options import Job as Job
-from speclint.config.selection import ignored_in, selected_rules
+from speclint.config.selection import ignored_in, is_kind_selected, selected_rules
 from speclint.engine import documents
 from speclint.engine.findings import Locator
 from speclint.engine.rule_runner import (
@@ -79,6 +79,7 @@ class Analyser:
     def _result(self, document: Document, rules: Sequence[Rule]) -> FileResult:
         job, settings, layout = self.job, self.workspace.settings, Layout(document)
         rulings = rule_on(layout, rules, self._in_full, keep_near_misses=bool(job.collector))
+        rulings, _unselected = self._by_selection(rulings)
         if settings.one_smell_each:
             rulings = one_smell_each(rulings, self._in_full)
         locator = Locator(layout, settings, self.catalog)
@@ -118,6 +119,23 @@ class Analyser:
             yields=_yields(rules, undecided) if undecided and settings.one_smell_each else (),
             unlisted=unlisted,
         )
+
+    def _by_selection(self, rulings: Sequence[Ruling]) -> tuple[list[Ruling], list[Ruling]]:
+        """The rulings to report, and the faults of kinds that are not selected."""
+        kept, unselected = [], []
+        for ruling in rulings:
+            rule, verdict, _ = ruling
+            fault = verdict.fault if isinstance(verdict, Unsure) else verdict
+            settings = self.workspace.settings
+            if (
+                not isinstance(fault, Fail)
+                or not rule.kinds
+                or is_kind_selected(self.catalog, settings, rule, fault.kind)
+            ):
+                kept.append(ruling)
+            else:
+                unselected.append(ruling._replace(verdict=fault))
+        return kept, unselected
 
     def _undecided(self, ruling: Ruling, unsure: Unsure, locator: Locator) -> list[Undecided]:
         question = None

@@ -54,8 +54,9 @@ class Kind(NamedTuple):
 
     name: str
     summary: str  # one sentence, for the rule's page
-    # What the kind can come to. A `finding` still asks where its witness is missing.
-    verdict: Literal["finding", "question"] = "finding"
+    # A `finding` still asks where its witness is missing. A `question` is asked of a suspicious
+    # shape, and a `reading` of every test, since only a reader can decide it.
+    verdict: Literal["finding", "question", "reading"] = "finding"
     default: bool = True  # if not, it runs only when it or its rule is selected
 
 

@@ -1,8 +1,11 @@
 """Each finding with its source, its related places and the next step."""
 
+from collections.abc import Sequence
+
 from speclint.model.results import Finding, Report
 from speclint.reports import Context, console
 from speclint.reports.excerpt import Mark, excerpt, last_line
+from speclint.reports.habits import habits
 from speclint.reports.project import Project
 from speclint.reports.text import paint, plural, terminal
 
@@ -13,13 +16,26 @@ def render(report: Report, context: Context) -> str:
     project = Project(context)
     if context.statistics:
         return console.page([console.statistics(report)], report, context, project)
-    blocks = [describe(finding, project, context.colour) for finding in report.findings]
+    blocks = [_habit(group, project, context.colour) for group in habits(report.findings)]
     if context.show_undecided:
         for case in report.undecided:
             asked = case.fault._replace(message=case.text, label="")
             block = _located(asked, "undecided", project, context.colour)
             blocks.append([*block, _footer("reason", case.reason, context.colour)])
     return console.page(blocks, report, context, project)
+
+
+def _habit(findings: Sequence[Finding], project: Project, colour: bool) -> list[str]:
+    """The first finding in full, and a line for each of the others."""
+    first, *others = findings
+    lines = describe(first, project, colour)
+    if others:
+        lines.append(_footer("also", f"in {plural(len(others), 'more place')}", colour))
+    for other in others:
+        at = other.location
+        text = other.message if other.message != first.message else project.code(at)
+        lines.append(terminal(f"  {project.shown(at.path)}:{at.line}:{at.column}: {text}".rstrip()))
+    return lines
 
 
 def describe(finding: Finding, project: Project, colour: bool = False) -> list[str]:

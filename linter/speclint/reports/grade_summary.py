@@ -22,6 +22,8 @@ _NOTHING = "—"
 _LONGEST_DESCRIPTION = 60
 _RULES_IN_A_ROW = 3
 _TOP_RULES = 5
+_NEARLY_ALL = 0.8
+_LEAST_FOR_A_HABIT = 5
 
 
 def summary(spec: SpecGrades, folder: str, project: Project, suite_wide: bool = True) -> str:
@@ -39,6 +41,18 @@ def summary(spec: SpecGrades, folder: str, project: Project, suite_wide: bool = 
 def total(specs: Sequence[SpecGrades]) -> str:
     grades = [grade for spec in specs for grade in spec.grades]
     return "\n".join([f"# Total for {plural(len(specs), 'file')}", "", *_bullets(grades), ""])
+
+
+def house_style(grades: Sequence[Grade]) -> str:
+    """A line for each rule that fails nearly every example, with the way to turn it off."""
+    graded = sum(bool(grade.rules) for grade in grades)
+    failures = Counter(slug for grade in grades for slug in grade.slugs("fail"))
+    return "".join(
+        f"`{slug}` fails {count:,} of {graded:,} examples. If that is this project's style, turn it"
+        f' off with `--ignore {slug}`, or `ignore = ["{slug}"]` in speclint.toml.\n'
+        for slug, count in failures.most_common()
+        if count >= max(_LEAST_FOR_A_HABIT, graded * _NEARLY_ALL)
+    )
 
 
 def outside_examples(specs: Sequence[SpecGrades], project: Project) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from speclint.model.results import Finding, Problem, ProposedFix, Report, Undecided
 from speclint.model.source import Location
 from speclint.reports import Context, summary
+from speclint.reports.habits import habits
 from speclint.reports.project import Project
 
 VERSION = 1
@@ -14,9 +15,17 @@ Json = dict[str, Any]
 
 def render(report: Report, context: Context) -> str:
     project = Project(context)
+    habit_of = {
+        finding.fingerprint: habit[0].fingerprint if len(habit) > 1 else None
+        for habit in habits(report.findings)
+        for finding in habit
+    }
     document = {
         "version": VERSION,
-        "findings": [finding_json(finding, project) for finding in report.findings],
+        "findings": [
+            {**finding_json(finding, project), "habit": habit_of[finding.fingerprint]}
+            for finding in report.findings
+        ],
         "undecided": [undecided_json(case, project) for case in report.undecided],
         "problems": [problem_json(problem, project) for problem in report.problems],
         "summary": {**report.summary._asdict(), "fixed": context.fixed},

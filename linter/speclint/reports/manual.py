@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from speclint.config.catalog import Catalog, built_in_packs
+from speclint.model.rule import Rule
 from speclint.model.verdicts import Severity
 from speclint.reports.text import visible
 
@@ -13,6 +14,8 @@ _CODE_OR_MARKUP = re.compile(
     r"^```\w*(?: [^`\n]*)?\n(?:(?!```).)*^```$|(?<!`)`[^`\n]+`(?!`)|(?P<markup>[<\[\\`])",
     re.MULTILINE | re.DOTALL,
 )
+
+_VERDICTS = {"finding": "finding", "question": "question", "reading": "asked of every test"}
 
 
 class Manual(NamedTuple):
@@ -38,6 +41,7 @@ def manual(slug: str, catalog: Catalog) -> Manual:
         return Manual(slug, "project", f"The rule {slug}.")
     rule = catalog.load(slug)
     page = inspect.cleandoc(rule.__doc__ or "") or f"The rule {slug}."
+    page += _kinds_section(rule)
     if slug not in built_in_packs():  # its page may come from the repository, through its config
         page = _inert(page)
     return Manual(slug, catalog.packs[slug], page, rule.severity, catalog.is_default(slug))
@@ -46,6 +50,16 @@ def manual(slug: str, catalog: Catalog) -> Manual:
 def manuals(slugs: Iterable[str], load_catalog: Callable[[], Catalog] | None) -> list[Manual]:
     catalog = (load_catalog or Catalog)()
     return [manual(slug, catalog) for slug in slugs]
+
+
+def _kinds_section(rule: type[Rule]) -> str:
+    if not rule.kinds:
+        return ""
+    lines = ["", "", "## Kinds", "", f"Select or ignore a single kind as `{rule.slug}:KIND`.", ""]
+    for kind in rule.kinds:
+        state = "" if kind.default else ", only when selected"
+        lines.append(f"- `{kind.name}` ({_VERDICTS[kind.verdict]}{state}): {kind.summary}")
+    return "\n".join(lines)
 
 
 def _inert(page: str) -> str:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from speclint.model.results import Report
 from speclint.reports import Context, summary
+from speclint.reports.habits import habits
 from speclint.reports.project import Project
 from speclint.reports.text import markdown, markdown_code, plural
 
@@ -44,13 +45,14 @@ def _rows(report: Report, context: Context) -> Iterator[str]:
     for name, findings in groupby(by_path, lambda finding: finding.location.path):
         found = [
             (
-                str(one.location.line),
-                one.severity,
-                markdown_code(one.rule),
-                markdown(one.message),
-                markdown(one.help),
+                ", ".join(str(finding.location.line) for finding in habit),
+                habit[0].severity,
+                markdown_code(habit[0].rule),
+                markdown(habit[0].message)
+                + f" ({len(habit) - 1:,} more like it)" * (len(habit) > 1),
+                markdown(habit[0].help),
             )
-            for one in findings
+            for habit in habits(list(findings))
         ]
         yield from _table(path(name), ("Line", "Severity", "Rule", "Message", "Next step"), found)
     if context.show_undecided:

@@ -3,7 +3,10 @@
 import os
 
 from speclint.fs.view import View
+from speclint.model.source import Location
 from speclint.reports import Context
+
+_LONGEST_CODE = 200
 
 
 class Project:
@@ -30,6 +33,12 @@ class Project:
             source = self.view.optional_source(path)
             self._lines[path] = source.text.split("\n") if source else []
         return self._lines[path]
+
+    def code(self, location: Location) -> str:
+        """The lines of a location as one, cut short if it is long."""
+        lines = self.lines(location.path)[location.line - 1 : location.end_line]
+        code = " ".join(" ".join(lines).split())
+        return code if len(code) <= _LONGEST_CODE else code[: _LONGEST_CODE - 1] + "…"
 
     def uses_crlf(self, path: str) -> bool:
         return bool(self.lines(path)) and b"\r\n" in self.view.read(path)

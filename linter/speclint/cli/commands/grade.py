@@ -88,5 +88,6 @@ def _render(output_format: str, graded: "Graded", whole: bool) -> str:
     ]
     if not alone:
         parts += [grade_summary.outside_examples(specs, project), grade_summary.total(specs)]
+    parts.append(grade_summary.house_style(grades))
     parts += [report(grade, project) for grade in grades] if whole else []
     return "\n".join(filter(None, parts))

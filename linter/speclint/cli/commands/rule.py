@@ -65,6 +65,7 @@ def _row(slug: str, scope: "Scope") -> Row:
         "default": scope.catalog.is_default(slug),
         "enabled": is_selected(scope.catalog, scope.settings, slug),
         "asks_judge": rule.criteria is not None,
+        "kinds": [kind._asdict() for kind in rule.kinds],
         "options": [
             {"key": one.key, "default": one.default, "description": one.description}
             for one in rule.options()
