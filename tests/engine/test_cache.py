@@ -1,9 +1,11 @@
+import os
 import random
 import subprocess
 import sys
 
 import pytest
 
+from speclint.commands.audit.collector import AUDITED
 from speclint.config.options import Job, Options
 from speclint.engine.cache import store as cache
 from speclint.engine.run import run
@@ -142,3 +144,18 @@ def test_a_worker_that_is_not_forked_runs_nothing_of_the_project(project):
             assert (result.problem, len(result.findings)) == ("", count)
     finally:
         worker.close()
+
+
+def test_a_file_whose_name_is_not_utf_8_costs_no_other_file_its_entry(project, checked):
+    odd = os.fsdecode(b"lib/\xff_spec.rb")
+    first = project.write({odd: spec(HOLLOW), "spec/a_spec.rb": spec(HOLLOW)}).findings()
+    checked.clear()
+    assert (project.findings(), len(first), checked) == (first, 2, [odd])
+
+
+def test_what_a_collector_gathered_comes_back_from_the_cache_with_its_types(project, checked):
+    project.write({"spec/a_spec.rb": spec(HOLLOW)})
+    fresh, cached = (run([], job=Job(collector=AUDITED)).results[0] for _ in range(2))
+    assert checked == ["spec/a_spec.rb"]
+    assert AUDITED.of(cached).tests[0].location.line == 2
+    assert cached == fresh

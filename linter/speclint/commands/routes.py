@@ -45,7 +45,9 @@ def read(given: str) -> Routes:
     if view.kind(path) == "missing":  # perhaps a repository of engines
         path = posixpath.join(start, ROUTES_FILE)
     options = Options(isolated=True, rules=(), no_cache=True)
-    [(result, _)] = Pool(options, view, Job(collector=_TABLE)).check([Target(path, "routes")], None)
+    [(result, _, _)] = Pool(options, view, Job(collector=_TABLE)).check(
+        [Target(path, "routes")], None
+    )
 
     def shown(path: str) -> str:
         return relative(os.path.join(root, path), os.getcwd())

@@ -116,7 +116,9 @@ class Analyser:
             collected=job.collector
             and job.collector.collect(CheckedFile(document, rules, rulings)),
             rules=" ".join([rule.slug for rule in rules]),
-            yields=_yields(rules, undecided) if undecided and settings.one_smell_each else (),
+            yields=tuple(_yields(rules, undecided))
+            if undecided and settings.one_smell_each
+            else (),
             unlisted=unlisted,
         )
 

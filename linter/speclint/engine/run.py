@@ -140,11 +140,11 @@ def _results(
 
     cache = None if view.overlay else cache  # unsaved text would push out what is on disk
     pool = Pool(options, view, job, observe=bool(cache) or seen is not None)
-    for result, (data, observations, bundles) in pool.check(pending, worker):
+    for result, observations, bundles in pool.check(pending, worker):
         if cache:
             cache.add_bundles(bundles)
         if cache and not result.problem:
-            cache.put(result.path, project.scope_of(result.path).key, observations, data)
+            cache.put(result, project.scope_of(result.path).key, observations)
         if seen is not None:
             every = chain(observations, *bundles.values())
             seen.update(path for operation, path, _ in every if operation != BUNDLE)

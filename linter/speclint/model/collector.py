@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar, cast
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar, cast, get_type_hints
 
 from speclint.model.document import Document
 from speclint.model.results import FileResult
@@ -29,10 +30,15 @@ class CheckedFile(NamedTuple):
 class DataCollector(Generic[T]):
     """A module-level function that runs in the worker, while a file's model is in memory.
 
-    What it returns is cached, so it must be built-in values and named tuples, with no span.
+    What it returns is cached, and read back by its annotation: built-in values and named tuples.
     """
 
     collect: Callable[[CheckedFile], T | None]
+
+    @property
+    def type(self) -> Any:
+        function = self.collect.func if isinstance(self.collect, partial) else self.collect
+        return get_type_hints(function)["return"]
 
     def of(self, result: FileResult) -> T | None:
         """What was collected, in a run whose job had this collector. None for an unread file."""

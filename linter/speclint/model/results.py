@@ -3,7 +3,6 @@
 Paths are relative to the project root; reports make them relative to the working directory.
 """
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from speclint.model.source import Location
@@ -144,7 +143,7 @@ class FileResult(NamedTuple):
     ignored: bool = False  # once read, it held neither tests nor a skill
     collected: object = None  # read it through the job's `DataCollector.of`
     rules: str = ""  # the slugs that ran, with spaces between
-    yields: Sequence[Sequence[str]] = ()  # pairs: a slug, and an undecided one that it yields to
+    yields: tuple[tuple[str, str], ...] = ()  # a slug, and an undecided one that it yields to
     unlisted: int = 0  # for a brief job, the number of tests written here, in place of `tests`
 
 

@@ -1,5 +1,6 @@
 """What an audit keeps of a test file. It is made beside the parser."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -57,13 +58,13 @@ def _audited(checked: CheckedFile, with_parts: bool = False) -> AuditedFile | No
         if test.state != "runs" or test.included_at:
             continue
         said = ((rule.slug, rule.summarise_test(test)) for rule in suite_rules)
-        facts = {slug: one for slug, one in said if one is not None}
+        facts = _as_json({slug: summary for slug, summary in said if summary is not None})
         head = test.header.first_line()
         parts = _parts(test) if with_parts else []
         tests.append(Subject(index, head.location, facts, hiding(head, test), parts))
     source = document.source
     top = source.line_span(1)
-    file_facts = {rule.slug: rule.summarise_file(document) for rule in suite_rules}
+    file_facts = _as_json({rule.slug: rule.summarise_file(document) for rule in suite_rules})
     whole = [(source.path, 1, source.line_count, "file")]
     near_misses, counts = _near_misses(document, rulings)
     return AuditedFile(
@@ -81,6 +82,11 @@ def _audited(checked: CheckedFile, with_parts: bool = False) -> AuditedFile | No
 AUDITED = DataCollector(_audited)
 # Also notes the code that each test runs, which a judge must see.
 AUDITED_WITH_PARTS = DataCollector(partial(_audited, with_parts=True))
+
+
+def _as_json(summaries: dict[str, Any]) -> Any:
+    """With lists for tuples, so that a rule sees the same from the cache as from a worker."""
+    return json.loads(json.dumps(summaries))
 
 
 def _parts(test: Test) -> list[tuple[str, int, int, str]]:

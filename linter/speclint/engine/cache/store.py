@@ -1,10 +1,10 @@
 """Results from earlier runs. An entry holds while each look-up behind it gives the same answer.
 
 There is one file, a shard, for each subtree, configuration and job. Look-ups that many entries
-share are in bundles, each in a file that is named for its contents.
+share are in bundles, each in a file that is named for its contents. All are MessagePack, so a
+forged one can run no code.
 """
 
-import io
 import os
 import pickle
 import sys
@@ -13,7 +13,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
+
+import msgspec
 
 import speclint
 from speclint.config.catalog import built_in_folder
@@ -25,10 +27,13 @@ from speclint.fs.view import View
 from speclint.model.results import FileResult
 from speclint.version import __version__
 
+T = TypeVar("T")
+
 _CACHE_VERSION = "1"
 _SUBTREE_DEPTH = 3  # writing a file for every folder costs more than rewriting a larger one
 _DAY = 24 * 3600
 _KEEP_SECONDS = 30 * _DAY
+_RESULT = msgspec.msgpack.Decoder(FileResult)
 
 
 def default_folder() -> str:
@@ -45,43 +50,41 @@ class _Entry(NamedTuple):
     result: bytes
 
 
-class _DataUnpickler(pickle.Unpickler):
-    """Builds only plain data and speclint's named tuples, so a forged file can run no code."""
-
-    def find_class(self, module: str, name: str) -> type:
-        found = getattr(sys.modules.get(module), name, None)
-        if module.startswith("speclint.") and isinstance(found, type) and issubclass(found, tuple):
-            return found
-        raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
-
-
 class Cache:
     """A cache that cannot be read or written is as good as none, so neither is an error."""
 
     def __init__(self, folder: str, view: View, job: Job) -> None:
         self._folder = os.path.join(folder, _CACHE_VERSION)
         self._view = view
-        self._run_key = pickle.dumps((view.root, job))
+        self._collected_type = job.collector and job.collector.type
+        self._run_key = pickle.dumps((view.root, job))  # it names functions, and is only hashed
         self._stamp = _build_stamp()
         self._shards: dict[str, dict[str, _Entry]] = {}
         self._unsaved: dict[str, object] = {}  # shards and bundles, by name
         self._holds: dict[Observation, bool] = {}
-        self._interned: dict[Observation, Observation] = {}  # pickle writes each object once
 
     def get(self, path: str, settings_key: str) -> FileResult | None:
         entry = self._shards[self._open_shard(path, settings_key)].get(path)
         if entry is None or not all(map(self._still_holds, entry.observations)):
             return None
-        result: FileResult | None = _load(entry.result)
+        try:
+            result = _RESULT.decode(entry.result)
+            if self._collected_type and result.collected is not None:
+                collected = msgspec.convert(result.collected, self._collected_type)
+                return result._replace(collected=collected)
+        except (msgspec.DecodeError, TypeError):  # a plugin's value is not of its declared type
+            return None
         return result
 
-    def put(self, path: str, settings_key: str, seen: Sequence[Observation], result: bytes) -> None:
-        name = self._open_shard(path, settings_key)
+    def put(self, result: FileResult, settings_key: str, seen: Sequence[Observation]) -> None:
+        if not (data := _encoded(result)) or not _encoded(seen):
+            return
+        name = self._open_shard(result.path, settings_key)
         shard = self._shards[name]
         if name not in self._unsaved:
-            for gone in [other for other in shard if self._view.kind(other) == "missing"]:
+            for gone in [path for path in shard if self._view.kind(path) == "missing"]:
                 del shard[gone]
-        shard[path] = _Entry([self._interned.setdefault(item, item) for item in seen], result)
+        shard[result.path] = _Entry(seen, data)
         self._unsaved[name] = shard
 
     def add_bundles(self, bundles: Mapping[str, Sequence[Observation]]) -> None:
@@ -94,7 +97,7 @@ class Cache:
             if self._unsaved:
                 self._prepare()
             for name, content in self._unsaved.items():
-                body = pickle.dumps(content)
+                body = _encoded(content)
                 path = os.path.join(self._folder, name)
                 write_atomically(path, self._seal(body) + body, flush=False)
 
@@ -103,7 +106,7 @@ class Cache:
         if holds is None:
             operation, name, state = observation
             if operation == BUNDLE:
-                bundle = self._read(name)
+                bundle = self._read(name, list[Observation])
                 holds = bundle is not None and all(map(self._still_holds, bundle))
             else:
                 holds = self._view.state((operation, name)) == state
@@ -115,14 +118,15 @@ class Cache:
         key = ascii((path.split("/")[:-1][:_SUBTREE_DEPTH], settings_key)).encode()
         name = blake2b(self._run_key + key, digest_size=16).hexdigest()
         if name not in self._shards:
-            self._shards[name] = self._read(name) or {}
+            self._shards[name] = self._read(name, dict[str, _Entry]) or {}
         return name
 
-    def _read(self, name: str) -> Any:
-        with suppress(OSError), open(os.path.join(self._folder, name), "rb") as file:
+    def _read(self, name: str, kind: type[T]) -> T | None:
+        path = os.path.join(self._folder, name)
+        with suppress(OSError, msgspec.DecodeError), open(path, "rb") as file:
             seal, body = file.read(16), file.read()
             if seal == self._seal(body):
-                return _load(body)
+                return msgspec.msgpack.decode(body, type=kind)
         return None
 
     def _seal(self, body: bytes) -> bytes:
@@ -143,11 +147,12 @@ class Cache:
                     os.unlink(entry.path)
 
 
-def _load(data: bytes) -> Any:
+def _encoded(value: object) -> bytes:
+    """Empty for what cannot be stored, such as a file name that is not UTF-8."""
     try:
-        return _DataUnpickler(io.BytesIO(data)).load()
-    except pickle.UnpicklingError:
-        return None
+        return msgspec.msgpack.encode(value)
+    except (UnicodeError, TypeError, OverflowError):
+        return b""
 
 
 def _build_stamp() -> bytes:

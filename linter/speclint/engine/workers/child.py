@@ -7,7 +7,6 @@ that the parent can tell which file a crash was in.
 import faulthandler
 import gc
 import os
-import pickle
 import signal
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -42,7 +41,7 @@ class Assignment(NamedTuple):
 
 
 class Reply(NamedTuple):
-    result: bytes  # a pickled `FileResult`, as the cache keeps it
+    result: FileResult
     observations: Sequence[Observation] = ()
     bundles: Mapping[str, Sequence[Observation]] = {}  # those that this worker had not yet sent
 
@@ -80,7 +79,7 @@ class _Session:
             raise MemoryError
         records = self._view.records if self._assignment.observe else ()
         observations = tuple(self._bundler.observations(records))
-        return Reply(pickle.dumps(result), observations, self._bundler.take_new_bundles())
+        return Reply(result, observations, self._bundler.take_new_bundles())
 
     def _before_source(self, path: str) -> None:
         if path != self._current:

@@ -1,7 +1,6 @@
 """Shares files out among workers, and carries on when one dies."""
 
 import os
-import pickle
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
@@ -28,10 +27,8 @@ class Pool:
         self._batches: deque[list[Target]] = deque()
         self._assignment = Assignment(view.root, options, job, view.overlay, observe)
 
-    def check(
-        self, targets: Sequence[Target], resident: Worker | None
-    ) -> Iterator[tuple[FileResult, Reply]]:
-        """A result for each target, in no set order, and for each helper that kills workers."""
+    def check(self, targets: Sequence[Target], resident: Worker | None) -> Iterator[Reply]:
+        """A reply for each target, in no set order, and for each helper that kills workers."""
         sizes = {target: self._view.size(target.path) for target in targets}
         count = 1 if resident else _worker_count(self._assignment.options.jobs, sizes)
         batches = self._batches = _batches(sizes, count)
@@ -44,9 +41,8 @@ class Pool:
                         batch = batches.pop() if index % 2 else batches.popleft()
                         worker.send(self._assignment, batch)
                 for worker in _ready([worker for worker in workers if worker.queue]):
-                    received = worker.receive()
-                    for reply in [received] if received else self._recover(worker):
-                        yield pickle.loads(reply.result), reply
+                    reply = worker.receive()
+                    yield from [reply] if reply else self._recover(worker)
         finally:
             for worker in workers:
                 if worker is not resident or worker.queue:
@@ -69,7 +65,7 @@ class Pool:
 
 
 def _failure(path: str, cause: str) -> Reply:
-    return Reply(pickle.dumps(FileResult(path, problem=cause)))
+    return Reply(FileResult(path, problem=cause))
 
 
 def _ready(busy: list[Worker]) -> list[Worker]:
