@@ -15,7 +15,7 @@ from speclint.analysis.requests import (
     text_of,
 )
 from speclint.analysis.roles import has_role, operand_of
-from speclint.model.context import Context, DeadReason, Frame, Guard
+from speclint.model.context import Catch, Context, DeadReason, Frame, Guard
 from speclint.model.document import Document, Suppression
 from speclint.model.evals import (
     MINIMUM_EVAL_CASES,
@@ -54,11 +54,12 @@ from speclint.model.steps import (
     Exit,
     MatcherKind,
     Request,
+    Statement,
 )
 from speclint.model.suite import FileSummary, SuiteFault, SuiteRule, TestSummary
 from speclint.model.suite_setup import SuiteSetup
 from speclint.model.tests import Base, Decorator, Group, Test, TestFile
-from speclint.model.values import Call, Origin, Value
+from speclint.model.values import Call, Matcher, Origin, Promise, Value
 from speclint.model.verdicts import (
     Edit,
     Fail,
@@ -85,6 +86,7 @@ __all__ = [
     "Block",
     "BundledPage",
     "Call",
+    "Catch",
     "CodedCheck",
     "Comment",
     "Context",
@@ -117,6 +119,7 @@ __all__ = [
     "Kind",
     "Link",
     "Location",
+    "Matcher",
     "MatcherKind",
     "Member",
     "Mention",
@@ -130,6 +133,7 @@ __all__ = [
     "Parameters",
     "Pass",
     "ProductionCode",
+    "Promise",
     "RailsApp",
     "Related",
     "Request",
@@ -145,6 +149,7 @@ __all__ = [
     "Skill",
     "Source",
     "Span",
+    "Statement",
     "SuiteFault",
     "SuiteRule",
     "SuiteSetup",

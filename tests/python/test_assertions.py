@@ -96,7 +96,6 @@ def test_a_message_takes_no_steps(traced):
     "body",
     [
         "with pytest.raises(KeyError):\n        return weigh()\n    assert Press()",
-        "weigh() == 1  # must not raise",
         "with pytest.raises(OSError):\n        Press()\n        for x in weigh(): assert x == 1",
         "with pytest.raises(OSError):\n        next(it := weigh())\n        assert next(it) == 1",
         "with pytest.raises(KeyError):\n        (p := Press()).clear()\n        assert p[0] == 1",

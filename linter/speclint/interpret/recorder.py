@@ -1,14 +1,23 @@
-"""Records a test's steps while a reader walks its code. Control flow is alike in every language."""
+"""Records a test's steps while the interpreter walks its code."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Literal
 
-from speclint.model.context import Context, DeadReason, Frame, Guard, GuardKind
+from tree_sitter import Node
+
+from speclint.model.context import (
+    TEARDOWN_ORDER,
+    Context,
+    DeadReason,
+    Ending,
+    Frame,
+    Guard,
+    GuardKind,
+)
 from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_STEPS_PER_TEST
 from speclint.model.source import Extent, Span
 from speclint.model.steps import (
-    AnyStep,
     Assertion,
     Binding,
     BindingScope,
@@ -16,35 +25,33 @@ from speclint.model.steps import (
     Double,
     Exit,
     MatcherKind,
+    Statement,
 )
 from speclint.model.tests import Trace
-from speclint.model.values import Call, Callee, Origin, Value
-
-Ending = Literal["return", "next", "raise", "skip"]
-Run = Callable[[], Value | None]
-
-
-class Handler(NamedTuple):
-    at: Extent
-    run: Run
-    catches_assertions: bool
+from speclint.model.values import NO_KEYWORDS, Call, Callee, Matcher, Origin, Promise, Use, Value
+from speclint.model.verdicts import Fix
 
 
 class Recorder:
-    """Subclasses evaluate syntax. Whoever changes `context` puts it back."""
-
-    __slots__ = ("context", "ended", "first_order", "frames_entered", "trace")
+    """Whoever changes `context` puts it back."""
 
     def __init__(self, context: Context, start: Trace | None = None) -> None:
         self.context = context
-        self.trace = Trace(start)
+        self.trace = start.copy() if start else Trace()
         self.ended: Ending | None = None  # why the statements that follow are not reached
-        self.first_order = 0
+        self.statement: Statement | None = None  # the innermost one that is running
         self.frames_entered = 0
+
+    def execute(self, node: Node) -> Value | None:
+        """Runs a statement. Returns its value, in a language where it has one."""
+        raise NotImplementedError
+
+    def on_discard(self, statement: Statement, value: Value) -> None:
+        """Lets a language add what it knows of a value that a statement throws away."""
 
     @property
     def order(self) -> int:
-        return self.first_order + len(self.trace.steps)
+        return self.trace.first_order + len(self.trace.steps)
 
     def span(self, at: Extent) -> Span:
         return self.context.frame.source.span(at)
@@ -85,11 +92,67 @@ class Recorder:
         origin: Origin,
     ) -> Call:
         trace = self.trace
-        order = self.first_order + len(trace.steps)
+        order = trace.first_order + len(trace.steps)
         call = Call(origin, at, self.context, name, receiver, args, keywords, callee, order)
         trace.steps.append(call)
         trace.calls.append(call)
+        if trace.promises:
+            for part in (part for given in (*args, *keywords.values()) for part in given.parts()):
+                if isinstance(part, Promise) and part.use != "awaited":
+                    self.use(part, "escaped")
         return call
+
+    def matcher(
+        self,
+        at: Extent,
+        name: str,
+        receiver: Value | None = None,
+        args: tuple[Value, ...] = (),
+        keywords: Mapping[str, Value] = NO_KEYWORDS,
+    ) -> Matcher:
+        context, order = self.context, self.order
+        return Matcher("unknown", at, context, name, receiver, args, keywords, "framework", order)
+
+    def promise(self, at: Extent, result: Value, start: int) -> Promise:
+        """Returns what an async function gives, whose steps began at the order `start`."""
+        made = Promise(
+            result.origin,
+            at,
+            self.context,
+            "promise",
+            None,
+            (result,),
+            NO_KEYWORDS,
+            "framework",
+            start,
+        )
+        made.is_async, made.runs = True, range(start, self.order)
+        self.trace.promises += (made,)
+        return made
+
+    def awaited(self, value: Value) -> Value:
+        """Returns the result of awaiting a value."""
+        self.use(value, "awaited")
+        if isinstance(value, Call) and value.use == "awaited":
+            value.is_async = True
+        return value.args[0] if isinstance(value, Promise) else value
+
+    def use(self, value: Value, use: Use) -> None:
+        """Notes what becomes of a call's result. That of a hook is left alone: tests share it."""
+        if isinstance(value, Call) and value.context.frame.root is self.context.frame.root:
+            value.use = "awaited" if value.use == "awaited" else use
+
+    def discard(self, value: Value, node: Node) -> None:
+        """The running statement throws away what `node` gave, which counts if it computed it."""
+        frame = value.context.frame
+        if frame is self.context.frame:
+            is_computed = value.at == node
+        else:
+            is_computed = frame.kind == "helper" and frame.call_site == node
+        if is_computed and self.statement is not None:
+            self.statement.value = value
+            self.use(value, "discarded")
+            self.on_discard(self.statement, value)
 
     def assertion(
         self,
@@ -102,7 +165,7 @@ class Recorder:
         actual_at: Extent | None = None,
     ) -> Assertion:
         trace = self.trace
-        order = self.first_order + len(trace.steps)
+        order = trace.first_order + len(trace.steps)
         step = Assertion(
             at, self.context, order, kind, matcher, actual, expected, negated, actual_at
         )
@@ -112,7 +175,7 @@ class Recorder:
 
     def bind(self, at: Extent, name: str, value: Value, scope: BindingScope) -> Binding:
         trace = self.trace
-        step = Binding(at, self.context, self.first_order + len(trace.steps), name, value, scope)
+        step = Binding(at, self.context, trace.first_order + len(trace.steps), name, value, scope)
         trace.steps.append(step)
         trace.bindings.append(step)
         return step
@@ -125,150 +188,27 @@ class Recorder:
         self.trace.steps.append(check)
         self.trace.dead_checks.append(check)
 
+    def dead(
+        self, at: Extent, reason: DeadReason, value: Value | None, fix: Fix | None = None
+    ) -> DeadCheck:
+        """Records a check that is dead by a library's own rules, whatever else the test does."""
+        check = DeadCheck(at, self.context, self.order, reason, None, value, fix)
+        self.add_dead_check(check)
+        return check
+
     def exit(self, at: Extent, kind: Literal["skip", "raise"]) -> None:
         self.trace.steps.append(Exit(at, self.context, self.order, kind))
         self.ended = kind
 
-    def fork(self, arms: Sequence[tuple[Guard, Run | None]]) -> list[Value | None]:
-        """Runs each arm behind its guard. If only one goes on, what follows is behind it too."""
-        outer = self.context
-        guards = tuple(guard for guard, _ in arms)
-        results = []
-        survivors = []
-        ending = None
-        for guard, run in arms:
-            guard.arms = guards
-            self.guard(guard)
-            results.append(run() if run else None)
-            if self.ended is None:
-                survivors.append(self.context)
-            ending = self.ended or ending
-            self.ended, self.context = None, outer
-        if not survivors:
-            self.ended = ending
-        elif len(survivors) == 1 and ending in ("return", "next"):
-            self.context = survivors[0]
-        return results
-
-    def attempt(
-        self, at: Extent, body: Run, handlers: Sequence[Handler], otherwise: Run | None = None
-    ) -> list[Value | None]:
-        """A `try` with handlers. Checks whose failure a handler swallows become dead checks."""
-        source = self.context.frame.source
-        protected: list[Assertion] = []
-        swallowers: list[Extent] = []
-
-        def run_body() -> Value | None:
-            start = len(self.trace.assertions)
-            result = body()
-            protected.extend(self.trace.assertions[start:])
-            return otherwise() if otherwise and not self.ended else result
-
-        def run_handler(handler: Handler) -> Value | None:
-            start = len(self.trace.steps)
-            result = handler.run()
-            # A handler that asserts, raises or keeps the error has a purpose of its own.
-            reacts = any(
-                isinstance(s, Assertion | Exit | Binding) for s in self.trace.steps[start:]
-            )
-            if handler.catches_assertions and not reacts and self.ended != "next":
-                swallowers.append(handler.at)
-            return result
-
-        arms: list[tuple[Guard, Run | None]] = [(Guard("try", source, at), run_body)]
-        for handler in handlers:
-            arms.append((Guard("handler", source, handler.at), _bound(run_handler, handler)))
-        in_loop = self.is_behind("loop")
-        results = self.fork(arms)
-        if swallowers and not in_loop:  # in a loop, it is a retry
-            for assertion in protected:
-                self.kill(assertion, "swallowed", source.span(swallowers[0]).first_line())
-        return results
-
-    def kill(self, assertion: Assertion, reason: DeadReason, cause: Span | None) -> DeadCheck:
-        """Replaces an assertion that turned out to be dead."""
-        check = _dead(assertion, reason, cause, assertion.order, self.context.frame)
-        trace = self.trace
-        if assertion in trace.assertions:
-            trace.assertions.remove(assertion)
-            trace.steps[trace.steps.index(assertion)] = check
-            trace.dead_checks.append(check)
-        return check
-
-    def unreached(self, reason: DeadReason, cause: Span, run: Run) -> None:
-        """Reads code that never runs, only to report its first check."""
-        live, context, ended = self.trace, self.context, self.ended
-        self.trace, self.ended = Trace(), None
-        run()
-        checks = [one for one in self.trace.assertions if one.kind != "failure"]
-        self.trace, self.context, self.ended = live, context, ended
-        if checks:
-            self.add_dead_check(_dead(checks[0], reason, cause, self.order, context.frame))
-
-    def raising(self, statements: Sequence[tuple[Extent, Run]]) -> list[DeadCheck]:
-        """Runs a block that must raise, and kills the checks that follow its raising call.
-
-        The caller has set the `raises` guard, and knows that no assertion error is expected.
-        """
-        guards = self.context.guards
-        raiser: Extent | None = None
-        is_action = False
-        after: list[Assertion] = []
-        for at, run in statements:
-            start = len(self.trace.steps)
-            run()
-            steps = self.trace.steps[start:]
-            checks = [s for s in steps if isinstance(s, Assertion) and s.kind != "failure"]
-            calls = any(isinstance(s, Call) and s.callee in _MAY_RAISE for s in steps)
-            calls |= not is_action and raiser is not None and any(map(_asks_its_value, checks))
-            if self.ended == "raise" and not checks:
-                return []
-            if not checks and calls:
-                raiser, after = at, []
-                is_action = not (isinstance(last := steps[-1], Binding) and last.scope == "local")
-            elif at is statements[-1][0] and any(_may_be_the_raiser(c, steps) for c in checks):
-                after = []
-            elif raiser and (is_action or not calls):
-                # Behind an assignment, a check that makes a call may be what raises.
-                after += [c for c in checks if c.guards == guards and c.kind != "interaction"]
-            if self.ended:
-                break
-        cause = self.span(raiser).first_line() if raiser else None
-        return [self.kill(assertion, "after-raise", cause) for assertion in after]
-
-
-_MAY_RAISE = ("production", "unresolved", "framework")
-
-
-def _asks_its_value(check: Assertion) -> bool:
-    """Such a matcher calls a method, which may be what sets a lazy value to work."""
-    return check.kind in ("predicate", "presence") and bool(check.chain)
-
-
-def _may_be_the_raiser(check: Assertion, steps: Sequence[AnyStep]) -> bool:
-    """`assert shelf.take(3)` expects no value, so the call may be the one that is to raise."""
-    call = check.actual
-    if check.kind != "truthiness" or not isinstance(call, Call) or call not in steps:
-        return False
-    return call.callee == "production" and bool(call.args) and not call.name.endswith(("?", "]"))
-
-
-def _bound(function: Callable[[Handler], Value | None], handler: Handler) -> Run:
-    return lambda: function(handler)
-
-
-def _dead(
-    assertion: Assertion, reason: DeadReason, cause: Span | None, order: int, within: Frame
-) -> DeadCheck:
-    """A helper's check is sound for its other callers, so the fault is put at the call."""
-    at, context, home = assertion.at, assertion.context, within.span
-    while not home.contains(context.frame.source.span(at)):
-        frame = context.frame
-        if frame.caller is None or frame.call_site is None:
-            at, context = assertion.at, assertion.context
-            break
-        at, context = frame.call_site, frame.caller
-    return DeadCheck(at, context, order, reason, cause, assertion.actual)
+    def begin_teardown(self, runs_first: bool) -> None:
+        """Sends the steps that follow to the end of the test, before or after other such steps."""
+        setup = self.trace
+        if setup.first_order >= TEARDOWN_ORDER:
+            return
+        offset = len(setup.teardowns) * MAX_STEPS_PER_TEST
+        self.trace = Trace(2 * TEARDOWN_ORDER + (-offset if runs_first else offset))
+        others = setup.teardowns
+        setup.teardowns = (self.trace, *others) if runs_first else (*others, self.trace)
 
 
 def merged_origin(values: Sequence[Value]) -> Origin:

@@ -11,7 +11,16 @@ FrameKind = Literal[
     "body", "before", "after", "around", "let", "fixture", "helper", "matcher", "definition"
 ]
 Sharing = Literal["test", "group", "suite"]
-GuardKind = Literal["branch", "loop", "try", "handler", "raises", "action", "callback"]
+Phase = Literal["setup", "body", "teardown"]
+GuardKind = Literal["branch", "loop", "try", "handler", "finally", "raises", "action", "callback"]
+Ending = Literal["return", "next", "raise", "skip"]  # `next` is any jump out of a loop's body
+# How a check reports its failure, and so which handlers can catch it.
+Failure = Literal[
+    "assertion",  # the framework's assertion error
+    "runner",  # an error that passes ordinary handlers, as that of `pytest.fail` does
+    "error",  # an ordinary error, as from `raise_for_status`
+    "deferred",  # no error: the framework reports it after the test
+]
 DeadReason = Literal[
     "no-matcher",  # expect(x)
     "matcher-in-block",  # expect { x.to raise_error }
@@ -20,10 +29,15 @@ DeadReason = Literal[
     "after-return",
     "after-raise",  # after the raising call, inside `raises`
     "never-called",  # in a function that nothing calls
+    "never-awaited",  # in an async function whose result nothing awaits
     "swallowed",  # a handler catches the failure
     "unraised",  # an exception built and not raised
     "uncalled-mock",  # m.assert_called
 ]
+
+# Teardown that is written inside a setup hook is traced with the hook, before the body's steps are
+# counted, so it is numbered from here.
+TEARDOWN_ORDER = 10**9
 
 
 class Frame:
@@ -69,6 +83,12 @@ class Frame:
     def span(self) -> Span:
         return self.source.span(self.at)
 
+    def phase_at(self, order: int) -> Phase:
+        """Returns the part of the test in which this frame takes a step."""
+        if order >= TEARDOWN_ORDER or self.root.kind == "after":
+            return "teardown"
+        return "body" if self.root.kind == "body" else "setup"
+
     @property
     def call_span(self) -> Span | None:
         if self.caller is None or self.call_site is None:
@@ -90,13 +110,15 @@ class Guard:
       and no earlier arm was. The code after `return if x` is the other arm of that `if`.
     - `loop`: the body of a loop over `subject`.
     - `try`: the protected code and its `else`; `handler`: one of its rescue clauses.
+    - `finally`: a `finally` or `ensure` clause, which runs however its `try` ends.
     - `raises`: code that is expected to raise; `action`: any other block given to an assertion.
     - `callback`: a block or function handed to `subject`, which decides whether it runs.
 
     `arms` lists all arms of a condition or a `try` in order, an unwritten `else` included.
+    `ending` says how an arm always leaves, if it does. A `handler` or `raises` guard is a `Catch`.
     """
 
-    __slots__ = ("arms", "at", "kind", "negated", "source", "subject", "written")
+    __slots__ = ("arms", "at", "ending", "kind", "negated", "source", "subject", "written")
 
     def __init__(
         self,
@@ -114,10 +136,38 @@ class Guard:
         self.negated = negated
         self.written = written
         self.arms: tuple[Guard, ...] = ()
+        self.ending: Ending | None = None
 
     @property
     def span(self) -> Span:
         return self.source.span(self.at)
+
+
+class Catch(Guard):
+    """A handler, or the block of a check that expects an error."""
+
+    __slots__ = ("catches", "caught", "frame", "protects", "variable")
+
+    def __init__(
+        self,
+        kind: GuardKind,
+        frame: Frame,
+        at: Extent,
+        caught: tuple[str, ...],
+        catches: frozenset[Failure],
+        variable: str = "",
+    ) -> None:
+        super().__init__(kind, frame.source, at)
+        self.frame = frame
+        self.caught = caught  # the error types, without their modules; none for a bare handler
+        self.catches = catches  # the failures of checks that end here
+        self.variable = variable  # the name that a handler gives the error
+        self.protects = range(0)  # for a handler, the orders of the `try`'s steps before its `else`
+
+    @property
+    def reraises(self) -> bool:
+        """Whether a handler always ends in an error, the same or another."""
+        return self.ending == "raise"
 
 
 class Context:

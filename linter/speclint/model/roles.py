@@ -13,6 +13,9 @@ Role = Literal[
     "query",  # asks a database for rows
     "lookup",  # one item, by key or position
     "predicate",  # gives a boolean
+    "comparison",  # a predicate that only compares, and so has no effect
+    "output",  # prints or logs
+    "exit",  # ends the process
     "copy",  # a new object with the same content
     "parser",  # data from text
     "mutator",  # changes its receiver

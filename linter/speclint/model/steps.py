@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from speclint.model.context import Context, DeadReason, Written
+from speclint.model.context import Context, DeadReason, Ending, Failure, Phase, Written
 from speclint.model.source import Extent, Span
 from speclint.model.values import Call, Value
 from speclint.model.verdicts import Fix
@@ -28,13 +28,39 @@ MatcherKind = Literal[
 ]
 DoubleKind = Literal["stub", "expectation", "constant", "http"]
 BindingScope = Literal["local", "instance", "let", "fixture", "parameter", "shared", "global"]
+# Why a check that looks dead may be meant as it is.
+Doubt = Literal[
+    "may-raise",  # its own expression may be there to raise or to warn
+    "may-wait",  # a browser's predicate, which also waits for the page
+    "may-be-reported",  # the handler passes the failure on, or notes it for a later check
+    "may-be-setup",  # it is inside a helper that acts, and that is allowed to fail
+]
 
 
 @dataclass(slots=True, eq=False)
 class Step(Written):
     at: Extent
     context: Context
-    order: int  # grows in run order; up to the end of the body, its index in `Test.steps`
+    order: int  # grows in run order
+
+    @property
+    def phase(self) -> Phase:
+        return self.frame.phase_at(self.order)
+
+
+@dataclass(slots=True, eq=False)
+class Statement(Written):
+    """A statement that ran. Its steps have the orders from `start` up to, but not with, `end`."""
+
+    at: Extent
+    context: Context
+    parent: "Statement | None"  # the one that holds it, or that called its function
+    is_void: bool  # nothing takes its value, as is so for all but the last of a Ruby block
+    start: int
+    end: int = 0
+    ending: Ending | None = None  # how it always leaves its block, if it does
+    value: Value | None = None  # what it computed and threw away
+    has_effect: bool = False  # `value` looks like a check, but computing it is known to act
 
 
 @dataclass(slots=True, eq=False)
@@ -52,6 +78,7 @@ class Assertion(Step):
     message: Value | None = None  # shown on failure
     each: bool = False  # it holds for every item of `actual`, and so for an empty one
     alternative: bool = False  # one side of an `or`
+    failure: Failure = "assertion"
 
     @property
     def actual_span(self) -> Span:
@@ -67,6 +94,19 @@ class DeadCheck(Step):
     cause: Span | None = None  # the `return`, the raising call, the handler or the function
     value: Value | None = None
     fix: Fix | None = None
+    doubt: Doubt | None = None  # only in `Test.suspect_checks`
+    statement: Statement | None = None  # for a discarded value, or a check after the raising call
+
+
+@dataclass(slots=True, eq=False)
+class Unreached(Step):
+    """Code that never runs, with the steps that it would take."""
+
+    reason: DeadReason
+    cause: Span
+    assertions: list[Assertion]
+    calls: list[Call]
+    function: Value | None = None  # the uncalled function, if it takes no arguments
 
 
 @dataclass(slots=True, eq=False)
@@ -102,6 +142,7 @@ class Binding(Step):
     value: Value
     scope: BindingScope
     read: bool = False  # kept for locals and parameters only
+    manager: Value | None = None  # `m`, for the `x` of `with m as x`
 
 
 @dataclass(slots=True, eq=False)

@@ -7,8 +7,17 @@ from typing import Any, Literal, NamedTuple
 from speclint.model.context import Frame
 from speclint.model.document import Document
 from speclint.model.source import Comment, Span
-from speclint.model.steps import AnyStep, Assertion, Binding, DeadCheck, Double, Request
-from speclint.model.values import Call, Value
+from speclint.model.steps import (
+    AnyStep,
+    Assertion,
+    Binding,
+    DeadCheck,
+    Double,
+    Request,
+    Statement,
+    Unreached,
+)
+from speclint.model.values import Call, Promise, Value
 from speclint.model.verdicts import Related
 from speclint.model.vocabulary import Vocabulary
 
@@ -58,19 +67,27 @@ class Group:
 class Trace:
     """The steps of one test in run order, and the same steps sorted by kind."""
 
-    __slots__ = (
-        "assertions", "bindings", "calls", "dead_checks", "doubles", "frames", "requests", "steps",
-    )  # fmt: skip
+    def __init__(self, first_order: int = 0) -> None:
+        self.first_order = first_order
+        self.steps: list[AnyStep] = []
+        self.assertions: list[Assertion] = []
+        self.dead_checks: list[DeadCheck] = []
+        self.doubles: list[Double] = []
+        self.requests: list[Request] = []
+        self.calls: list[Call] = []
+        self.bindings: list[Binding] = []
+        self.frames: list[Frame] = []
+        self.statements: list[Statement] = []
+        self.suspect_checks: tuple[DeadCheck, ...] = ()
+        self.unreached: tuple[Unreached, ...] = ()
+        self.promises: tuple[Promise, ...] = ()
+        self.teardowns: tuple[Trace, ...] = ()  # traced with the setup, and added at the end
 
-    def __init__(self, start: "Trace | None" = None) -> None:
-        self.steps: list[AnyStep] = [*start.steps] if start else []
-        self.assertions: list[Assertion] = [*start.assertions] if start else []
-        self.dead_checks: list[DeadCheck] = [*start.dead_checks] if start else []
-        self.doubles: list[Double] = [*start.doubles] if start else []
-        self.requests: list[Request] = [*start.requests] if start else []
-        self.calls: list[Call] = [*start.calls] if start else []
-        self.bindings: list[Binding] = [*start.bindings] if start else []
-        self.frames: list[Frame] = [*start.frames] if start else []
+    def copy(self) -> "Trace":
+        copy = Trace(self.first_order)
+        copy.extend(self)
+        copy.teardowns = self.teardowns
+        return copy
 
     def extend(self, other: "Trace") -> None:
         self.steps += other.steps
@@ -81,6 +98,9 @@ class Trace:
         self.calls += other.calls
         self.bindings += other.bindings
         self.frames += other.frames
+        self.statements += other.statements
+        self.unreached += other.unreached
+        self.promises += other.promises
 
 
 @dataclass(slots=True, eq=False)
@@ -137,6 +157,16 @@ class Test:
     @property
     def dead_checks(self) -> Sequence[DeadCheck]:
         return (self._trace or self.trace).dead_checks
+
+    @property
+    def suspect_checks(self) -> Sequence[DeadCheck]:
+        """Checks that look dead but may be meant so, each with its `doubt`. They are no steps."""
+        return self.trace.suspect_checks
+
+    @property
+    def statements(self) -> Sequence[Statement]:
+        """Each statement that runs, in the order in which they start."""
+        return self.trace.statements
 
     @property
     def doubles(self) -> Sequence[Double]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal
 
-from speclint.model.context import Context, Written
+from speclint.model.context import Context, Phase, Written
 from speclint.model.source import Extent
 
 if TYPE_CHECKING:
@@ -38,6 +38,15 @@ Form = Literal[
 ]
 # Who receives a call. `unresolved` is a bare name with no visible definition: it may assert.
 Callee = Literal["production", "builtin", "framework", "double", "unresolved"]
+# What the test code does with a call's result.
+Use = Literal[
+    "used",  # in none of the ways below
+    "awaited",
+    "returned",
+    "escaped",  # handed to other code, which may await it; recorded for async calls only
+    "entered",  # as the context manager of a `with`
+    "discarded",
+]
 
 NO_KEYWORDS: Mapping[str, "Value"] = MappingProxyType({})
 
@@ -117,7 +126,7 @@ class Call(Value):
     `os.path`, and import aliases are undone. Assigning to a member is the call `name=` or `[]=`.
     """
 
-    __slots__ = ("block", "callee", "order", "stub")
+    __slots__ = ("block", "callee", "is_async", "order", "stub", "use")
 
     def __init__(
         self,
@@ -141,6 +150,25 @@ class Call(Value):
         self.args = args
         self.keywords = keywords
         self.callee = callee
-        self.order = order  # as in `Step`; -1 for a matcher, which is no step
+        self.order = order  # as in `Step`
         self.block: Value | None = None
         self.stub: Double | None = None  # the test's own stub, which answers this call
+        self.use: Use = "used"
+        self.is_async = False  # it is known to give a coroutine or a promise
+
+    @property
+    def phase(self) -> Phase:
+        return self.frame.phase_at(self.order)
+
+
+class Matcher(Call):
+    """A call that only builds a check or a stub: `eq(1)`, `.once`, `patch(...)`. It is no step."""
+
+    __slots__ = ()
+
+
+class Promise(Call):
+    """What an async function of the test code returns, with its result in `args`. It is no step."""
+
+    __slots__ = ("runs",)
+    runs: range  # the orders of the function's steps

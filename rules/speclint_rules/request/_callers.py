@@ -41,7 +41,7 @@ def caller_of(example: Example, request: Request) -> Caller:
     helper = None
     names = (frame.name for frame in test.trace.frames if frame.kind == "helper")
     has_helper = any(signs_in(test, name) or signs_out(test, name) for name in names)
-    for step in test.steps[: request.call.order]:
+    for step in (step for step in test.steps if step.order < request.call.order):
         frame = step.context.frame
         around = sign_in_around(test, step) if frame.caller and has_helper else None
         if around:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from speclint import Binding, Call, Default, Factory, Span, Value
+from speclint import Binding, Call, Default, Factory, Matcher, Span, Value
 from speclint_rules.request._example import Example
 from speclint_rules.request._records import factory_call, factory_of
 
@@ -81,7 +81,7 @@ class Literals:
         given, seen = [], set()
         while pending:
             value, key = pending.pop()
-            if value in seen or (isinstance(value, Call) and value.order >= 0):
+            if value in seen or (isinstance(value, Call) and not isinstance(value, Matcher)):
                 continue
             seen.add(value)
             if value.form == "literal":

@@ -44,6 +44,10 @@ _WORDINGS: dict[DeadReason, _Wording] = {
         "Make the test reach the function, or move the check into the test",
         "defined here",
     ),
+    "never-awaited": _Wording(
+        "Nothing awaits this call, so the checks in it cannot fail the test",
+        "Await it",
+    ),
     "swallowed": _Wording(
         "If this check fails, the failure is caught and dropped",
         "Catch only the error that you expect, or move the check out of the protected code",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from speclint import Assertion, Binding, Call, DeadCheck, Exit, Test, Value
+from speclint import Assertion, Binding, DeadCheck, Exit, Matcher, Test, Value
 from speclint_rules.smell._lineage import is_constructor
 
 NOT_RAISING = (
@@ -109,7 +109,7 @@ def is_scratch(unread: Sequence[Binding]) -> bool:
 
 
 def is_loose_matcher(value: Value) -> bool:
-    return isinstance(value, Call) and value.order < 0
+    return isinstance(value, Matcher)
 
 
 def is_a_sample(test: Test) -> bool:

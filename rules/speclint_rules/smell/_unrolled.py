@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from speclint import AnyStep, Assertion, Binding, Call, Double, Request, Test, Value
+from speclint import AnyStep, Assertion, Binding, Call, Double, Matcher, Request, Test, Value
 
 from ._steps import body_of
 
@@ -100,7 +100,7 @@ def _value(value: Value | None, numbers: dict[Value, int]) -> object:
     if value.form in ("call", "double", "list", "mapping"):
         numbers[value] = len(numbers)
     block = value.block if isinstance(value, Call) else None
-    if isinstance(value, Call) and block is not None and value.order >= 0:
+    if isinstance(value, Call) and block is not None and not isinstance(value, Matcher):
         raise _LossyError  # the steps do not show where the block ends
     made_from = [_value(part, numbers) for part in (value.receiver, block, *value.args)]
     keywords = [(key, _value(part, numbers)) for key, part in value.keywords.items()]

@@ -123,6 +123,8 @@ class RottenGreen(Rule):
             dead = [check for check in dead if not _is_run_for_its_effects(test, check)]
         if dead:
             yield from map(explain, {check.span: check for check in dead}.values())
+        elif suspect := next((c for c in test.suspect_checks if c.in_body), None):
+            yield Unsure("Was this meant as a check that can fail?", explain(suspect))
         elif test.empty and not _hooks_check(test):
             fault = Fail(test.header, "This test is empty", "Write it, or mark it as pending")
             purpose = why_empty(test)
@@ -175,7 +177,7 @@ def _is_run_for_its_effects(test: Test, dead: DeadCheck) -> bool:
     checks = [check for check in test.assertions if _is_for(test, check)]
     if not checks:
         return says_not_raising(test)
-    is_action = isinstance(dead.value, Call) and checks[0].order > dead.value.order >= 0
+    is_action = isinstance(dead.value, Call) and checks[0].order > dead.value.order
     return is_action and is_smoke_test(test)
 
 

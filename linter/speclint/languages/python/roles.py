@@ -13,8 +13,11 @@ ROLES = RoleTable(
         "collection": "keys values items split splitlines findall finditer glob rglob iterdir",
         "query": "all filter filter_by exclude order_by query where values_list",
         "lookup": "[] get first last",
-        "predicate": """startswith endswith exists is_* has_* isdigit isalpha isalnum isupper
+        "predicate": """startswith endswith exists is_* has_* can_* isdigit isalpha isalnum isupper
             islower isspace issubset issuperset isdisjoint""",
+        "comparison": """startswith endswith allclose isclose array_equal array_equiv equals
+            issubset issuperset isdisjoint approx""",
+        "output": "debug info warn warning error exception critical log print_exc print_exception",
         "copy": "copy model_copy",
         "parser": "json",
         "mutator": f"""{_ADDERS} pop popitem popleft remove discard clear sort reverse
@@ -29,7 +32,10 @@ ROLES = RoleTable(
         "filter": "filter",
         "collection": f"{_CONVERTERS} map filter range",
         "lookup": "next",
-        "predicate": "isinstance issubclass hasattr callable bool all any",
+        "predicate": "isinstance issubclass hasattr callable bool all any is_* has_* can_*",
+        "comparison": "isinstance issubclass callable",
+        "output": "print pprint",
+        "exit": "exit _exit quit",
         "copy": "copy deepcopy",
         "parser": "loads load safe_load",
         "setter": "setattr",

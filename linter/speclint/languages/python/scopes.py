@@ -111,6 +111,14 @@ class Function(Value):
     def parameters(self) -> list[Parameter]:
         return self.scope.module.parameters(self.node)
 
+    @property
+    def is_coroutine(self) -> bool:
+        """Whether calling it surely gives a coroutine. A decorator may run it instead."""
+        if not self.scope.module.data.startswith(b"async", self.node.start_byte):
+            return False
+        names = set(map(last_name, self.decorators))
+        return names <= {"staticmethod", "classmethod"} and b"yield" not in self.code
+
     def is_decorated(self, *names: str) -> bool:
         return any(last_name(decorator) in names for decorator in self.decorators)
 

@@ -8,12 +8,10 @@ from tree_sitter import Node
 from speclint.interpret.recorder import Recorder, merged_origin
 from speclint.languages.python.scopes import Class, Function, Instance, Scope
 from speclint.languages.python.syntax import grammar as g
-from speclint.model.context import Context, DeadReason, Guard, GuardKind
+from speclint.model.context import Context, Guard, GuardKind
 from speclint.model.source import Extent
-from speclint.model.steps import DeadCheck, Double
-from speclint.model.tests import Trace
+from speclint.model.steps import Double
 from speclint.model.values import Call, Value
-from speclint.model.verdicts import Fix
 
 Evaluator = Callable[["Tracer", Node], Value]
 Executor = Callable[["Tracer", Node], None]
@@ -72,12 +70,6 @@ def settles(settler: Settler) -> Settler:
 
 
 class Tracer(Recorder):
-    __slots__ = (
-        "asserting", "attributes", "changes", "data", "deferred", "exits", "fakes", "followed",
-        "has_doubles", "has_routes", "nested", "on_yield", "parameter", "replacements", "returns",
-        "running", "scope", "stubs", "test_class", "touched",
-    )  # fmt: skip
-
     def __init__(self, context: Context, scope: Scope, start: "Tracer | None" = None) -> None:
         super().__init__(context, start.trace if start else None)
         self.scope = scope
@@ -93,7 +85,6 @@ class Tracer(Recorder):
         self.asserting = scope.module.project.vocabulary["python-assertions"]
         self.followed: dict[int, int] = start.followed.copy() if start else {}  # times, by node id
         self.fakes: list[Instance] = start.fakes[:] if start else []
-        self.exits: list[Trace] = start.exits[:] if start else []  # what follows fixtures' yields
         self.touched: list[Value] = []  # the lists, mocks and functions that expressions have read
         self.nested: list[Function] = []  # defined by the function that is running
         self.running: list[int] = []
@@ -149,13 +140,6 @@ class Tracer(Recorder):
 
     def words(self, key: str) -> frozenset[str]:
         return self.scope.module.project.vocabulary[key]
-
-    def dead(
-        self, at: Extent, reason: DeadReason, value: Value, fix: Fix | None = None
-    ) -> DeadCheck:
-        check = DeadCheck(at, self.context, self.order, reason, None, value, fix)
-        self.add_dead_check(check)
-        return check
 
     def mutate(self, call: Call) -> None:
         """A collection of the test's own is now as this call on it has left it."""

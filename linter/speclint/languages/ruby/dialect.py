@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from speclint.interpret.control_flow import read_unreached
 from speclint.languages.ruby.libraries import doubles, expectations, minitest, requests
-from speclint.languages.ruby.libraries.discards import discard
+from speclint.languages.ruby.libraries.discards import on_discard
 from speclint.languages.ruby.runner import lets
 from speclint.languages.ruby.runner.outline import Code
 from speclint.languages.ruby.runner.outliner import HOOK_METHODS
@@ -58,7 +59,7 @@ def dialect_for(vocabulary: Vocabulary) -> Dialect:
     handlers: dict[int, Handler] = dict.fromkeys(nodes.ALL, _other)
     for module in (literals, variables, control_flow, calls):
         handlers |= {nodes.kind(name): handler for name, handler in module.HANDLERS.items()}
-    return Dialect(handlers, control_flow.statements, bare, vocabulary)
+    return Dialect(handlers, control_flow.statements, on_discard, bare, vocabulary)
 
 
 def _other(t: Tracer, node: Node) -> Value:
@@ -88,7 +89,9 @@ def _local_method(t: Tracer, node: Node) -> Value:
         return t.call(node, "def", None, (defined,), NO_KEYWORDS, callee, "unknown")
     t.visible = {**t.visible, name: member}
     if t.context.frame.span.text.count(name) == 1 and t.scope.find(name) is None:
-        t.unreached("never-called", t.span(node).first_line(), lambda: t.run_member(member, node))
+        read_unreached(
+            t, "never-called", t.span(node).first_line(), lambda: t.run_member(member, node)
+        )
     return t.nothing
 
 
@@ -145,11 +148,7 @@ def _send(t: Tracer, node: Node, name: str, given: Given, block: Node | None) ->
 def _run_block(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     args, keywords, closure = arguments(t, given, block)
     if isinstance(closure, Closure):
-        result = t.run_block(closure, args, keywords=keywords, call_site=node)
-        if block is None:
-            return result
-        discard(t, result, t.last_statement or node)
-        return t.nothing
+        return t.run_block(closure, args, None, keywords, block is not None, node)
     return calls.record(t, node, name, None, args, keywords, closure, "unresolved", "unknown")
 
 
@@ -160,7 +159,7 @@ def _block_given(t: Tracer, node: Node, name: str, given: Given, block: Node | N
 def _loop(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     if block is not None:
         guard = Guard("loop", t.file.source, node, t.unknown(node, "while"))
-        t.run_block(Closure(t, block, "block"), (), guard)
+        t.run_block(Closure(t, block, "block"), (), guard, is_void=True)
     return t.unknown(node)
 
 

@@ -18,6 +18,9 @@ ROLES = RoleTable(
         "query": "all where order pluck find find_by find_each includes joins unscoped",
         "lookup": "[] fetch dig first last",
         "predicate": "*?",
+        "comparison": """include? eql? equal? is_a? kind_of? instance_of? match? key? has_key?
+            start_with? end_with? respond_to? between?""",
+        "output": "puts print debug info warn error fatal",
         "copy": "dup clone deep_dup",
         "parser": "parsed_body",
         "mutator": f"""{_ADDERS} update pop shift delete delete_at delete_if clear replace sort!
@@ -28,5 +31,12 @@ ROLES = RoleTable(
         "reflection": """send __send__ instance_variable_get instance_variable_set
             class_variable_get class_variable_set""",
     },
-    functions={"view": "Array", "collection": "Array", "parser": "parse load safe_load"},
+    functions={
+        "view": "Array",
+        "collection": "Array",
+        "predicate": "*?",
+        "parser": "parse load safe_load",
+        "output": "puts print p pp warn",
+        "exit": "exit exit!",
+    },
 )

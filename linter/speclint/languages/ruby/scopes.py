@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from speclint.languages.ruby.runner.outline import Code, File, Matcher, Outline
+from speclint.languages.ruby.runner.outline import Code, CustomMatcher, File, Outline
 from speclint.languages.ruby.runner.outliner import outline_macro
 from speclint.languages.ruby.runner.support_code import Library
 from speclint.model.source import Extent
@@ -160,7 +160,7 @@ class Suite:
     def path(self) -> str:
         return self.file.source.path
 
-    def matcher(self, name: str) -> Matcher | None:
+    def matcher(self, name: str) -> CustomMatcher | None:
         if name in self.file.matchers or name not in self.library.declared:
             return self.file.matchers.get(name)
         return self.library.matcher(name)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
@@ -14,38 +14,39 @@ from speclint.model.context import Context, Frame, Guard
 from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_HELPER_DEPTH, MAX_NESTING
 from speclint.model.source import Extent
-from speclint.model.steps import Assertion, Binding, Double
-from speclint.model.tests import Trace
-from speclint.model.values import NO_KEYWORDS, Call, Value
+from speclint.model.steps import Assertion, Binding, Double, Statement
+from speclint.model.values import NO_KEYWORDS, Value
 from speclint.model.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from speclint.languages.ruby.runner.hooks import Snapshot
 
-_TAIL_ORDER = 1 << 20
 _NO_VARIABLES = Env(None)
 _ASSIGNED = re.compile(r"(?<![\w.])(@?\w+) *(?:\|\||&&|[-+*])?=(?![=~>])")
 
 Handler = Callable[["Tracer", Node], Value]
 BareHandler = Callable[["Tracer", Node, str, Sequence[Node], Node | None], Value]
-Statements = Callable[["Tracer", Sequence[Node]], Value]
+Statements = Callable[["Tracer", Sequence[Node], bool], Value]
+OnDiscard = Callable[["Tracer", Statement, Value], None]
 Keywords = Mapping[str, Value]
 
 
 class Dialect:
     """How each kind of node, and each call that the vocabulary knows, is evaluated."""
 
-    __slots__ = ("bare", "handlers", "statements", "vocabulary")
+    __slots__ = ("bare", "handlers", "on_discard", "statements", "vocabulary")
 
     def __init__(
         self,
         handlers: Mapping[int, Handler],
         statements: Statements,
+        on_discard: OnDiscard,
         bare: Mapping[str, BareHandler],
         vocabulary: Vocabulary,
     ) -> None:
         self.handlers = handlers
         self.statements = statements
+        self.on_discard = on_discard
         self.bare = bare
         self.vocabulary = vocabulary
 
@@ -76,23 +77,7 @@ class Target(Value):
         self.asserted_inside = False
 
 
-class Discard(NamedTuple):
-    """A result that was thrown away. Whether that is a fault depends on the rest of the test."""
-
-    value: Value
-    node: Node
-    context: Context
-    order: int
-
-
 class Tracer(Recorder):
-    __slots__ = (
-        "active", "bare", "changed", "chars", "dialect", "discards", "env", "file", "handlers",
-        "instance_variables", "last_statement", "lets", "lookups", "minitest", "nothing",
-        "open_targets", "outer_writes", "refinable", "scope", "stubs", "support_names", "tail",
-        "unrun", "used_described", "visible",
-    )  # fmt: skip
-
     def __init__(self, dialect: Dialect, scope: Scope, context: Context, start: "Snapshot") -> None:
         super().__init__(context, start.trace)
         self.dialect = dialect
@@ -112,36 +97,27 @@ class Tracer(Recorder):
         self.outer_writes = start.outer_writes.copy()
         self.changed = start.changed.copy()
         self.stubs = start.stubs.copy()
-        self.tail = start.tail  # steps that follow the body
         self.lookups: dict[str, Member | None] = {}  # what a snapshot depends on
         self.used_described = False
         self.active: list[Closure] = []
-        self.last_statement: Node | None = None  # of the sequence that has just ended
         self.open_targets: list[Target] = []
         self.refinable: dict[Value, list[Double | Assertion]] = {}
         self.unrun: list[Closure] = []
-        self.discards: list[Discard] = []
 
     def evaluate(self, node: Node) -> Value:
         return self.handlers[node.kind_id](self, node)
 
-    def start_tail(self) -> None:
-        """From here on, a hook that runs before the test is recording what comes after it."""
-        self.tail = self.trace = Trace(self.tail)
-        self.first_order = _TAIL_ORDER
+    execute = evaluate
+
+    def on_discard(self, statement: Statement, value: Value) -> None:
+        self.dialect.on_discard(self, statement, value)
+
+    def is_void(self, node: Node) -> bool:
+        """Returns whether a node is a statement whose value nothing takes."""
+        return self.statement is not None and self.statement.is_void and self.statement.at == node
 
     def text(self, node: Node) -> str:
         return self.chars[node.start_byte : node.end_byte]
-
-    def matcher(
-        self,
-        at: Extent,
-        name: str,
-        receiver: Value | None,
-        args: tuple[Value, ...],
-        keywords: Keywords,
-    ) -> Call:
-        return Call("unknown", at, self.context, name, receiver, args, keywords, "framework", -1)
 
     def mapping(self, at: Extent, keywords: Keywords) -> Value:
         """Keyword arguments, as the hash that they stand for."""
@@ -157,7 +133,7 @@ class Tracer(Recorder):
         args: Sequence[Value] = (),
         guard: Guard | None = None,
         keywords: Keywords = NO_KEYWORDS,
-        statements: Statements | None = None,
+        is_void: bool = False,
         call_site: Extent | None = None,
     ) -> Value:
         if closure in self.active:
@@ -178,7 +154,7 @@ class Tracer(Recorder):
             self.unrun.remove(closure)
         env = Env(closure.env, closure.env.block, closure.env.method)
         parts = nodes.block_parts(closure.node)
-        result = self.run(closure.node, parts, closure.file, env, args, keywords, statements)
+        result = self.run(closure.node, parts, closure.file, env, args, keywords, is_void)
         if self.ended and (guard or env.returned or closure.name == "lambda"):
             self.ended = None
         self.active.pop()
@@ -223,7 +199,7 @@ class Tracer(Recorder):
         env: Env,
         args: Sequence[Value] = (),
         keywords: Keywords = NO_KEYWORDS,
-        statements: Statements | None = None,
+        is_void: bool = False,
     ) -> Value:
         outer_env, outer_file = self.env, self.file
         self.env = env
@@ -235,7 +211,7 @@ class Tracer(Recorder):
         elif args:
             for name, value in (("it", args[0]), ("_1", args[0]), ("_2", args[-1])):
                 self.name_parameter(node, name, value)
-        result = (statements or self.dialect.statements)(self, body) if body else self.nil(node)
+        result = self.dialect.statements(self, body, is_void) if body else self.nil(node)
         if env.returned:
             self.ended = self.ended and "return"  # whatever ended the last path, others go on
             options = (*env.returned, result) if not self.ended else env.returned

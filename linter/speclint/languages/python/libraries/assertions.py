@@ -13,6 +13,7 @@ from speclint.languages.python.syntax.literals import pattern
 from speclint.languages.python.tracer import EVALUATORS, Tracer, executes
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, MatcherKind
+from speclint.model.tests import Trace
 from speclint.model.values import Call, Value
 
 _COMPARISONS: dict[str, tuple[MatcherKind, bool]] = {
@@ -71,7 +72,7 @@ def _message(t: Tracer, node: Node) -> Value:
     """It is evaluated only on failure, so its calls are no steps of the test."""
     if node.kind_id == g.STRING and b"(" not in t.code(node):
         return t.evaluate(node)
-    trace, t.trace = t.trace, type(t.trace)()
+    trace, t.trace = t.trace, Trace()
     message = t.evaluate(node)
     t.trace, t.ended = trace, None
     return message

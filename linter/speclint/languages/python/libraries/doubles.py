@@ -4,7 +4,7 @@ from speclint.languages.python.scopes import Class, Function, Instance, Referenc
 from speclint.languages.python.tracer import Keywords, StubKey, Tracer
 from speclint.model.source import Extent
 from speclint.model.steps import Double, DoubleKind
-from speclint.model.values import NO_KEYWORDS, Call, Origin, Value
+from speclint.model.values import NO_KEYWORDS, Call, Matcher, Origin, Value
 
 MAKERS = frozenset(
     """Mock MagicMock AsyncMock NonCallableMock NonCallableMagicMock PropertyMock ThreadingMock
@@ -24,7 +24,7 @@ _SETTINGS |= {"new", "new_callable", "wraps", "target", "attribute", "raising", 
 _LONGEST_CHAIN = 16
 
 
-class Patcher(Call):
+class Patcher(Matcher):
     """What `patch(...)` returns. It replaces nothing until it is started."""
 
     __slots__ = ()

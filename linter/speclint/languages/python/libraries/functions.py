@@ -77,7 +77,7 @@ def special(
             warn_as_error(t, node, name)
     elif prefix == "subprocess" and "check" in keywords and keywords["check"].literal is True:
         call = library_call(t, node, owner, name, args, keywords, "builtin")
-        t.assertion(node, "other", "check", call)
+        t.assertion(node, "other", "check", call).failure = "error"
         return call
     elif prefix == "re" and name == "compile" and len(args) == 1 and args[0].string is not None:
         return pattern(args[0])
@@ -101,11 +101,12 @@ def _outcome(
     if name == "fail":
         failure = t.assertion(node, "failure", "pytest.fail" if is_pytest else name, None)
         failure.message = args[0] if args else next(iter(keywords.values()), None)
+        failure.failure = "runner" if is_pytest else "assertion"
         t.ended = "raise"
     elif name == "skipTest" or (is_pytest and name in ("skip", "xfail", "exit")):
         t.exit(node, "skip")
     elif is_pytest and name in _EXPECTATIONS:
-        call = Call("unknown", node, t.context, name, owner, args, keywords, "framework", -1)
+        call = t.matcher(node, name, owner, args, keywords)
         return expect(t, call, _EXPECTATIONS[name])
     else:
         return None
@@ -120,7 +121,9 @@ def _mock(
     if name in ("patch", "spy") or (name in _PATCHES and owner.name.endswith("patch")):
         if _library_name(owner).startswith(("requests_mock", "respx_mock", "httpx_mock")):
             return None
-        patcher = Patcher("unknown", node, t.context, name, owner, args, keywords, "framework", -1)
+        patcher = Patcher(
+            "unknown", node, t.context, name, owner, args, keywords, "framework", t.order
+        )
         return start(t, patcher) if isinstance(owner.root, Fixture) else patcher
     return None
 

@@ -96,7 +96,7 @@ def assert_with(
     keywords: Keywords,
 ) -> Value:
     """Records the check that a call makes, and gives what the call returns."""
-    matcher = Call("unknown", node, t.context, name, receiver, args, keywords, "framework", -1)
+    matcher = t.matcher(node, name, receiver, args, keywords)
     key = _OLD_NAMES.get(name, name).lower().replace("_", "").removeprefix("assert")
     if receiver is not None and MOCK_ASSERTION.fullmatch(name):
         made = [
@@ -163,4 +163,6 @@ def _other(t: Tracer, node: Node, matcher: Call) -> Assertion:
         given = (receiver.args[0], *given)
     elif receiver is not None and receiver.form in ("call", "attribute", "element"):
         given = (receiver, *given)
-    return t.assertion(node, "other", matcher.name, given[0] if given else None, given[1:])
+    made = t.assertion(node, "other", matcher.name, given[0] if given else None, given[1:])
+    made.failure = "assertion" if "assert" in matcher.name else "error"
+    return made

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from speclint.interpret.dead_checks.marking import dead_assertion, mark
 from speclint.languages.python.scopes import Function
 from speclint.languages.python.tracer import Tracer
 from speclint.model.values import Value
@@ -27,7 +28,8 @@ def kill_unrequested_routes(t: Tracer, test: Node) -> None:
             unrequested[view] = _is_never_requested(t, test, route, view)
         # A view that only fails is there to show that it is not reached.
         if unrequested[view] and assertion.kind != "failure":
-            t.kill(assertion, "never-called", view.span.first_line())
+            cause = view.span.first_line()
+            mark(t.trace, dead_assertion(assertion, "never-called", cause, t.context.frame))
 
 
 def _is_never_requested(t: Tracer, test: Node, route: Value, view: Function) -> bool:

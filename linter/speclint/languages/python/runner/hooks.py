@@ -17,8 +17,7 @@ from speclint.languages.python.scopes import Class, Fixture, Function, Scope, Te
 from speclint.languages.python.syntax.functions import is_readable, run_body
 from speclint.languages.python.tracer import Tracer, is_mutable
 from speclint.model.context import Context, Frame, FrameKind, Sharing
-from speclint.model.limits import MAX_HELPER_DEPTH, MAX_STEPS_PER_TEST
-from speclint.model.tests import Trace
+from speclint.model.limits import MAX_HELPER_DEPTH
 from speclint.model.values import NO_KEYWORDS, Value
 
 _MODULE_HOOKS = "setUpModule setup_module", "tearDownModule teardown_module"
@@ -218,11 +217,12 @@ def _run(t: Tracer, frame: Frame, function: Function, given: Mapping[str, Value]
         own = function.bound if index == 0 else None
         t.scope.names[one.name] = given.get(one.name) or own or t.unknown(one.node, one.name)
     yielded: list[tuple[Value, Tracer]] = []
+    setup = t.trace
 
     def on_yield(value: Value) -> None:
         if not yielded:
             yielded.append((value, Tracer(t.context, t.scope, t)))
-            t.trace, t.first_order = Trace(), MAX_STEPS_PER_TEST * (1000 - len(t.exits))
+            t.begin_teardown(runs_first=True)
             for held in t.scope.names.values():
                 if held.form == "double" or is_mutable(held):
                     t.change(held)
@@ -231,7 +231,6 @@ def _run(t: Tracer, frame: Frame, function: Function, given: Mapping[str, Value]
     t.ended = None
     if yielded:
         result, paused = yielded[0]
-        t.exits.append(t.trace)
-        t.trace, t.first_order = paused.trace, 0
+        t.trace = setup
         t.stubs, t.changes, t.attributes = paused.stubs, paused.changes, paused.attributes
     return result

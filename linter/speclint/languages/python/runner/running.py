@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from speclint.interpret.dead_checks import mark_dead_checks
+from speclint.languages.python.libraries.dead_checks import add_fixes
 from speclint.languages.python.libraries.doubles import Patcher, start
 from speclint.languages.python.libraries.expectations import warn_as_error
 from speclint.languages.python.libraries.routes import kill_unrequested_routes
@@ -24,7 +26,6 @@ from speclint.model.values import NO_KEYWORDS, Call, Value
 
 # Decorators that supply a test's arguments themselves.
 _GENERATORS = frozenset({"given", "expand", "parameterized", "data"})
-_HARMLESS_WORDS = ("skip", "settings", "require", "tag")
 
 
 class Case(NamedTuple):
@@ -101,8 +102,9 @@ def _finish(t: Tracer, body: Context, around: Surroundings, unseen: list[Value])
         kill_unrequested_routes(t, t.scope.node)
     for hook in around.after:
         run_hook(t, hook)
-    for teardown in reversed(t.exits):
+    for teardown in t.trace.teardowns:
         t.trace.extend(teardown)
+    add_fixes(mark_dead_checks(t.trace))
     if unseen and not t.has_own_checks():
         t.context = body
         for value in unseen:
@@ -152,6 +154,4 @@ def _may_assert(mark: Mark) -> bool:
     maker = mark.maker
     if isinstance(maker, Reference | Call) and maker.callee in ("framework", "builtin"):
         return False
-    if isinstance(maker, Function):
-        return MAY_ASSERT.search(maker.code) is not None
-    return not any(word in mark.name.lower() for word in _HARMLESS_WORDS)
+    return not isinstance(maker, Function) or MAY_ASSERT.search(maker.code) is not None

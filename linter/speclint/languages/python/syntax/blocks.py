@@ -1,23 +1,23 @@
 """The `with` statement."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
+from speclint.interpret.control_flow import attempt
 from speclint.languages.python.libraries.doubles import Patcher, start
-from speclint.languages.python.libraries.expectations import Expectation, run_raising, under
+from speclint.languages.python.libraries.expectations import Expectation, under
 from speclint.languages.python.scopes import Function, Instance, dotted
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import may_assert
-from speclint.languages.python.syntax.control_flow import CATCHES_FAILURES, caught_names, swallow
+from speclint.languages.python.syntax.control_flow import caught_names, failures_caught
 from speclint.languages.python.syntax.functions import block, invoke
 from speclint.languages.python.syntax.targets import assign
 from speclint.languages.python.tracer import Tracer, executes
-from speclint.model.context import Context, Guard
+from speclint.model.context import Catch, Context, Guard
 from speclint.model.values import NO_KEYWORDS, Call, Value
 
-_EXPECTS = re.compile(r"(?i)raise|warn|error|exc\b|exception|throw|expect|fail|suppress|deprecat")
+_ERROR_NAMES = ("Error", "Exception", "Warning")
 
 
 class Suspended(Call):
@@ -39,16 +39,18 @@ def _enter(t: Tracer, items: Sequence[Node], body: Node) -> None:
         parts = g.operands(item)
         item, target = parts[0], parts[-1]
     manager = t.evaluate(item)
+    t.use(manager, "entered")
     if manager.form == "constant" and manager.origin == "production":
         t.call(item, "__enter__", manager, (), NO_KEYWORDS, "production", "production")
 
     def inside(value: Value = manager) -> None:
         if target is not None:
+            first = len(t.trace.bindings)
             assign(t, target, value)
+            for binding in t.trace.bindings[first:]:
+                binding.manager = manager
         if len(items) > 1:
             _enter(t, items[1:], body)
-        elif isinstance(manager, Expectation):
-            run_raising(t, manager, body)
         else:
             block(t, body)
 
@@ -64,6 +66,10 @@ def _enter(t: Tracer, items: Sequence[Node], body: Node) -> None:
         _call_special(t, item, manager, "enter")
         _plain(t, item, manager, inside)
         _call_special(t, item, manager, "exit")
+    elif dotted(manager) == "contextlib.suppress":
+        caught = caught_names(manager.args)
+        handler = Catch("handler", t.context.frame, item, caught, failures_caught(caught))
+        attempt(t, item, inside, [(handler, None)])
     elif (chosen := _expectation_among(manager)) is not None:
         under(t, chosen, item, body, inside)
     else:
@@ -119,10 +125,9 @@ def _as_actions(t: Tracer, guards: list[Guard], at: Node) -> list[Guard]:
 
 
 def _plain(t: Tracer, at: Node, manager: Value, inside: Callable[[], None]) -> None:
-    start_of_block, stubs = len(t.trace.assertions), t.stubs.copy()
-    written = t.text(at).partition("(")[0]
-    may_expect = _EXPECTS.search(f"{written} {manager.name}") is not None
-    if may_expect or manager.form in ("parameter", "element"):
+    stubs = t.stubs.copy()
+    may_expect = _may_expect_an_error(manager)
+    if may_expect:
         context = t.guard(t.new_guard("action", at, manager))
         inside()
         t.context = context
@@ -132,10 +137,14 @@ def _plain(t: Tracer, at: Node, manager: Value, inside: Callable[[], None]) -> N
         t.ended = None
     if manager.name in ("context", "ExitStack", "AsyncExitStack"):  # they undo their patches
         t.stubs = stubs
-    elif dotted(manager) == "contextlib.suppress" and not t.is_behind("loop"):
-        caught = caught_names(manager.args)
-        if caught & CATCHES_FAILURES:
-            swallow(t, at, caught, t.trace.assertions[start_of_block:])
+
+
+def _may_expect_an_error(manager: Value) -> bool:
+    """Returns whether it is test code that is out of sight, or is given an exception's class."""
+    if not isinstance(manager, Call):
+        return manager.form in ("parameter", "element")
+    is_given_one = any(name.endswith(_ERROR_NAMES) for name in caught_names(manager.args))
+    return is_given_one or manager.callee == "unresolved" or manager.name == "catch_warnings"
 
 
 def _call_special(t: Tracer, at: Node, manager: Instance, name: str) -> None:

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from speclint.interpret.control_flow import read_unreached
 from speclint.languages.python.scopes import Class, Function, Scope, TestSelf
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.functions import invoke
@@ -92,18 +93,10 @@ def _settle(t: Tracer, function: Function, home: Node) -> None:
             call_back(t, function, None)
         return
     cause = t.span(function.node).first_line()
-    calls: list[bool] = []
-
-    def run() -> None:
-        invoke(t, function.node, function, None)
-        calls.extend(call.callee == "production" for call in t.trace.calls)
-
-    before = len(t.trace.dead_checks)
-    t.unreached("never-called", cause, run)
-    # With no check anywhere, the scenario itself has been left in the function.
-    is_scenario = sum(calls) > 1 and not function.parameters and t.context.frame.kind == "body"
-    if is_scenario and len(t.trace.dead_checks) == before and not t.has_own_checks():
-        t.dead(cause, "never-called", function).cause = cause
+    code = read_unreached(
+        t, "never-called", cause, lambda: invoke(t, function.node, function, None)
+    )
+    code.function = None if function.parameters else function
 
 
 def _matters(function: Function) -> bool:

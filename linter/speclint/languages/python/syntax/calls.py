@@ -250,7 +250,15 @@ def _follow(
     if function.decorators:
         if function.is_decorated("contextmanager", "asynccontextmanager"):
             call = Suspended(
-                "unknown", node, t.context, function.name, None, args, keywords, "framework", -1
+                "unknown",
+                node,
+                t.context,
+                function.name,
+                None,
+                args,
+                keywords,
+                "framework",
+                t.order,
             )
             call.function = function
             return call
@@ -258,10 +266,13 @@ def _follow(
         if wrapper is not None:  # production code stands between the call and the body
             t.touched += (function, *[one for one in args if is_mutable(one)])
             return _record(t, node, None, function.name, args, keywords, mark, "production")
+    first_step = t.order
     result = invoke(t, node, function, args, keywords)
     if t.ended == "raise" and not t.context.guards and t.context.frame.caller is None:
         t.ended = None  # the test would always fail, so something else must stand in for the helper
     del t.touched[mark:]
+    if function.is_coroutine:
+        return t.promise(node, result, first_step)
     if result.form in ("function", "double") or is_mutable(result):
         t.touched.append(result)
     return t.changes.get(result, result) if is_mutable(result) else result

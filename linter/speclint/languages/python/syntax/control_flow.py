@@ -2,33 +2,33 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from tree_sitter import Node
 
-from speclint.interpret.recorder import Handler, Run, merged_origin
+from speclint.interpret.control_flow import Run, attempt, fork, with_finally
+from speclint.interpret.recorder import merged_origin
 from speclint.languages.python.scopes import Function, last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import call_back, change_touched
 from speclint.languages.python.syntax.functions import block
 from speclint.languages.python.syntax.targets import assign
 from speclint.languages.python.tracer import Tracer, changed, executes
-from speclint.model.context import Guard
-from speclint.model.steps import Assertion
+from speclint.model.context import Catch, Failure, Guard
 from speclint.model.values import Value
 
 Names = dict[str, Value]
-CATCHES_FAILURES = frozenset({"AssertionError", "Exception", "BaseException", "failureException"})
+_CATCHES: dict[str, set[Failure]] = {
+    "AssertionError": {"assertion"},
+    "failureException": {"assertion"},
+    "Exception": {"assertion", "error"},
+    "BaseException": {"assertion", "error", "runner"},
+}
 
 _ELIF, _ELSE = g.kind("elif_clause"), g.kind("else_clause")
 _EXCEPT, _FINALLY = g.kind("except_clause"), g.kind("finally_clause")
 _CASE = g.kind("case_clause")
 _ASSIGNED = re.compile(rb"(\w++)(?:, *[\w, ]+)? *(?:[-+*/|&:]|//)?=(?!=)|, *(\w++) *=(?!=)")
-_IGNORING_STATEMENT = re.compile(
-    rb"pass|\.\.\.|return(?: False| None)?"
-    rb"|(?:print|(?:\w+\.)*_?(?:log\w*|LOG\w*|traceback)\.\w+)\(.*\)",
-    re.DOTALL,
-)
-_CHECKING_NAME = re.compile(r"assert|check|verify|expect")
 
 
 class _Arms:
@@ -91,7 +91,7 @@ def _if(t: Tracer, node: Node) -> None:
     last = Guard("branch", source, otherwise or node, condition, True, otherwise is not None)
     arms = _Arms(t)
     final = (last, arms.arm(g.part(otherwise, g.BODY) if otherwise else None))
-    t.fork([*[(guard, arms.arm(body)) for guard, body in cases], final])
+    fork(t, [*[(guard, arms.arm(body)) for guard, body in cases], final])
     arms.merge(condition if len(cases) == 1 else None)
 
 
@@ -115,7 +115,7 @@ def _match(t: Tracer, node: Node) -> None:
         )
     if not cases or cases[-1][0].subject is not None:
         cases.append((Guard("branch", source, node, None, True, False), arms.arm(None)))
-    t.fork(cases)
+    fork(t, cases)
     arms.merge()
 
 
@@ -172,7 +172,7 @@ def _loop(t: Tracer, node: Node, subject: Value, before: Names) -> None:
     source = context.frame.source
     arms = _Arms(t)
     taken = (Guard("branch", source, otherwise, exhausted), arms.arm(g.part(otherwise, g.BODY)))
-    t.fork([taken, (Guard("branch", source, node, exhausted, True, False), arms.arm(None))])
+    fork(t, [taken, (Guard("branch", source, node, exhausted, True, False), arms.arm(None))])
     arms.merge()
 
 
@@ -186,94 +186,58 @@ def _try(t: Tracer, node: Node) -> None:
     clauses = node.named_children
     handlers = [clause for clause in clauses if clause.kind_id == _EXCEPT]
     otherwise = next((g.part(one, g.BODY) for one in clauses if one.kind_id == _ELSE), None)
-    if handlers:
-        _attempt(t, node, handlers, otherwise)
+    body = partial(_attempt, t, node, handlers, otherwise)
+    if not handlers:
+        body = partial(block, t, g.part(node, g.BODY))
+    last = g.operands(node)[-1]
+    if last.kind_id == _FINALLY:
+        with_finally(t, body, last, partial(block, t, g.operands(last)[-1]))
     else:
-        block(t, g.part(node, g.BODY))
-    for clause in clauses:
-        if clause.kind_id == _FINALLY:
-            ended, t.ended = t.ended, None
-            block(t, g.operands(clause)[-1])
-            t.ended = t.ended or ended
+        body()
 
 
 def _attempt(t: Tracer, node: Node, clauses: list[Node], otherwise: Node | None) -> None:
     before = t.scope.names.copy()
     outcomes: list[Names] = []
-    protected: list[Assertion] = []
     reached: Names = {}
 
-    def body() -> None:
-        start = len(t.trace.assertions)
-        block(t, g.part(node, g.BODY))
-        protected.extend(t.trace.assertions[start:])
-        if otherwise is not None and t.ended is None:
-            block(t, otherwise)
-        reached.update(t.scope.names)
+    def finish(statements: Node | None) -> None:
+        if statements is not None:
+            block(t, statements)
         if t.ended is None:
             outcomes.append(t.scope.names)
 
-    def handler(clause: Node) -> Handler:
+    def body() -> None:
+        block(t, g.part(node, g.BODY))
+        reached.update(t.scope.names)
+
+    def handler(clause: Node) -> tuple[Catch, Run]:
+        *caught, statements = g.operands(clause)
+        types, _, variable = t.text(caught[0]).partition(" as ") if caught else ("", "", "")
+
         def run() -> None:
             merge(t, [reached.copy(), before])
-            *caught, statements = g.operands(clause)
-            if caught and caught[0].kind_id == g.AS_PATTERN:
+            if variable:
                 error = Value("unknown", "production", caught[0], t.context, "exception")
-                assign(t, g.operands(caught[0])[-1], error, quietly=True)
-            block(t, statements)
-            if t.ended is None:
-                outcomes.append(t.scope.names)
+                t.scope.names[variable.strip()] = error
+            finish(statements)
 
-        return Handler(clause, run, False)
+        names = tuple(re.findall(r"\w+\b(?!\.)", types))
+        catches = failures_caught(names or ["BaseException"])
+        return Catch("handler", t.context.frame, clause, names, catches, variable.strip()), run
 
-    is_retry = t.is_behind("loop") and re.search(rb"\b(?:break|return)\b", t.code(node))
-    t.attempt(node, body, [handler(clause) for clause in clauses])
+    attempt(t, node, body, [handler(clause) for clause in clauses], partial(finish, otherwise))
     merge(t, outcomes or [before])
-    if protected and not is_retry and not (otherwise and _reacts(t, otherwise)):
-        _kill_swallowed(t, clauses, protected)
 
 
-def _kill_swallowed(t: Tracer, clauses: list[Node], protected: list[Assertion]) -> None:
-    for clause in clauses:
-        *caught, statements = g.operands(clause)
-        names = set(re.findall(r"\w+", t.text(caught[0]).split(" as ")[0])) if caught else None
-        if names is None or names & CATCHES_FAILURES:
-            if not _reacts(t, statements):
-                swallow(t, clause, names or {"BaseException"}, protected)
-            return
+def failures_caught(names: Sequence[str]) -> frozenset[Failure]:
+    """Returns the failures of checks that these exception types cover."""
+    return frozenset(failure for name in names for failure in _CATCHES.get(name, ()))
 
 
-def _reacts(t: Tracer, statements: Node) -> bool:
-    """Whether a handler does more than note the error and carry on."""
-    for statement in g.operands(statements):
-        code = t.code(statement)
-        if not _IGNORING_STATEMENT.fullmatch(code):
-            return True
-        if code.startswith(b"return") and t.context.frame.kind != "body":
-            return True
-    return False
-
-
-def swallow(t: Tracer, at: Node, caught: set[str], protected: Sequence[Assertion]) -> None:
-    cause = t.span(at).first_line()
-    depth = len(t.context.guards)
-    for assertion in protected:
-        # pytest's own failures derive from BaseException.
-        if assertion.matcher.startswith(("pytest.", "raises", "warns")):
-            if "BaseException" not in caught:
-                continue
-        elif assertion.kind == "other" and not assertion.matcher.startswith("assert"):
-            continue
-        frames = assertion.frame.chain()
-        helpers = frames[: frames.index(t.context.frame)] if t.context.frame in frames else frames
-        # Set-up that is allowed to fail may well assert on its way.
-        is_meant = not helpers or "AssertionError" in caught
-        is_meant = is_meant or _CHECKING_NAME.search(helpers[-1].name) is not None
-        if is_meant and not any(one.kind == "callback" for one in assertion.guards[depth:]):
-            t.kill(assertion, "swallowed", cause)
-
-
-def caught_names(types: Sequence[Value]) -> set[str]:
+def caught_names(types: Sequence[Value]) -> tuple[str, ...]:
     """The names of exception types, which may be in tuples."""
     flat = [item for one in types for item in (one.args if one.form == "list" else (one,))]
-    return {last_name(one) for one in flat}
+    return tuple(
+        last_name(item) for item in flat if item.form in ("constant", "class", "attribute")
+    )

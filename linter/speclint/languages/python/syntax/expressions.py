@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from speclint.interpret.control_flow import fork
 from speclint.interpret.recorder import merged_origin
 from speclint.languages.python.scopes import Scope
 from speclint.languages.python.syntax import grammar as g
@@ -26,9 +27,14 @@ def operator(t: Tracer, at: Node, name: str, *operands: Value) -> Value:
     return Value("operator", merged_origin(operands), at, t.context, name, None, None, operands)
 
 
-@evaluates("parenthesized_expression await type")
+@evaluates("parenthesized_expression type")
 def _inner(t: Tracer, node: Node) -> Value:
     return t.evaluate(g.operands(node)[0])
+
+
+@evaluates("await")
+def _await(t: Tracer, node: Node) -> Value:
+    return t.awaited(_inner(t, node))
 
 
 @evaluates("list_splat dictionary_splat parenthesized_list_splat")
@@ -79,11 +85,12 @@ def _conditional(t: Tracer, node: Node) -> Value:
     first, test, second = g.operands(node)
     condition = t.evaluate(test)
     source = t.context.frame.source
-    results = t.fork(
+    results = fork(
+        t,
         [
             (Guard("branch", source, node, condition), lambda: t.evaluate(first)),
             (Guard("branch", source, second, condition, True), lambda: t.evaluate(second)),
-        ]
+        ],
     )
     return choice(t, node, condition, *filter(None, results))
 

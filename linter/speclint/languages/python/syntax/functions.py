@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
+from speclint.interpret.control_flow import run_statements
 from speclint.interpret.recorder import merged_origin
 from speclint.languages.python.scopes import Function, Scope
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.literals import mapping, sequence
 from speclint.languages.python.syntax.names import make_volatile
 from speclint.languages.python.tracer import (
-    EXECUTORS,
     Keywords,
     Tracer,
     defines,
@@ -56,24 +56,7 @@ def _lambda(t: Tracer, node: Node) -> Value:
 
 @executes("block")
 def block(t: Tracer, node: Node) -> None:
-    statements = node.named_children
-    for statement in statements:
-        EXECUTORS[statement.kind_id](t, statement)
-        if t.ended is not None:
-            if t.ended == "return" and statement is not statements[-1]:
-                _after_return(t, statement, statements[statements.index(statement) + 1 :])
-            return
-
-
-def _after_return(t: Tracer, statement: Node, rest: list[Node]) -> None:
-    def run() -> None:
-        for node in rest:
-            if t.ended is None:
-                t.execute(node)
-
-    names, returns = t.scope.names.copy(), t.returns[:]
-    t.unreached("after-return", t.span(statement).first_line(), run)
-    t.scope.names, t.returns = names, returns
+    run_statements(t, g.operands(node))
 
 
 def invoke(
@@ -132,7 +115,6 @@ def run_body(t: Tracer, function: Function, on_yield: Callable[[Value], None] | 
         returns.append(t.evaluate(body))
     else:
         block(t, body)
-        returns = t.returns
         if returns and t.ended is None:
             returns.append(t.nil(node))
     ended, t.ended, t.context = t.ended, None, context

@@ -44,6 +44,7 @@ class Local(Binding):
         self.name = name
         self.value = value
         self.scope = scope
+        self.manager = None
         self._home = home
 
     @property
@@ -154,7 +155,7 @@ def store(t: Tracer, at: Extent, name: str, value: Value, kind: BindingScope = "
     else:
         scope.names[name] = value
     trace = t.trace
-    step = Local(at, t.context, t.first_order + len(trace.steps), name, value, kind, home)
+    step = Local(at, t.context, trace.first_order + len(trace.steps), name, value, kind, home)
     trace.steps.append(step)
     trace.bindings.append(step)
 

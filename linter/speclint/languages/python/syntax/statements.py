@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from speclint.languages.python.libraries.dead_checks import check_discarded, check_returned
+from speclint.languages.python.libraries.dead_checks import computing_node, discard
 from speclint.languages.python.scopes import Reference, dotted, last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import change_touched, hand_over
@@ -29,9 +29,9 @@ def _expression(t: Tracer, node: Node) -> None:
         _augmented(t, child)
     elif node.child_count > 1 and node.children[1].kind_id not in g.EXTRAS:
         items = [t.evaluate(one) for one in g.operands(node)]
-        check_discarded(t, node, sequence(t, node, "tuple", items))
+        discard(t, node, sequence(t, node, "tuple", items))
     elif kind != g.STRING:
-        check_discarded(t, child, EVALUATORS[kind](t, child))
+        discard(t, child, EVALUATORS[kind](t, child))
 
 
 def _assignment(t: Tracer, node: Node) -> Value | None:
@@ -89,7 +89,8 @@ def _return(t: Tracer, node: Node) -> None:
     given = g.operands(node)
     value = t.evaluate(given[0]) if given else t.nil(node)
     if given and t.context.frame.kind == "body":
-        check_returned(t, node, given[0], value)
+        t.discard(value, computing_node(given[0]))  # the runner ignores it
+    t.use(value, "returned")
     t.returns.append(value)
     t.ended = t.ended or "return"
 
@@ -105,7 +106,9 @@ def _raise(t: Tracer, node: Node) -> None:
         t.exit(node, "skip")
         return
     is_caught = t.is_behind("callback", "try", "raises", "action")
-    is_check = error is not None and error.name != "exception" and t.context.guards
+    is_check = (
+        error is not None and error.name != "exception" and t.is_behind("branch", "loop", "handler")
+    )
     if name in _FAILURES or (is_check and not is_caught and t.context.frame.kind == "body"):
         failure = t.assertion(node, "failure", "raise", None)
         failure.message = error.args[0] if error and error.form == "call" and error.args else None

@@ -1,31 +1,26 @@
-"""The block that an assertion wraps."""
+"""The block that an assertion wraps, and the errors that end it."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from tree_sitter import Node
-
-from speclint.languages.ruby.libraries.fixes import moved_after_block
-from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.tracer import Closure, Tracer
-from speclint.model.context import Guard
+from speclint.model.context import Catch, Failure, Guard
 from speclint.model.values import Value
 
-_FAILURES = ("Expectation", "Assertion")
+# A failed expectation is no StandardError, so a plain `rescue` lets it through.
+_FAILURES = frozenset(
+    """Exception ExpectationNotMetError MultipleExpectationsNotMetError Assertion
+    MockExpectationError ExpectationError AssertionFailedError""".split()
+)
+
+
+def failures_caught(names: Sequence[str]) -> frozenset[Failure]:
+    """Returns the failures of checks that these error classes cover."""
+    return frozenset(() if _FAILURES.isdisjoint(names) else ("assertion",))
 
 
 def run_action(t: Tracer, block: Closure, raises: bool, errors: Sequence[Value] = ()) -> Value:
-    guard = Guard("raises" if raises else "action", block.file.source, block.node)
-    expects_failure = any(word in error.name for error in errors for word in _FAILURES)
-    walk = partial(_raising, block) if raises and not expects_failure else None
-    return t.run_block(block, (), guard, statements=walk)
-
-
-def _raising(block: Closure, t: Tracer, body: Sequence[Node]) -> Value:
-    code = nodes.code_in(body)
-    if len(code) < 2 or code[-1].kind_id in nodes.CLAUSES:
-        return t.dialect.statements(t, body)
-    dead = t.raising([(node, partial(t.evaluate, node)) for node in code])
-    if dead and dead[0].frame is t.context.frame:
-        dead[0].fix = moved_after_block(block, code, dead[0].span)
-    return t.nothing
+    guard = Guard("action", block.file.source, block.node)
+    if raises:
+        caught = tuple(cls.name.rpartition("::")[2] for cls in errors if cls.form == "constant")
+        guard = Catch("raises", block.frame, block.node, caught, failures_caught(caught))
+    return t.run_block(block, (), guard)

@@ -94,7 +94,7 @@ def stub_on(
         # A Minitest mock checks nothing until it is verified.
         if double.kind == "expectation" and name != "expect":
             check = t.assertion(at, "interaction", name, target, args, name == "should_not_receive")
-            check.chain = (link,)
+            check.chain, check.failure = (link,), "deferred"
             opened.append(check)
     t.refinable[link] = opened
     hand_over(t, link)

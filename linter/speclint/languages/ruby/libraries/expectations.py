@@ -15,7 +15,7 @@ from speclint.languages.ruby.tracer import Closure, Target, Tracer
 from speclint.model.context import Guard
 from speclint.model.source import Extent
 from speclint.model.steps import DeadCheck
-from speclint.model.values import NO_KEYWORDS, Call, Value
+from speclint.model.values import NO_KEYWORDS, Call, Matcher, Value
 
 _NEGATING = frozenset({"not_to", "to_not", "should_not"})
 _APPLYING = frozenset({"to", "should"}) | _NEGATING
@@ -170,7 +170,7 @@ def _is_support_method(t: Tracer, name: str) -> bool:
 
 
 def _as_matcher(t: Tracer, value: Value) -> Call:
-    if isinstance(value, Call) and value.order < 0:
+    if isinstance(value, Matcher):
         return value
     return t.matcher(t.span(t.context.frame.at), value.name, None, (value,), NO_KEYWORDS)
 
@@ -219,6 +219,7 @@ def _assert(t: Tracer, node: Node, target: Target, check: Check) -> None:
         doubles.from_matcher(t, node, target, check, "expectation")
     step = t.assertion(node, kind, name, actual, expected, check.negated, actual_at)
     step.chain, step.each, step.alternative = chain, check.each, check.alternative
+    step.failure = "deferred" if name.startswith("receive") else "assertion"
     for link in chain:
         if isinstance(link.block, Closure) and kind != "change" and not name.startswith("receive"):
             run_callback(t, link.block, link)

@@ -6,8 +6,9 @@ from tree_sitter import Node
 
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.tracer import Closure, Target, Tracer
-from speclint.model.source import Span
-from speclint.model.values import Value
+from speclint.model.source import Source, Span
+from speclint.model.steps import DeadCheck
+from speclint.model.values import Matcher, Value
 from speclint.model.verdicts import Edit, Fix
 
 
@@ -33,11 +34,26 @@ def matcher_moved_out(target: Target, call: Node) -> Fix:
     return Fix("Move the matcher out of `expect`", edits)
 
 
-def moved_after_block(block: Closure, body: Sequence[Node], first: Span) -> Fix | None:
+def add_fixes(t: Tracer, checks: Sequence[DeadCheck]) -> None:
+    moved = set()  # one fix moves all that follows a raising call
+    for check in checks:
+        node, value = check.statement and check.statement.at, check.value
+        if not isinstance(node, Node):
+            continue
+        if check.reason == "discarded" and value and not isinstance(value, Matcher):
+            check.fix = _asserted(t, check.span, value, node)
+        elif check.reason == "after-raise" and check.cause not in moved:
+            moved.add(check.cause)
+            check.fix = _moved_after_block(check.frame.source, node)
+
+
+def _moved_after_block(source: Source, first: Node) -> Fix | None:
     """Moves the checks that end a raising block to just after the statement that holds it."""
-    source = block.file.source
-    index = next((i for i, node in enumerate(body) if node.start_byte == first.start_byte), 0)
-    statement: Node | None = block.node
+    if first.parent is None:
+        return None
+    body = nodes.code_in(first.parent.named_children)
+    index = body.index(first)
+    statement = first.parent.parent
     while statement and statement.parent and statement.parent.kind_id not in nodes.BODIES:
         statement = statement.parent
     # A variable that the block sets is not visible after it.
@@ -60,7 +76,7 @@ def moved_after_block(block: Closure, body: Sequence[Node], first: Span) -> Fix 
     return Fix("Move the check after the block", edits)
 
 
-def asserted(t: Tracer, statement: Span, value: Value, node: Node) -> Fix | None:
+def _asserted(t: Tracer, statement: Span, value: Value, node: Node) -> Fix | None:
     """Wraps a discarded comparison or predicate in an assertion."""
     text = statement.text
     source = statement.source

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from speclint.languages.ruby.tracer import Tracer
 from speclint.model.context import Frame
 from speclint.model.steps import MatcherKind
-from speclint.model.values import Call, Value
+from speclint.model.values import Call, Matcher, Value
 
 _KINDS: dict[MatcherKind, str] = {
     "equality": "eq eql match_array contain_exactly == ===",
@@ -44,9 +44,9 @@ class Check:
 def checks_of(
     t: Tracer, matcher: Value, negated: bool, each: bool = False, alternative: bool = False
 ) -> list[Check]:
-    if not isinstance(matcher, Call) or matcher.order >= 0:
+    if not isinstance(matcher, Matcher):
         return [Check("other", matcher.name, (matcher,), negated, (), each, alternative)]
-    root = matcher
+    root: Call = matcher
     chain: tuple[Call, ...] = (root,)
     while isinstance(link := root.receiver, Call):
         if root.name in _COMBINERS:
@@ -73,7 +73,7 @@ def checks_of(
             kind = KIND_OF.get(name, "other")
         else:
             kind = "identity" if expected else "truthiness"
-            if expected and isinstance(expected[0], Call) and expected[0].order < 0:
+            if expected and isinstance(expected[0], Matcher):
                 kind = "other"
     elif name == "be_nil":
         expected = (t.nil(root.at),)

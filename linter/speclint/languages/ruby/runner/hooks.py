@@ -26,12 +26,11 @@ class Snapshot:
 
     __slots__ = (
         "_described", "_members", "_metadata", "_not_members", "_support", "changed", "lets",
-        "outer_writes", "stubs", "tail", "trace", "variables",
+        "outer_writes", "stubs", "trace", "variables",
     )  # fmt: skip
 
     def __init__(self) -> None:
         self.trace = Trace()
-        self.tail: Trace | None = None
         self.lets: dict[Member | str, Value] = {}
         self.variables: dict[str, Value] = {}
         self.outer_writes: dict[Outer, Value] = {}

@@ -106,7 +106,7 @@ class Outline:
         self.skipped = False
 
 
-class Matcher(NamedTuple):
+class CustomMatcher(NamedTuple):
     """A custom matcher, or another name for one."""
 
     span: Span
@@ -126,7 +126,7 @@ class File:
         self.methods: set[str] = set()  # the names that follow a `def`, wherever it is
         self.shared: dict[str, Outline] = {}  # those outside any group
         self.configs: list[Outline] = []
-        self.matchers: dict[str, Matcher] = {}
+        self.matchers: dict[str, CustomMatcher] = {}
         self.constants: dict[str, Node] = {}
         self.calls: dict[Node, CallParts] = {}
         self.holds_tests = False

@@ -8,10 +8,10 @@ from tree_sitter import Node
 
 from speclint.languages.ruby.runner.outline import (
     Code,
+    CustomMatcher,
     Example,
     File,
     Inclusion,
-    Matcher,
     Mixin,
     Outline,
     OutlineKind,
@@ -319,7 +319,7 @@ class _Outliner:
     def matcher(self, node: Node, maker: str, arguments: Sequence[Node]) -> None:
         name, *rest = (plain_text(self.parsed, one) for one in nodes.code_in(arguments))
         alias_of = rest[0] if rest and maker.endswith("_matcher") else ""
-        self.file.matchers[name] = Matcher(self.span(node), alias_of, "negated" in maker)
+        self.file.matchers[name] = CustomMatcher(self.span(node), alias_of, "negated" in maker)
 
     def configure(self, node: Node, block: Node) -> None:
         config = self.open("config", "", node, block, None)

@@ -5,9 +5,11 @@ from functools import partial
 
 from tree_sitter import Node
 
+from speclint.interpret.control_flow import read_unreached
+from speclint.interpret.dead_checks import mark_dead_checks
 from speclint.languages.ruby.dialect import dialect_for
-from speclint.languages.ruby.libraries.discards import discard, settle_discards
 from speclint.languages.ruby.libraries.expectations import close_targets
+from speclint.languages.ruby.libraries.fixes import add_fixes
 from speclint.languages.ruby.runner import lets
 from speclint.languages.ruby.runner.group_parameters import with_parameters
 from speclint.languages.ruby.runner.hooks import Hooks, Snapshot, Stage, hooks_of, matching
@@ -48,10 +50,11 @@ def trace_example(
         _run(t, body, body.node, env)
     for hook in matching(hooks.after, metadata) if hooks.filtered else hooks.after:
         _run_hook(t, hook)
-    if t.unrun or t.discards:
+    if t.unrun:
         _finish(t)
-    if t.tail is not None:
-        t.trace.extend(t.tail)
+    for teardown in t.trace.teardowns:
+        t.trace.extend(teardown)
+    add_fixes(t, mark_dead_checks(t.trace))
     return t.trace
 
 
@@ -93,14 +96,14 @@ def _run_stage(scope: Scope, hooks: Stage, start: Snapshot) -> Snapshot:
     for hook in hooks:
         trace = t.trace
         if hook.code.kind == "after":  # the suite's own: the same for every test, so read it once
-            t.start_tail()
+            t.begin_teardown(runs_first=False)
         _run_hook(t, hook)
-        t.trace, t.first_order = trace, 0
-    if t.unrun or t.discards:
+        t.trace = trace
+    if t.unrun:
         _finish(t)
     after = Snapshot()
     after.rest_on(scope, t.lookups, t.used_described)
-    after.trace, after.tail = t.trace, t.tail
+    after.trace = t.trace
     after.lets, after.variables, after.outer_writes = t.lets, t.instance_variables, t.outer_writes
     after.changed, after.stubs = t.changed, t.stubs
     return after
@@ -132,16 +135,14 @@ def _run_hook(t: Tracer, hook: Member) -> None:
 def _run(t: Tracer, code: Code, node: Node, env: Env | None) -> None:
     context = t.context
     args = (t.unknown(code.span, "example"),) if code.kind == "around" else ()
-    result = t.run(node, code.parts, code.file, Env(env), args)
+    t.run(node, code.parts, code.file, Env(env), args, is_void=True)
     t.context, t.ended = context, None
-    if result is not t.nothing and t.last_statement is not None:
-        discard(t, result, t.last_statement)
     if t.open_targets:
         close_targets(t)
 
 
 def _finish(t: Tracer) -> None:
-    """Accounts for lambdas that nothing was seen to call, and for discarded results."""
+    """Accounts for lambdas that nothing was seen to call."""
     for closure in t.unrun[:]:
         text = closure.span.text
         if closure not in t.unrun or ("expect" not in text and "assert" not in text):
@@ -149,11 +150,11 @@ def _finish(t: Tracer) -> None:
         t.context = closure.context
         names = [s for s in t.trace.bindings if s.value is closure]
         if closure.frame.kind == "body" and names and all(_is_forgotten(one) for one in names):
-            t.unreached("never-called", names[0].span.first_line(), partial(t.run_block, closure))
+            read_unreached(
+                t, "never-called", names[0].span.first_line(), partial(t.run_block, closure)
+            )
         elif closure.frame.root.kind == "body":
             run_callback(t, closure, closure)
-    if t.discards:
-        settle_discards(t)
 
 
 def _is_forgotten(binding: Binding) -> bool:

@@ -5,7 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from speclint.languages.ruby.runner.outline import Code, File, Inclusion, Matcher, Mixin, Outline
+from speclint.languages.ruby.runner.outline import (
+    Code,
+    CustomMatcher,
+    File,
+    Inclusion,
+    Mixin,
+    Outline,
+)
 from speclint.languages.ruby.runner.outliner import outline_file
 from speclint.languages.ruby.syntax.nodes import metadata_in
 from speclint.languages.ruby.syntax.parsing import parse
@@ -100,7 +107,7 @@ class Library:
         last = name.rpartition("::")[2]
         return [module for file in self.declaring(last) for module in file.modules.get(last, ())]
 
-    def matcher(self, name: str) -> Matcher | None:
+    def matcher(self, name: str) -> CustomMatcher | None:
         return next((f.matchers[name] for f in self.declaring(name) if name in f.matchers), None)
 
     def shared(self, name: str) -> Outline | None:

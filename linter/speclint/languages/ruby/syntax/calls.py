@@ -7,7 +7,6 @@ from itertools import islice
 from tree_sitter import Node
 
 from speclint.languages.ruby.libraries import doubles, expectations, minitest
-from speclint.languages.ruby.libraries.discards import discard
 from speclint.languages.ruby.runner.lets import let_value
 from speclint.languages.ruby.runner.outline import Code
 from speclint.languages.ruby.scopes import Member
@@ -18,7 +17,7 @@ from speclint.languages.ruby.syntax.origins import LOOPS, MUTATORS, classify, ha
 from speclint.languages.ruby.tracer import Closure, Handler, Keywords, Target, Tracer
 from speclint.model.context import Guard
 from speclint.model.source import Extent
-from speclint.model.values import NO_KEYWORDS, Call, Callee, Origin, Value
+from speclint.model.values import NO_KEYWORDS, Call, Callee, Matcher, Origin, Value
 
 _MATCHER_PREFIXES = ("be_", "have_", "a_", "an_")
 _MAY_ASSERT = ("assert", "refute", "must_", "wont_", "expect", "verify", "should_", "check_")
@@ -153,16 +152,14 @@ def _run_block_of(t: Tracer, call: Call, block: Closure) -> None:
         is_enumerator = name == "foreach" or name in ("upto", "downto", "step")
         collection = call if is_enumerator else receiver
         guard = Guard("loop", call.frame.source, call.at, collection)
-        result = t.run_block(block, (t.element(block.node, collection),), guard)
-        if (name.startswith("each") or name in _DISCARDS_RESULT) and block.file is t.file:
-            discard(t, result, t.last_statement or block.node, guard)
-        elif call.origin == "literal" and result.origin != "literal":
+        is_void = name.startswith("each") or name in _DISCARDS_RESULT
+        result = t.run_block(block, (t.element(block.node, collection),), guard, is_void=is_void)
+        if not is_void and call.origin == "literal" and result.origin != "literal":
             call.origin = result.origin
     elif name in _WRAPPERS or (call.callee == "framework" and receiver is None):
         yielded = receiver if receiver is not None and name in ("tap", "then") else call
-        result = t.run_block(block, (yielded,))
-        if name.startswith("within") and t.context.frame.kind == "body":
-            discard(t, result, t.last_statement or block.node)
+        is_void = name.startswith("within") and t.context.frame.kind == "body"
+        t.run_block(block, (yielded,), is_void=is_void)
     else:
         run_callback(t, block, call)
 
@@ -177,10 +174,11 @@ def send(
     block: Value | None,
 ) -> Value:
     """Evaluates a call whose receiver and arguments are known."""
-    if type(receiver) is Call:
-        if receiver.order < 0:
-            return doubles.refine(t, at, receiver, name, args, keywords, block)
-    elif followed := _follow(t, at, receiver, name, args, keywords, block):
+    if isinstance(receiver, Matcher):
+        return doubles.refine(t, at, receiver, name, args, keywords, block)
+    if receiver.form != "call" and (
+        followed := _follow(t, at, receiver, name, args, keywords, block)
+    ):
         return followed
     if name in doubles.STUBBING_METHODS and (args or keywords):
         return doubles.stub_on(t, at, receiver, name, args, keywords, block)
@@ -221,7 +219,7 @@ def _follow(
     if isinstance(receiver, Closure) and name in ("call", "[]", "yield"):
         return t.run_block(receiver, args, keywords=keywords, call_site=at)
     if receiver.form == "unknown" and receiver.name == "example" and name in ("run", "call"):
-        t.start_tail()
+        t.begin_teardown(runs_first=False)
         return t.nothing
     if receiver.form == "mapping" and name in ("[]", "fetch") and args and args[0].string:
         if receiver.frame.kind == "definition" or has_escaped(t, receiver):

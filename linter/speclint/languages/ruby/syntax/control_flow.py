@@ -5,109 +5,95 @@ from functools import partial
 
 from tree_sitter import Node
 
-from speclint.interpret import recorder as tracing
-from speclint.interpret.recorder import Run, merged_origin
-from speclint.languages.ruby.libraries.discards import discard
+from speclint.interpret.control_flow import Run, attempt, fork, run_statements, with_finally
+from speclint.interpret.recorder import merged_origin
+from speclint.languages.ruby.libraries.actions import failures_caught
 from speclint.languages.ruby.libraries.expectations import compare_target
 from speclint.languages.ruby.scopes import Env
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.calls import send
-from speclint.languages.ruby.syntax.nodes import CLAUSES, EXTRAS
+from speclint.languages.ruby.syntax.nodes import CLAUSES
 from speclint.languages.ruby.syntax.variables import assign
 from speclint.languages.ruby.tracer import Handler, Target, Tracer
-from speclint.model.context import Guard
-from speclint.model.values import NO_KEYWORDS, Call, Value
+from speclint.model.context import Catch, Guard
+from speclint.model.values import NO_KEYWORDS, Matcher, Value
 
-_NOT_EXPRESSIONS = CLAUSES | EXTRAS
 _LOGICAL = {"&&": "and", "and": "and", "||": "or", "or": "or"}
-# A failed expectation is no StandardError, so a plain `rescue` lets it through.
-_ASSERTION_ERRORS = ("Exception", "ExpectationNotMetError", "Assertion", "MockExpectationError")
+_SEQUENCES = nodes.kinds("parenthesized_statements begin then else do ensure in pattern")
 
 
-def statements(t: Tracer, body: Sequence[Node]) -> Value:
-    if not body:
-        return t.nothing
-    last = body[-1]
-    last_kind = last.kind_id
-    if len(body) == 1 and last_kind not in _NOT_EXPRESSIONS and not t.ended:
-        value = t.handlers[last_kind](t, last)
-        t.last_statement = last
-        return value
-    if last_kind in CLAUSES:
-        return _protected(t, body)
-    handlers, nothing = t.handlers, t.nothing
-    value, previous = nothing, body[0]
-    for node in body:
-        node_kind = node.kind_id
-        if node_kind in EXTRAS:
-            continue
-        if t.ended:
-            if t.ended in ("return", "next"):
-                rest = partial(statements, t, body[body.index(node) :])
-                t.unreached("after-return", t.span(previous).first_line(), rest)
-            break
-        if value is not nothing:
-            discard(t, value, previous)
-        value, previous = handlers[node_kind](t, node), node
-    t.last_statement = previous
-    return value
+def statements(t: Tracer, body: Sequence[Node], is_void: bool) -> Value:
+    code = nodes.code_in(body)
+    if code and code[-1].kind_id in CLAUSES:
+        return _protected(t, code, is_void)
+    return run_statements(t, code, is_void) or t.nothing
 
 
 def _sequence(t: Tracer, node: Node) -> Value:
-    children = node.named_children
-    return statements(t, children) if children else t.nil(node)
+    return _arm(t, node, t.is_void(node))
 
 
-def _protected(t: Tracer, body: Sequence[Node]) -> Value:
-    plain = [node for node in body if node.kind_id not in CLAUSES and node.kind_id not in EXTRAS]
+def _arm(t: Tracer, node: Node, is_void: bool) -> Value:
+    """Runs a sequence, or a lone statement such as the one before a trailing `if`."""
+    body = node.named_children if node.kind_id in _SEQUENCES else [node]
+    return statements(t, body, is_void) if body else t.nil(node)
+
+
+def _protected(t: Tracer, body: Sequence[Node], is_void: bool) -> Value:
+    plain = [node for node in body if node.kind_id not in CLAUSES]
     clauses = {node.type: node for node in body if node.kind_id in CLAUSES}
-    handlers = [_handler(t, node) for node in body if node.type == "rescue"]
-    outer = t.context
-    if handlers:
-        otherwise = partial(_sequence, t, clauses["else"]) if "else" in clauses else None
+    handlers = [_handler(t, node, is_void) for node in body if node.type == "rescue"]
+
+    def run() -> Value:
+        if not handlers:
+            return statements(t, plain, is_void)
+        otherwise = partial(_arm, t, clauses["else"], is_void) if "else" in clauses else None
         at = plain[0] if plain else body[0]
-        results = t.attempt(at, partial(statements, t, plain), handlers, otherwise)
-        value = t.choice(at, tuple(result or t.nothing for result in results))
-    else:
-        value = statements(t, plain)
-    if "ensure" in clauses:
-        ended, context = t.ended, t.context
-        t.ended, t.context = None, outer
-        _sequence(t, clauses["ensure"])
-        t.ended, t.context = ended, context
-    return value
+        results = attempt(t, at, partial(statements, t, plain, is_void), handlers, otherwise)
+        return t.choice(at, tuple(result or t.nothing for result in results))
+
+    if "ensure" not in clauses:
+        return run()
+    ensure = clauses["ensure"]
+    return with_finally(t, run, ensure, partial(_arm, t, ensure, True)) or t.nothing
 
 
-def _handler(t: Tracer, node: Node) -> tracing.Handler:
-    exceptions = node.child_by_field_name("exceptions")
-    names = [t.text(name) for name in exceptions.named_children] if exceptions else []
+def _handler(t: Tracer, node: Node, is_void: bool) -> tuple[Catch, Run]:
+    exceptions, variable, body = map(node.child_by_field_name, ("exceptions", "variable", "body"))
+    types = exceptions.named_children if exceptions else []
+    caught = tuple(t.text(name).rpartition("::")[2] for name in types)
+    name = t.text(variable).lstrip("=> ") if variable else ""
 
     def run() -> Value | None:
-        if variable := node.child_by_field_name("variable"):
+        if variable:
             error = Value("unknown", "production", variable, t.context, "exception")
-            t.name_parameter(variable, t.text(variable).lstrip("=> "), error)
-        body = node.child_by_field_name("body")
-        return _sequence(t, body) if body else None
+            t.name_parameter(variable, name, error)
+        return _arm(t, body, is_void) if body else None
 
-    catches = any(name.rpartition("::")[2] in _ASSERTION_ERRORS for name in names)
-    return tracing.Handler(t.span(node).first_line(), run, catches)
+    return Catch("handler", t.context.frame, node, caught, failures_caught(caught), name), run
 
 
 def _rescue_modifier(t: Tracer, node: Node) -> Value:
     body, *_, rescue = nodes.code_in(node.named_children)
-    handler = tracing.Handler(rescue, partial(t.evaluate, rescue), False)
-    results = t.attempt(body, partial(t.evaluate, body), [handler])
+    handler = Catch("handler", t.context.frame, rescue, (), failures_caught(()))
+    results = attempt(t, body, partial(t.evaluate, body), [(handler, partial(t.evaluate, rescue))])
     return t.choice(node, tuple(result or t.nothing for result in results))
 
 
 def _either(
-    t: Tracer, at: Node, condition: Value, negated: bool, then: Node | None, otherwise: Node | None
+    t: Tracer,
+    at: Node,
+    condition: Value,
+    negated: bool,
+    then: Node | None,
+    otherwise: Node | None,
+    is_void: bool = False,
 ) -> tuple[Value, ...]:
     source = t.context.frame.source
     first = Guard("branch", source, at, condition, negated)
     second = Guard("branch", source, otherwise or at, condition, not negated, otherwise is not None)
-    runs = [partial(t.evaluate, arm) if arm else None for arm in (then, otherwise)]
-    results = t.fork(((first, runs[0]), (second, runs[1])))
+    runs = [partial(_arm, t, arm, is_void) if arm else None for arm in (then, otherwise)]
+    results = fork(t, ((first, runs[0]), (second, runs[1])))
     return tuple(result or t.nil(at) for result in results)
 
 
@@ -117,7 +103,7 @@ def _conditional(t: Tracer, node: Node) -> Value:
     negated = node.type.startswith("unless")
     condition = t.evaluate(test) if test is not node else t.nothing
     then = field("consequence") or field("body")
-    results = _either(t, test, condition, negated, then, field("alternative"))
+    results = _either(t, test, condition, negated, then, field("alternative"), t.is_void(node))
     return t.choice(node, results[::-1] if negated else results, condition)
 
 
@@ -139,10 +125,10 @@ def _case(t: Tracer, node: Node) -> Value:
         else:
             continue
         guard = Guard("branch", source, t.span(clause).first_line(), subject)
-        arms.append((guard, partial(_sequence, t, body) if body else None))
+        arms.append((guard, partial(_arm, t, body, t.is_void(node)) if body else None))
     if node.type == "case" and (not arms or arms[-1][0].subject is not None):
         arms.append((Guard("branch", source, value_node or node, written=False), None))
-    return t.choice(node, tuple(result or t.nil(node) for result in t.fork(arms)))
+    return t.choice(node, tuple(result or t.nil(node) for result in fork(t, arms)))
 
 
 def _loop(t: Tracer, node: Node) -> Value:
@@ -155,7 +141,7 @@ def _loop(t: Tracer, node: Node) -> Value:
     if variable is not None:
         assign(t, variable, t.element(variable, subject), variable)
     if body is not None:
-        discard(t, t.evaluate(body), t.last_statement or body)
+        _arm(t, body, True)
     t.ended, t.context = None, outer
     return t.nothing
 
@@ -164,6 +150,9 @@ def _jump(t: Tracer, node: Node) -> Value:
     given = [t.evaluate(one) for group in node.named_children for one in group.named_children]
     value = given[0] if given else t.nil(node)
     is_return = node.type == "return"
+    if given and t.context.frame.kind == "body" and not t.is_behind("callback", "loop"):
+        t.discard(value, node.named_children[0].named_children[0])  # the runner ignores it
+    t.use(value, "returned")
     env: Env = t.env
     while is_return and env.parent is not None and env.parent.method is env.method is not None:
         env = env.parent
@@ -188,7 +177,7 @@ def _binary(t: Tracer, node: Node) -> Value:
     right = t.evaluate(right_node)
     if isinstance(left, Target):
         return compare_target(t, node, left, name, right)
-    if name == "<<" or (isinstance(left, Call) and left.order < 0):
+    if name == "<<" or isinstance(left, Matcher):
         return send(t, node, left, name, (right,), NO_KEYWORDS, None)
     return _operator(t, node, name, (left, right))
 
@@ -205,7 +194,7 @@ def _unary(t: Tracer, node: Node) -> Value:
 
 
 def _splat(t: Tracer, node: Node) -> Value:
-    inner = statements(t, node.named_children)
+    inner = statements(t, node.named_children, False)
     is_known_hash = inner.form == "mapping" and node.kind_id == nodes.HASH_SPLAT
     return inner if is_known_hash else _operator(t, node, "splat", (inner,))
 

@@ -58,7 +58,7 @@ def _joined(t: Tracer, node: Node, parts: Sequence[Node], name: str) -> Value:
             values.append(Value("literal", "literal", part, t.context, "string", text))
         elif part_kind == INTERPOLATION:
             interpolated = True
-            values.append(t.dialect.statements(t, part.named_children))
+            values.append(t.dialect.statements(t, part.named_children, False))
     form: Form = "pattern" if name == "pattern" else "template" if interpolated else "literal"
     whole = None
     if form == "pattern":

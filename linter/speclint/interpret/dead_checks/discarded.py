@@ -1,0 +1,162 @@
+"""Comparisons, predicates, matchers and exceptions that a statement computes and throws away."""
+
+from collections.abc import Iterator
+
+from speclint.analysis.roles import has_role
+from speclint.interpret.dead_checks.marking import Dead
+from speclint.model.context import DeadReason
+from speclint.model.steps import AnyStep, Assertion, DeadCheck, Doubt, Statement
+from speclint.model.tests import Trace
+from speclint.model.values import Call, Matcher, Value
+
+COMPARISONS = frozenset(
+    {"==", "!=", "===", "!==", "<", "<=", ">", ">=", "=~", "!~", "is", "is not", "in", "not in"}
+)
+_ERROR_NAMES = ("Error", "Exception", "Assertion")
+
+
+def discarded(trace: Trace) -> Iterator[Dead]:
+    for statement in trace.statements:
+        value = statement.value
+        if value is None or statement.has_effect or statement.context.frame.root.everywhere:
+            continue
+        reason: DeadReason = "discarded"
+        doubt: Doubt | None = None
+        if isinstance(value, Matcher):
+            is_dead = not _is_expected_to_raise(statement)
+        elif _is_comparison(value):
+            is_dead = not _is_run_for_effect(trace, statement, value)
+            doubt = "may-raise" if is_dead and _is_in_unknown_manager(trace, statement) else None
+        elif statement.in_body and _is_predicate(value):
+            is_dead = not _is_run_for_effect(trace, statement, value)
+            if is_dead and isinstance(value, Call) and value.callee == "framework" and value.args:
+                is_dead, doubt = _browser_predicate(trace, statement)
+            elif is_dead:
+                is_dead = _is_last_step(trace, statement, value)
+        else:
+            reason, is_dead = "unraised", _is_unraised(statement, value)
+        if is_dead:
+            at, context, order = statement.at, statement.context, statement.end - 1
+            yield Dead(DeadCheck(at, context, order, reason, None, value, None, doubt, statement))
+
+
+def _is_comparison(value: Value) -> bool:
+    if value.form == "operator":
+        if value.name in ("and", "or"):  # but `a == b or fail()` is a check
+            return any(map(_is_comparison, value.args)) and all(map(_only_asks, value.args))
+        return value.name == "not" or value.name in COMPARISONS
+    if value.form == "list":  # a comparison with its message
+        return value.name == "tuple" and bool(value.args) and _is_comparison(value.args[0])
+    if value.form == "call" and value.name in ("all", "any"):
+        items = value.args[0] if value.args else value.receiver
+        item = items.args[0] if items and items.form == "comprehension" else items
+        return item is not None and _is_comparison(item)
+    return bool(value.args) and has_role(value, "comparison")
+
+
+def _is_predicate(value: Value) -> bool:
+    if value.form == "operator":
+        return value.name in ("and", "or") and all(map(_is_predicate, value.args))
+    if not isinstance(value, Call) or (value.callee == "builtin" and value.receiver is None):
+        return False
+    return has_role(value, "predicate")
+
+
+def _only_asks(value: Value) -> bool:
+    return _is_comparison(value) or _is_predicate(value)
+
+
+def _is_expected_to_raise(statement: Statement) -> bool:
+    return any(guard.kind in ("raises", "action") for guard in statement.guards)
+
+
+def _is_run_for_effect(trace: Trace, statement: Statement, value: Value) -> bool:
+    """Returns whether the test may compute the value to see it raise, warn or reach a spy."""
+    kinds = {guard.kind for guard in statement.guards}
+    if kinds & {"raises", "try"} or ("action" in kinds and not _compares_a_result(value)):
+        return True
+    siblings = (each for each in trace.statements if each.parent is statement.parent)
+    if "callback" in kinds and sum(each.frame is statement.frame for each in siblings) == 1:
+        return True
+    if value.frame is not statement.frame and _helper_acts(trace, statement, value):
+        return True
+    spies = [check.actual for check in trace.assertions if check.kind == "interaction"]
+    if not spies:
+        return False
+    actions = (call for call in trace.calls if call.in_body and call.callee == "production")
+    is_only_action = all(statement.start <= call.order < statement.end for call in actions)
+    is_spied = bool(value.args) and value.args[0] in spies and not _later(trace, statement)
+    return _is_predicate(value) or is_spied or (is_only_action and not _compares_a_result(value))
+
+
+def _compares_a_result(value: Value) -> bool:
+    """Returns True for `load(x) == 3`, where it is the call that acts and not the comparison."""
+    if (value.form, value.name) != ("operator", "=="):
+        return False
+    left, right = value.args
+    is_written_here = left.at.start_byte == value.at.start_byte and left.form == "call"
+    return is_written_here and right.origin == "literal" and not has_role(left, "constructor")
+
+
+def _helper_acts(trace: Trace, statement: Statement, value: Value) -> bool:
+    """Returns whether the helper that gave the value does more than compute it."""
+    own = [each for each in trace.statements if each.frame is value.frame]
+    return any(each.value is not None for each in own) or bool(_later(trace, statement) and own[1:])
+
+
+def _is_in_unknown_manager(trace: Trace, statement: Statement) -> bool:
+    """Returns whether a `with` around it may expect it to raise or to warn."""
+    managers = [call for call in trace.calls if call.use == "entered" and call.callee != "builtin"]
+    holder = statement.parent
+    while holder is not None:
+        if any(holder.start <= call.order < statement.start for call in managers):
+            return statement.value is None or not _compares_a_result(statement.value)
+        holder = holder.parent
+    return False
+
+
+def _later(trace: Trace, statement: Statement) -> list[AnyStep]:
+    """Returns the steps that follow a statement, but for the teardown's calls."""
+    later = (step for step in trace.steps if step.order >= statement.end)
+    return [step for step in later if step.in_body or isinstance(step, Assertion)]
+
+
+def _is_last_step(trace: Trace, statement: Statement, predicate: Value) -> bool:
+    """Returns whether nothing follows that could see an effect of the predicate."""
+    if isinstance(predicate, Call) and predicate.callee == "unresolved":
+        return False
+    inside = (check for check in trace.assertions if statement.start <= check.order < statement.end)
+    if any(inside):  # `all?` stands for `each`, or a helper asserts
+        return False
+    return not any(
+        isinstance(step, Assertion) or (isinstance(step, Call) and not _is_predicate(step))
+        for step in _later(trace, statement)
+    )
+
+
+def _browser_predicate(trace: Trace, statement: Statement) -> tuple[bool, Doubt | None]:
+    """Returns whether to report it, and the doubt. It waits, which may serve what follows."""
+    if statement.frame.kind != "body":
+        return False, None
+    for step in _later(trace, statement):
+        if isinstance(step, Assertion) and step.in_body:
+            page = step.actual
+            waits_itself = page is None or (page.origin == "response" and page.receiver is None)
+            return waits_itself, "may-wait"
+        if isinstance(step, Call) and step.args and not _is_predicate(step):
+            return False, None
+    return True, None
+
+
+def _is_unraised(statement: Statement, value: Value) -> bool:
+    """Returns whether it builds an exception in a place where one would be raised."""
+    if not isinstance(value, Call) or not has_role(value, "constructor"):
+        return False
+    cls = value.receiver if value.name == "new" and value.receiver else value
+    if not cls.name.endswith(_ERROR_NAMES) or value.frame is not statement.frame:
+        return False
+    innermost = statement.guards[-1].kind if statement.guards else None
+    is_standard = value.callee == "builtin"
+    return (is_standard or innermost in ("branch", "handler")) and not _is_expected_to_raise(
+        statement
+    )
