@@ -2,7 +2,8 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from datetime import datetime
+from typing import Any
 
 import click
 
@@ -14,17 +15,23 @@ from speclint.cli.options import (
     file_options,
     quiet_option,
 )
+from speclint.commands.audit.run import AuditRequest, audit
+from speclint.commands.audit.scope import check_folder, chosen_smells, every_smell
+from speclint.commands.audit.workdir import WorkFolder, check_report_path, write_report
 from speclint.config.options import Options
+from speclint.config.root import find_root
+from speclint.engine.assemble import fails
 from speclint.judge.options import JudgeOptions
-
-if TYPE_CHECKING:
-    from speclint.commands.audit.outcome import Audit
+from speclint.model.audit import Audit
+from speclint.reports import Context
+from speclint.reports.audit import markdown
+from speclint.reports.audit.json import as_json, as_sarif
+from speclint.reports.text import plural, terminal
 
 _CONTEXT_WINDOW = 200_000
 
 
 def _complete_smells(_ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
-    from speclint.commands.audit.scope import every_smell
 
     earlier, comma, last = typed.rpartition(",")
     return [earlier + comma + one for one in (*every_smell(), "all") if one.startswith(last)]
@@ -69,13 +76,6 @@ def _complete_smells(_ctx: click.Context, _param: click.Parameter, typed: str) -
 @file_options
 def command(folder: str, options: Options, judge: JudgeOptions, **flags: Any) -> None:
     """Report every test smell in a whole suite."""
-    from datetime import datetime
-
-    from speclint.commands.audit.run import Request, audit
-    from speclint.commands.audit.scope import check_folder, chosen_smells
-    from speclint.commands.audit.workdir import WorkFolder, check_report_path
-    from speclint.config.root import find_root
-    from speclint.engine.assemble import fails
 
     smells = chosen_smells(flags["smells"])
     check_folder(folder)
@@ -85,32 +85,29 @@ def command(folder: str, options: Options, judge: JudgeOptions, **flags: Any) ->
     work = WorkFolder(root, flags["workdir"], datetime.now())
     window = flags["context_window"] if flags["judge_whole_files"] else None
     with output.progress(flags["quiet"], "Auditing") as progress:
-        found = audit(Request(folder, root, smells, options, judge, window), work, progress)
+        request = AuditRequest(folder, root, smells, options, judge, window)
+        found, run = audit(request, work, progress)
     if not flags["quiet"]:
-        output.note(found.run.notes)
-    _report(found, work.path, flags["output_format"], flags["output_file"], flags["quiet"])
+        output.note(run.notes)
+    context = Context(run.root, os.getcwd(), catalog=lambda: run.catalog)
+    _report(found, context, work.path, flags["output_format"], flags["output_file"], flags["quiet"])
     if found.shortfall:
         output.complain(f"audit incomplete: {found.shortfall}")
         sys.exit(2)
-    failed = fails(found.report.findings, flags["fail_on"] or found.run.settings.fail_on)
+    failed = fails(found.report.findings, flags["fail_on"] or run.settings.fail_on)
     sys.exit(int(failed and not flags["exit_zero"]))
 
 
-def _report(found: "Audit", workdir: str, form: str, file: str | None, quiet: bool) -> None:
-    from speclint.commands.audit import markdown
-    from speclint.commands.audit.workdir import write_report
-    from speclint.reports import Context
-    from speclint.reports.text import terminal
+def _report(
+    found: Audit, context: Context, workdir: str, form: str, file: str | None, quiet: bool
+) -> None:
 
-    context = Context(found.run.root, os.getcwd())
     text = markdown.render(found, context)
     is_markdown = form == "markdown"
     chosen = file if is_markdown and file != "-" else None
     path = write_report(chosen or _shown(os.path.join(workdir, "audit.md")), text)
     lines = [f"Report: {path}"]
     if not is_markdown:
-        from speclint.commands.audit.data import as_json, as_sarif
-
         text = (as_json if form == "json" else as_sarif)(found, context, path)
         if file not in (None, "-"):
             lines.append(f"{form.upper()}: {write_report(file, text)}")
@@ -122,8 +119,7 @@ def _report(found: "Audit", workdir: str, form: str, file: str | None, quiet: bo
         print(*map(terminal, lines), sep="\n", file=sys.stderr if to_stdout else sys.stdout)
 
 
-def _coverage(found: "Audit") -> list[str]:
-    from speclint.reports.text import plural
+def _coverage(found: Audit) -> list[str]:
 
     findings = sum(finding.rule in found.smells for finding in found.report.findings)
     tests = plural(found.manifest.summarised, "test")

@@ -2,20 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from speclint.commands.audit.collector import AUDITED, AUDITED_WITH_PARTS
 from speclint.config.options import Job, Options
 from speclint.engine.run import Progress, Run, run
+from speclint.model.audit import Batch
 from speclint.model.results import FileResult
 
 _MOST_FILES = 50
-
-
-class Batch(NamedTuple):
-    paths: tuple[str, ...]
-    retried: bool
-    failed: tuple[str, ...]  # the files that failed the second time too
 
 
 def read_suite(

@@ -1,9 +1,9 @@
 """Finds tests by their text alone: in files that do not parse, and in languages with no reader."""
 
 import re
-from typing import NamedTuple
 
 from speclint.languages.registry import language_of
+from speclint.model.audit import ForeignFile
 from speclint.model.source import Source
 
 _CALLED = r"""^[ \t]*[xf]?(?:it|test|specify|testWidgets|test_that)(?:\.\w+)*[ \t]*[("'`]"""
@@ -33,15 +33,6 @@ _BY_SUFFIX = {
 _TEST_NAME = re.compile(r"^test[_-]|[._-](?:test|spec|cy)s?\.\w+$|[a-z](?:Tests?|Spec|IT)\.\w+$")
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|specs?|__tests__|e2e|features|cypress)/", re.I)
 _INLINE_TESTS = ("rs", "bats")  # no name or folder marks their test files
-
-
-class ForeignFile(NamedTuple):
-    """A test file that no reader knows."""
-
-    path: str
-    language: str
-    characters: int
-    lines: tuple[int, ...]  # where its tests start
 
 
 def lines_of_tests(source: Source) -> tuple[int, ...]:

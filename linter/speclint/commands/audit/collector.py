@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 from speclint.commands.audit.census import lines_of_tests
 from speclint.engine.span_index import Layout
 from speclint.engine.suppressions import Suppressions
+from speclint.model.audit import NEAR_MISSES_SHOWN
 from speclint.model.collector import CheckedFile, DataCollector, Ruling
 from speclint.model.source import Location, Span
 from speclint.model.suite import SuiteRule
 from speclint.model.tests import Test, TestFile, Tier
 from speclint.model.verdicts import Fail, Pass, Unsure
-
-NEAR_MISSES_SHOWN = 5  # of each smell
 
 
 class Subject(NamedTuple):

@@ -1,7 +1,8 @@
 """The test files of a folder that are in a language with no reader."""
 
-from speclint.commands.audit.census import ForeignFile, foreign_file, may_be_foreign
+from speclint.commands.audit.census import foreign_file, may_be_foreign
 from speclint.engine.run import Run
+from speclint.model.audit import ForeignFile
 
 
 def foreign_files(done: Run) -> list[ForeignFile]:

@@ -4,30 +4,17 @@ import json
 import os
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from speclint.commands.audit.suite import short_hash
 from speclint.commands.audit.workdir import AUDITS, VERSION
 from speclint.fs.view import read_file
+from speclint.model.audit import Changes, Seen
 from speclint.model.errors import UnreadableError
 from speclint.model.results import Report
 
 RECORD = "record.json"
 _MOST_NEIGHBOURS = 2000
-
-
-class Seen(NamedTuple):
-    fingerprint: str
-    rule: str
-    path: str
-    line: int
-
-
-class Changes(NamedTuple):
-    since: str
-    was_complete: bool
-    new: Sequence[Seen]
-    fixed: Sequence[Seen]
 
 
 def record_of(

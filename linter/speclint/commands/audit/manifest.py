@@ -1,66 +1,13 @@
 """What the suite holds, and whether the audit saw enough of it."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
-
-from speclint.commands.audit.census import ForeignFile, lines_of_tests
+from speclint.commands.audit.census import lines_of_tests
 from speclint.commands.audit.collector import AUDITED
 from speclint.engine.assemble import written_tests
 from speclint.fs.view import View
+from speclint.model.audit import Entry
 from speclint.model.errors import UnreadableError
 from speclint.model.results import FileResult
 from speclint.model.source import Source
-
-LEAST_PERCENT = 95
-
-
-class Entry(NamedTuple):
-    path: str
-    characters: int
-    tests: int
-    summarised: int
-    frameworks: tuple[str, ...] = ()
-    tier: str | None = None
-
-
-class Manifest(NamedTuple):
-    entries: Sequence[Entry]
-    foreign: Sequence[ForeignFile]  # outside the gate
-
-    @property
-    def characters(self) -> int:
-        return sum(entry.characters for entry in self.entries)
-
-    @property
-    def tests(self) -> int:
-        return sum(entry.tests for entry in self.entries)
-
-    @property
-    def summarised(self) -> int:
-        return sum(entry.summarised for entry in self.entries)
-
-    @property
-    def passes_gate(self) -> bool:
-        return self.summarised * 100 >= self.tests * LEAST_PERCENT
-
-    @property
-    def frameworks(self) -> list[str]:
-        return sorted({name for entry in self.entries for name in entry.frameworks})
-
-    @property
-    def tiers(self) -> dict[str, int]:
-        """The number of files in each tier."""
-        tiers = [entry.tier for entry in self.entries if entry.tier]
-        return {tier: tiers.count(tier) for tier in sorted(set(tiers))}
-
-    def totals(self) -> dict[str, Any]:
-        return {
-            "files": len(self.entries),
-            "characters": self.characters,
-            "tests": self.tests,
-            "frameworks": self.frameworks,
-            "tier_conventions": self.tiers,
-        }
 
 
 def entry_for(result: FileResult, view: View) -> Entry:

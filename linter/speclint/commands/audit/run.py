@@ -6,14 +6,13 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from speclint.commands.audit import history
-from speclint.commands.audit.batches import Batch, read_suite
+from speclint.commands.audit.batches import read_suite
 from speclint.commands.audit.collector import AUDITED
 from speclint.commands.audit.foreign import foreign_files
-from speclint.commands.audit.manifest import Manifest, entry_for
-from speclint.commands.audit.outcome import Audit, Decided, NearMiss
-from speclint.commands.audit.scope import SYNTAX_ERROR, engine_options
+from speclint.commands.audit.manifest import entry_for
+from speclint.commands.audit.scope import SYNTAX_ERROR, engine_options, every_smell
 from speclint.commands.audit.suite import suite_rules, with_suite_faults
-from speclint.commands.audit.whole_files import WholeFiles, judge_whole_files
+from speclint.commands.audit.whole_files import judge_whole_files
 from speclint.commands.audit.workdir import WorkFolder
 from speclint.commands.judge.judging import judge_results, needs_questions
 from speclint.config.options import Options
@@ -22,6 +21,7 @@ from speclint.config.selection import is_selected
 from speclint.engine.assemble import assemble
 from speclint.engine.run import Progress, Run
 from speclint.judge.options import JudgeOptions
+from speclint.model.audit import Audit, Batch, Decided, Manifest, NearMiss, WholeFiles
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult, Problem, Report
 from speclint.reports import Context
@@ -30,7 +30,7 @@ from speclint.reports.project import Project
 from speclint.reports.text import plural
 
 
-class Request(NamedTuple):
+class AuditRequest(NamedTuple):
     folder: str  # as the user typed it
     root: str
     smells: tuple[str, ...]
@@ -39,7 +39,10 @@ class Request(NamedTuple):
     context_window: int | None  # set only if whole files may be sent
 
 
-def audit(request: Request, work: WorkFolder, progress: Progress | None = None) -> Audit:
+def audit(
+    request: AuditRequest, work: WorkFolder, progress: Progress | None = None
+) -> tuple[Audit, Run]:
+    """What the audit found, and the run behind it."""
     started = datetime.now(UTC).isoformat(timespec="microseconds")
     smells, judge = request.smells, request.judge
     questions = needs_questions(request.root, judge)
@@ -75,10 +78,10 @@ def audit(request: Request, work: WorkFolder, progress: Progress | None = None) 
         not_run |= {rule.slug: skipped for rule in rules}
     near_misses, counts = _near_misses(settled.results)
     outcome = Audit(
-        run=done,
         folder=folder or ".",
         started=started,
         smells=smells,
+        left_out=tuple(slug for slug in every_smell() if slug not in smells),
         not_run=not_run,
         manifest=manifest,
         batches=batches,
@@ -90,7 +93,7 @@ def audit(request: Request, work: WorkFolder, progress: Progress | None = None) 
         whole_files=whole,
         judge_failed=judge_failed or bool(whole and whole.failed),
     )
-    return _with_history(outcome, work, results)
+    return _with_history(outcome, done, work, results)
 
 
 def _store_evidence(
@@ -184,8 +187,10 @@ def _decided(results: Sequence[FileResult], report: Report) -> Decided:
     return Decided(max(verdicts - by_judge - undecided, 0), by_judge, undecided)
 
 
-def _with_history(outcome: Audit, work: WorkFolder, results: Sequence[FileResult]) -> Audit:
-    done, report = outcome.run, outcome.report
+def _with_history(
+    outcome: Audit, done: Run, work: WorkFolder, results: Sequence[FileResult]
+) -> tuple[Audit, Run]:
+    report = outcome.report
     record = history.record_of(
         done.root, outcome.folder, outcome.smells, outcome.started, report, not outcome.shortfall
     )
@@ -196,4 +201,4 @@ def _with_history(outcome: Audit, work: WorkFolder, results: Sequence[FileResult
     notes = [note for note in done.notes if "nothing to check" not in note]
     changes = history.changes_since_last(done.root, work.path, record, unknown, notes)
     work.store(history.RECORD, record)
-    return outcome._replace(changes=changes, run=done._replace(notes=tuple(notes)))
+    return outcome._replace(changes=changes), done._replace(notes=tuple(notes))

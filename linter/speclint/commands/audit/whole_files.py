@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from speclint.commands.audit.census import ForeignFile
 from speclint.commands.audit.suite import short_hash
 from speclint.commands.judge.judging import answer
 from speclint.config.selection import ignored_in
@@ -15,13 +14,12 @@ from speclint.judge.budget import tokens_in
 from speclint.judge.evidence import places
 from speclint.judge.options import JudgeOptions
 from speclint.judge.verdict_file import Answer
+from speclint.model.audit import MOST_TESTS, ForeignFile, WholeFiles
 from speclint.model.results import Excerpt, Finding, Note, Problem, Question, TestRef
 from speclint.model.source import Source
 from speclint.reports.manual import manual
 
 SHARE_OF_WINDOW = 0.6
-# A finding takes about 150 tokens, so a reply has room for one in every test.
-MOST_TESTS = 100
 _CRITERIA_VERSION = 1
 _SUPPRESSION = re.compile(r"speclint\s*:\s*ignore(-file)?\s*\[([^\]]*)\]")
 _TITLE = re.compile(r"""(["'`])(.+?)\1|\b((?i:test)\w+)""")
@@ -38,16 +36,6 @@ class Part(NamedTuple):
     @property
     def tests(self) -> int:
         return max(len(self.lines), 3)  # even a file with none takes an answer
-
-
-class WholeFiles(NamedTuple):
-    assessed: tuple[str, ...]
-    findings: tuple[Finding, ...]
-    problems: tuple[Problem, ...]  # why each of the other files is not assessed
-    batches: int
-    token_budget: int
-    bound_by: str  # "input" or "output"
-    failed: bool
 
 
 def parts_of(done: Run, files: Sequence[ForeignFile], smells: Sequence[str]) -> Iterator[Part]:

@@ -6,26 +6,22 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import get_args
 
-from speclint.commands.audit.collector import NEAR_MISSES_SHOWN
-from speclint.commands.audit.history import Seen
-from speclint.commands.audit.manifest import LEAST_PERCENT
-from speclint.commands.audit.outcome import Audit
-from speclint.commands.audit.scope import every_smell
-from speclint.commands.audit.whole_files import MOST_TESTS
+from speclint.config.catalog import Catalog
+from speclint.model.audit import LEAST_PERCENT, MOST_TESTS, NEAR_MISSES_SHOWN, Audit, Seen
 from speclint.model.results import Finding
 from speclint.model.rule import Priority
 from speclint.reports import Context
+from speclint.reports.habits import habits
 from speclint.reports.manual import manual
 from speclint.reports.project import Project
 from speclint.reports.text import markdown, markdown_code, plural
 
 _WORST_FILES = 10
 _MOST_LISTED = 20
-_LONGEST_EVIDENCE = 200
 
 
 def render(audit: Audit, context: Context) -> str:
-    writer = _Writer(audit, Project(context))
+    writer = _Writer(audit, Project(context), (context.catalog or Catalog)())
     sections = (
         writer.header(),
         writer.summary(),
@@ -40,10 +36,9 @@ def render(audit: Audit, context: Context) -> str:
 class _Writer:
     """Each section is a run of Markdown blocks."""
 
-    def __init__(self, audit: Audit, project: Project) -> None:
+    def __init__(self, audit: Audit, project: Project, catalog: Catalog) -> None:
         self._audit = audit
         self._project = project
-        catalog = audit.run.catalog
         self._priorities = {slug: catalog.load(slug).priority for slug in audit.smells}
         self._slugs = sorted(audit.smells, key=self._rank)
         self._pages = {slug: manual(slug, catalog).page for slug in audit.smells}
@@ -55,13 +50,12 @@ class _Writer:
 
     def header(self) -> Iterator[str]:
         audit, manifest = self._audit, self._audit.manifest
-        everything = len(audit.smells) == len(every_smell())
         smells = ", ".join(f"`{slug}`" for slug in audit.smells)
         tiers = ", ".join(f"{tier} ({plural(n, 'file')})" for tier, n in manifest.tiers.items())
         yield "# Test suite audit"
         yield _bullets(
             f"**Scope:** {self._place(audit.folder)}, for "
-            + (f"all {len(audit.smells)} smells: {smells}" if everything else smells),
+            + (smells if audit.left_out else f"all {len(audit.smells)} smells: {smells}"),
             f"**Date:** {_date(audit.started)}",
             f"**Suite manifest:** {plural(len(manifest.entries), 'file')}, "
             f"{plural(manifest.characters, 'character')}, {plural(manifest.tests, 'test')}; "
@@ -110,10 +104,9 @@ class _Writer:
     def findings(self) -> Iterator[str]:
         audit = self._audit
         yield "## Findings"
-        for number, finding in enumerate(self._findings, 1):
-            place = self._place(*finding.location[:2])
-            yield f"### {number}. {place}: {finding.rule}"
-            yield self._finding(finding, place)
+        for number, (finding, *alike) in enumerate(habits(self._findings), 1):
+            yield f"### {number}. {self._place(*finding.location[:2])}: {finding.rule}"
+            yield self._finding(finding, alike)
         for slug in self._slugs:
             if slug in audit.not_run:
                 yield f"Scope `{slug}`: not assessed, since {audit.not_run[slug]}."
@@ -162,7 +155,6 @@ class _Writer:
 
     def out_of_scope(self) -> Iterator[str]:
         audit, foreign = self._audit, self._audit.manifest.foreign
-        left_out = [slug for slug in every_smell() if slug not in audit.smells]
         yield "## Out-of-scope requests"
         if foreign and audit.whole_files is None:
             tests = plural(sum(len(file.lines) for file in foreign), "test")
@@ -177,21 +169,21 @@ class _Writer:
                 for path, reason in audit.not_assessed
             ),
             *(f"`{slug}`: not assessed, since {why}" for slug, why in audit.not_run.items()),
-            *(f"`{slug}`: not assessed, since `--smells` leaves it out" for slug in left_out),
+            *(f"`{slug}`: not assessed, since `--smells` leaves it out" for slug in audit.left_out),
         )
         yield listed or "None."
 
-    def _finding(self, finding: Finding, place: str) -> str:
+    def _finding(self, finding: Finding, alike: Sequence[Finding]) -> str:
         path, line = finding.location[:2]
-        lines = self._project.lines(path)[line - 1 : finding.location.end_line]
-        code = " ".join(" ".join(lines).split())
-        code = code if len(code) <= _LONGEST_EVIDENCE else code[: _LONGEST_EVIDENCE - 1] + "…"
+        place, code = self._place(path, line), self._project.code(finding.location)
+        also = ", ".join(self._place(*other.location[:2]) for other in alike)
         others = [f"{self._place(*n.location[:2])}: {markdown(n.message)}" for n in finding.related]
         affects = f", which affects {plural(len(finding.affects), 'test')}" * bool(finding.affects)
         by = "the judge, from the whole file" if path in self._foreign else finding.decided_by
         page = self._pages[finding.rule]
         return _bullets(
             f"**Place:** {place}{_named(finding.test.name if finding.test else '')}{affects}",
+            f"**Also in {plural(len(alike), 'more place')}:** {also}" if alike else "",
             f"**Smell:** `{finding.rule}` ({self._priorities[finding.rule]}), decided by {by}",
             f"**Evidence:** {markdown(finding.message)}"
             + _nested([*([markdown_code(code)] if code else []), *others]),

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from speclint.commands.audit.outcome import Audit
+from speclint.model.audit import Audit
 from speclint.reports import Context, render
 from speclint.reports.json import dumps, problem_json
 from speclint.reports.project import Project
@@ -25,7 +25,6 @@ def as_sarif(audit: Audit, context: Context, report_path: str) -> str:
         for path, reason in audit.not_assessed
     ]
     if audit.shortfall:
-        invocation["executionSuccessful"] = False
         notices.append(("error", f"audit incomplete: {audit.shortfall}"))
     invocation["toolExecutionNotifications"] += [
         {"level": level, "message": {"text": text.replace("[", r"\[").replace("]", r"\]")}}

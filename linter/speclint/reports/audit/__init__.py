@@ -1,0 +1,1 @@
+"""An audit as Markdown, JSON or SARIF."""
