@@ -1,25 +1,24 @@
 """How often speclint's findings are right, on folders that each hold several projects.
 
 \b
-    python scripts/precision.py sample FOLDER... --into SAMPLE [--seed N]
-    python scripts/precision.py score SAMPLE LABELS...
+    python scripts/precision.py sample FOLDER... --into SAMPLE [--size N] [--seed N]
+    python scripts/precision.py score LABELS... [--projects FOLDER]
     python scripts/precision.py diff FOLDER... --old COMMAND [--new COMMAND]
 """
 
+import csv
 import hashlib
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 from pathlib import Path
 
 import click
-from measuring.runs import FOLDER, THIS_BUILD, Json, check
-from measuring.sheets import sheet
+from measuring.runs import FOLDER, TABLE, THIS_BUILD, Json, check, rows_of
+from measuring.sheets import LABELS, sheet
 
-TARGET = 0.95
-VERSION = 1
-SAMPLE_FILE = "sample.json"
+LEAST_TRUE, LEAST_WORTH_FIXING = 0.99, 0.90
+COLUMNS = ("id", "repo", "path", "line", "rule", "kind", "label")
 
 cli = click.Group(help=__doc__)
 folders_argument = click.argument("folders", nargs=-1, required=True, type=FOLDER)
@@ -33,16 +32,17 @@ def findings(folders: Iterable[Path], select: str | None, build: str) -> Iterato
             continue
         repeats: Counter[str] = Counter()
         for finding in check(project, *selection, build=build)["findings"]:
-            # The id outlives a rewording, so a label can be carried to a later sample.
+            # The id outlives a rewording, so a label holds for a later build.
             place = f"{project.name} {finding['rule']} {finding['path']}:{finding['line']}"
             repeats[place] += 1
-            yield {**finding, "id": _digest(f"{place} {repeats[place]}"), "project": str(project)}
+            identity = _digest(f"{place} {repeats[place]}")
+            yield {**finding, "id": identity, "repo": project.name, "project": str(project)}
 
 
 def draw(found: list[Json], size: int, seed: int) -> list[Json]:
-    """One from each project in turn, so that no project's habit fills the sample."""
+    """One from each project in turn, so that no project fills the sample."""
     by_project = defaultdict(list)
-    for finding in sorted(found, key=lambda one: _digest(f"{seed} {one['id']}")):
+    for finding in sorted(found, key=lambda finding: _digest(f"{seed} {finding['id']}")):
         by_project[finding["project"]].append(finding)
     return list(filter(None, chain.from_iterable(zip_longest(*by_project.values()))))[:size]
 
@@ -51,52 +51,44 @@ def draw(found: list[Json], size: int, seed: int) -> list[Json]:
 @folders_argument
 @select_option
 @click.option("--into", required=True, type=click.Path(file_okay=False, path_type=Path))
-@click.option("--size", default=30, show_default=True, help="The most findings of one rule.")
+@click.option("--size", default=150, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 def sample(folders: list[Path], select: str | None, into: Path, size: int, seed: int) -> None:
-    """Draw findings, and write a labelling sheet for each rule."""
+    """Draw findings, and write sheet.md for a labeller and labels.tsv to fill in."""
     if into.exists() and any(into.iterdir()):
         raise click.ClickException(f"{into} is not empty, and may hold labels")
-    by_rule = _by_rule(findings(folders, select, THIS_BUILD))
+    found = list(findings(folders, select, THIS_BUILD))
+    drawn = sorted(draw(found, size, seed), key=lambda row: (row["repo"], row["path"], row["line"]))
     into.mkdir(parents=True, exist_ok=True)
-    rules = {}
-    for rule, found in by_rule.items():
-        drawn = draw(found, size, seed)
-        rules[rule] = {"found": len(found), "drawn": drawn}
-        (into / f"{rule}.md").write_text(sheet(rule, drawn), encoding="utf-8")
-        click.echo(f"{rule:28} {len(drawn):3} of {len(found)}")
-    document = {"version": VERSION, "seed": seed, "rules": rules}
-    (into / SAMPLE_FILE).write_text(json.dumps(document, indent=1), encoding="utf-8")
+    (into / "sheet.md").write_text(sheet(drawn), encoding="utf-8")
+    with (into / "labels.tsv").open("w", encoding="utf-8", newline="") as file:
+        table = csv.DictWriter(
+            file, COLUMNS, delimiter="\t", lineterminator="\n", extrasaction="ignore"
+        )
+        table.writeheader()
+        table.writerows(drawn)
+    projects = len({finding["repo"] for finding in drawn})
+    click.echo(f"{len(drawn)} of {len(found)} findings, from {projects} projects")
 
 
 @cli.command()
-@click.argument("sample_folder", metavar="SAMPLE", type=FOLDER)
-@click.argument("labels", nargs=-1, required=True, type=click.File(encoding="utf-8-sig"))
-def score(sample_folder: Path, labels: list[Iterable[str]]) -> None:
-    """Print each rule's precision, then the wrong findings. Exit 1 if a rule is under 95%."""
-    if not (sample_folder / SAMPLE_FILE).is_file():
-        raise click.ClickException(f"{sample_folder} holds no {SAMPLE_FILE}")
-    document = json.loads((sample_folder / SAMPLE_FILE).read_text(encoding="utf-8"))
-    if document["version"] > VERSION:
-        raise click.ClickException("the sample was drawn by a newer version of this script")
-    by_id = {one["id"]: one for one in map(_label, filter(str.strip, chain(*labels)))}
-    click.echo("| Rule | Findings | Labelled | Right | Precision | Projects |")
-    click.echo("|---|--:|--:|--:|--:|---|")
-    remarks, missed = [], False
-    for rule, result in document["rules"].items():
-        labelled = [one for one in result["drawn"] if one["id"] in by_id]
-        wrong = [one for one in labelled if by_id[one["id"]]["label"] == "wrong"]
-        right = len(labelled) - len(wrong)
-        share = f"{100 * right // len(labelled)}%" if labelled else "-"
-        projects = ", ".join(sorted({Path(one["project"]).name for one in labelled}))
-        cells = (rule, result["found"], len(labelled), right, share, projects)
-        click.echo(f"| {' | '.join(map(str, cells))} |")
-        missed |= right < TARGET * len(labelled)
-        remarks += [f"{_place(one)} {by_id[one['id']].get('reason', '')}" for one in wrong]
-        if unlabelled := len(result["drawn"]) - len(labelled):
-            remarks.append(f"{rule}: {unlabelled} drawn but not labelled")
-    click.echo("\n".join(["", *remarks]))
-    raise SystemExit(missed)
+@click.argument("tables", metavar="LABELS...", nargs=-1, required=True, type=TABLE)
+@click.option("--projects", multiple=True, type=FOLDER, help="Count only what is still reported.")
+def score(tables: list[Path], projects: list[Path]) -> None:
+    """Print the precision of each kind. Exit 1 under 99% true or 90% worth fixing."""
+    rows = [row for table in tables for row in rows_of(table)]
+    for row in rows:
+        if row["label"] not in LABELS:
+            raise click.ClickException(f"{row['id']} needs one of the labels {', '.join(LABELS)}")
+    if projects:
+        reported = {finding["id"] for finding in findings(projects, None, THIS_BUILD)}
+        rows = [row for row in rows if row["id"] in reported]
+    click.echo("| Kind | Labelled | True | Worth fixing |\n|---|--:|--:|--:|")
+    for kind, some in _by_kind(rows).items():
+        click.echo("| `{}` | {} | {} | {} |".format(kind, *_tally(some)))
+    total, true, worth_fixing = _tally(rows)
+    click.echo(f"| All | {total} | {true} | {worth_fixing} |")
+    raise SystemExit(true < LEAST_TRUE * total or worth_fixing < LEAST_WORTH_FIXING * total)
 
 
 @cli.command()
@@ -107,38 +99,32 @@ def score(sample_folder: Path, labels: list[Iterable[str]]) -> None:
 def diff(folders: list[Path], select: str | None, old: str, new: str) -> None:
     """Show the findings that only one of two builds has. Exit 1 if there are any."""
     before, after = (
-        {one["id"]: one for one in findings(folders, select, build)} for build in (old, new)
+        {finding["id"]: finding for finding in findings(folders, select, build)}
+        for build in (old, new)
     )
-    changes = [{**one, "sign": "-"} for key, one in before.items() if key not in after]
-    changes += [{**one, "sign": "+"} for key, one in after.items() if key not in before]
-    for rule, changed in _by_rule(changes).items():
-        signs = Counter(one["sign"] for one in changed)
-        click.echo(f"{rule}: {signs['+']} new, {signs['-']} gone")
-        for one in changed:
-            click.echo(f"  {one['sign']} {_place(one)} {one['message']}")
+    changes = [{**before[key], "sign": "-"} for key in before if key not in after]
+    changes += [{**after[key], "sign": "+"} for key in after if key not in before]
+    for kind, changed in _by_kind(changes).items():
+        signs = Counter(change["sign"] for change in changed)
+        click.echo(f"{kind}: {signs['+']} new, {signs['-']} gone")
+        for change in changed:
+            click.echo("  {sign} {project}/{path}:{line}: {message}".format_map(change))
     click.echo(f"{len(before)} findings before, {len(after)} after")
     raise SystemExit(bool(changes))
 
 
-def _label(line: str) -> Json:
-    try:
-        label: Json = json.loads(line)
-        if isinstance(label["id"], str) and label["label"] in ("right", "wrong"):
-            return label
-    except (ValueError, KeyError, TypeError):
-        pass
-    raise click.ClickException(f'not an id with the label "right" or "wrong": {line.strip()}')
+def _tally(rows: list[Json]) -> tuple[int, int, int]:
+    """How many rows there are, how many are true, and how many are worth fixing."""
+    labels = Counter(row["label"] for row in rows)
+    return len(rows), len(rows) - labels["untrue"], labels["fault"]
 
 
-def _by_rule(found: Iterable[Json]) -> dict[str, list[Json]]:
-    by_rule = defaultdict(list)
+def _by_kind(found: Iterable[Json]) -> dict[str, list[Json]]:
+    by_kind = defaultdict(list)
     for finding in found:
-        by_rule[finding["rule"]].append(finding)
-    return dict(sorted(by_rule.items()))
-
-
-def _place(finding: Json) -> str:
-    return f"{finding['project']}/{finding['path']}:{finding['line']}: {finding['rule']}:"
+        rule = finding["rule"]
+        by_kind[":".join(dict.fromkeys((rule, finding.get("kind", rule))))].append(finding)
+    return dict(sorted(by_kind.items()))
 
 
 def _digest(text: str) -> str:

@@ -1,5 +1,6 @@
 """Running a build of speclint on a project."""
 
+import csv
 import json
 import shlex
 import shutil
@@ -16,6 +17,12 @@ import click
 Json = dict[str, Any]
 THIS_BUILD = shlex.join([sys.executable, "-m", "speclint"])
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+TABLE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def rows_of(table: Path) -> list[Json]:
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def check(project: Path, *arguments: str, build: str = THIS_BUILD, warn: bool = True) -> Json:

@@ -4,18 +4,22 @@ from pathlib import Path
 
 from measuring.runs import Json
 
-INSTRUCTIONS = """\
-Decide from the code whether each claim is true, and open more of the project where you need to.
-Give one line of JSON for each id: {"id": "…", "label": "right" or "wrong", "reason": "…"}
-"""
+LABELS = {
+    "fault": "the claim is true, and the maintainer would want it fixed",
+    "deliberate": "it is true, but the code is written so on purpose",
+    "harmless": "it is true, but nothing is lost by it",
+    "untrue": "the claim is false",
+}
+_INSTRUCTIONS = "Label each claim from the code, and open more of the project where you need to:\n"
 _LINES_AROUND = 5
 _MOST_LINES_OF_A_TEST = 60
 _MOST_COLUMNS = 240
 _MOST_OTHER_PLACES = 4
 
 
-def sheet(rule: str, findings: list[Json]) -> str:
-    return "\n".join([f"# {rule}\n", INSTRUCTIONS, *map(_entry, findings)])
+def sheet(findings: list[Json]) -> str:
+    meanings = "".join(f"- `{label}`: {meaning}\n" for label, meaning in LABELS.items())
+    return "\n".join([_INSTRUCTIONS, meanings, *map(_entry, findings)])
 
 
 def _entry(finding: Json) -> str:
