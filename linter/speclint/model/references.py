@@ -34,6 +34,15 @@ class Mention(NamedTuple):
     code: Span | None  # the code span or the line of code that holds it
 
 
+class Placeholder(NamedTuple):
+    """Text that Claude Code acts on before the model sees it, or seems to but does not."""
+
+    span: Span
+    # A `position` is `$1` or `$ARGUMENTS[1]`; an `argument` is `$ARGUMENTS` or a declared name.
+    kind: Literal["position", "argument", "variable", "unbraced variable", "escaped", "command"]
+    name: str  # the index, the name or the command
+
+
 class BundledPage(NamedTuple):
     """A Markdown file that the skill leads to."""
 
