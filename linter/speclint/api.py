@@ -1,7 +1,7 @@
 """The rule API. Rules import these names from `speclint`. Those in the user docs are stable."""
 
 from speclint.analysis.constants import Parameters, is_filled, same, settled, truth
-from speclint.analysis.control_flow import Gap, gaps, is_unconditional, supply_of
+from speclint.analysis.control_flow import Gap, gaps, is_unconditional
 from speclint.analysis.requests import (
     is_request_spec,
     main_request,
@@ -177,7 +177,6 @@ __all__ = [
     "sign_in_around",
     "signs_in",
     "signs_out",
-    "supply_of",
     "text_of",
     "truth",
 ]

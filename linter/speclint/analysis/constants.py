@@ -1,4 +1,4 @@
-"""What can be known about values without running anything."""
+"""Constant folding: what can be known about values without running anything."""
 
 import operator
 from collections.abc import Callable, Mapping
@@ -15,101 +15,121 @@ _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_QUESTIONS: dict[str, Callable[[Any], bool]] = {
+_PREDICATES: dict[str, Callable[[Any], bool]] = {
     "nil?": lambda literal: literal is None,
     "blank?": lambda literal: literal is None or literal is False or literal == "",
-    "present?": lambda literal: not _QUESTIONS["blank?"](literal),
+    "present?": lambda literal: not _PREDICATES["blank?"](literal),
 }
-_DEEPEST_COMPARISON = 12
+_EQUALS = ("==", "is")
+_DIFFERS = ("!=", "is not")
+_UNIQUE_FORMS = ("unknown", "function", "double", "element", "changed", "class")
 
 
 def settled(value: Value, parameters: Parameters = NO_KEYWORDS) -> Value:
-    """The value itself, behind a parameter, a known constant or a condition that is decided."""
-    if value.form == "parameter":
-        return parameters.get(value.name, value)
-    if value.form == "constant" and value.args:
-        return settled(value.args[0], parameters)
-    if value.form == "choice" and value.receiver is not None and len(value.args) == 2:
-        holds = truth(value.receiver, parameters)
-        if holds is not None:
-            return settled(value.args[0 if holds else 1], parameters)
-    return value
+    """Returns the value behind a parameter, a known constant or a condition that is decided."""
+    is_indirect = value.form in ("parameter", "constant", "choice")
+    return _Folder(parameters).settled(value) if is_indirect else value
 
 
 def truth(value: Value, parameters: Parameters = NO_KEYWORDS) -> bool | None:
-    """Whether a condition holds, or None if that depends on the run."""
-    value = settled(value, parameters)
-    # Ruby takes only nil and false for false; Python also takes what is zero or empty.
-    only_nil_is_false = value.frame.source.path.endswith(".rb")
-    if value.form == "literal":
-        if only_nil_is_false:
-            return value.literal is not None and value.literal is not False
-        return bool(value.literal)
-    if value.form in ("list", "mapping"):
-        return True if only_nil_is_false else is_filled(value)
-    if value.form in ("function", "class", "pattern"):
-        return True
-    if value.form == "operator":
-        return _operation(value.name, value.args, parameters)
-    if (value.form, value.name, value.receiver, len(value.args)) == ("call", "isinstance", None, 2):
-        return is_instance(*(settled(one, parameters) for one in value.args))
-    if value.form == "call" and value.name in _QUESTIONS and value.receiver is not None:
-        receiver = settled(value.receiver, parameters)
-        return _QUESTIONS[value.name](receiver.literal) if receiver.form == "literal" else None
-    return None
+    """Returns whether a condition holds, or None if that depends on the run."""
+    return _Folder(parameters).truth(value)
 
 
 def is_filled(collection: Value) -> bool | None:
-    """Whether a written list or mapping holds anything. One that starts empty may be filled."""
-    items = (item for item in collection.args if (item.form, item.name) != ("operator", "splat"))
-    if next(items, None) is not None:
+    """Returns whether a written list or mapping holds anything. An empty one may be filled later."""
+    if any((item.form, item.name) != ("operator", "splat") for item in collection.args):
         return True
-    fixed = collection.name == "tuple" or collection.frame.kind == "definition"
-    return False if fixed and not collection.args else None
+    is_fixed = collection.name == "tuple" or collection.frame.kind == "definition"
+    return False if is_fixed and not collection.args else None
 
 
-def same(one: Value | None, other: Value | None, depth: int = _DEEPEST_COMPARISON) -> bool:
-    """Whether two values are one, or are made in the same way from the same things."""
-    if one is other:
-        return True
-    if one is None or other is None or not depth:
-        return False
-    if (one.form, one.name, one.literal) != (other.form, other.name, other.literal):
-        return False
-    if one.form in ("unknown", "function", "double", "element", "changed", "class"):
-        return False
-    if one.form == "constant":
-        return True
-    return (
-        len(one.args) == len(other.args)
-        and one.keywords.keys() == other.keywords.keys()
-        and same(one.receiver, other.receiver, depth - 1)
-        and all(same(a, b, depth - 1) for a, b in zip(one.args, other.args, strict=True))
-        and all(same(a, other.keywords[key], depth - 1) for key, a in one.keywords.items())
-    )
+def same(first: Value | None, second: Value | None) -> bool:
+    """Returns whether two values are one, or are made in the same way from the same things."""
+    pending, seen = [(first, second)], set()
+    while pending:
+        left, right = pair = pending.pop()
+        if left is right or pair in seen:
+            continue
+        seen.add(pair)
+        if left is None or right is None or left.form in _UNIQUE_FORMS:
+            return False
+        if (left.form, left.name, left.literal) != (right.form, right.name, right.literal):
+            return False
+        if left.form == "constant":
+            continue
+        if len(left.args) != len(right.args) or left.keywords.keys() != right.keywords.keys():
+            return False
+        pending += zip(left.args, right.args, strict=True)
+        pending += [(value, right.keywords[key]) for key, value in left.keywords.items()]
+        pending.append((left.receiver, right.receiver))
+    return True
 
 
-def _operation(name: str, operands: tuple[Value, ...], parameters: Parameters) -> bool | None:
-    if name == "not":
-        holds = truth(operands[0], parameters)
-        return None if holds is None else not holds
-    if name in ("and", "or"):
-        truths = [truth(operand, parameters) for operand in operands]
-        decisive = name == "or"
-        return decisive if decisive in truths else None if None in truths else not decisive
-    if len(operands) != 2:
-        return None
-    left, right = (settled(operand, parameters) for operand in operands)
-    if name in ("==", "is", "!=", "is not"):
-        equal = _equal(left, right)
-        return None if equal is None else equal == (name in ("==", "is"))
-    if name in ("in", "not in") and right.form == "list" and right.name != "range":
-        found = [_equal(left, settled(item, parameters)) for item in right.args]
-        if True in found or None not in found:
-            return (True in found) == (name == "in") if found else None
-    if name in _ORDERINGS and {left.name, right.name} <= {"integer", "float"}:
-        return _ORDERINGS[name](left.literal, right.literal) if left.form == "literal" else None
-    return None
+class _Folder:
+    """Folds values for one parameter set. Values share their parts, so each is folded once."""
+
+    def __init__(self, parameters: Parameters) -> None:
+        self._parameters = parameters
+        self._truths: dict[Value, bool | None] = {}
+
+    def settled(self, value: Value) -> Value:
+        if value.form == "parameter":
+            return self._parameters.get(value.name, value)
+        if value.form == "constant" and value.args:
+            return self.settled(value.args[0])
+        if value.form == "choice" and value.receiver is not None and len(value.args) == 2:
+            holds = self.truth(value.receiver)
+            if holds is not None:
+                return self.settled(value.args[0 if holds else 1])
+        return value
+
+    def truth(self, value: Value) -> bool | None:
+        if value not in self._truths:
+            self._truths[value] = self._truth(self.settled(value))
+        return self._truths[value]
+
+    def _truth(self, value: Value) -> bool | None:
+        language = value.frame.source.roles
+        if value.form == "literal":
+            if language and language.zero_is_false:
+                return bool(value.literal)
+            return value.literal is not None and value.literal is not False
+        if value.form in ("list", "mapping"):
+            return is_filled(value) if language and language.empty_is_false else True
+        if value.form in ("function", "class", "pattern"):
+            return True
+        if value.form == "operator":
+            return self._operation(value.name, value.args)
+        if value.form != "call":
+            return None
+        if value.receiver is None:
+            is_type_test = value.name == "isinstance" and len(value.args) == 2
+            return is_instance(*map(self.settled, value.args)) if is_type_test else None
+        predicate, receiver = _PREDICATES.get(value.name), self.settled(value.receiver)
+        return predicate(receiver.literal) if predicate and receiver.form == "literal" else None
+
+    def _operation(self, name: str, operands: tuple[Value, ...]) -> bool | None:
+        if name == "not":
+            holds = self.truth(operands[0])
+            return None if holds is None else not holds
+        if name in ("and", "or"):
+            truths = [self.truth(operand) for operand in operands]
+            decisive = name == "or"
+            return decisive if decisive in truths else None if None in truths else not decisive
+        if len(operands) != 2:
+            return None
+        left, right = map(self.settled, operands)
+        if name in _EQUALS or name in _DIFFERS:
+            equal = _equal(left, right)
+            return None if equal is None else equal == (name in _EQUALS)
+        if name in ("in", "not in") and right.form == "list" and right.name != "range":
+            found = [_equal(left, self.settled(item)) for item in right.args]
+            if True in found or None not in found:
+                return (True in found) == (name == "in") if found else None
+        is_numeric = all(isinstance(side.literal, int | float) for side in (left, right))
+        ordering = _ORDERINGS.get(name)
+        return ordering(left.literal, right.literal) if ordering and is_numeric else None
 
 
 def _equal(left: Value, right: Value) -> bool | None:
@@ -117,7 +137,7 @@ def _equal(left: Value, right: Value) -> bool | None:
         return left.literal == right.literal and (left.name == "symbol") == (right.name == "symbol")
     if left.form == right.form == "constant" and left.name == right.name:
         return True
-    for one, other in ((left, right), (right, left)):
-        if one.form == "literal" and other.form in ("list", "mapping", "function", "class"):
-            return False
+    forms = {left.form, right.form}
+    if "literal" in forms and forms & {"list", "mapping", "function", "class"}:
+        return False
     return None

@@ -1,29 +1,16 @@
-"""Whether every way through a test reaches a check."""
+"""Whether every path through a test reaches a check."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from speclint.analysis.constants import Parameters, settled, truth
+from speclint.analysis.constants import Parameters, is_filled, settled, truth
+from speclint.analysis.roles import has_role, operand_of
 from speclint.model.context import Guard
 from speclint.model.steps import Assertion, Exit
-from speclint.model.values import NO_KEYWORDS, Call, Value
-
-Supply = Literal["own", "production", "unknown"]
+from speclint.model.values import NO_KEYWORDS, Value
 
 _CONDITIONAL = ("branch", "loop", "try", "handler")
-_ONLY_ADD = frozenset(
-    {"<<", "push", "append", "add", "concat", "extend", "merge!", "update", "[]="}
-)
-# These are empty only if what they are given is.
-_VIEWS = frozenset(
-    """each each_with_index with_index each_pair each_slice each_cons map collect to_a to_h keys
-    values items sort sort_by sorted reverse reversed uniq dup freeze flatten shuffle enumerate
-    list tuple set dict iter zip product chars times upto downto step range len size length count
-    with_indifferent_access stringify_keys symbolize_keys merge copy pluck chain combination
-    combinations permutation permutations first take sample select reject filter""".split()
-)
-_QUERIES = frozenset({"all", "where", "order", "filter", "find_each", "unscoped", "call", "new"})
+_FIXED_FORMS = ("constant", "parameter", "literal", "template", "class")
 
 
 class Gap(NamedTuple):
@@ -43,195 +30,148 @@ class Gap(NamedTuple):
 
 class _Guarded(NamedTuple):
     step: Assertion | Exit
-    guards: tuple[Guard, ...]
+    guards: tuple[Guard, ...]  # those not yet followed
 
 
 def is_unconditional(check: Assertion) -> bool:
-    guards = check.context.guards
-    if guards and any(guard.kind in _CONDITIONAL for guard in guards):
-        return False
-    return quantified_over(check) is None
-
-
-def quantified_over(check: Assertion) -> Value | None:
-    """The collection that a check holds for each item of, and so holds for when it is empty."""
-    actual = check.actual
-    if check.each:
-        return actual if not check.negated else None
-    if actual is not None and actual.name == "all?" and not check.negated:
-        denies = bool(check.expected) and check.expected[0].literal is False
-        return None if denies else actual.receiver
-    return None
+    """Returns whether a check runs, and checks something, on every path."""
+    is_guarded = any(guard.kind in _CONDITIONAL for guard in check.guards)
+    return not is_guarded and _quantified_over(check) is None
 
 
 def gaps(
     steps: Sequence[Assertion | Exit], parameters: Parameters = NO_KEYWORDS
 ) -> list[Gap] | None:
-    """None if every path meets an assertion or an exit; else how each guarded check is missed."""
+    """Returns how each guarded check is missed, or None if every path meets one of the steps."""
     guarded = [
         _Guarded(step, tuple(guard for guard in step.guards if guard.kind in _CONDITIONAL))
         for step in steps
     ]
-    return _gaps(guarded, 0, parameters, False)
+    return _Paths(parameters).gaps(guarded)
 
 
-def _gaps(
-    steps: list[_Guarded], depth: int, parameters: Parameters, looping: bool
-) -> list[Gap] | None:
-    found: list[Gap] = []
-    constructs: dict[Guard, list[_Guarded]] = {}
-    for step, guards in steps:
-        if len(guards) > depth:
-            guard = guards[depth]
-            constructs.setdefault(guard.arms[0] if guard.arms else guard, []).append(
-                _Guarded(step, guards)
-            )
-        elif (
-            isinstance(step, Exit)
-            or (over := quantified_over(step)) is None
-            or supply_of(over, parameters) == "own"
-        ):
-            return None
-        else:
-            found.append(Gap("loop", step, None, over))
-    for first, inside in constructs.items():
-        walk = _loop_gaps if first.kind == "loop" else _fork_gaps
-        missed = walk(first, inside, depth, parameters, looping)
-        if missed is None:
-            return None
-        found += missed
-    return found
+def _quantified_over(check: Assertion) -> Value | None:
+    """Returns the collection that a check holds for each item of, and so for an empty one."""
+    return check.actual if check.each and not check.negated else None
 
 
 def _first_check(steps: list[_Guarded]) -> Assertion | None:
     return next((step for step, _ in steps if isinstance(step, Assertion)), None)
 
 
-def _loop_gaps(
-    loop: Guard, inside: list[_Guarded], depth: int, parameters: Parameters, looping: bool
-) -> list[Gap] | None:
-    check = _first_check(inside)
-    if check is None or loop.subject is None:
-        return []
-    if supply_of(loop.subject, parameters) == "own":
-        return _gaps(inside, depth + 1, parameters, True)
-    if all(isinstance(step, Exit) or step.kind == "failure" for step, _ in inside):
-        return None  # "none of these may be so" is meant to hold for none at all
-    return [Gap("loop", check, loop, loop.subject)]
+def _inside(guard: Guard, steps: list[_Guarded]) -> list[_Guarded]:
+    return [_Guarded(step, guards[1:]) for step, guards in steps if guards[0] is guard]
 
 
-def _fork_gaps(
-    first: Guard, inside: list[_Guarded], depth: int, parameters: Parameters, looping: bool
-) -> list[Gap] | None:
-    by_arm = {arm: [one for one in inside if one.guards[depth] is arm] for arm in first.arms}
-    for arm, steps in by_arm.items():
-        direct = [step for step, guards in steps if len(guards) == depth + 1]
-        fails = any(isinstance(step, Assertion) and step.kind == "failure" for step in direct)
-        raises = any(isinstance(step, Exit) and step.kind == "raise" for step in direct)
-        if fails or (raises and arm.kind == "handler" and _first_check(steps)):
+class _Paths:
+    """Follows the paths of one parameter set."""
+
+    def __init__(self, parameters: Parameters) -> None:
+        self._parameters = parameters
+        self._sized: dict[Value, bool] = {}
+
+    def gaps(self, steps: list[_Guarded]) -> list[Gap] | None:
+        found: list[Gap] = []
+        statements: dict[Guard, list[_Guarded]] = {}  # by the loop, or the first arm
+        for guarded in steps:
+            step, guards = guarded
+            if guards:
+                statements.setdefault((*guards[0].arms, guards[0])[0], []).append(guarded)
+                continue
+            collection = None if isinstance(step, Exit) else _quantified_over(step)
+            if isinstance(step, Exit) or collection is None or self._is_sized(collection):
+                return None
+            found.append(Gap("loop", step, None, collection))
+        for first, inside in statements.items():
+            missed = self._loop(first, inside) if first.kind == "loop" else self._fork(first, inside)
+            if missed is None:
+                return None
+            found += missed
+        return found
+
+    def _loop(self, loop: Guard, steps: list[_Guarded]) -> list[Gap] | None:
+        check = _first_check(steps)
+        if check is None or loop.subject is None:
+            return []
+        if self._is_sized(loop.subject):
+            return self.gaps(_inside(loop, steps))
+        if all(isinstance(step, Exit) or step.kind == "failure" for step, _ in steps):
+            return None  # "no item may be so" is meant to hold when there is no item
+        return [Gap("loop", check, loop, loop.subject)]
+
+    def _fork(self, first: Guard, steps: list[_Guarded]) -> list[Gap] | None:
+        by_arm = {arm: _inside(arm, steps) for arm in first.arms}
+        for arm, inside in by_arm.items():
+            endings = {step.kind for step, guards in inside if not guards}
+            raises_again = "raise" in endings and arm.kind == "handler" and _first_check(inside)
+            if "failure" in endings or raises_again:
+                return None  # the condition is itself the check
+        missed = {arm: self.gaps(by_arm[arm]) for arm in self._possible(first.arms)}
+        covered = [found is None for found in missed.values()]
+        if all(covered) or (any(covered) and self._varies_with_own_items(first)):
             return None
-    check = _first_check(inside)
-    possible = _possible(first.arms, parameters)
-    missed = {arm: _gaps(by_arm[arm], depth + 1, parameters, looping) for arm in possible}
-    if all(one is None for one in missed.values()):
-        return None
-    if check is None:
-        return []
-    if looping and len(possible) > 1 and _varies_with_own_data(first) and None in missed.values():
-        return None
-    holder = next(guards[depth] for step, guards in inside if step is check)
-    if not any(_first_check(by_arm[arm]) for arm in possible):
-        return [Gap("never", check, holder)]
-    if first.kind == "try" and missed[first] == []:
-        return [Gap("handler", check, holder)]
-    if any(one == [] for one in missed.values()):
-        return [Gap("arm", check, holder)]
-    return [gap for one in missed.values() for gap in one or ()]
+        check = _first_check(steps)
+        if check is None:
+            return []
+        holder = next(guards[0] for step, guards in steps if step is check)
+        if not any(_first_check(by_arm[arm]) for arm in missed):
+            return [Gap("never", check, holder)]
+        if first.kind == "try" and missed[first] == []:
+            return [Gap("handler", check, holder)]
+        if [] in missed.values():
+            return [Gap("arm", check, holder)]
+        return [gap for found in missed.values() for gap in found or ()]
 
+    def _possible(self, arms: Sequence[Guard]) -> list[Guard]:
+        possible = []
+        for arm in arms:
+            condition = arm.subject if arm.kind == "branch" else None
+            holds = truth(condition, self._parameters) if condition else None
+            if holds != arm.negated:
+                possible.append(arm)
+                if holds is not None:
+                    break
+        return possible
 
-def _possible(arms: Sequence[Guard], parameters: Parameters) -> list[Guard]:
-    possible = []
-    for arm in arms:
-        holds = truth(arm.subject, parameters) if arm.subject and arm.kind == "branch" else None
-        if holds is None or holds != arm.negated:
-            possible.append(arm)
-        if holds is not None and holds != arm.negated:
-            break
-    return possible
+    def _varies_with_own_items(self, arm: Guard) -> bool:
+        """Returns whether a condition is on an item of the test's own table."""
+        parts = arm.subject.parts() if arm.subject else ()
+        return any(part.form == "element" and self._is_sized(part) for part in parts)
 
+    def _is_sized(self, collection: Value | None) -> bool:
+        """Returns whether the test, and not the code under test, decides how many items it has."""
+        if collection is None:
+            return False
+        if collection not in self._sized:
+            self._sized[collection] = self._find_sized(settled(collection, self._parameters))
+        return self._sized[collection]
 
-def _varies_with_own_data(arm: Guard) -> bool:
-    parts = arm.subject.parts() if arm.subject else ()
-    return any(part.form == "element" and supply_of(part) == "own" for part in parts)
+    def _find_sized(self, value: Value) -> bool:
+        form, args = value.form, value.args
+        if form in ("list", "mapping") and (not args or value.name != "range"):
+            return bool(is_filled(value)) or any(map(self._is_sized, args))
+        if form in _FIXED_FORMS:
+            return True
+        if form in ("list", "operator", "choice"):
+            return (any if value.name == "+" else all)(map(self._is_sized, args))
+        if form == "changed" and args:
+            change = args[-1]
+            if not has_role(change, "adder", "setter"):
+                return False
+            return not change.guards or self._is_sized(value.receiver)
+        if form in ("element", "comprehension", "changed"):
+            return self._is_sized(value.receiver)
+        return form in ("call", "attribute") and self._is_sized_call(value)
 
-
-def supply_of(collection: Value, parameters: Parameters = NO_KEYWORDS) -> Supply:
-    """Who decides how many items a collection has: the test, the code under test, or neither."""
-    value = settled(collection, parameters)
-    form, receiver = value.form, value.receiver
-    if form in ("constant", "parameter", "literal", "template", "class"):
-        return "own"
-    if form in ("list", "mapping"):
-        spread = [
-            one.args[0] for one in value.args if (one.form, one.name) == ("operator", "splat")
-        ]
-        if len(spread) < len(value.args) and value.name != "range":
-            return "own"
-        return _of_all(spread or value.args, parameters) if value.args else "unknown"
-    if form in ("operator", "choice"):
-        supplies = [supply_of(one, parameters) for one in value.args]
-        if "own" in supplies and "production" in supplies and value.name != "+":
-            return "unknown"
-        return "own" if value.name == "+" and "own" in supplies else _of_all(value.args, parameters)
-    if receiver is not None and form in ("element", "comprehension", "changed"):
-        only_grows = form != "changed" or not value.args or value.args[-1].name in _ONLY_ADD
-        if form == "changed" and only_grows and value.args and not value.args[-1].guards:
-            return "own"
-        return supply_of(receiver, parameters) if only_grows else "unknown"
-    if form in ("call", "attribute"):
-        return _of_call(value, parameters)
-    return "unknown"
-
-
-def _of_call(value: Value, parameters: Parameters) -> Supply:
-    name, receiver = value.name, value.receiver
-    if value.origin == "record" and name.endswith(("_list", "_pair")):
-        return "own"
-    is_gathered = name == "gather" and any(arg.name != "splat" for arg in value.args)
-    if is_gathered or (name == "zip" and "strict" in value.keywords):
-        return "own"
-    builtin = isinstance(value, Call) and value.callee == "builtin"
-    if name in _VIEWS and (
-        receiver is None or (builtin and receiver.form == "constant" and value.args)
-    ):
-        return _of_all(value.args, parameters)
-    is_view = name in _VIEWS or value.origin == "literal" or name == "[]"
-    if receiver is not None and is_view and not _is_class(receiver):
-        return supply_of(receiver, parameters)
-    if value.frame.kind == "definition":
-        return "own"
-    made_by_block = isinstance(value, Call) and value.block is not None
-    if made_by_block and (name == "tap" or receiver is None or receiver.form == "constant"):
-        return "unknown"
-    if name in ("split", "glob", "compact"):  # seldom empty, or else meant to be
-        return "unknown"
-    if builtin and name in ("dir", "vars", "fromkeys", "getmembers"):
-        return "unknown"
-    if receiver is not None and receiver.form == "constant" and not (value.args or value.keywords):
-        if name.isupper():
-            return "own"
-        if name not in _QUERIES:  # a class's own table: an enum's values, a registry
-            return "unknown"
-    return "production" if value.origin in ("production", "response") else "unknown"
-
-
-def _is_class(value: Value) -> bool:
-    is_table = bool(value.args) or re.split(r"[:.]", value.name)[-1].isupper()
-    return value.form == "constant" and not is_table
-
-
-def _of_all(values: Sequence[Value], parameters: Parameters) -> Supply:
-    supplies = {supply_of(value, parameters) for value in values}
-    return (
-        "unknown" if "unknown" in supplies else "production" if "production" in supplies else "own"
-    )
+    def _is_sized_call(self, call: Value) -> bool:
+        if call.frame.kind == "definition" or "strict" in call.keywords:
+            return True
+        if call.origin == "record":
+            return has_role(call, "collection")
+        if call.origin != "literal" and not has_role(call, "view", "size", "lookup", "collection"):
+            return False
+        operand = operand_of(call)
+        if operand is not call.receiver:  # `zip(a, b)` is as short as its shortest
+            return all(map(self._is_sized, call.args))
+        is_query = has_role(call, "query") and operand is not None and not operand.args
+        return not is_query and self._is_sized(operand)

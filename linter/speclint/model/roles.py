@@ -10,6 +10,7 @@ Role = Literal[
     "view",  # the same items, converted or reordered: empty only if its operand is
     "filter",  # some of the items
     "collection",  # always gives a collection, or an iterator over one
+    "iterator",  # gives a lazy iterator, which is true even if it yields nothing
     "query",  # asks a database for rows
     "lookup",  # one item, by key or position
     "predicate",  # gives a boolean
@@ -33,3 +34,5 @@ class RoleTable:
     methods: Mapping[Role, str]  # the operand is the receiver
     functions: Mapping[Role, str]  # the operand is the first argument
     classes_are_called: bool = False  # calling a capitalised name constructs an instance
+    zero_is_false: bool = False  # and so is the empty string
+    empty_is_false: bool = False  # a collection with no item

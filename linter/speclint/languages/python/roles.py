@@ -11,6 +11,7 @@ ROLES = RoleTable(
         "view": "keys values items copy tolist values_list iterrows itertuples",
         "filter": "filter exclude",
         "collection": "keys values items split splitlines findall finditer glob rglob iterdir",
+        "iterator": "finditer glob rglob iterdir",
         "query": "all filter filter_by exclude order_by query where values_list",
         "lookup": "[] get first last",
         "predicate": """startswith endswith exists is_* has_* can_* isdigit isalpha isalnum isupper
@@ -30,7 +31,8 @@ ROLES = RoleTable(
         "size": "len",
         "view": f"{_CONVERTERS} iter",
         "filter": "filter",
-        "collection": f"{_CONVERTERS} map filter range",
+        "collection": f"{_CONVERTERS} map filter range glob",
+        "iterator": "map filter zip enumerate reversed iter finditer iglob",
         "lookup": "next",
         "predicate": "isinstance issubclass hasattr callable bool all any is_* has_* can_*",
         "comparison": "isinstance issubclass callable",
@@ -42,4 +44,6 @@ ROLES = RoleTable(
         "reflection": "getattr setattr delattr",
     },
     classes_are_called=True,
+    zero_is_false=True,
+    empty_is_false=True,
 )

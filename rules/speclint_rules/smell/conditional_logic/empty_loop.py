@@ -1,0 +1,100 @@
+"""Checks on each item of a collection that may be empty."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from speclint import (
+    Assertion,
+    Fail,
+    Gap,
+    Test,
+    TestFile,
+    Value,
+    gaps,
+    has_role,
+    is_filled,
+    is_unconditional,
+    operand_of,
+    same,
+)
+from speclint_rules.smell._shared.steps import is_literal
+
+from .gap import fault_at
+
+_HELP = "Assert how many items there are, or compare the whole collection"
+
+
+def empty_loop(test: Test, gap: Gap) -> tuple[Fail, bool] | None:
+    """Returns the fault and whether it is proven, or None if the file needs it to hold an item."""
+    collection = gap.collection
+    if collection is None:
+        return None
+    source = _source(collection)
+    if any(same(source, filled) for filled in _filled_in(test.file).get(source.name, ())):
+        return None
+    # Nothing can fill an empty literal that has no name.
+    is_empty = source.form in ("list", "mapping") and not source.args and source.in_body
+    if is_empty and all(binding.value is not source for binding in test.bindings):
+        message = "This collection is empty, so the test checks nothing"
+        return fault_at(gap, "dead-branch", message, "Give it the items to check"), True
+    what = "the loop never runs" if source.form == "unknown" else f"`{test.name_of(collection)}` is empty"
+    return fault_at(gap, "empty-loop", f"If {what}, this checks nothing and passes", _HELP), False
+
+
+def unsized_result(test: Test, checks: list[Assertion]) -> Fail | None:
+    """Returns the fault of a closing check on each item of a result that no other check is about."""
+    if is_unconditional(checks[-1]) or not checks[-1].in_body or checks[-1].negated:
+        return None
+    gap = next(iter(gaps(checks[-1:]) or ()), None)
+    if gap is None or gap.collection is None:
+        return None
+    source = _source(gap.collection)
+    if source.origin not in ("production", "response") or not source.in_body:
+        return None
+    sure = (check for check in checks if is_unconditional(check) and check.kind != "type")
+    sides = (side for check in sure for side in (check.actual, *check.expected) if side)
+    if any(same(part, source) for side in sides for part in side.parts()):
+        return None
+    found = empty_loop(test, gap)
+    return found[0] if found else None
+
+
+def _source(collection: Value) -> Value:
+    """Returns the collection behind its views: `rows` for `sorted(rows.values())`."""
+    while True:
+        inner = operand_of(collection) if has_role(collection, "view", "reload", "size") else None
+        if collection.form in ("changed", "comprehension") and len(collection.args) < 2:
+            inner = collection.receiver
+        if inner is None or inner.form == "constant":
+            return collection
+        collection = inner
+
+
+def _filled_in(file: TestFile) -> dict[str, list[Value]]:
+    """Returns, by name, the collections that some test of the file fails without an item of."""
+    if _filled_in not in file.memo:
+        by_name = file.memo[_filled_in] = defaultdict(list)
+        for test in file.tests:
+            for source in map(_source, _needed_by(test) if test.state == "runs" else ()):
+                by_name[source.name].append(source)
+    found: dict[str, list[Value]] = file.memo[_filled_in]
+    return found
+
+
+def _needed_by(test: Test) -> Iterator[Value]:
+    for check in test.assertions:
+        if check.actual and is_unconditional(check) and _rules_out_empty(check):
+            yield check.actual
+    for call in test.calls:
+        item = call if call.name == "[]" else call.receiver
+        if item and item.receiver and has_role(item, "lookup") and not call.guards:
+            if all(key.name == "integer" for key in item.args):
+                yield item.receiver
+
+
+def _rules_out_empty(check: Assertion) -> bool:
+    if check.kind not in ("equality", "identity") or not check.expected:
+        return check.kind in ("presence", "containment", "ordering") and not check.negated
+    wanted = check.expected[0]
+    is_empty = wanted.form in ("list", "mapping") and not is_filled(wanted)
+    return not is_literal(wanted, None) and (is_empty or is_literal(wanted, 0)) == check.negated

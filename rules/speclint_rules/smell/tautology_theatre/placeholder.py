@@ -1,0 +1,29 @@
+"""A test whose only check is a constant, such as `assert True`."""
+
+from speclint import Assertion, Fail, Test, Unsure
+from speclint_rules.smell._shared.intent import states_intent
+
+from .provenance import production_calls
+
+_QUESTION = "The only check is a constant, so the test fails only if it raises. Which bug gets through?"
+
+
+def is_placeholder(check: Assertion) -> bool:
+    sides = (check.actual, *check.expected)
+    return all(side and side.form == "literal" and check.span.contains(side.span) for side in sides)
+
+
+def placeholder(test: Test, check: Assertion) -> Fail | Unsure | None:
+    message = "The only check is a constant, which cannot fail"
+    help = "Assert on what production code returns or does"
+    fault = Fail(check.span.first_line(), message, help, kind="placeholder")
+    calls = production_calls(test)
+    if calls and states_intent(test, "no-error"):
+        return None
+    # Such a test also switches off an inherited one, or is input for a test of the runner.
+    groups = test.groups if test.is_method else []
+    may_override = any(not base.from_framework for group in groups for base in group.bases)
+    is_among_real_tests = any(map(production_calls, test.file.tests))
+    if calls or may_override or not is_among_real_tests:
+        return Unsure(_QUESTION, fault, fault.kind)
+    return fault

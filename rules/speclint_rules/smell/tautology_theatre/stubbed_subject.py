@@ -1,0 +1,34 @@
+"""Checks that only hear back what the test told its own stub."""
+
+from speclint import Assertion, Fail, Related, Test, Unsure
+
+from .provenance import Provenance, production_calls
+
+_HELP = "Stub only collaborators, and assert on what the real code returns"
+_QUESTION = "This check is answered by the test's own stub. Which bug gets through?"
+
+
+def stubbed_subject(
+    test: Test, check: Assertion, made: Provenance, is_hollow: bool
+) -> Fail | Unsure | None:
+    """`is_hollow` says that no other check of the test depends on production code either."""
+    call = min(made.stubbed_calls, key=lambda call: (call.stub is None, call.order))
+    stub = call.stub
+    inputs = (*made.stubbed_calls, *check.expected, *(stub.returns if stub else ()))
+    since = stub.order if stub else -1
+    later = [other for other in production_calls(test, inputs) if other.order > since]
+    if later and (made.is_mutable or stub is None or later[-1].order > check.order):
+        return None  # production code may have changed the answer, or this is a precondition
+    name = f"stub of `{stub.method}`" if stub and stub.method != "return_value" else "double"
+    if check.kind in ("raises", "change", "interaction"):
+        span, message = call.span, f"The test calls its own {name}, so no real code runs"
+    else:
+        span, message = check.span, f"This checks only what the test's own {name} returns"
+    related = [Related(stub.span.first_line(), "stubbed here")] if stub else []
+    fault = Fail(span.first_line(), message, _HELP, related=related, kind="stubbed-subject")
+    # A fixture or a helper that makes the double may itself be what is under test.
+    maker = (stub or call.root).frame
+    is_own = maker.source is test.span.source and maker.kind not in ("fixture", "helper")
+    if is_hollow and is_own and check.frame.kind != "helper":
+        return fault
+    return Unsure(_QUESTION, fault, fault.kind)

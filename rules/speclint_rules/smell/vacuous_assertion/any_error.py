@@ -1,0 +1,30 @@
+"""A test that any error passes."""
+
+from speclint import Assertion, Fail, Test, Unsure, Value
+from speclint_rules.smell._shared.steps import inputs_of, short_name
+
+from .any_text import matches_anything
+
+_QUESTION = "Any error passes this test. Which bug gets through?"
+
+
+def accepts_any_error(test: Test, check: Assertion) -> bool:
+    if check.kind != "raises" or check.negated or any(link.block for link in check.chain):
+        return False
+    given = [*check.expected, *(value for link in check.chain[1:] for value in inputs_of(link))]
+    return all(_is_broad(test, value) for value in given)
+
+
+def any_error(test: Test, check: Assertion) -> Unsure | None:
+    if any(comment.is_suppression for comment in check.span.first_line().comments):
+        return None  # its author has told another linter that any error will do
+    message = "Any error passes this test, even one from a typing mistake"
+    help = "Name the error class, or match its message"
+    fault = Fail(check.span.first_line(), message, help, kind="any-error")
+    return Unsure(_QUESTION, fault, fault.kind)
+
+
+def _is_broad(test: Test, value: Value) -> bool:
+    if value.form == "constant":
+        return value.origin != "production" and short_name(value) in test.file.vocabulary["broad-errors"]
+    return matches_anything(value)

@@ -1,0 +1,60 @@
+"""A test that checks only that values are there, or have a type."""
+
+from speclint import Assertion, Fail, Test, Unsure, Value, has_role
+from speclint_rules.smell._shared.intent import states_intent
+from speclint_rules.smell._shared.steps import is_literal, plain, short_name
+from speclint_rules.smell._shared.words import words
+
+_CLAIMS = {"presence": "is not empty", "type": "has a type", "shape": "has some members"}
+_NOT_EMPTY = {(">", 0), (">=", 1)}
+
+
+def weakness(test: Test, check: Assertion) -> str:
+    """Returns the little that a check says of its value, or nothing if it says more."""
+    if check.actual is None:
+        return ""
+    actual, kind = plain(check.actual), check.kind
+    if kind != "type" and _is_search(actual):
+        return ""
+    if kind in ("identity", "equality"):
+        is_nil = any(is_literal(value, None) for value in check.expected)
+        return "is there" if check.negated and is_nil else ""
+    if check.negated:
+        return ""
+    if kind == "ordering" and has_role(actual, "size"):
+        is_bound = any((check.matcher, value.literal) in _NOT_EMPTY for value in check.expected)
+        return "is not empty" if is_bound else ""
+    if kind == "truthiness":
+        return "is truthy" if _may_be_more_than_a_boolean(test, actual) else ""
+    if kind == "type" and any(value.form in ("parameter", "element") for value in check.expected):
+        return ""  # which class is chosen varies with the input, so that is the behaviour
+    return _CLAIMS.get(kind, "")
+
+
+def existence(test: Test, checks: list[Assertion]) -> Unsure | None:
+    """Returns the question, unless the test claims no more than it checks."""
+    if not test.title or states_intent(test, "no-error") or states_intent(test, "type"):
+        return None
+    title = set(words(test.title))
+    types = [value for check in checks if check.kind == "type" for value in check.expected]
+    if types and all(title.issuperset(words(short_name(value))[-1:]) for value in types):
+        return None
+    first = checks[0]
+    claim = f"`{first.actual_span.brief(40)}` {weakness(test, first)}"
+    message = f"The test checks no more than that {claim}"
+    help = "Compare it with the value that you expect"
+    fault = Fail(first.span.first_line(), message, help, kind="existence")
+    return Unsure(f"The test checks only that {claim}. Which bug gets through?", fault)
+
+
+def _is_search(value: Value) -> bool:
+    """Returns whether it is there only if something matches what the test looks for."""
+    links = (*value.chain(), *(value.args[:1] if has_role(value, "size", "lookup") else ()))
+    return any(has_role(link, "filter", "search") or link.form == "comprehension" for link in links)
+
+
+def _may_be_more_than_a_boolean(test: Test, value: Value) -> bool:
+    if value.form not in ("call", "attribute") or has_role(value, "predicate"):
+        return False
+    is_kept = any(binding.value is value and binding.scope == "local" for binding in test.bindings)
+    return is_kept or has_role(value, "constructor", "collection", "size", "parser")

@@ -1,0 +1,18 @@
+"""A test that checks only that nothing is raised."""
+
+from speclint import Assertion, Fail, Test, Unsure
+from speclint_rules.smell._shared.intent import states_intent
+
+_QUESTION = "The test checks only that nothing is raised. Which bug gets through?"
+
+
+def is_no_error(check: Assertion) -> bool:
+    return check.kind == "raises" and check.negated
+
+
+def no_error(test: Test, check: Assertion) -> Unsure | None:
+    if not test.title or states_intent(test, "no-error"):
+        return None
+    message = "The title promises more than that nothing is raised, which is all that is checked"
+    fault = Fail(check.span.first_line(), message, "Check the result or the effect", kind="no-error")
+    return Unsure(_QUESTION, fault, fault.kind)
