@@ -1,7 +1,7 @@
 """What the code under test declares about itself."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from speclint.model.source import Span
 
@@ -11,6 +11,13 @@ class Member(NamedTuple):
 
     owner: str  # the innermost class or module; empty if it is not known
     private: bool
+    span: Span
+
+
+class Definition(NamedTuple):
+    """What a name in a test is certain to stand for."""
+
+    form: Literal["class", "function", "async function"]
     span: Span
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from speclint.model.context import Frame
 from speclint.model.document import Document
+from speclint.model.production import Definition
 from speclint.model.source import Comment, Span
 from speclint.model.steps import (
     AnyStep,
@@ -214,6 +215,8 @@ class TestFile(Document):
     never_loaded: str = ""  # why the runner will not load this file
     # For analysis that several rules share. It is dropped with the file, as a global would not be.
     memo: dict[Hashable, Any] = field(default_factory=dict)
+    # The production class or function that a value names or calls, if the language can tell.
+    definition_of: Callable[[Value], Definition | None] = lambda value: None
     on_close: Callable[[], None] | None = None  # breaks the reader's own cycles
 
     def close(self) -> None:

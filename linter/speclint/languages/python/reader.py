@@ -1,8 +1,10 @@
 """A Python test file, resolved."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from speclint.interpret import syntax
+from speclint.languages.python.lookup import definition_of
 from speclint.languages.python.modules import Module
 from speclint.languages.python.project import Project
 from speclint.languages.python.runner.collection import Collector
@@ -34,6 +36,7 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
         comments=comments,
         vocabulary=workspace.vocabulary,
         tier=tier_of(path, workspace.settings),
+        definition_of=partial(definition_of, project),
         on_close=project.close,
     )
     collector = Collector(project, file)

@@ -4,6 +4,14 @@ WORDS: dict[str, str] = {
     # Exception classes that catch nearly every crash, and those that say little on their own.
     "broad-errors": "Exception BaseException StandardError",
     "generic-errors": "Exception BaseException StandardError RuntimeError SystemExit",
+    # Classes of which every value is an instance, and matchers that equal every value.
+    "root-classes": "object Object BasicObject",
+    "wildcard-matchers": "ANY anything",
+    # What people write for `assert_called_once` and its kin. A mock makes up any attribute.
+    "invented-mock-attributes": """
+        called_once called_with called_once_with not_called any_call has_calls awaited_once
+        awaited_with awaited_once_with not_awaited
+        """,
     # Calls that give something only if exactly what was asked for is there.
     "exact-finders": """
         find find_by find_by_id detect where filter select first_or_none one_or_none get_by

@@ -24,6 +24,12 @@ def own_checks(test: Test) -> list[Assertion]:
     return [check for check in test.assertions if not check.context.frame.root.everywhere]
 
 
+def is_production_call(call: Call) -> bool:
+    """Returns whether a call may run the code under test, other than in a suite-wide hook."""
+    is_unread = call.callee in ("production", "unresolved") or call.origin == "response"
+    return is_unread and not call.frame.root.everywhere
+
+
 def operands(step: AnyStep) -> list[Value]:
     """Returns the values that a step uses directly."""
     found: tuple[Value | None, ...] = ()

@@ -72,6 +72,7 @@ class ConditionalLogic(Rule):
 
     slug = "conditional-logic"
     default = True
+    priority = "high"
     yields_to = ("rotten-green", "tautology-theatre")
     kinds = (
         Kind("handler", "The only checks are in a handler, and nothing fails if no error comes."),
@@ -130,7 +131,7 @@ def _follow_paths(test: Test, checks: list[Assertion]) -> Verdict:
     steps: list[Assertion | Exit] = [*checks]
     steps += [step for step in test.steps if isinstance(step, Exit) and step.in_body]
     paths = [(given, gaps(steps, given)) for given in test.parameter_sets or ({},)]
-    none_checks = all(found for _, found in paths)
+    none_checks = all(any(gap.kind == "never" for gap in found or ()) for _, found in paths)
     doubt = None
     for given, found in paths:
         faults = [_fault(test, gap, given, none_checks) for gap in found or ()]

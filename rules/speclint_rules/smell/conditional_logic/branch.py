@@ -1,6 +1,6 @@
 """Checks behind a condition: the kinds `branch` and `dead-branch`."""
 
-from speclint import Fail, Gap, Guard, Parameters, Test, has_role
+from speclint import Fail, Gap, Guard, Parameters, Test
 from speclint_rules.smell._shared.steps import is_production_call
 
 from .gap import fault_at, may_check_elsewhere
@@ -9,16 +9,14 @@ from .gap import fault_at, may_check_elsewhere
 def branch(test: Test, gap: Gap, given: Parameters, none_checks: bool) -> tuple[Fail, bool] | None:
     """Returns the fault and whether it is proven, or None if the silent arm must only not raise.
 
-    `none_checks` says that no parameter set is sure to reach a check.
+    `none_checks` says that no parameter set reaches a check.
     """
     guard = gap.guard
     if guard is None:
         return None
     is_dead = gap.kind == "never"
-    acts = _acts_without(test, guard)
-    if gap.check.kind == "raises" and (acts or guard.subject in gap.check.expected):
-        if not (is_dead and none_checks):
-            return None
+    if gap.check.kind == "raises" and not none_checks and _acts_without(test, guard):
+        return None
     if not is_dead:
         message = "Depending on this, the test may pass without checking anything"
         help = "Make the setup decide which way the test goes, and assert without a condition"
@@ -27,7 +25,7 @@ def branch(test: Test, gap: Gap, given: Parameters, none_checks: bool) -> tuple[
         row = ", ".join(f"{name}={value.span.brief(20)}" for name, value in given.items())
         message = f"With `{row}`, this test reaches no check"
         help = "Assert something on that path, or skip that parameter set"
-        is_lost = none_checks or not acts
+        is_lost = none_checks  # a single set may be there to show that the code does not raise
     else:
         message = "This condition never holds, so the test checks nothing"
         help = "Remove the condition, or make it true in the setup"
@@ -37,10 +35,9 @@ def branch(test: Test, gap: Gap, given: Parameters, none_checks: bool) -> tuple[
 
 
 def _acts_without(test: Test, guard: Guard) -> bool:
-    """Returns whether the test runs production code on a path that misses the checks."""
-    checking = {arm for check in test.assertions for arm in check.guards if arm in guard.arms}
-    calls = (call for call in test.calls if call.in_body and checking.isdisjoint(call.guards))
-    return any(is_production_call(call) and not has_role(call, "constructor") for call in calls)
+    """Returns whether the test runs production code outside an arm."""
+    calls = (call for call in test.calls if call.in_body and guard not in call.guards)
+    return any(map(is_production_call, calls))
 
 
 def _is_decided_by(test: Test, guard: Guard) -> bool:

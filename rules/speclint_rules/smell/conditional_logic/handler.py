@@ -1,6 +1,6 @@
 """Checks that run only if an error is raised."""
 
-from speclint import Exit, Fail, Gap, Guard, Test
+from speclint import Catch, Exit, Fail, Gap, Guard, Test
 from speclint_rules.smell._shared.intent import states_intent
 from speclint_rules.smell._shared.steps import is_production_call
 
@@ -29,6 +29,10 @@ def handler(test: Test, gap: Gap) -> tuple[Fail, bool] | None:
 
 
 def _expects_the_error(test: Test, clause: Guard) -> bool:
-    """A test that only limits how the code may fail says what the error is not, or is vague."""
-    checks = [check for check in test.assertions if clause in check.guards]
-    return any(not check.negated and check.kind != "truthiness" for check in checks)
+    """Returns False if it only limits how the code may fail: by any error, or by what it is not."""
+    broad = test.file.vocabulary["broad-errors"]
+    if not isinstance(clause, Catch) or not clause.caught or not broad.isdisjoint(clause.caught):
+        return False
+    direct = (check for check in test.assertions if check.guards[-1:] == (clause,))
+    is_left_on_purpose = clause.arms[0].ending is not None
+    return not is_left_on_purpose and any(not check.negated and check.in_body for check in direct)

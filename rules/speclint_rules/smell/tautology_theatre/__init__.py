@@ -143,9 +143,10 @@ def _together(test: Test, checks: dict[Assertion, Provenance | None]) -> list[Fa
     for check, made in own.items():
         if made.stubbed_calls:
             verdicts.append(stubbed_subject(test, check, made, is_hollow))
-        elif is_hollow:
-            is_constant = is_placeholder(check)
-            verdicts.append(placeholder(test, check) if is_constant else own_data(test, check, made))
+        elif is_placeholder(check):
+            verdicts.append(placeholder(test, check) if is_hollow else None)
+        elif is_hollow or check is test.assertions[-1]:
+            verdicts.append(own_data(test, check, made, is_hollow))
     return [verdict for verdict in verdicts if verdict]
 
 

@@ -1,7 +1,6 @@
 """Checks that hold for any value."""
 
 from speclint import Assertion, Fail, ProductionCode, Test, Value, has_role, same, truth
-from speclint_rules.smell._shared.steps import is_literal
 
 _NEVER_NEGATIVE = {(">=", 0), (">", -1)}
 _OPPOSITES = {"==": "!=", "is": "is not", "in": "not in"}
@@ -26,20 +25,17 @@ def always_true(test: Test, check: Assertion) -> Fail | None:
 
 
 def _holds_for_any_value(test: Test, check: Assertion, actual: Value) -> str:
-    if len(check.expected) != 1 or not check.span.contains((expected := check.expected[0]).span):
-        return ""  # a helper's other callers give other values
+    if len(check.expected) != 1:
+        return ""
+    [expected] = check.expected
+    if check.frame.kind == "helper" and expected.frame is not check.frame:
+        return ""  # its other callers give other values
+    if check.kind == "type" and expected.name in test.file.vocabulary["root-classes"]:
+        return f"everything is an `{expected.name}`"
     if check.kind == "ordering" and (check.matcher, expected.literal) in _NEVER_NEGATIVE:
         is_a_range = sum(other.span == check.span for other in test.assertions) > 1
         return "a size is never negative" if has_role(actual, "size") and not is_a_range else ""
-    if check.kind == "containment" and is_literal(expected, "") and _is_text(actual):
-        return "every string holds the empty string"
-    if check.kind == "type" and expected.name in test.file.vocabulary["root-classes"]:
-        return f"everything is an `{expected.name}`"
     return ""
-
-
-def _is_text(value: Value) -> bool:
-    return value.form == "template" or has_role(value, "text")
 
 
 def _written_true(test: Test, check: Assertion, actual: Value) -> str:

@@ -4,10 +4,10 @@ from speclint import Assertion, Call, Fail, ProductionCode, Related, Test, Unsur
 
 from .provenance import Provenance, production_calls
 
-_QUESTION = "No production code has a part in what this test checks. Which bug gets through?"
+_QUESTION = "No production code has a part in this check. Which bug gets through?"
 
 
-def own_data(test: Test, check: Assertion, made: Provenance) -> Fail | Unsure | None:
+def own_data(test: Test, check: Assertion, made: Provenance, is_hollow: bool) -> Fail | Unsure | None:
     calls = production_calls(test)
     is_set_up_elsewhere = any(not part.in_body for part in made.parts)
     ran = [call for call in calls if call.in_body or is_set_up_elsewhere]
@@ -25,7 +25,8 @@ def own_data(test: Test, check: Assertion, made: Provenance) -> Fail | Unsure | 
     help = "Assert on what production code returns or does"
     fault = Fail(check.span.first_line(), message, help, related=related, kind="own-data")
     is_in_view = all(_is_written_in(test, part) for part in (*made.parts, check))
-    return fault if is_exact and is_in_view and not ran else Unsure(_QUESTION, fault, fault.kind)
+    is_proven = is_hollow and is_exact and is_in_view and not ran
+    return fault if is_proven else Unsure(_QUESTION, fault, fault.kind)
 
 
 def _is_fixed(value: Value) -> bool:

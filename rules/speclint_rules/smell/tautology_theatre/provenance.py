@@ -98,11 +98,12 @@ def _is_foreign(value: Value) -> bool:
 
 def _of_action(test: Test, check: Assertion, actual: Value) -> Provenance | None:
     """The block that is to raise, or to change something, calls only a stub."""
-    watched = set(actual.parts()) if check.kind == "change" else set()
+    # What is watched is read both before and after the action.
+    watched = {part.span for part in actual.parts()} if check.kind == "change" else set()
     action = [
         call
         for call in test.calls
-        if any(guard.kind in ("raises", "action") for guard in call.guards) and call not in watched
+        if any(guard.kind in ("raises", "action") for guard in call.guards) and call.span not in watched
     ]
     stubbed = [call for call in action if call.stub and _is_direct(call)]
     is_real = not set(action).isdisjoint(production_calls(test, stubbed))

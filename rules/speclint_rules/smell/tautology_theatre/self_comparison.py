@@ -11,8 +11,9 @@ def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
         return None
     if value is None or value not in check.expected or value.origin == "literal":
         return None
-    # A value that is checked again is in a table of what its class takes for equal.
-    if any(other is not check and value in (other.actual, *other.expected) for other in test.assertions):
+    # A value that is compared again is in a table of what its class takes for equal.
+    others = (other for other in test.assertions if other is not check and other.kind == check.kind)
+    if any(value in (other.actual, *other.expected) for other in others):
         return None
     message = f"`{check.actual_span.brief(40)}` is compared with itself"
     setters = (call for call in test.calls if has_role(call, "setter") and value in call.args)

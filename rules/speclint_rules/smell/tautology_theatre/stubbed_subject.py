@@ -12,7 +12,7 @@ def stubbed_subject(
     test: Test, check: Assertion, made: Provenance, is_hollow: bool
 ) -> Fail | Unsure | None:
     """`is_hollow` says that no other check of the test depends on production code either."""
-    call = min(made.stubbed_calls, key=lambda call: (call.stub is None, call.order))
+    call = made.stubbed_calls[0]
     stub = call.stub
     inputs = (*made.stubbed_calls, *check.expected, *(stub.returns if stub else ()))
     since = stub.order if stub else -1

@@ -102,8 +102,10 @@ class VacuousAssertion(Rule):
 
 def _slip(test: Test, check: Assertion) -> Fail | Unsure | None:
     """Returns the fault of a check that poses as exact. It is one even beside other checks."""
-    if check.negated or any(guard.kind == "raises" for guard in check.guards):
+    if any(guard.kind == "raises" for guard in check.guards):
         return None
+    if check.negated:
+        return value_as_message(check) if check.kind == "identity" else None
     return value_as_message(check) or any_text(check) or any_outcome(test, check)
 
 

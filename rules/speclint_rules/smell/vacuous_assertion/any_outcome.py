@@ -21,16 +21,16 @@ def _admitted(test: Test, check: Assertion, actual: Value) -> str:
         return _admitted_by_list(actual.args) if actual.origin == "literal" else ""
     if check.kind == "ordering" and check.matcher == ">=" and len(check.expected) == 1:
         is_zero = is_literal(check.expected[0], 0) and check.span.contains(check.expected[0].span)
-        others = (other for other in test.assertions if other is not check)
-        is_bounded = any(other.kind == "ordering" and other.span == check.span for other in others)
-        return "any count, even zero" if is_zero and not is_bounded else ""
+        # Earlier in a test it is mostly a sanity check, or one end of a range.
+        return "any count, even zero" if is_zero and check is test.assertions[-1] else ""
     if check.alternative and any(is_literal(value, None) for value in check.expected):
         return "a missing value too"
     if check.kind == "truthiness" and (actual.form, actual.name) == ("operator", "or"):
-        if any(map(_is_nil_test, actual.args)):
-            return "a missing value too"
-        if all(side.form == "operator" and side.name in _NEGATIONS for side in actual.args):
+        negated = [side.form == "operator" and side.name in _NEGATIONS for side in actual.args]
+        if all(negated):
             return "every outcome but one"
+        if not any(negated) and any(map(_is_nil_test, actual.args)):
+            return "a missing value too"
     return ""
 
 

@@ -14,9 +14,14 @@ _LONGEST_PATTERN = 200
 
 
 def any_text(check: Assertion) -> Fail | Unsure | None:
+    span = check.span.first_line()
+    written = (value for value in check.expected if check.span.contains(value.span))
+    if check.kind == "containment" and any((value.name, value.literal) == ("string", "") for value in written):
+        message = "Every string holds the empty string"
+        fault = Fail(span, message, "Give the text to expect", kind="any-text")
+        return Unsure(_QUESTION, fault, fault.kind)
     if check.kind not in ("pattern", "raises"):
         return None
-    span = check.span.first_line()
     for pattern in (value for value in check.expected if value.form == "pattern"):
         source, shown = str(pattern.literal), pattern.span.brief(40)
         if _has_empty_row(pattern):
@@ -26,7 +31,7 @@ def any_text(check: Assertion) -> Fail | Unsure | None:
         if source not in _WILDCARDS and matches_anything(pattern):
             help = "Escape what is meant literally, or anchor the pattern"
             return Fail(span, f"`{shown}` matches any text, even none", help, kind="any-text")
-        if word := _bracketed_word(source):
+        if not pattern.args and (word := _bracketed_word(source)):
             message = f"`[{word}]` in this pattern matches any one of those characters"
             return Fail(span, message, "Escape the brackets", kind="any-text")
     return None

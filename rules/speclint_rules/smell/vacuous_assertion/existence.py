@@ -1,6 +1,6 @@
 """A test that checks only that values are there, or have a type."""
 
-from speclint import Assertion, Fail, Test, Unsure, Value, has_role
+from speclint import Assertion, Fail, Test, TestFile, Unsure, Value, has_role
 from speclint_rules.smell._shared.intent import states_intent
 from speclint_rules.smell._shared.steps import is_literal, plain, short_name
 from speclint_rules.smell._shared.words import words
@@ -14,11 +14,13 @@ def weakness(test: Test, check: Assertion) -> str:
     if check.actual is None:
         return ""
     actual, kind = plain(check.actual), check.kind
-    if kind != "type" and _is_search(actual):
+    if kind != "type" and _is_search(test, actual):
         return ""
     if kind in ("identity", "equality"):
         is_nil = any(is_literal(value, None) for value in check.expected)
-        return "is there" if check.negated and is_nil else ""
+        wildcards = test.file.vocabulary["wildcard-matchers"]
+        is_anything = any(short_name(value) in wildcards for value in check.expected)
+        return "is there" if (is_nil if check.negated else is_anything) else ""
     if check.negated:
         return ""
     if kind == "ordering" and has_role(actual, "size"):
@@ -33,11 +35,7 @@ def weakness(test: Test, check: Assertion) -> str:
 
 def existence(test: Test, checks: list[Assertion]) -> Unsure | None:
     """Returns the question, unless the test claims no more than it checks."""
-    if not test.title or states_intent(test, "no-error") or states_intent(test, "type"):
-        return None
-    title = set(words(test.title))
-    types = [value for check in checks if check.kind == "type" for value in check.expected]
-    if types and all(title.issuperset(words(short_name(value))[-1:]) for value in types):
+    if not test.title or states_intent(test, "no-error") or _claims_the_type(test, checks):
         return None
     first = checks[0]
     claim = f"`{first.actual_span.brief(40)}` {weakness(test, first)}"
@@ -47,14 +45,36 @@ def existence(test: Test, checks: list[Assertion]) -> Unsure | None:
     return Unsure(f"The test checks only that {claim}. Which bug gets through?", fault)
 
 
-def _is_search(value: Value) -> bool:
+def _claims_the_type(test: Test, checks: list[Assertion]) -> bool:
+    """Returns whether it checks the type of a result, and says that the type is the point."""
+    typed = [check for check in checks if check.kind == "type"]
+    if not typed or any(has_role(check.actual, "constructor") for check in typed):
+        return False
+    names = (words(short_name(value))[-1:] for check in typed for value in check.expected)
+    return all(map(set(words(test.title)).issuperset, names)) or states_intent(test, "type")
+
+
+def _is_search(test: Test, value: Value) -> bool:
     """Returns whether it is there only if something matches what the test looks for."""
     links = (*value.chain(), *(value.args[:1] if has_role(value, "size", "lookup") else ()))
-    return any(has_role(link, "filter", "search") or link.form == "comprehension" for link in links)
+    finders = test.file.vocabulary["exact-finders"]
+    return any(link.name in finders or link.form == "comprehension" for link in links)
 
 
 def _may_be_more_than_a_boolean(test: Test, value: Value) -> bool:
     if value.form not in ("call", "attribute") or has_role(value, "predicate"):
         return False
+    if has_role(value, "constructor", "collection", "size", "parser"):
+        return True
     is_kept = any(binding.value is value and binding.scope == "local" for binding in test.bindings)
-    return is_kept or has_role(value, "constructor", "collection", "size", "parser")
+    return is_kept and value.name not in _predicates_in(test.file)
+
+
+def _predicates_in(file: TestFile) -> set[str]:
+    """Returns the names whose result some test of the file expects to be false."""
+    if _predicates_in not in file.memo:
+        checks = (check for test in file.tests if test.state == "runs" for check in test.assertions)
+        denials = (check for check in checks if check.kind == "truthiness" and check.negated)
+        file.memo[_predicates_in] = {check.actual.name for check in denials if check.actual}
+    names: set[str] = file.memo[_predicates_in]
+    return names
