@@ -83,7 +83,9 @@ class _Paths:
                 return None
             found.append(Gap("loop", step, None, collection))
         for first, inside in statements.items():
-            missed = self._loop(first, inside) if first.kind == "loop" else self._fork(first, inside)
+            missed = (
+                self._loop(first, inside) if first.kind == "loop" else self._fork(first, inside)
+            )
             if missed is None:
                 return None
             found += missed

@@ -15,6 +15,8 @@ Role = Literal[
     "lookup",  # one item, by key or position
     "predicate",  # gives a boolean
     "comparison",  # a predicate that only compares, and so has no effect
+    "matcher",  # gives an object to compare a value with
+    "import",  # loads a module
     "output",  # prints or logs
     "exit",  # ends the process
     "copy",  # a new object with the same content

@@ -57,4 +57,4 @@ def _is_optional(reference: Reference) -> bool:
     node = reference.at if isinstance(reference.at, Node) else None
     while node is not None and node.kind_id not in g.IMPORTS:
         node = node.parent
-    return node is not None and node.parent is not None and node.parent.kind_id == g.BLOCK
+    return node is not None and node.parent is not None and node.parent.type != "module"

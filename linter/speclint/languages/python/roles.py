@@ -12,6 +12,7 @@ ROLES = RoleTable(
         "filter": "filter exclude",
         "collection": "keys values items split splitlines findall finditer glob rglob iterdir",
         "iterator": "finditer glob rglob iterdir",
+        "matcher": "approx",
         "query": "all filter filter_by exclude order_by query where values_list",
         "lookup": "[] get first last",
         "predicate": """startswith endswith exists is_* has_* can_* isdigit isalpha isalnum isupper
@@ -33,6 +34,7 @@ ROLES = RoleTable(
         "filter": "filter",
         "collection": f"{_CONVERTERS} map filter range glob",
         "iterator": "map filter zip enumerate reversed iter finditer iglob",
+        "import": "import __import__ import_module",
         "lookup": "next",
         "predicate": "isinstance issubclass hasattr callable bool all any is_* has_* can_*",
         "comparison": "isinstance issubclass callable",

@@ -33,7 +33,8 @@ ROLES = RoleTable(
     },
     functions={
         "view": "Array",
-        "collection": "Array",
+        "collection": "Array *_list *_pair",
+        "import": "require require_relative",
         "predicate": "*?",
         "parser": "parse load safe_load",
         "output": "puts print p pp warn",

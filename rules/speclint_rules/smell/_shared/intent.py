@@ -20,7 +20,8 @@ Intent = Literal[
 # Each is matched against whole lower-case words, with single spaces between: "doesn t raise".
 _PHRASES: dict[Intent, str] = {
     "no-error": r"""(not|t|cannot|doesnt|never|no|without)(\ \w+){0,2}
-        \ (rais|error|exception|crash|fail|throw|blow|explod|break|hang|complain|warn)\w*|smoke""",
+        \ (rais|error|exception|crash|fail|throw|blow|explod|break|hang|complain|warn)\w*
+        |smoke|gracefully""",
     "type": r"""types?|instances?|class|subclass|interface|protocol|exists?|defined|importable
         |imports?|responds?\ to|callable""",
     "same-result": r"""idempotent|deterministic|stable|consistent|same|cache[ds]?|memoi[sz]\w+

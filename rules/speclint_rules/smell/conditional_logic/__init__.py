@@ -44,8 +44,8 @@ class ConditionalLogic(Rule):
     ## Look-alikes
 
     A branch is fine when every arm asserts or fails, or beside a check that always runs. So are
-    loops over the test's own data or a constant, loops over a result whose size some test in the
-    file checks, and branches that only build a value.
+    loops over the test's own data or a constant, loops over a result whose size a test beside it
+    checks, and branches that only build a value.
 
     ## Example
 

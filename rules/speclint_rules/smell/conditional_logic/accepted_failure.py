@@ -34,7 +34,9 @@ def _restates(arm: Guard, check: Assertion) -> bool:
     is_nil = not check.negated and any(is_literal(value, None, False) for value in check.expected)
     is_absent = check.kind in ("truthiness", "presence") and check.negated
     has_block = isinstance(actual, Call) and actual.block is not None  # `same` compares none
-    matches = (value is actual or (same(value, actual) and not has_block) for value in _tested(condition))
+    matches = (
+        value is actual or (same(value, actual) and not has_block) for value in _tested(condition)
+    )
     return (is_nil or is_absent) and any(matches)
 
 

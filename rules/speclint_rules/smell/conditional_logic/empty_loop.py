@@ -7,6 +7,7 @@ from speclint import (
     Assertion,
     Fail,
     Gap,
+    Group,
     Test,
     TestFile,
     Value,
@@ -17,27 +18,33 @@ from speclint import (
     operand_of,
     same,
 )
-from speclint_rules.smell._shared.steps import is_literal
+from speclint_rules.smell._shared.steps import is_literal, own_checks
 
 from .gap import fault_at
 
+_Needed = dict[tuple[Group | None, str], list[Value]]  # by group and name
 _HELP = "Assert how many items there are, or compare the whole collection"
 
 
 def empty_loop(test: Test, gap: Gap) -> tuple[Fail, bool] | None:
-    """Returns the fault and whether it is proven, or None if the file needs it to hold an item."""
+    """Returns the fault and whether it is proven, or None if its group needs an item of it."""
     collection = gap.collection
     if collection is None:
         return None
     source = _source(collection)
-    if any(same(source, filled) for filled in _filled_in(test.file).get(source.name, ())):
+    needed = (*_needed_by(test), *_needed_in(test.file).get((test.group, source.name), ()))
+    if any(same(source, other) for other in needed):
         return None
     # Nothing can fill an empty literal that has no name.
     is_empty = source.form in ("list", "mapping") and not source.args and source.in_body
     if is_empty and all(binding.value is not source for binding in test.bindings):
         message = "This collection is empty, so the test checks nothing"
         return fault_at(gap, "dead-branch", message, "Give it the items to check"), True
-    what = "the loop never runs" if source.form == "unknown" else f"`{test.name_of(collection)}` is empty"
+    what = (
+        "the loop never runs"
+        if source.form == "unknown"
+        else f"`{test.name_of(collection)}` is empty"
+    )
     return fault_at(gap, "empty-loop", f"If {what}, this checks nothing and passes", _HELP), False
 
 
@@ -70,26 +77,28 @@ def _source(collection: Value) -> Value:
         collection = inner
 
 
-def _filled_in(file: TestFile) -> dict[str, list[Value]]:
-    """Returns, by name, the collections that some test of the file fails without an item of."""
-    if _filled_in not in file.memo:
-        by_name = file.memo[_filled_in] = defaultdict(list)
+def _needed_in(file: TestFile) -> _Needed:
+    """A test that sizes a loop of its own excuses no other: it shows what the other left out."""
+    if _needed_in not in file.memo:
+        file.memo[_needed_in] = defaultdict(list)
         for test in file.tests:
-            for source in map(_source, _needed_by(test) if test.state == "runs" else ()):
-                by_name[source.name].append(source)
-    found: dict[str, list[Value]] = file.memo[_filled_in]
-    return found
+            if test.state == "runs" and all(map(is_unconditional, own_checks(test))):
+                for source in _needed_by(test):
+                    file.memo[_needed_in][test.group, source.name].append(source)
+    needed: _Needed = file.memo[_needed_in]
+    return needed
 
 
 def _needed_by(test: Test) -> Iterator[Value]:
+    """Yields the collections that the test fails without an item of."""
     for check in test.assertions:
         if check.actual and is_unconditional(check) and _rules_out_empty(check):
-            yield check.actual
+            yield _source(check.actual)
     for call in test.calls:
         item = call if call.name == "[]" else call.receiver
-        if item and item.receiver and has_role(item, "lookup") and not call.guards:
-            if all(key.name == "integer" for key in item.args):
-                yield item.receiver
+        is_end = has_role(item, "lookup") and not call.guards
+        if item and item.receiver and is_end and all(key.name == "integer" for key in item.args):
+            yield _source(item.receiver)
 
 
 def _rules_out_empty(check: Assertion) -> bool:

@@ -1,6 +1,6 @@
 """Checks that run only if an error is raised."""
 
-from speclint import Catch, Exit, Fail, Gap, Guard, Test
+from speclint import Catch, Exit, Fail, Gap, Guard, Test, has_role
 from speclint_rules.smell._shared.intent import states_intent
 from speclint_rules.smell._shared.steps import is_production_call
 
@@ -13,9 +13,11 @@ def handler(test: Test, gap: Gap) -> tuple[Fail, bool] | None:
         return None
     tried = [step for step in test.steps if gap.guard.arms[0] in step.guards]
     calls = [call for call in test.calls if gap.guard.arms[0] in call.guards]
-    runs_production = any(map(is_production_call, calls))
-    raises = any(isinstance(step, Exit) for step in tried) or any(call.stub for call in calls)
-    if raises and not runs_production:
+    runs_production = any(
+        is_production_call(call) and not has_role(call, "import") for call in calls
+    )
+    calls_a_double = any(call.callee == "double" for call in calls)
+    if not runs_production and (calls_a_double or any(isinstance(step, Exit) for step in tried)):
         return None
     message = "The only checks are in this handler: if nothing is raised, the test passes"
     fault = fault_at(gap, "handler", message, "Assert that the error is raised, then check it")
@@ -29,10 +31,13 @@ def handler(test: Test, gap: Gap) -> tuple[Fail, bool] | None:
 
 
 def _expects_the_error(test: Test, clause: Guard) -> bool:
-    """Returns False if it only limits how the code may fail: by any error, or by what it is not."""
+    """Returns whether the handler takes one particular error, and says what that holds."""
     broad = test.file.vocabulary["broad-errors"]
-    if not isinstance(clause, Catch) or not clause.caught or not broad.isdisjoint(clause.caught):
+    if not isinstance(clause, Catch) or not clause.variable or not clause.caught:
+        return False
+    tried = clause.arms[0]
+    # An error that is optional comes with a comment that says so, or with an early return.
+    if tried.span.first_line().comments or tried.ending or not broad.isdisjoint(clause.caught):
         return False
     direct = (check for check in test.assertions if check.guards[-1:] == (clause,))
-    is_left_on_purpose = clause.arms[0].ending is not None
-    return not is_left_on_purpose and any(not check.negated and check.in_body for check in direct)
+    return any(not check.negated and check.kind != "failure" for check in direct)

@@ -49,6 +49,8 @@ def _written_true(test: Test, check: Assertion, actual: Value) -> str:
     if not check.span.contains(actual.span):
         return ""
     if actual.form in ("literal", "list", "mapping") and truth(actual):
+        if any(check.span.contains(guard.span) for guard in check.guards):
+            return f"every item that it checks is `{actual.span.brief(30)}`"
         return "" if actual.literal is True else f"`{actual.span.brief(30)}` is always true"
     if actual.form == "operator" and actual.name == "or":
         return _true_side(check, _alternatives(actual))
@@ -78,7 +80,9 @@ def _alternatives(condition: Value) -> list[Value]:
     sides, pending = [], [condition]
     while pending:
         side = pending.pop()
-        is_nested = (side.form, side.name) == ("operator", "or") and condition.span.contains(side.span)
+        is_nested = (side.form, side.name) == ("operator", "or") and condition.span.contains(
+            side.span
+        )
         if is_nested:
             pending += side.args
         else:
@@ -118,6 +122,11 @@ def _lost_to_precedence(check: Assertion, actual: Value) -> str:
         return ""
     compared, other = actual.args
     is_value = other.form in ("literal", "list", "mapping") and other.literal is not True
-    if compared.form == "operator" and is_value and truth(other) and check.span.contains(other.span):
+    if (
+        compared.form == "operator"
+        and is_value
+        and truth(other)
+        and check.span.contains(other.span)
+    ):
         return f"on its `else` side, precedence leaves it asserting only `{other.span.brief(30)}`"
     return ""

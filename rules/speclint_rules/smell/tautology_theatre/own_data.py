@@ -7,7 +7,9 @@ from .provenance import Provenance, production_calls
 _QUESTION = "No production code has a part in this check. Which bug gets through?"
 
 
-def own_data(test: Test, check: Assertion, made: Provenance, is_hollow: bool) -> Fail | Unsure | None:
+def own_data(
+    test: Test, check: Assertion, made: Provenance, is_hollow: bool
+) -> Fail | Unsure | None:
     calls = production_calls(test)
     is_set_up_elsewhere = any(not part.in_body for part in made.parts)
     ran = [call for call in calls if call.in_body or is_set_up_elsewhere]

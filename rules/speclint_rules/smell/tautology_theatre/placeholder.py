@@ -5,7 +5,9 @@ from speclint_rules.smell._shared.intent import states_intent
 
 from .provenance import production_calls
 
-_QUESTION = "The only check is a constant, so the test fails only if it raises. Which bug gets through?"
+_QUESTION = (
+    "The only check is a constant, so the test fails only if it raises. Which bug gets through?"
+)
 
 
 def is_placeholder(check: Assertion) -> bool:

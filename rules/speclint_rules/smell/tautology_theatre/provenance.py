@@ -42,7 +42,8 @@ def production_calls(test: Test, besides: Iterable[Value] = ()) -> list[Call]:
     """Returns the test's calls of production code, but for those that only make given values."""
     known: set[Value] = set()
     inputs = {part for value in besides for part in value.parts(known)}
-    return [call for call in test.calls if is_production_call(call) and call not in inputs]
+    calls = filter(is_production_call, test.calls)
+    return [call for call in calls if call not in inputs or call.use == "entered"]
 
 
 def _of_values(check: Assertion, actual: Value) -> Provenance | None:
@@ -103,7 +104,8 @@ def _of_action(test: Test, check: Assertion, actual: Value) -> Provenance | None
     action = [
         call
         for call in test.calls
-        if any(guard.kind in ("raises", "action") for guard in call.guards) and call.span not in watched
+        if any(guard.kind in ("raises", "action") for guard in call.guards)
+        and call.span not in watched
     ]
     stubbed = [call for call in action if call.stub and _is_direct(call)]
     is_real = not set(action).isdisjoint(production_calls(test, stubbed))

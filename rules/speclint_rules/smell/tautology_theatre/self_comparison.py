@@ -25,6 +25,8 @@ def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
     names = {binding.name for binding in test.bindings if binding.value is value}
     is_result = value.form in ("call", "attribute") and value.origin != "record"
     may_test_equality = not is_result or has_role(value, "constructor") or len(names) > 1
-    if is_assigned or not (may_test_equality or check.frame.kind == "helper"):
+    # A helper, or a library's own assertion, may work each side out and vet it.
+    is_borrowed = any(link.root.origin == "production" for link in check.chain[:1])
+    if is_assigned or not (may_test_equality or is_borrowed or check.frame.kind == "helper"):
         return fault
     return Unsure(_QUESTION, fault, fault.kind)

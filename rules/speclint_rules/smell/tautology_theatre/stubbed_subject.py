@@ -12,13 +12,14 @@ def stubbed_subject(
     test: Test, check: Assertion, made: Provenance, is_hollow: bool
 ) -> Fail | Unsure | None:
     """`is_hollow` says that no other check of the test depends on production code either."""
-    call = made.stubbed_calls[0]
+    call = next((call for call in made.stubbed_calls if call.stub), made.stubbed_calls[0])
     stub = call.stub
     inputs = (*made.stubbed_calls, *check.expected, *(stub.returns if stub else ()))
     since = stub.order if stub else -1
     later = [other for other in production_calls(test, inputs) if other.order > since]
-    if later and (made.is_mutable or stub is None or later[-1].order > check.order):
-        return None  # production code may have changed the answer, or this is a precondition
+    is_precondition = not is_hollow and any(other.order > check.order for other in later)
+    if is_precondition or (later and (made.is_mutable or stub is None)):
+        return None  # production code may have changed the answer
     name = f"stub of `{stub.method}`" if stub and stub.method != "return_value" else "double"
     if check.kind in ("raises", "change", "interaction"):
         span, message = call.span, f"The test calls its own {name}, so no real code runs"

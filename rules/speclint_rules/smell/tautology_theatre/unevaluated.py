@@ -38,5 +38,7 @@ def _passes_any_object(check: Assertion) -> bool:
 
 def _is_replaced(test: Test, value: Value) -> bool:
     name = short_name(value)
-    is_set = any(has_role(call, "setter") and call.receiver is value.receiver for call in test.calls)
+    is_set = any(
+        has_role(call, "setter") and call.receiver is value.receiver for call in test.calls
+    )
     return is_set or any(double.method == name for double in test.doubles)

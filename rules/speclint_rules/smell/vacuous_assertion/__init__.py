@@ -4,6 +4,7 @@ from speclint_rules.smell._shared.steps import CANNOT_FAIL, own_checks
 from .any_error import accepts_any_error, any_error
 from .any_outcome import any_outcome
 from .any_text import any_text
+from .bare_matcher import bare_matcher
 from .existence import existence, weakness
 from .no_error import is_no_error, no_error
 from .own_state import own_state, reads_own_state
@@ -57,6 +58,7 @@ class VacuousAssertion(Rule):
     yields_to = (*CANNOT_FAIL, "pseudo-tested")
     kinds = (
         Kind("value-as-message", "The expected value is taken for the failure message."),
+        Kind("bare-matcher", "A matcher is asserted by itself, as in `assert approx(a, b)`."),
         Kind("any-text", "A pattern matches any text, or any text with one of some letters."),
         Kind("any-outcome", "A check accepts success and failure alike.", "question"),
         Kind("any-error", "The only check is that some error is raised.", "question"),
@@ -106,7 +108,8 @@ def _slip(test: Test, check: Assertion) -> Fail | Unsure | None:
         return None
     if check.negated:
         return value_as_message(check) if check.kind == "identity" else None
-    return value_as_message(check) or any_text(check) or any_outcome(test, check)
+    slip = value_as_message(check) or bare_matcher(check) or any_text(check)
+    return slip or any_outcome(test, check)
 
 
 def _too_weak(test: Test, checks: list[Assertion]) -> Unsure | None:

@@ -26,5 +26,8 @@ def any_error(test: Test, check: Assertion) -> Unsure | None:
 
 def _is_broad(test: Test, value: Value) -> bool:
     if value.form == "constant":
-        return value.origin != "production" and short_name(value) in test.file.vocabulary["broad-errors"]
+        return (
+            value.origin != "production"
+            and short_name(value) in test.file.vocabulary["broad-errors"]
+        )
     return matches_anything(value)

@@ -14,24 +14,21 @@ _LONGEST_PATTERN = 200
 
 
 def any_text(check: Assertion) -> Fail | Unsure | None:
-    span = check.span.first_line()
-    written = (value for value in check.expected if check.span.contains(value.span))
-    if check.kind == "containment" and any((value.name, value.literal) == ("string", "") for value in written):
-        message = "Every string holds the empty string"
-        fault = Fail(span, message, "Give the text to expect", kind="any-text")
-        return Unsure(_QUESTION, fault, fault.kind)
-    if check.kind not in ("pattern", "raises"):
+    if check.kind not in ("pattern", "raises", "containment"):
         return None
-    for pattern in (value for value in check.expected if value.form == "pattern"):
-        source, shown = str(pattern.literal), pattern.span.brief(40)
-        if _has_empty_row(pattern):
-            message = f"For one parameter set `{shown}` is empty, and so matches any text"
-            fault = Fail(span, message, "Give that set the text to expect", kind="any-text")
+    span = check.span.first_line()
+    for expected in check.expected:
+        shown = expected.span.brief(40)
+        if _may_be_empty(check, expected):
+            message = f"`{shown}` can be empty, and then matches any text"
+            fault = Fail(span, message, "Give the text to expect", kind="any-text")
             return Unsure(_QUESTION, fault, fault.kind)
-        if source not in _WILDCARDS and matches_anything(pattern):
+        if expected.form != "pattern" or expected.args:
+            continue
+        if expected.literal not in _WILDCARDS and matches_anything(expected):
             help = "Escape what is meant literally, or anchor the pattern"
             return Fail(span, f"`{shown}` matches any text, even none", help, kind="any-text")
-        if not pattern.args and (word := _bracketed_word(source)):
+        if word := _bracketed_word(str(expected.literal)):
             message = f"`[{word}]` in this pattern matches any one of those characters"
             return Fail(span, message, "Escape the brackets", kind="any-text")
     return None
@@ -53,9 +50,12 @@ def matches_anything(pattern: Value) -> bool:
     return compiled.search("") is not None and "" in found
 
 
-def _has_empty_row(pattern: Value) -> bool:
-    is_given = len(pattern.args) == 1 and pattern.args[0].form == "parameter"
-    return is_given and any(row.string == "" for row in pattern.args[0].args)
+def _may_be_empty(check: Assertion, expected: Value) -> bool:
+    """Returns whether it is empty as the check writes it, or in one of the parameter sets."""
+    if expected.form == "parameter":
+        return any(row.literal == "" for row in expected.args)
+    is_written = check.span.contains(expected.span) and expected.name != "bytes"
+    return is_written and expected.literal == "" and check.kind != "raises"
 
 
 def _bracketed_word(source: str) -> str:

@@ -14,5 +14,7 @@ def no_error(test: Test, check: Assertion) -> Unsure | None:
     if not test.title or states_intent(test, "no-error"):
         return None
     message = "The title promises more than that nothing is raised, which is all that is checked"
-    fault = Fail(check.span.first_line(), message, "Check the result or the effect", kind="no-error")
+    fault = Fail(
+        check.span.first_line(), message, "Check the result or the effect", kind="no-error"
+    )
     return Unsure(_QUESTION, fault, fault.kind)

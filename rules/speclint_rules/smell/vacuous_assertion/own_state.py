@@ -34,4 +34,6 @@ def _set_by(call: Value, read: Value) -> Value | None:
     """Returns what an assignment or a factory gives to the member that is read."""
     if has_role(call, "setter") and call.receiver is read.receiver:
         return call.args[-1] if call.args and call.name == f"{read.name}=" else None
-    return call.keywords.get(read.name) if call is read.receiver and call.origin == "record" else None
+    return (
+        call.keywords.get(read.name) if call is read.receiver and call.origin == "record" else None
+    )

@@ -14,7 +14,9 @@ def value_as_message(check: Assertion) -> Fail | Unsure | None:
     if note is None or check.actual is None or not (check.kind == "truthiness" or is_not_nil):
         return None
     actual = plain(check.actual)
-    if has_role(actual, "predicate") or (actual.form == "operator" and actual.name not in _ARITHMETIC):
+    if has_role(actual, "predicate") or (
+        actual.form == "operator" and actual.name not in _ARITHMETIC
+    ):
         return None
     message = f"`{note.span.brief(30)}` is only the failure message, so any true value passes"
     help = "Compare the two for equality"
