@@ -37,7 +37,7 @@ def truth(value: Value, parameters: Parameters = NO_KEYWORDS) -> bool | None:
 
 
 def is_filled(collection: Value) -> bool | None:
-    """Returns whether a written list or mapping holds anything. An empty one may be filled later."""
+    """Returns whether a written list or mapping holds anything. An empty one may get filled."""
     if any((item.form, item.name) != ("operator", "splat") for item in collection.args):
         return True
     is_fixed = collection.name == "tuple" or collection.frame.kind == "definition"

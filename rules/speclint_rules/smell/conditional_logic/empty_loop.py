@@ -49,7 +49,7 @@ def empty_loop(test: Test, gap: Gap) -> tuple[Fail, bool] | None:
 
 
 def unsized_result(test: Test, checks: list[Assertion]) -> Fail | None:
-    """Returns the fault of a closing check on each item of a result that no other check is about."""
+    """Returns the fault of a last check on each item of a result that nothing else checks."""
     if is_unconditional(checks[-1]) or not checks[-1].in_body or checks[-1].negated:
         return None
     gap = next(iter(gaps(checks[-1:]) or ()), None)

@@ -31,13 +31,15 @@ def handler(test: Test, gap: Gap) -> tuple[Fail, bool] | None:
 
 
 def _expects_the_error(test: Test, clause: Guard) -> bool:
-    """Returns whether the handler takes one particular error, and says what that holds."""
+    """Returns whether the handler is where the test means to end up."""
     broad = test.file.vocabulary["broad-errors"]
-    if not isinstance(clause, Catch) or not clause.variable or not clause.caught:
+    if not isinstance(clause, Catch):
         return False
+    if clause.variable and not set(clause.caught) - broad:
+        return False  # it limits which errors may come, and requires none
     tried = clause.arms[0]
     # An error that is optional comes with a comment that says so, or with an early return.
-    if tried.span.first_line().comments or tried.ending or not broad.isdisjoint(clause.caught):
+    if tried.span.first_line().comments or tried.ending:
         return False
     direct = (check for check in test.assertions if check.guards[-1:] == (clause,))
     return any(not check.negated and check.kind != "failure" for check in direct)

@@ -7,6 +7,7 @@ from speclint import (
     Pass,
     Rule,
     Sample,
+    Span,
     Test,
     Unsure,
     Verdicts,
@@ -120,7 +121,7 @@ class TautologyTheatre(Rule):
             own = [verdict for check, verdict in found.items() if _is_all_written_in(test, check)]
             return (*own, NotApplicable("it is judged in full where it is included"))
         others = {check: provenance_of(test, check) for check in checks if check not in found}
-        by_span = {}
+        by_span: dict[Span, Fail | Unsure] = {}
         for verdict in (*found.values(), *_together(test, others)):
             fault = verdict.fault if isinstance(verdict, Unsure) else verdict
             by_span.setdefault(fault.span, verdict)

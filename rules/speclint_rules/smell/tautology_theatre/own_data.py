@@ -26,7 +26,7 @@ def own_data(
     message = "This check involves only values that the test made up"
     help = "Assert on what production code returns or does"
     fault = Fail(check.span.first_line(), message, help, related=related, kind="own-data")
-    is_in_view = all(_is_written_in(test, part) for part in (*made.parts, check))
+    is_in_view = test.span.contains(check.span) and all(_is_own(test, part) for part in made.parts)
     is_proven = is_hollow and is_exact and is_in_view and not ran
     return fault if is_proven else Unsure(_QUESTION, fault, fault.kind)
 
@@ -36,6 +36,6 @@ def _is_fixed(value: Value) -> bool:
     return value.form != "constant" or bool(value.args)
 
 
-def _is_written_in(test: Test, part: Value | Assertion) -> bool:
-    """A shared example may well check what its includer declares, but no other test does."""
+def _is_own(test: Test, part: Value) -> bool:
+    """Returns False for what a fixture, a hook or an includer gives: a test may be about that."""
     return test.span.contains(part.span) or (part.frame.kind == "let" and not test.included_at)

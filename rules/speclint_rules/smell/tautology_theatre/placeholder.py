@@ -2,6 +2,7 @@
 
 from speclint import Assertion, Fail, Test, Unsure
 from speclint_rules.smell._shared.intent import states_intent
+from speclint_rules.smell._shared.steps import is_literal
 
 from .provenance import production_calls
 
@@ -19,13 +20,12 @@ def placeholder(test: Test, check: Assertion) -> Fail | Unsure | None:
     message = "The only check is a constant, which cannot fail"
     help = "Assert on what production code returns or does"
     fault = Fail(check.span.first_line(), message, help, kind="placeholder")
-    calls = production_calls(test)
+    if not all(side and is_literal(side, True) for side in (check.actual, *check.expected)):
+        return fault
+    calls = production_calls(test)  # `assert True` may stand for "it got here"
     if calls and states_intent(test, "no-error"):
         return None
-    # Such a test also switches off an inherited one, or is input for a test of the runner.
+    # Such a test is also a way to switch off an inherited one.
     groups = test.groups if test.is_method else []
     may_override = any(not base.from_framework for group in groups for base in group.bases)
-    is_among_real_tests = any(map(production_calls, test.file.tests))
-    if calls or may_override or not is_among_real_tests:
-        return Unsure(_QUESTION, fault, fault.kind)
-    return fault
+    return Unsure(_QUESTION, fault, fault.kind) if calls or may_override else fault

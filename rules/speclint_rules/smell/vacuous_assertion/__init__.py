@@ -99,7 +99,7 @@ class VacuousAssertion(Rule):
         if proof := next((slip for slip in slips if isinstance(slip, Fail)), None):
             return (proof,)
         question = next(iter(slips), None) or _too_weak(test, checks)
-        return (question or Pass("it has a check that pins a value"),)
+        return (question,) if question else ()
 
 
 def _slip(test: Test, check: Assertion) -> Fail | Unsure | None:
@@ -112,8 +112,8 @@ def _slip(test: Test, check: Assertion) -> Fail | Unsure | None:
     return slip or any_outcome(test, check)
 
 
-def _too_weak(test: Test, checks: list[Assertion]) -> Unsure | None:
-    """Returns the question about a test that has only weak checks."""
+def _too_weak(test: Test, checks: list[Assertion]) -> Unsure | Pass | None:
+    """Returns the verdict on a test that has weak checks."""
     if not checks:
         return None
     if all(map(is_no_error, checks)):
@@ -127,5 +127,7 @@ def _too_weak(test: Test, checks: list[Assertion]) -> Unsure | None:
     strong = [check for check in others if not weakness(test, check)]
     if not strong:
         return existence(test, others)
-    is_echo = all(reads_own_state(test, check) for check in strong)
-    return own_state(strong[0]) if is_echo else None
+    if all(reads_own_state(test, check) for check in strong):
+        return own_state(strong[0])
+    is_mixed = len(strong) < len(checks)
+    return Pass("its weak check stands beside a strong one", near_miss=True) if is_mixed else None

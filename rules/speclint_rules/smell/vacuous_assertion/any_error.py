@@ -1,6 +1,6 @@
 """A test that any error passes."""
 
-from speclint import Assertion, Fail, Test, Unsure, Value
+from speclint import Assertion, Fail, Pass, Test, Unsure, Value
 from speclint_rules.smell._shared.steps import inputs_of, short_name
 
 from .any_text import matches_anything
@@ -15,9 +15,9 @@ def accepts_any_error(test: Test, check: Assertion) -> bool:
     return all(_is_broad(test, value) for value in given)
 
 
-def any_error(test: Test, check: Assertion) -> Unsure | None:
+def any_error(test: Test, check: Assertion) -> Unsure | Pass:
     if any(comment.is_suppression for comment in check.span.first_line().comments):
-        return None  # its author has told another linter that any error will do
+        return Pass("its author has told another linter that any error will do", near_miss=True)
     message = "Any error passes this test, even one from a typing mistake"
     help = "Name the error class, or match its message"
     fault = Fail(check.span.first_line(), message, help, kind="any-error")

@@ -1,6 +1,6 @@
 """A test that checks only that values are there, or have a type."""
 
-from speclint import Assertion, Fail, Test, TestFile, Unsure, Value, has_role
+from speclint import Assertion, Fail, Pass, Test, TestFile, Unsure, Value, has_role
 from speclint_rules.smell._shared.intent import states_intent
 from speclint_rules.smell._shared.steps import is_literal, plain, short_name
 from speclint_rules.smell._shared.words import words
@@ -33,10 +33,12 @@ def weakness(test: Test, check: Assertion) -> str:
     return _CLAIMS.get(kind, "")
 
 
-def existence(test: Test, checks: list[Assertion]) -> Unsure | None:
+def existence(test: Test, checks: list[Assertion]) -> Unsure | Pass:
     """Returns the question, unless the test claims no more than it checks."""
-    if not test.title or states_intent(test, "no-error") or _claims_the_type(test, checks):
-        return None
+    if not test.title or states_intent(test, "no-error"):
+        return Pass("it claims no more than it checks", near_miss=True)
+    if _claims_the_type(test, checks):
+        return Pass("the type is what the title claims", near_miss=True)
     first = checks[0]
     claim = f"`{first.actual_span.brief(40)}` {weakness(test, first)}"
     message = f"The test checks no more than that {claim}"

@@ -1,6 +1,6 @@
 """A test that checks only that nothing is raised."""
 
-from speclint import Assertion, Fail, Test, Unsure
+from speclint import Assertion, Fail, Pass, Test, Unsure
 from speclint_rules.smell._shared.intent import states_intent
 
 _QUESTION = "The test checks only that nothing is raised. Which bug gets through?"
@@ -10,9 +10,9 @@ def is_no_error(check: Assertion) -> bool:
     return check.kind == "raises" and check.negated
 
 
-def no_error(test: Test, check: Assertion) -> Unsure | None:
+def no_error(test: Test, check: Assertion) -> Unsure | Pass:
     if not test.title or states_intent(test, "no-error"):
-        return None
+        return Pass("it claims no more than it checks", near_miss=True)
     message = "The title promises more than that nothing is raised, which is all that is checked"
     fault = Fail(
         check.span.first_line(), message, "Check the result or the effect", kind="no-error"
