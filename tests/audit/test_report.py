@@ -21,9 +21,9 @@ SMELLY = """
     def test_compares_literals():
         assert 1 == 1
 
-    def test_refuses_words():
-        with pytest.raises(Exception):
-            total(["a"])
+    def test_adds_two_prices():
+        assert total([1, 2]), 3
+        assert total([3]) == 3
 
     def test_sums_prices():
         assert total([4]) is not None

@@ -1,6 +1,6 @@
 """Checks that hold for any value."""
 
-from speclint import Assertion, Fail, ProductionCode, Test, Value, has_role, same, truth
+from speclint import Assertion, Call, Fail, ProductionCode, Test, Value, has_role, same, truth
 
 _NEVER_NEGATIVE = {(">=", 0), (">", -1)}
 _OPPOSITES = {"==": "!=", "is": "is not", "in": "not in"}
@@ -66,13 +66,21 @@ def _made_true(test: Test, actual: Value) -> str:
     invented = test.file.vocabulary["invented-mock-attributes"]
     if actual.origin == "double" and actual.receiver and actual.name in invented:
         return f"a mock has no `{actual.name}`, and answers with another mock"
-    language = actual.frame.source.roles
-    is_true_if_empty = has_role(actual, "iterator") or (
-        language and not language.empty_is_false and has_role(actual, "filter")
-    )
-    if is_true_if_empty and not test.file.facts(ProductionCode).members(actual.name):
+    if _is_true_if_empty(actual) and not test.file.facts(ProductionCode).members(actual.name):
         return f"what `{actual.name}` gives is true even when it holds nothing"
     return ""
+
+
+def _is_true_if_empty(value: Value) -> bool:
+    language = value.frame.source.roles
+    if not isinstance(value, Call) or language is None:
+        return False
+    if has_role(value, "iterator"):
+        return value.callee != "production"
+    # A name such as `reject` is the collection's method for sure only when it is given a block.
+    has_block = value.block is not None or any(given.form == "function" for given in value.args)
+    is_collection = has_role(value, "collection") and (has_block or has_role(value, "query"))
+    return is_collection and not language.empty_is_false
 
 
 def _alternatives(condition: Value) -> list[Value]:
