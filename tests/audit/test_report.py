@@ -146,7 +146,7 @@ def test_new_and_fixed_findings_are_counted_within_one_scope(project, audit):
     project.write({"tests/test_shop.py": SMELLY})
     assert "first audit of this scope" in audit()[1]
     assert "first audit of this scope" in audit("--smells", "rotten-green")[1]
-    moved = "\n\n" + SMELLY.replace("Exception", "TypeError")
+    moved = "\n\n" + SMELLY.replace("2]), 3", "2]) == 3")
     project.write({"tests/test_shop.py": moved, "tests/test_new.py": "def test_new():\n    pass\n"})
     report = audit()[1]
     assert "1 new, 1 fixed" in report
