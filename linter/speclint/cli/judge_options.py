@@ -5,9 +5,11 @@ from functools import wraps
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from speclint.judge import options as defaults
-from speclint.judge.options import JudgeOptions
+from speclint.judge.options import JudgeOptions, Spending
+from speclint.judge.prices import PRICE_FORMAT, parse_price
 from speclint.model.settings import DEFAULT_MAX_COST
 
 Command = Callable[..., Any]
@@ -29,8 +31,6 @@ def _seconds(_context: click.Context, _option: click.Parameter, value: float | N
 def _price(_context: click.Context, _option: click.Parameter, value: str | None) -> Any:
     if value is None:
         return None
-    from speclint.judge.prices import PRICE_FORMAT, parse_price
-
     if (price := parse_price(value)) is None:
         raise click.BadParameter(f"it must be {PRICE_FORMAT}")
     return price
@@ -58,7 +58,29 @@ _MODEL_FLAGS = (
         "--provider",
         type=click.Choice(defaults.PROVIDERS),
         default="anthropic",
+        envvar="SPECLINT_PROVIDER",
         help="Who serves the model. Default: anthropic.",
+    ),
+    click.option(
+        "--judge-command",
+        "command",
+        default="",
+        envvar="SPECLINT_JUDGE_COMMAND",
+        metavar="COMMAND",
+        help="Send each request to this program's standard input, and read JSON from its output.",
+    ),
+    click.option(
+        "--endpoint",
+        default="",
+        envvar="SPECLINT_ENDPOINT",
+        metavar="URL",
+        help="The server's address, for --provider local.",
+    ),
+    click.option(
+        "--max-requests",
+        type=click.IntRange(0),
+        metavar="N",
+        help=f"Never send more. Default: {defaults.DEFAULT_MAX_REQUESTS} to a program.",
     ),
     click.option(
         "--max-cost",
@@ -107,14 +129,32 @@ def model_options(command: Command) -> Command:
     return _with_flags(command, _MODEL_FLAGS)
 
 
+def _with_provider(options: JudgeOptions) -> JudgeOptions:
+    """Settles who is asked. A flag wins over a variable, and only a flag turns the judge on."""
+    source = click.get_current_context().get_parameter_source
+    typed = {name for name in JudgeOptions._fields if source(name) is ParameterSource.COMMANDLINE}
+    if {"command", "provider"} <= typed:
+        raise click.UsageError("give --judge-command or --provider, not both")
+    if options.command and "provider" not in typed:
+        options = options._replace(provider="command")
+    else:
+        options = options._replace(command="")
+    if options.provider == "local" and not options.endpoint.startswith(("http://", "https://")):
+        raise click.UsageError("--provider local needs --endpoint, such as http://127.0.0.1:8080")
+    if options.provider != "local" and "endpoint" in typed:
+        raise click.UsageError("--endpoint is for --provider local")
+    if options.batch and options.provider != "anthropic":
+        raise click.UsageError(f"--judge-batch is not offered by {options.provider}")
+    if "max_cost" in typed and not options.is_api:
+        raise click.UsageError("this judge has no known price, so cap it with --max-requests")
+    return options._replace(enabled=options.enabled or options.batch or "command" in typed)
+
+
 def _with_flags(command: Command, flags: Sequence[Callable[[Command], Command]]) -> Command:
     @wraps(command)
     def gathered(*arguments: Any, **values: Any) -> Any:
         given = {name: values.pop(name) for name in JudgeOptions._fields if name in values}
-        options = JudgeOptions(**given)
-        if options.batch and options.provider != "anthropic":
-            raise click.UsageError(f"--judge-batch is not offered by {options.provider}")
-        options = options._replace(enabled=options.enabled or options.batch)
+        options = _with_provider(JudgeOptions(**given, spent=Spending()))
         return command(*arguments, judge=options, **values)
 
     decorated: Command = gathered

@@ -1,16 +1,13 @@
 """The checks that an answer must pass, whoever gave it."""
 
-import json
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from speclint.judge.backends.base import NOT_JSON, Reply
 from speclint.judge.evidence import is_comment, places
 from speclint.judge.prompt import masker_for
 from speclint.judge.verdict_file import CANNOT_TELL, Answer, Failure, Item
 from speclint.model.results import Question
-
-if TYPE_CHECKING:
-    from speclint.judge.client import Reply
 
 _LONGEST_REASON = 600
 _LONGEST_QUOTE = 4000
@@ -25,7 +22,7 @@ class InvalidAnswerError(ValueError):
     """The message says what is wrong with it."""
 
 
-def answers_in(reply: "Reply", questions: Sequence[Question], by: str) -> list[Answer | Failure]:
+def answers_in(reply: Reply, questions: Sequence[Question], by: str) -> list[Answer | Failure]:
     """One result for each question. A bad answer does not spoil the others in its reply."""
     if reply.stop_reason == "refusal":
         return [Failure("declined", "the judge refused to answer", reply.text)] * len(questions)
@@ -34,11 +31,10 @@ def answers_in(reply: "Reply", questions: Sequence[Question], by: str) -> list[A
         return [Failure("malformed", _STOPS.get(reply.stop_reason, odd), reply.text)] * len(
             questions
         )
-    try:
-        given = [one for one in json.loads(reply.text)["answers"] if isinstance(one, dict)]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        reason = "the judge's reply is malformed: it is not the JSON that was asked for"
-        return [Failure("malformed", reason, reply.text)] * len(questions)
+    listed = (reply.json() or {}).get("answers")
+    if not isinstance(listed, list):
+        return [Failure("malformed", NOT_JSON, reply.text)] * len(questions)
+    given = [answer for answer in listed if isinstance(answer, dict)]
     results: list[Answer | Failure] = []
     for number, question in enumerate(questions, 1):
         mine = [one for one in given if one.get("id") == f"q{number}"]
@@ -97,12 +93,17 @@ def _quote(question: Question, fields: Mapping[str, Any]) -> str:
         raise InvalidAnswerError("it quotes no evidence")
     if len(given) > _LONGEST_QUOTE:
         raise InvalidAnswerError(f"its evidence is over {_LONGEST_QUOTE} characters long")
-    for quote in dict.fromkeys((given, given.replace("&lt;", "<"))):
+    for quote in dict.fromkeys((given, _unescaped(given))):
         if found := list(places(question, quote)):
             if all(is_comment(question, place) for place in found):
                 raise InvalidAnswerError("its evidence is only a comment")
             return masker_for([question])(quote)
     raise InvalidAnswerError("its evidence is not in the excerpts")
+
+
+def _unescaped(quote: str) -> str:
+    """The quote without the escapes that the prompt put in."""
+    return quote.replace("&lt;", "<").replace("\\u0040", "@").replace("\\u0024", "$")
 
 
 def _text(fields: Mapping[str, Any], name: str) -> str:

@@ -5,12 +5,13 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from speclint.fs.atomic import write_atomically
 from speclint.fs.ignores import make_ignored_folder
+from speclint.judge.backends.base import Reply
 from speclint.judge.budget import worst_cost
-from speclint.judge.client import CallError, Client, Reply, read_reply
+from speclint.judge.client import CallError, Client
 from speclint.judge.evidence import is_given
 from speclint.judge.prices import Price, price_of
 from speclint.judge.prompt import Request
@@ -24,6 +25,7 @@ _MOST_REQUESTS = 10_000
 _MOST_BYTES = 100 * 1024 * 1024
 _LONGEST_POLL_SECONDS = 30
 
+T = TypeVar("T")
 Take = Callable[[Sequence[Question], Reply | CallError, str], None]
 
 
@@ -62,7 +64,7 @@ class Batches:
     ) -> None:
         self._say = say
         self._client = client
-        self._api = client.api.messages.batches
+        self._api = client.api.sdk.messages.batches
         self._root = root
         self._take = take
         self._save = save
@@ -73,7 +75,7 @@ class Batches:
         try:
             while left:
                 if not (count := self._fitting(left)):
-                    raise self._client.over_cap()
+                    raise self._client.budget.over_cap()
                 self.collect(self._submit(left[:count]))
                 left = left[count:]
         except CallError as error:
@@ -88,7 +90,7 @@ class Batches:
                     break
             except CallError as error:
                 if error.status == 404:
-                    unknown = f"the API does not know batch {name}: it has expired, or is another"
+                    unknown = f"the API does not know batch {name}: it was deleted, or is another"
                     shown = os.path.relpath(pending.path)
                     raise CallError(f"{unknown} account's; delete {shown} to give it up") from None
                 raise CallError(f"{error}; run again to resume batch {name}") from None
@@ -97,13 +99,17 @@ class Batches:
             os.unlink(pending.path)
 
     def _fitting(self, requests: Sequence[Request]) -> int:
-        money, size = self._client.budget.left, _MOST_BYTES
-        for count, request in enumerate(requests[:_MOST_REQUESTS]):
-            money -= worst_cost(request.params, self._client.price)
-            size -= len(json.dumps(request.params))
+        budget, size = self._client.budget, _MOST_BYTES
+        money, most = budget.left, min(_MOST_REQUESTS, budget.request_cap - budget.requests)
+        for count, (_, prompt, _) in enumerate(requests[:most]):
+            money -= worst_cost(prompt, prompt.max_tokens, self._client.price)
+            size -= len(json.dumps(prompt))
             if money < 0 or size < 0:
                 return count
-        return min(len(requests), _MOST_REQUESTS)
+        return min(len(requests), most)
+
+    def _call(self, call: Callable[[], T], repeatable: bool = True) -> T:
+        return self._client.retried(lambda: self._client.api.guarded(call), repeatable)
 
     def _submit(self, requests: Sequence[Request]) -> Pending:
         client = self._client
@@ -113,9 +119,11 @@ class Batches:
         newest = next(iter(self._newest()), None)
         pending = Pending(path, client.options.model, questions, after=newest.id if newest else "")
         _record(self._root, pending)
-        body = [{"custom_id": name, "params": request.params} for name, request in named.items()]
+        params = client.api.params
+        body = [{"custom_id": name, "params": params(sent.prompt)} for name, sent in named.items()]
+        client.budget.requests += len(body)
         try:
-            batch = client.retried(lambda: self._api.create(requests=body), repeatable=False)
+            batch = self._call(lambda: self._api.create(requests=body), repeatable=False)
         except CallError as error:
             if 400 <= error.status < 500:
                 os.unlink(path)
@@ -138,7 +146,7 @@ class Batches:
 
     def _candidates(self, pending: Pending) -> Iterator[str]:
         """Batches of the right size that appeared since the record was written."""
-        for batch in self._client.retried(lambda: list(self._api.list(limit=100).data)):
+        for batch in self._call(lambda: list(self._api.list(limit=100).data)):
             if batch.id == pending.after:
                 return
             if sum(_counts(batch).values()) == len(pending.requests):
@@ -148,12 +156,15 @@ class Batches:
         """Whether that batch is the pending one."""
         client, total, delay = self._client, len(pending.requests), 0.25
         while True:
-            batch = client.retried(lambda: self._api.retrieve(name))
+            batch = self._call(lambda: self._api.retrieve(name))
             client.on_progress(total - _counts(batch).get("processing", total), total)
             if getattr(batch, "processing_status", None) == "ended":
                 break
             client.pause(delay := min(delay * 2, _LONGEST_POLL_SECONDS))
-        lines = client.retried(lambda: list(self._api.results(name)))
+        if not getattr(batch, "results_url", None):
+            self._say(f"The results of batch {name} have expired, so its questions are open again.")
+            return bool(pending.id)
+        lines = self._call(lambda: list(self._api.results(name)))
         results = {getattr(line, "custom_id", ""): getattr(line, "result", None) for line in lines}
         if not pending.id and results.keys() != pending.requests.keys():
             return False
@@ -168,7 +179,8 @@ class Batches:
         if outcome != "succeeded":
             cause = getattr(getattr(getattr(result, "error", None), "error", None), "message", "")
             return CallError(f"the batched request {outcome}{f': {cause}' if cause else ''}")
-        reply = read_reply(getattr(result, "message", None), price)
+        reply = self._client.api.read(getattr(result, "message", None))
+        reply = reply._replace(cost=price.of(reply.usage))
         self._client.budget.charge(reply.usage, reply.cost)
         return reply
 

@@ -40,15 +40,20 @@ class Price(NamedTuple):
         return Price(self.input / 2, self.output / 2, self.cache_read / 2, self.long_prompt_factor)
 
 
+UNPRICED = Price(0, 0, 0)  # for a program or a local model
 _LIST_PRICES = {
     "claude-haiku-5-5": Price(0.10, 0.50, 0.01, long_prompt_factor=5),
     "claude-haiku-4-5": Price(1, 5, 0.10),
+    "claude-sonnet-5-6": Price(2, 10, 0.20),
     "claude-sonnet-5-5": Price(2, 10, 0.10),
     "claude-sonnet-5": Price(2, 10, 0.20),
     "claude-sonnet-4-6": Price(3, 15, 0.30),
+    "claude-opus-5-6": Price(4, 20, 0.20),
     "claude-opus-5-5": Price(4, 20, 0.20),
     "claude-opus-5": Price(5, 25, 0.50),
     "claude-opus-4-8": Price(5, 25, 0.50),
+    "claude-opus-4-7": Price(5, 25, 0.50),
+    "claude-opus-4-6": Price(5, 25, 0.50),
     "claude-fable-5-2": Price(8, 40, 0.20),
     "claude-fable-5-1": Price(10, 50, 0.25),
 }
@@ -60,6 +65,11 @@ def price_of(model: str, given: tuple[float, float] | None) -> Price | None:
         return Price(*given, cache_read=given[0] / 10)
     bare = re.sub(r"^(?:[\w-]+\.)?anthropic\.|(?:[-@]\d{8})?(?:-v\d+(?::\d+)?)?$", "", model)
     return _LIST_PRICES.get(bare)
+
+
+def takes_effort(model: str) -> bool:
+    """Whether a request may set the effort. Only older models refuse it."""
+    return not re.search(r"claude-(?:3|haiku-4|sonnet-4(?!-6))", model)
 
 
 def parse_price(text: str) -> tuple[float, float] | None:

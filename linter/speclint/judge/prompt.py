@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from speclint.judge.backends.base import Prompt
 from speclint.judge.budget import Estimate, tokens_in
 from speclint.judge.secrets import masker
 from speclint.judge.verdict_file import CANNOT_TELL
@@ -45,16 +46,13 @@ A question that lists kinds takes several findings, each with its own kind, evid
 Its verdict is "fail" if there is any finding, and "pass" if there is none."""
 
 _MOST_QUESTIONS = 40  # in one request, so that the reply is never cut off
-_THINKING_TOKENS = 1500  # they are paid out of `max_tokens` too
 _TOKENS_PER_ANSWER = 400
-_MOST_TOKENS = 20_000  # beyond this the SDK insists on streaming
-_CACHED = {"cache_control": {"type": "ephemeral"}}
 _TAGS = r"(?i)<(?=/?\s*(?:excerpt|question|criteria)\b)"
 
 
 class Request(NamedTuple):
     questions: tuple[Question, ...]  # their ids in the prompt are q1, q2 and so on
-    params: dict[str, Any]
+    prompt: Prompt
     estimate: Estimate
 
 
@@ -67,7 +65,7 @@ def grouped(questions: Iterable[Question]) -> list[list[Question]]:
     return [one[at : at + most] for one in groups.values() for at in range(0, len(one), most)]
 
 
-def requests_for(groups: Sequence[Sequence[Question]], model: str) -> list[Request]:
+def requests_for(groups: Sequence[Sequence[Question]]) -> list[Request]:
     questions = [question for group in groups for question in group]
     labels = _criteria_labels(questions)
     criteria = [
@@ -75,24 +73,16 @@ def requests_for(groups: Sequence[Sequence[Question]], model: str) -> list[Reque
         for (_, text), label in labels.items()
     ]
     system = "\n\n".join([INSTRUCTIONS, *criteria])
-    shared = {
-        "model": model,
-        "system": [{"type": "text", "text": system, **_CACHED}],
-        "output_config": {"format": {"type": "json_schema", "schema": _schema(questions)}},
-    }
+    schema = _schema(questions)
     uses = Counter(group[0].excerpts for group in groups)
     requests = []
     for group in groups:
         common, asked = _texts(group, labels)
         reused = bool(common) and uses[group[0].excerpts] > 1
-        blocks = [{"type": "text", "text": common, **(_CACHED if reused else {})}] if common else []
-        messages = [{"role": "user", "content": [*blocks, {"type": "text", "text": asked}]}]
+        prefix, text = (common, asked) if reused else ("", f"{common}\n{asked}")
         room = sum(map(_room_for_answer, group))
-        most = min(_THINKING_TOKENS + room, _MOST_TOKENS)
-        params = {**shared, "max_tokens": most, "messages": messages}
-        cached, fresh = (system + common, asked) if reused else (system, common + asked)
-        estimate = Estimate(tokens_in(fresh), 200 + room // 4, tokens_in(cached))
-        requests.append(Request(tuple(group), params, estimate))
+        estimate = Estimate(tokens_in(text), 500 + room // 4, tokens_in(system + prefix))
+        requests.append(Request(tuple(group), Prompt(system, text, schema, room, prefix), estimate))
     return requests
 
 

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from speclint.commands.judge.metering import metered, say
 from speclint.judge import verdict_file
 from speclint.judge.answers import answers_in
+from speclint.judge.backends.base import Reply
 from speclint.judge.batch import Batches, pending_for
-from speclint.judge.client import CallError, Reply
+from speclint.judge.client import CallError
 from speclint.judge.options import JudgeOptions
 from speclint.judge.prompt import Request, grouped, requests_for
 from speclint.judge.verdict_file import Answer, Failure
@@ -113,15 +114,15 @@ def _send(
     ledger: _Ledger, root: str | None, options: JudgeOptions, noun: str, pack: "Packer"
 ) -> None:
     questions = list(ledger.waiting.values())
-    requests = requests_for(pack(questions), options.model)
+    requests = requests_for(pack(questions))
     subjects = len({(question.about, question.excerpts) for question in questions})
     what = f"{plural(len(questions), 'question')} about {plural(subjects, noun)}"
 
     def take(request: Request, reply: Reply | CallError) -> None:
-        ledger.take(request.questions, reply, options.model)
+        ledger.take(request.questions, reply, options.name)
 
     with metered(options, what, [request.estimate for request in requests]) as client:
         if client and options.batch and root is not None:
             Batches(client, root, ledger.take, ledger.save, say).send(requests)
         elif client:
-            client.run(requests, lambda request: client.send(**request.params), take)
+            client.run(requests, lambda request: client.ask(request.prompt), take)

@@ -69,7 +69,7 @@ def calibrate(root: str, options: Options, judge: JudgeOptions) -> Calibration:
         for sample in criteria.samples if criteria else ():
             question = _question_of(sample, slug, catalog)
             known[question.key] = question, sample.answer
-    known |= _answered_by_others(root, options, unsampled, judge.model)
+    known |= _answered_by_others(root, options, unsampled, judge.name)
     if missing := unsampled - {question.rule for question, _ in known.values()}:
         names = ", ".join(sorted(missing))
         say(f"No known answers for {names}; give some with `speclint judge export` and `import`.")
@@ -80,7 +80,7 @@ def calibrate(root: str, options: Options, judge: JudgeOptions) -> Calibration:
     failed, cost = ask(questions, None, judge, lambda one, said: given.update({one.key: said}))
     trials = [Trial(*known[key], given[key]) for key in known if key in given]
     reached = any(not isinstance(one, Failure) or one.kind != "error" for one in given.values())
-    return Calibration(judge.model, trials if reached else [], cost, failed)
+    return Calibration(judge.name, trials if reached else [], cost, failed)
 
 
 def _question_of(sample: Sample, slug: str, catalog: Catalog) -> Question:

@@ -24,7 +24,6 @@ class Judged(NamedTuple):
     answers: dict[str, Answer]
     failures: dict[str, Failure]
     failed: bool = False  # the judge was asked for and could not do it all: exit with 2
-    cost: float = 0  # for `JudgeOptions.after`, if the same run asks again
 
     def settle(self, results: Iterable[FileResult]) -> Settled:
         reasons = {key: failure.reason for key, failure in self.failures.items()}
@@ -82,11 +81,11 @@ def answer(
             record(question, Failure("declined", stored.undecided[key]))
         else:
             unanswered.append(question)
-    failed, cost = False, 0.0
+    failed = False
     if options.enabled and unanswered:
         from speclint.commands.judge.asking import ask
 
-        failed, cost = ask(unanswered, root, options.configured(settings), record, noun, pack)
+        failed, _ = ask(unanswered, root, options.configured(settings), record, noun, pack)
     for question in unanswered:
         if question.key not in judged.answers and question.key not in judged.failures:
             reason = stored.undecided.get(question.key, "no judge")
@@ -99,7 +98,7 @@ def answer(
                     file=sys.stderr,
                 )
             record(question, Failure("open", reason))
-    return judged._replace(failed=failed, cost=cost)
+    return judged._replace(failed=failed)
 
 
 def stored_answers(root: str) -> Stored:

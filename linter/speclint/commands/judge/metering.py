@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from speclint.commands.judge.prompts import ask, confirms, has_terminal
-from speclint.judge.budget import Budget, Estimate, likely_cost, likely_seconds
+from speclint.judge.budget import Estimate, likely_cost, likely_seconds
 from speclint.judge.client import Client
 from speclint.judge.options import JudgeOptions
-from speclint.judge.prices import PRICE_FORMAT, Price, dollars, parse_price, price_of
+from speclint.judge.prices import PRICE_FORMAT, UNPRICED, Price, dollars, parse_price, price_of
+from speclint.judge.programs import kill_programs
 from speclint.model.errors import SpeclintError
 from speclint.reports.text import plural, terminal
 
 _LOG_INTERVAL_SECONDS = 15
+_NO_CAP = sys.maxsize // 2
 
 
 def say(line: str) -> None:
@@ -29,7 +31,7 @@ def metered(
     `options` must be `configured`. Raises SpeclintError if there is no price, nobody to ask or no
     key. With no `estimates` nothing new is to be sent, so nobody is asked.
     """
-    price = _price(options)
+    price = _price(options) if options.is_api else UNPRICED
     price = price.halved() if options.batch else price
     if estimates and not _consents(options, price, what, estimates):
         say("Cancelled. Nothing sent.")
@@ -37,10 +39,15 @@ def metered(
         return
     client = Client(options, price)
     try:
-        with _progress(client.budget) as client.on_progress:
+        with _progress(client) as client.on_progress:
             yield client
     finally:
-        _print_bill(client.budget)
+        client.stop("the run is over")
+        kill_programs()
+        if options.spent:
+            options.spent.dollars += client.budget.spent + client.budget.unreported
+            options.spent.requests += client.budget.requests
+        _print_bill(client)
 
 
 def _price(options: JudgeOptions) -> Price:
@@ -57,12 +64,18 @@ def _price(options: JudgeOptions) -> Price:
 def _consents(options: JudgeOptions, price: Price, what: str, sizes: Sequence[Estimate]) -> bool:
     cost = likely_cost(sizes, price)
     wait = "1 h" if options.batch else _duration(likely_seconds(sizes, options.at_once))
+    limits = [f"cost ≈ {dollars(cost)} (cap {dollars(options.cap)})"] if options.is_api else []
+    if options.request_cap < _NO_CAP:
+        limits.append(f"at most {plural(options.request_cap, 'request')}")
+    outlook = ", ".join([*limits, f"time ≈ {wait}"])
     say(
-        f"To send to {options.model}: {what}, in {plural(len(sizes), 'request')}."
-        f" Cost ≈ {dollars(cost)} (cap {dollars(options.cap)}), time ≈ {wait}."
+        f"To send to {options.command or options.name}: {what}, in {plural(len(sizes), 'request')}."
+        f" {outlook.capitalize()}."
     )
     if cost > options.cap:
         say("The cap is likely to stop the run early; --max-cost raises it.")
+    if len(sizes) > options.request_cap:
+        say("The cap will stop the run early; --max-requests raises it.")
     if options.yes:
         return True
     if not has_terminal():
@@ -75,8 +88,13 @@ def _duration(seconds: float) -> str:
 
 
 @contextmanager
-def _progress(budget: Budget) -> Iterator[Callable[[int, int], None]]:
+def _progress(client: Client) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and now and then a line in a log."""
+    budget = client.budget
+
+    def spent() -> str:
+        return dollars(budget.spent) if client.options.is_api else plural(budget.replies, "request")
+
     if not sys.stderr.isatty():
         logged = time.monotonic()
 
@@ -86,7 +104,7 @@ def _progress(budget: Budget) -> Iterator[Callable[[int, int], None]]:
                 done == total and budget.replies
             ):
                 logged = time.monotonic()
-                say(f"Progress: {done}/{total}, {dollars(budget.spent)} so far.")
+                say(f"Progress: {done}/{total}, {spent()} so far.")
 
         yield log
         return
@@ -98,17 +116,18 @@ def _progress(budget: Budget) -> Iterator[Callable[[int, int], None]]:
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=None)
         yield lambda done, total: bar.update(
-            task, completed=done, total=total, description=dollars(budget.spent)
+            task, completed=done, total=total, description=spent()
         )
 
 
-def _print_bill(budget: Budget) -> None:
-    usage = budget.usage
-    if budget.replies:
+def _print_bill(client: Client) -> None:
+    budget, usage = client.budget, client.budget.usage
+    if any(usage):
+        cost = f": {dollars(budget.spent)}" if client.options.is_api else ""
         cached = f" ({usage.cache_read:,} from cache)" if usage.cache_read else ""
         say(
             f"Used {usage.prompt:,} input tokens{cached} and {usage.output:,} output tokens"
-            f" in {plural(budget.replies, 'request')}: {dollars(budget.spent)}."
+            f" in {plural(budget.replies, 'request')}{cost}."
         )
     if budget.unreported:
         say(f"Requests that reported no usage may have cost up to {dollars(budget.unreported)}.")

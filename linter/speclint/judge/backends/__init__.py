@@ -1,0 +1,1 @@
+"""The ways to reach a model: the Messages API, a local server, or a program."""
