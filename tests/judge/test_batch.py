@@ -33,6 +33,15 @@ def test_a_stopped_run_resumes_its_batch_and_pays_nothing_more(project, api):
     assert (resumed.code, reasons(resumed), len(api.requests), records(project)) == (0, [], 2, [])
 
 
+def test_a_batch_whose_results_have_expired_is_sent_again(project, api):
+    api.batches_end = False
+    batch(till(project), "--deadline", "0.4")
+    api.batches_end = api.batches_expired = True
+    done = check(project, "--judge", "--yes")
+    assert "have expired" in done.err
+    assert (done.code, len(stored(project)), records(project)) == (0, 2, [])
+
+
 def test_only_what_changed_meanwhile_goes_in_a_new_batch(project, api):
     api.batches_end = False
     batch(till(project), "--deadline", "0.4")
@@ -65,9 +74,9 @@ def test_failed_requests_in_a_batch_stay_open(project, api):
 
 def test_each_batch_fits_under_what_is_left_of_the_cap(project, api):
     api.respond = lambda body: api.answer(body, output_tokens=body["max_tokens"])
-    done = batch(many(project, 12), "--max-cost", "0.07")
+    done = batch(many(project, 12), "--max-cost", "0.25")
     spent = sum(1000 * 1e-6 + body["max_tokens"] * 5e-6 for body in api.requests)
-    assert (done.code, len(api.batches) > 1, 0.05 < spent <= 0.07) == (2, True, True)
+    assert (done.code, len(api.batches) > 1, 0.2 < spent <= 0.25) == (2, True, True)
 
 
 def test_a_damaged_or_unknown_record_is_named(project, api):

@@ -55,10 +55,10 @@ def test_without_a_terminal_it_needs_yes(project, api):
 
 def test_the_cap_holds_even_if_every_reply_is_as_long_as_it_may_be(project, api):
     api.respond = lambda body: api.answer(body, output_tokens=body["max_tokens"])
-    done = judge(many(project, 30), "--max-cost", "0.2")
+    done = judge(many(project, 30), "--max-cost", "1")
     price = price_of("claude-sonnet-5-5", None)
     spent = sum(price.of(Usage(1000, body["max_tokens"])) for body in api.requests)
-    assert 0.15 < spent <= 0.2
+    assert 0.8 < spent <= 1
     assert (done.code, len(stored(project))) == (2, len(api.requests))
     assert "--max-cost" in reasons(done)[0]
 

@@ -3,11 +3,11 @@
 import os
 import signal
 import threading
-import time
 
 import pytest
 
-from speclint.judge import client
+from speclint.commands.judge import asking
+from speclint.judge import client, threads
 from support.fake_anthropic import KEY, Response, asked_in, error, message
 from support.judged import SPEC, WEAK_LINE, judge, many, reasons, stored, till
 
@@ -126,17 +126,62 @@ def test_a_silent_server_is_given_up_on(project, api, flag, seconds):
     assert flag in reasons(done)[0]
 
 
-def test_ctrl_c_keeps_what_was_paid_for_even_in_flight(project, api):
+def test_a_spend_limit_is_not_retried(project, api):
+    limit = error(429, "You have reached your API usage limits")
+    limit.body["error"]["details"] = {"error_code": "enforced_spend_limit_reached"}
+    api.respond = lambda body: limit
+    done = judge(many(project, 12))
+    assert (done.code, len(api.requests)) == (2, 1)
+    assert "reached its spend limit" in done.err
+
+
+def test_a_request_sets_the_effort_and_leaves_room_to_think(project, api):
+    judge(till(project))
+    judge(project, "--no-verdicts", "--model", "claude-haiku-4-5")
+    efforts = [body["output_config"].get("effort") for body in api.requests]
+    assert efforts == ["medium", "medium", None, None]
+    assert min(body["max_tokens"] for body in api.requests) > 8000
+
+
+def test_a_model_without_structured_output_gets_the_schema_in_words(project, api):
+    def respond(body):
+        if "format" in body.get("output_config", {}):
+            return error(400, "output_config.format: Extra inputs are not permitted")
+        assert '"additionalProperties": false' in body["system"][0]["text"]
+        return message(f"Here it is:\n```json\n{api.answer(body).body['content'][0]['text']}\n```")
+
+    api.respond = respond
+    done = judge(till(project))
+    assert (done.code, len(stored(project)), len(api.requests)) == (0, 2, 3)
+
+
+@pytest.fixture
+def ctrl_c(monkeypatch):
+    """A function that presses Ctrl-C, and an event that is set once the run has taken note."""
+    noted, stop = threading.Event(), client.Client.stop
+    monkeypatch.setattr(client.Client, "stop", lambda *given: (stop(*given), noted.set())[0])
+    monkeypatch.setattr(threads, "GRACE_SECONDS", 60)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: os.kill(os.getpid(), signal.SIGINT), noted
+    signal.signal(signal.SIGINT, previous)
+
+
+def test_ctrl_c_keeps_what_was_paid_for_even_in_flight(project, api, ctrl_c):
+    press, noted = ctrl_c
+
     def interrupt(body):
-        os.kill(os.getpid(), signal.SIGINT)
-        time.sleep(0.3)
-        return api.answer(body)
+        press()
+        return api.answer(body, wait=noted)
 
     api.script = [api.answer, api.answer, interrupt]
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        done = judge(many(project, 8), "--concurrency", "1")
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    done = judge(many(project, 8), "--concurrency", "1")
     assert (done.code, len(api.requests), len(stored(project))) == (130, 3, 3)
     assert "in 3 requests" in done.err
+
+
+def test_ctrl_c_while_a_reply_is_being_read_keeps_it(project, api, ctrl_c, monkeypatch):
+    press, _ = ctrl_c
+    read = asking.answers_in
+    monkeypatch.setattr(asking, "answers_in", lambda *given: press() or read(*given))
+    done = judge(many(project, 1))
+    assert (done.code, len(stored(project))) == (130, 1)

@@ -101,6 +101,7 @@ class FakeAnthropic:
         self.calls = []  # (method, path, headers) of everything received
         self.batches = {}  # id to its requests
         self.batches_end = True  # False keeps them in progress
+        self.batches_expired = False  # as after 29 days
         self.after_batch = lambda response: response  # may lose the reply to a new batch
         self.most_at_once = 0
         self._at_once = 0
@@ -168,13 +169,14 @@ class FakeAnthropic:
 
     def _status(self, name):
         size, ended = len(self.batches[name]), self.batches_end
+        kept = ended and not self.batches_expired
         counts = {"processing": 0 if ended else size, "succeeded": size if ended else 0}
         return {
             "id": name,
             "type": "message_batch",
             "processing_status": "ended" if ended else "in_progress",
             "request_counts": {**counts, "errored": 0, "canceled": 0, "expired": 0},
-            "results_url": f"{self.url}/v1/messages/batches/{name}/results" if ended else None,
+            "results_url": f"{self.url}/v1/messages/batches/{name}/results" if kept else None,
         }
 
 

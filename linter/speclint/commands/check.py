@@ -79,7 +79,6 @@ def check(
     for root, given in projects.items():
         project = _ProjectCheck(root, given, request, worker)
         checked.append(project.check(overlay or {}, progress))
-        request = request._replace(judge=request.judge.after(project.cost))
     return checked[0] if len(checked) == 1 else _combined(checked)
 
 
@@ -95,7 +94,6 @@ class _ProjectCheck:
         self._notes: list[str] = []
         self._judge_failed = False
         self._baselined_fixes: tuple[ProposedFix, ...] = ()
-        self.cost = 0.0
 
     def check(self, overlay: Overlay, progress: Progress | None) -> Checked:
         request = self._request
@@ -138,7 +136,6 @@ class _ProjectCheck:
         questions = questions_in(self._narrowed(done.results))
         judged = answer(questions, self._root, judge, done.settings.judge)
         self._judge_failed |= judged.failed
-        self.cost += judged.cost
         settled = judged.settle(done.results)
         results = with_unused_suppressions(settled.results)
         report = assemble(results, settled.passed)

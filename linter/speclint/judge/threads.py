@@ -41,8 +41,6 @@ def run_in_threads(
         nonlocal deadline, presses
         presses += 1
         deadline = min(deadline, time.monotonic() + (GRACE_SECONDS if presses == 1 else 0))
-        if presses == 1:
-            stop("interrupted")
 
     try:
         with _on_ctrl_c(interrupt):
@@ -50,6 +48,8 @@ def run_in_threads(
                 threading.Thread(target=worker, daemon=True).start()
             left = count
             while left and (time.monotonic() < deadline or not finished.empty()):
+                if presses:
+                    stop("interrupted")
                 with suppress(Empty):
                     index, result, error = finished.get(timeout=_POLL_SECONDS)
                     if error:
@@ -60,6 +60,7 @@ def run_in_threads(
         stop("the run failed")
         raise
     if presses:
+        stop("interrupted")
         raise KeyboardInterrupt
 
 

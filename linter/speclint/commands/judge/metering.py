@@ -115,9 +115,7 @@ def _progress(client: Client) -> Iterator[Callable[[int, int], None]]:
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(
-            task, completed=done, total=total, description=spent()
-        )
+        yield lambda done, total: bar.update(task, completed=done, total=total, description=spent())
 
 
 def _print_bill(client: Client) -> None:

@@ -30,7 +30,7 @@ class MessagesApi:
         self.sdk = self.guarded(lambda: _connect(options))
 
     def ask(self, prompt: Prompt, timeout: float) -> Reply:
-        """Support for schemas and effort varies by cloud and model. One that is refused is dropped."""
+        """Support for a schema or an effort varies by cloud and model; a refused one is dropped."""
         while True:
             tried = sorted(self._settings)
             try:
