@@ -25,7 +25,7 @@ from speclint.engine import documents
 from speclint.engine.assemble import with_unused_suppressions
 from speclint.engine.file_check import Analyser, Job
 from speclint.engine.rule_runner import overrides
-from speclint.fs.view import View
+from speclint.languages.registry import project_view
 from speclint.model.results import FileResult
 from speclint.model.rule import Rule
 from speclint.workspace import Workspace
@@ -110,7 +110,7 @@ def verdicts(
     rule: type[Rule], root: Path, overlay: Mapping[str, bytes] | None = None
 ) -> list[Said]:
     """What a rule says about the project at `root`, under its `speclint.toml` if it has one."""
-    view = View(str(root), overlay)
+    view = project_view(str(root), overlay)
     config = config_in(view.root)
     settings = merge(file_layers(config, view.root) if config else [])
     # A rule about unused suppressions needs the rules that they name.

@@ -99,9 +99,9 @@ def checked(monkeypatch):
     """The files that went to a worker."""
     paths, check = [], pool.Pool.check
 
-    def spy(self, targets, resident):
-        paths.extend(target.path for target in targets)
-        return check(self, targets, resident)
+    def spy(self, batches, resident):
+        paths.extend(target.path for batch in batches for target in batch)
+        return check(self, batches, resident)
 
     monkeypatch.setattr(pool.Pool, "check", spy)
     return paths

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from speclint.fixes.apply import fix
-from speclint.fs.view import View
+from speclint.languages.registry import project_view
 from speclint.model.results import Finding, ProposedFix, Report, Summary, TextEdit
 from speclint.model.source import Span
 from speclint.reports import Context
@@ -17,7 +17,7 @@ from speclint.reports.diff import patch
 
 def run(root, path, replacements, *, safe=True, unsafe=False, write=True, meanwhile=None):
     def check(overlay):
-        source = View(str(root), overlay).source(path)
+        source = project_view(str(root), overlay).source(path)
         findings = []
         for pattern, text in replacements.items():
             for match in re.finditer(pattern.encode(), source.data):

@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from speclint.engine import documents
-from speclint.fs.view import View
+from speclint.languages.registry import language_of, project_view
 from speclint.model.settings import Settings
 from speclint.workspace import Workspace
 
@@ -20,8 +20,10 @@ def read(tmp_path):
         for name, content in {path: data, **files}.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(content)
-        workspace = Workspace(View(str(tmp_path)), Settings())
+        workspace = Workspace(project_view(str(tmp_path)), Settings())
         target = documents.claim(path, workspace, named)
+        if not named and language_of(path).why_passed_over(path, "", workspace):
+            return None
         return target and documents.read(target, workspace)
 
     return read

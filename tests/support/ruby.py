@@ -3,7 +3,7 @@
 import textwrap
 
 from speclint.engine import documents
-from speclint.fs.view import View
+from speclint.languages.registry import project_view
 from speclint.model.settings import Settings
 from speclint.workspace import Workspace
 
@@ -11,7 +11,7 @@ from speclint.workspace import Workspace
 def read(root, code, path="spec/a_spec.rb", others=(), **settings):
     files = {path: code, **dict(others)}
     overlay = {name: textwrap.dedent(text).lstrip("\n").encode() for name, text in files.items()}
-    workspace = Workspace(View(str(root), overlay), Settings(**settings))
+    workspace = Workspace(project_view(str(root), overlay), Settings(**settings))
     return documents.read(documents.claim(path, workspace), workspace)
 
 

@@ -61,7 +61,9 @@ def _gathered(function: Command) -> Command:
     return gather
 
 
-_GATHERED = [name for name in Options._fields if name not in ("rules", "every_rule", "holds")]
+_GATHERED = [
+    name for name in Options._fields if name not in ("rules", "every_rule", "every_file", "holds")
+]
 _CONFIG = stacked(
     click.option(
         "--config",
@@ -116,8 +118,9 @@ exit_zero_option = click.option(
 )
 fail_on_option = click.option(
     "--fail-on",
-    type=click.Choice(["note", "warning", "error"]),
-    help="The lowest severity that fails the run.  [default: warning]",
+    type=click.Choice(["undecided", "note", "warning", "error"]),
+    help="The lowest severity that fails the run. `undecided` is `warning`, and any open question "
+    "too.  [default: warning]",
 )
 
 

@@ -9,7 +9,8 @@ from typing import NoReturn
 import click
 
 from speclint.cli import output
-from speclint.commands.check import Checked, Request, check
+from speclint.commands.check import Request, check
+from speclint.commands.checked import Checked
 from speclint.engine.watching import stamp
 from speclint.model.errors import SpeclintError
 

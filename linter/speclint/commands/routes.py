@@ -8,7 +8,7 @@ from speclint.config.options import Job, Options
 from speclint.config.root import find_root, relative, resolve
 from speclint.engine.documents import Target
 from speclint.engine.workers.pool import Pool
-from speclint.fs.view import View
+from speclint.languages.registry import project_view
 from speclint.languages.ruby.rails.reader import RoutesDocument
 from speclint.model.collector import CheckedFile, DataCollector
 from speclint.model.errors import SpeclintError
@@ -37,7 +37,7 @@ def read(given: str) -> Routes:
     if not os.path.exists(given):
         raise SpeclintError(f"{given}: no such file or folder")
     root = find_root(given)
-    view = View(root)
+    view = project_view(root)
     start = folder = relative(resolve(given), root)
     while folder and view.kind(posixpath.join(folder, ROUTES_FILE)) == "missing":
         folder = posixpath.dirname(folder)
@@ -46,7 +46,7 @@ def read(given: str) -> Routes:
         path = posixpath.join(start, ROUTES_FILE)
     options = Options(isolated=True, rules=(), no_cache=True)
     [(result, _, _)] = Pool(options, view, Job(collector=_TABLE)).check(
-        [Target(path, "routes")], None
+        [[Target(path, "routes")]], None
     )
 
     def shown(path: str) -> str:

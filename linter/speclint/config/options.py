@@ -17,6 +17,7 @@ class Options(NamedTuple):
     # A command's own selectors. They replace the config's `select`, but every `ignore` still holds.
     rules: tuple[str, ...] | None = None
     every_rule: bool = False  # whatever any selector says, and with no rule yielding to another
+    every_file: bool = False  # also those that the test runner's settings leave out
     exclude: tuple[str, ...] | None = None
     extend_exclude: tuple[str, ...] = ()
     force_exclude: bool | None = None
@@ -35,4 +36,3 @@ class Job(NamedTuple):
     outcomes: Sequence[str] = ()  # selectors of the rules whose passes and n/a are wanted too
     collector: DataCollector[Any] | None = None
     extents: bool = False  # the lines that each test and skill is made of
-    brief: bool = False  # a count of the tests will do, where none is unparsed or undecided

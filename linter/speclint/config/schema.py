@@ -218,7 +218,7 @@ _CONFIG = _fields(
         "extend-exclude": _texts,
         "respect-gitignore": _flag,
         "force-exclude": _flag,
-        "fail-on": _severity,
+        "fail-on": _one_of("undecided", *SEVERITIES),
         "severity": _mapping(_severity),
         "rules": _mapping(_table),
         "vocabulary": _vocabulary,

@@ -14,7 +14,7 @@ from speclint.model.results import (
     TestRecord,
     Undecided,
 )
-from speclint.model.verdicts import SEVERITIES, Severity
+from speclint.model.verdicts import SEVERITIES, FailOn
 
 T = TypeVar("T")
 
@@ -26,14 +26,14 @@ def assemble(results: Sequence[FileResult], judge_passed: int = 0) -> Report:
     findings = _unique(merged(one for one in every if not one.suppressed_by))
     hidden = {identity(one) for one in every if one.suppressed_by}
     cases = [case for one in results for case in one.undecided if not case.fault.suppressed_by]
-    checked = [result for result in results if not result.problem]
+    checked = [result for result in results if not (result.problem or result.broken_helpers)]
     return Report(
         findings=tuple(findings),
         undecided=tuple(_merged_cases(cases)),
-        problems=tuple(Problem(one.path, one.problem) for one in results if one.problem),
+        problems=tuple(problems_in(results)),
         summary=Summary(
             files=len(checked),
-            tests=sum(result.unlisted or len(written_tests(result)) for result in checked),
+            tests=len(distinct_tests(checked)),
             skills=sum(result.skill is not None for result in checked),
             suppressed=len(hidden.difference(map(identity, findings))),
             judge_passed=judge_passed,
@@ -46,26 +46,58 @@ def written_tests(result: FileResult) -> list[TestRecord]:
     return [test for test in result.tests if not test.included_at]
 
 
+def distinct_tests(results: Sequence[FileResult]) -> list[TestRecord]:
+    """The tests written in these files, and once each, those that they inherit from elsewhere."""
+    written = [test for result in results for test in written_tests(result)]
+    places = {(test.path, test.line) for test in written}
+    included = (test for result in results for test in result.tests[::-1] if test.included_at)
+    inherited = {(test.path, test.line): test for test in included}
+    return written + [test for place, test in inherited.items() if place not in places]
+
+
+def problems_in(results: Sequence[FileResult]) -> list[Problem]:
+    """The files that could not be checked, and the helpers that could not be read."""
+    problems = [Problem(result.path, result.problem) for result in results if result.problem]
+    reported = {result.path for result in results if result.problem or result.gap}
+    helpers = Counter(helper for result in results for helper in result.broken_helpers)
+    for (path, cause), count in helpers.items():
+        if path not in reported:
+            users = "the test file that loads it" if count == 1 else f"{count:,} files that load it"
+            problems.append(Problem(path, f"{cause}, so {users} could not be checked in full"))
+    return sorted(problems)
+
+
 def with_unused_suppressions(results: Iterable[FileResult]) -> list[FileResult]:
-    """Turns each suppression that hides neither a finding nor an open question into a finding."""
-    settled = []
-    for result in results:
-        if result.suppressions:
-            faults = [*result.findings, *(case.fault for case in result.undecided)]
-            used = {(place, fault.rule) for fault in faults for place in fault.suppressed_by}
-            unused = [one.finding for one in result.suppressions if one[:2] not in used]
-            result = result._replace(findings=(*result.findings, *unused), suppressions=())
-        settled.append(result)
-    return settled
+    """Turns each suppression that hides nothing into a finding."""
+    return [
+        result._replace(findings=(*result.findings, *_unused(result)), suppressions=())
+        if result.suppressions
+        else result
+        for result in results
+    ]
+
+
+def _unused(result: FileResult) -> Iterator[Finding]:
+    """One in a test that its rule asks about is in use: the answer may point at its line."""
+    undecided = [*result.unselected, *(case.fault for case in result.undecided)]
+    faults = [*result.findings, *undecided]
+    used = {(place, fault.rule) for fault in faults for place in fault.suppressed_by}
+    asked = {(index, fault.rule) for fault in undecided for index in fault.subjects or (None,)}
+    for place, rule, finding in result.suppressions:
+        is_asked = any((index, rule) in asked for index in finding.subjects or (None,))
+        if (place, rule) not in used and not is_asked:
+            yield finding
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:
     return [_joined(copies) for copies in _grouped(findings, identity)]
 
 
-def fails(findings: Iterable[Finding], fail_on: Severity) -> bool:
+def fails(report: Report, fail_on: FailOn) -> bool:
+    if fail_on == "undecided":
+        return bool(report.undecided) or fails(report, "warning")
     threshold = SEVERITIES.index(fail_on)
-    return any(SEVERITIES.index(finding.severity) >= threshold for finding in findings)
+    return any(SEVERITIES.index(finding.severity) >= threshold for finding in report.findings)
 
 
 def identity(finding: Finding) -> tuple[object, ...]:

@@ -2,13 +2,15 @@
 
 import json
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from speclint.config.files import shown
 from speclint.engine.assemble import identity
-from speclint.engine.run import Run
+from speclint.engine.examined import Examined
 from speclint.fs.atomic import write_atomically
 from speclint.fs.decoding import decode
 from speclint.fs.view import read_file
@@ -18,10 +20,10 @@ from speclint.model.results import FileResult, Report
 NAME = "speclint-baseline.json"
 VERSION = 1
 _MOST_BYTES = 256 * 1024 * 1024
-
-
-class DamagedBaselineError(SpeclintError):
-    """Writing it afresh from the whole project is a remedy."""
+_CONFLICT = re.compile(
+    r"(?ms)^<{7}[^\n]*\n(?P<ours>.*?)(?:^\|{7}.*?)?^={7}\n(?P<theirs>.*?)^>{7}[^\n]*"
+)
+_ROW_START = re.compile(r'\{\s*"(?:path|rule|test|fingerprint|via)"')
 
 
 class Entry(NamedTuple):
@@ -31,28 +33,52 @@ class Entry(NamedTuple):
     fingerprint: str  # of the three fields above and the evidence; it alone is compared
     via: tuple[str, ...] = ()  # the files whose check finds it, unless that is `path` alone
 
+    @property
+    def finders(self) -> tuple[str, ...]:
+        return self.via or (self.path,)
+
+    def found_by(self, files: Iterable[str]) -> "Entry":
+        via = tuple(sorted(set(files)))
+        return self._replace(via=() if via == (self.path,) else via)
+
+
+class DamagedBaselineError(SpeclintError):
+    """Writing it again from the whole project is a remedy."""
+
+    def __init__(self, file: str, cause: str, text: str = "") -> None:
+        super().__init__(
+            f"{shown(file)}: cannot read the baseline: {cause}; restore it, or mend it with "
+            "`speclint check --write-baseline` at the project's root"
+        )
+        self.entries = _merged(_salvaged(text))  # those that can still be made out
+
 
 def load(file: str) -> list[Entry]:
     try:
-        document = json.loads(decode(file, read_file(file, _MOST_BYTES)).text)
+        text = decode(file, read_file(file, _MOST_BYTES)).text
     except UnreadableError as error:
-        raise _damaged(file, str(error)) from None
-    except (ValueError, RecursionError) as error:
-        line = getattr(error, "lineno", 1)
-        is_conflict = "\n<<<<<<< " in getattr(error, "doc", "")
-        cause = "it has a merge conflict" if is_conflict else f"line {line} is not valid JSON"
-        raise _damaged(file, cause) from None
-    version = document.get("version") if isinstance(document, dict) else None
-    if type(version) is not int or version < 1:
-        raise _damaged(file, "it has no `version` that is a whole number")
+        raise DamagedBaselineError(file, str(error)) from None
+    version = max(map(int, re.findall(r'(?<!\\)"version"\s*:\s*(\d{1,9})', text)), default=0)
     if version > VERSION:
         raise SpeclintError(
             f"{shown(file)}: this baseline has version {version}, and this speclint reads version "
             f"{VERSION}; upgrade speclint"
         )
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = f"line {getattr(error, 'lineno', 1)} is not valid JSON"
+        cause = "it has a merge conflict" if "\n<<<<<<< " in f"\n{text}" else cause
+        raise DamagedBaselineError(file, cause, text) from None
+    if not isinstance(document, dict) or document.get("version") != VERSION:
+        raise DamagedBaselineError(file, "it has no `version` that is a whole number", text)
     if not isinstance(document.get("findings"), list):
-        raise _damaged(file, "it has no list of `findings`")
-    return [_entry(file, number, row) for number, row in enumerate(document["findings"], 1)]
+        raise DamagedBaselineError(file, "it has no list of `findings`", text)
+    entries = [_entry(row) for row in document["findings"]]
+    if None in entries:
+        cause = f"finding {entries.index(None) + 1} lacks its `path`, `rule` or `fingerprint`"
+        raise DamagedBaselineError(file, cause, text)
+    return list(filter(None, entries))
 
 
 def save(file: str, entries: Iterable[Entry]) -> None:
@@ -68,63 +94,63 @@ def save(file: str, entries: Iterable[Entry]) -> None:
 
 
 def updated(
-    entries: Sequence[Entry], report: Report, results: Sequence[FileResult], run: Run
+    entries: Sequence[Entry], report: Report, results: Sequence[FileResult], examined: Examined
 ) -> list[Entry]:
-    """The report's findings, and the old entries that this run could not have found."""
+    """The report's findings, and the old entries that the run does not show to be fixed."""
     finders = defaultdict(set)
     for result in results:
         for finding in result.findings:
             if not finding.suppressed_by:
                 finders[identity(finding)].add(result.path)
-    kept = {entry.fingerprint: entry for entry in _unexamined(entries, results, run)}
+    found = []
     for finding in report.findings:
-        path, old = finding.location.path, kept.get(finding.fingerprint)
-        files = finders[identity(finding)].union(_finders(old) if old else ())
-        entry = Entry(
-            path, finding.rule, finding.test.name if finding.test else "", finding.fingerprint
-        )
-        kept[finding.fingerprint] = _found_by(entry, files)
-    return list(kept.values())
-
-
-def count_fixed(
-    entries: Sequence[Entry], report: Report, results: Sequence[FileResult], run: Run
-) -> int:
-    found = {finding.fingerprint for finding in report.findings}
-    absent = [entry for entry in entries if entry.fingerprint not in found]
-    return len(absent) - len(_unexamined(absent, results, run))
+        test = finding.test.name if finding.test else ""
+        entry = Entry(finding.location.path, finding.rule, test, finding.fingerprint)
+        found.append(entry.found_by(finders[identity(finding)]))
+    return _merged([*_not_fixed(entries, examined), *found])
 
 
 def hide(entries: Sequence[Entry], report: Report) -> Report:
+    """Leaves out what the baseline accepts, be it a finding now or a question."""
     known = {entry.fingerprint for entry in entries}
-    new = tuple(finding for finding in report.findings if finding.fingerprint not in known)
-    summary = report.summary._replace(baselined=len(report.findings) - len(new))
-    return report._replace(findings=new, summary=summary)
+    findings = tuple(finding for finding in report.findings if finding.fingerprint not in known)
+    cases = tuple(case for case in report.undecided if case.fault.fingerprint not in known)
+    hidden = len(report.findings) - len(findings) + len(report.undecided) - len(cases)
+    summary = report.summary._replace(baselined=hidden)
+    return report._replace(findings=findings, undecided=cases, summary=summary)
 
 
-def _unexamined(entries: Sequence[Entry], results: Sequence[FileResult], run: Run) -> list[Entry]:
-    """Each entry, with only those of its files about which this run cannot speak."""
-    by_path = {result.path: result for result in results}
-    open_cases = {case.fault.fingerprint for result in results for case in result.undecided}
-    damaged = {one.path for one in results if any(test.state == "unparsed" for test in one.tests)}
-
-    def is_examined(entry: Entry, path: str) -> bool:
-        if result := by_path.get(path):
-            is_decided = path not in damaged and entry.fingerprint not in open_cases
-            return is_decided and entry.rule in result.rules.split()
-        return path in run.targets or (run.covers(path) and run.view.kind(path) == "missing")
-
-    rest = ((one, [p for p in _finders(one) if not is_examined(one, p)]) for one in entries)
-    return [_found_by(entry, files) for entry, files in rest if files]
+def count_fixed(entries: Sequence[Entry], report: Report, examined: Examined) -> int:
+    found = {finding.fingerprint for finding in report.findings}
+    absent = [entry for entry in entries if entry.fingerprint not in found]
+    return len(absent) - len(list(_not_fixed(absent, examined)))
 
 
-def _finders(entry: Entry) -> tuple[str, ...]:
-    return entry.via or (entry.path,)
+def _not_fixed(entries: Iterable[Entry], examined: Examined) -> Iterator[Entry]:
+    """Each entry, with only those of its finders that the run does not clear."""
+    for entry in entries:
+        fault = entry.rule, entry.path, entry.test
+        if finders := [path for path in entry.finders if not examined.is_fixed(*fault, path)]:
+            yield entry.found_by(finders)
 
 
-def _found_by(entry: Entry, files: Iterable[str]) -> Entry:
-    via = tuple(sorted(files))
-    return entry._replace(via=() if via == (entry.path,) else via)
+def _merged(entries: Iterable[Entry]) -> list[Entry]:
+    """One for each fingerprint, with the finders of all its copies."""
+    merged: dict[str, Entry] = {}
+    for entry in entries:
+        earlier = merged.get(entry.fingerprint, entry)
+        merged[entry.fingerprint] = entry.found_by(earlier.finders + entry.finders)
+    return list(merged.values())
+
+
+def _salvaged(text: str) -> Iterator[Entry]:
+    """Every row that is whole, on either side of a merge conflict."""
+    decoder = json.JSONDecoder()
+    for side in {_CONFLICT.sub(r"\g<ours>", text), _CONFLICT.sub(r"\g<theirs>", text)}:
+        for start in _ROW_START.finditer(side):
+            with suppress(ValueError, RecursionError):
+                if entry := _entry(decoder.raw_decode(side, start.start())[0]):
+                    yield entry
 
 
 def _row(entry: Entry) -> dict[str, object]:
@@ -132,16 +158,9 @@ def _row(entry: Entry) -> dict[str, object]:
     return {key: value for key, value in fields if value or key not in ("test", "via")}
 
 
-def _entry(file: str, number: int, row: Any) -> Entry:
+def _entry(row: Any) -> Entry | None:
     if isinstance(row, dict) and isinstance(via := row.get("via", []), list):
         fields = [row.get("path"), row.get("rule"), row.get("test", ""), row.get("fingerprint")]
         if all(isinstance(field, str) for field in fields + via):
             return Entry._make((*fields, tuple(via)))
-    raise _damaged(file, f"finding {number} lacks its `path`, `rule` or `fingerprint`")
-
-
-def _damaged(file: str, cause: str) -> DamagedBaselineError:
-    return DamagedBaselineError(
-        f"{shown(file)}: cannot read the baseline: {cause}; restore it, or write it afresh with "
-        "`speclint check --write-baseline` at the project's root"
-    )
+    return None

@@ -22,11 +22,10 @@ class Target(NamedTuple):
 
 
 def claim(path: str, workspace: Workspace, named: bool = False) -> Target | None:
-    """What to read for a path. A skill also claims its other files, if the user `named` one."""
+    """What to read if a path is checked. A skill also claims a file of its own that is `named`."""
     language = language_of(path)
     if language and language.may_hold_tests(path, workspace):
-        is_wanted = named or not language.why_passed_over(path, "", workspace)
-        return Target(path, "tests") if is_wanted else None
+        return Target(path, "tests")
     skill = skill_discovery.claim(path, workspace, named)
     return Target(skill, "skills") if skill else None
 

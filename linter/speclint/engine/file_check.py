@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from speclint.config.catalog import Catalog
@@ -18,15 +18,17 @@ from speclint.engine.rule_runner import (
     rule_on,
 )
 from speclint.engine.span_index import Layout
+from speclint.fs.globs import matches
 from speclint.model.collector import CheckedFile, Ruling
 from speclint.model.document import Document, Suppression
-from speclint.model.errors import UnreadableError, did_you_mean
+from speclint.model.errors import PassedOverError, UnreadableError, did_you_mean
 from speclint.model.limits import MAX_NESTING, OUT_OF_MEMORY
 from speclint.model.results import (
     FileResult,
     Finding,
     Lines,
     Outcome,
+    Problem,
     SkillRecord,
     TestRecord,
     Undecided,
@@ -57,6 +59,8 @@ class Analyser:
             result = self._result(document, self._rules_for(target))
             document.close()
             return result
+        except PassedOverError as error:
+            return FileResult(target.path, ignored=True, passed_over=str(error))
         except (UnreadableError, RuleError) as error:
             problem = str(error)
             _show_traceback(error.__cause__)
@@ -79,7 +83,7 @@ class Analyser:
     def _result(self, document: Document, rules: Sequence[Rule]) -> FileResult:
         job, settings, layout = self.job, self.workspace.settings, Layout(document)
         rulings = rule_on(layout, rules, self._in_full, keep_near_misses=bool(job.collector))
-        rulings, _unselected = self._by_selection(rulings)
+        rulings, unselected = self._by_selection(rulings)
         if settings.one_smell_each:
             rulings = one_smell_each(rulings, self._in_full)
         locator = Locator(layout, settings, self.catalog)
@@ -99,13 +103,13 @@ class Analyser:
         for suppression in locator.suppressions.of(document.source):
             findings += _on_suppression(suppression, rules, locator)
             unused += self._if_unused(suppression, rules, locator)
-        unlisted = _count_if_plain(layout.tests) if job.brief and not undecided else 0
-        listed = () if unlisted else layout.tests
-        records = [_record(test, outcomes.get(test, ())) for test in listed]
+        records = [_record(test, outcomes.get(test, ())) for test in layout.tests]
         if job.extents:
             faults = [*findings, *(case.fault for case in undecided), *(u.finding for u in unused)]
             for index in {index for fault in faults for index in fault.subjects}:
                 records[index] = records[index]._replace(extent=_extent(layout.tests[index]))
+        collected = job.collector and job.collector.collect(CheckedFile(document, rules, rulings))
+        broken = dict(document.broken_helpers) if isinstance(document, TestFile) else {}
         return FileResult(
             path=document.path,
             tests=tuple(records),
@@ -113,13 +117,21 @@ class Analyser:
             findings=tuple(findings),
             undecided=tuple(undecided),
             suppressions=tuple(unused),
-            collected=job.collector
-            and job.collector.collect(CheckedFile(document, rules, rulings)),
+            collected=collected,
             rules=" ".join([rule.slug for rule in rules]),
             yields=tuple(_yields(rules, undecided))
             if undecided and settings.one_smell_each
             else (),
-            unlisted=unlisted,
+            unselected=tuple(
+                finding
+                for rule, verdict, tests in unselected
+                if isinstance(verdict, Fail)
+                for finding in locator.findings(rule, verdict, tests)
+            ),
+            gap=_gap(document, broken),
+            broken_helpers=tuple(
+                Problem(*pair) for pair in broken.items() if not matches(settings.exclude, pair[0])
+            ),
         )
 
     def _by_selection(self, rulings: Sequence[Ruling]) -> tuple[list[Ruling], list[Ruling]]:
@@ -147,7 +159,9 @@ class Analyser:
             test = ruling.tests[0] if ruling.tests else None
             question = build_question(ruling.rule, unsure, locator.layout.document, test)
         faults = locator.findings(ruling.rule, unsure.fault, ruling.tests)
-        return [Undecided(fault, unsure.question, question) for fault in faults]
+        kinds = (kind for kind in ruling.rule.kinds if kind.name == unsure.fault.kind)
+        is_reading = any(kind.verdict == "reading" for kind in kinds)
+        return [Undecided(f, unsure.question, question, is_reading=is_reading) for f in faults]
 
     def _if_unused(
         self, suppression: Suppression, rules: Sequence[Rule], locator: Locator
@@ -208,10 +222,10 @@ def _outcome(slug: str, verdict: Pass | NotApplicable) -> Outcome:
     return Outcome(slug, "n/a", verdict.reason)
 
 
-def _count_if_plain(tests: Sequence[Test]) -> int:
-    if "unparsed" in [test.state for test in tests]:
-        return 0
-    return [test.included_at for test in tests].count(None)
+def _gap(document: Document, broken_helpers: Mapping[str, str]) -> str:
+    if document.damage:
+        return "speclint could not parse all of it"
+    return f"it loads {min(broken_helpers)}, which cannot be read" if broken_helpers else ""
 
 
 def _record(test: Test, outcomes: Sequence[Outcome]) -> TestRecord:

@@ -1,62 +1,135 @@
-"""Narrows results to the tests and skills that changed."""
+"""Narrows results to what a branch touched, and to what it brought about elsewhere.
+
+changes = changes_since(ref, root)
+done = run(paths, options, Job(extents=True))
+results = Since(changes, done).narrow(done.results)
+"""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache
 
-from speclint.fs.git import Changes, Hunk
-from speclint.fs.view import View
+from speclint.engine.assemble import with_unused_suppressions
+from speclint.engine.documents import Target
+from speclint.engine.run import Run, check_targets
+from speclint.fs.git import Changes, Hunk, files_at_base
+from speclint.fs.view import folders_above
+from speclint.languages.registry import language_of, project_view
 from speclint.model.results import FileResult, Finding, Lines
 
+_MOST_LINES_BETWEEN = 10
 
-def narrowed(results: Iterable[FileResult], changes: Changes, view: View) -> list[FileResult]:
-    """The results need extents. A test has changed if anything that it reaches has."""
-    folders = {folder for path in changes.paths for folder in _folders_above(path)}
 
-    @cache
-    def has_changed(lines: Lines) -> bool:
-        hunks = changes.hunks.get(lines.path, ())
-        return lines.path in changes.whole or any(_touches(one, lines, view) for one in hunks)
+class Since:
+    """A fault counts if its test or skill has changed, or if the merge base does not have it."""
 
-    def counts(fault: Finding, result: FileResult) -> bool:
-        at = fault.location
-        if result.skill:
-            return posixpath.dirname(result.path) in folders or at.path in changes.paths
-        if not fault.subjects:
-            return not changes.paths.isdisjoint((result.path, at.path))
-        extents = (lines for index in fault.subjects for lines in result.tests[index].extent)
-        return has_changed(Lines(at.path, at.line, at.end_line)) or any(map(has_changed, extents))
+    def __init__(self, changes: Changes, done: Run) -> None:
+        self._changes = changes
+        self._run = done
+        self._folders = {folder for path in changes.paths for folder in folders_above(path)}
+        self._has_changed = cache(self._lines_changed)
+        self._counted: set[Hashable] = set()
+        untouched = []
+        for result in with_unused_suppressions(done.results):
+            for fault, is_question in _faults(result):
+                if self._is_touched(fault, result):
+                    self._counted.add(_mark(result, fault))
+                else:
+                    untouched.append((result, fault, is_question))
+        if untouched and changes.paths:
+            self._count_new(untouched)
 
-    return [
-        result._replace(
-            findings=tuple(one for one in result.findings if counts(one, result)),
-            undecided=tuple(case for case in result.undecided if counts(case.fault, result)),
+    def narrow(self, results: Iterable[FileResult]) -> list[FileResult]:
+        """The run's results, before or after the judge's answers, with only what counts."""
+
+        def counts(fault: Finding, result: FileResult) -> bool:
+            return _mark(result, fault) in self._counted or self._is_touched(fault, result)
+
+        return [
+            result._replace(
+                findings=tuple(fault for fault in result.findings if counts(fault, result)),
+                undecided=tuple(case for case in result.undecided if counts(case.fault, result)),
+            )
+            for result in with_unused_suppressions(results)
+        ]
+
+    def _count_new(self, faults: list[tuple[FileResult, Finding, bool]]) -> None:
+        """Checks their files as they were at the base. The cache answers for the unaffected."""
+        done, moved = self._run, self._changes.moved
+        view = project_view(done.root, files_at_base(self._changes, done.root))
+        targets = {
+            Target(moved.get(result.path, result.path), "skills" if result.skill else "tests")
+            for result, _, _ in faults
+        }
+        before = with_unused_suppressions(
+            check_targets(sorted(targets), done.project, view, done.job)
         )
-        for result in results
-    ]
+        unmoved = {old: old for old in moved.values()}
+        known = {
+            _likeness(result, fault, is_question, unmoved)
+            for result in before
+            for fault, is_question in _faults(result)
+        }
+        for result, fault, is_question in faults:
+            if _likeness(result, fault, is_question, moved) not in known:
+                self._counted.add(_mark(result, fault))
+
+    def _is_touched(self, fault: Finding, result: FileResult) -> bool:
+        """A test has changed if anything that it reaches has."""
+        at, paths = fault.location, self._changes.paths
+        if result.skill:
+            return posixpath.dirname(result.path) in self._folders or at.path in paths
+        if not fault.subjects:
+            return result.path in paths or at.path in paths
+        extents = [lines for index in fault.subjects for lines in result.tests[index].extent]
+        return any(map(self._has_changed, [Lines(at.path, at.line, at.end_line), *extents]))
+
+    def _lines_changed(self, lines: Lines) -> bool:
+        hunks = self._changes.hunks.get(lines.path, ())
+        return lines.path in self._changes.whole or any(
+            _overlaps(hunk, lines) or self._removes_end(hunk, lines) for hunk in hunks
+        )
+
+    def _removes_end(self, hunk: Hunk, lines: Lines) -> bool:
+        """Where no line closes a block, what was removed just after it may have been its end."""
+        after = hunk.line - bool(hunk.count_of_lines)
+        if not hunk.removed or not 0 <= after - lines.last < _MOST_LINES_BETWEEN:
+            return False
+        source, language = self._run.view.optional_source(lines.path), language_of(lines.path)
+        if source is None or language is None:
+            return False
+        between = (source.line_span(n).text.strip() for n in range(lines.last + 1, after + 1))
+        is_next = all(not text or text.startswith(language.comments.line) for text in between)
+        opening = source.line_span(lines.first).text.encode()
+        return is_next and _indent(hunk.removed) > _indent(opening)
 
 
-def _folders_above(path: str) -> Iterable[str]:
-    while path:
-        yield (path := posixpath.dirname(path))
+def _faults(result: FileResult) -> Iterator[tuple[Finding, bool]]:
+    """Each that no comment suppresses, and whether it is a question."""
+    faults = [(finding, False) for finding in result.findings]
+    faults += [(case.fault, True) for case in result.undecided]
+    return (pair for pair in faults if not pair[0].suppressed_by)
 
 
-def _touches(hunk: Hunk, lines: Lines, view: View) -> bool:
+def _mark(result: FileResult, fault: Finding) -> Hashable:
+    """Tells a fault from the run's others, and survives the judge's answer."""
+    return result.path, fault.fingerprint, fault.kind, fault.subjects
+
+
+def _likeness(
+    result: FileResult, fault: Finding, is_question: bool, moved: Mapping[str, str]
+) -> Hashable:
+    """Equal for one fault at the base and now. A fingerprint does not survive a file's move."""
+    path = fault.location.path
+    evidence = moved.get(path) or fault.fingerprint
+    tests = tuple(result.tests[index].name for index in fault.subjects)
+    return moved.get(result.path, result.path), fault.rule, fault.kind, is_question, evidence, tests
+
+
+def _overlaps(hunk: Hunk, lines: Lines) -> bool:
     if hunk.count_of_lines:
-        if hunk.line <= lines.last and lines.first < hunk.line + hunk.count_of_lines:
-            return True
-    elif lines.first <= hunk.line < lines.last:
-        return True
-    # No line closes a Python function, so what was removed just after it may have been its end.
-    after = hunk.line - bool(hunk.count_of_lines)
-    if not lines.path.endswith(".py") or not hunk.removed or after < lines.last:
-        return False
-    source = view.optional_source(lines.path) if after - lines.last < 10 else None
-    if source is None:
-        return False
-    between = (source.line_span(n).text.strip() for n in range(lines.last + 1, after + 1))
-    opening = source.line_span(lines.first).text.encode()
-    return _indent(hunk.removed) > _indent(opening) and all(one[:1] in "#" for one in between)
+        return hunk.line <= lines.last and lines.first < hunk.line + hunk.count_of_lines
+    return lines.first <= hunk.line < lines.last
 
 
 def _indent(line: bytes) -> int:

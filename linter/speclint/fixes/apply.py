@@ -9,6 +9,7 @@ from speclint.fixes.edits import Resolver
 from speclint.fixes.original import Original, Splice
 from speclint.fs.atomic import write_atomically
 from speclint.fs.view import View
+from speclint.languages.registry import project_view
 from speclint.model.errors import FixError, UnreadableError
 from speclint.model.results import Finding, Problem, ProposedFix, Report
 
@@ -131,7 +132,7 @@ class _Fixer:
 
     def _apply(self, report: Report) -> set[str]:
         """One pass. A fix that touches another waits for the next. Returns the changed paths."""
-        resolver = Resolver(View(self._root, self._files))
+        resolver = Resolver(project_view(self._root, self._files))
         originals = _Originals(self._files)
         plans: list[tuple[Finding, Plan]] = []
         taken: Plan = {}

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from speclint.fs.decoding import encoding_of
+from speclint.languages.registry import text_format_of
 from speclint.model.errors import FixError
 from speclint.model.results import TextEdit
 
@@ -25,7 +26,7 @@ class Original:
 
     def __init__(self, path: str, data: bytes) -> None:
         self.data = data
-        self._mark, self._codec = encoding_of(path, data)
+        self._mark, self._codec = encoding_of(data, text_format_of(path))
         self.text = data[len(self._mark) :].decode(self._codec)
         separator = "\r" if "\r" in self.text and "\n" not in self.text else "\n"
         self._lines: list[tuple[int, int, str]] = []  # each one's start, length and line end

@@ -4,7 +4,7 @@ import json
 import re
 
 from speclint.fs.decoding import decode
-from speclint.languages.registry import language_of
+from speclint.languages.registry import language_of, text_format_of
 from speclint.model.errors import UnreadableError
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -13,7 +13,7 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTIL
 def faults(path: str, data: bytes) -> tuple[int, ...]:
     """What each parser of the language objects to. A fix may raise none of these counts."""
     try:
-        source = decode(path, data)
+        source = decode(path, data, text_format_of(path))
     except UnreadableError:
         return (1,)
     if language := language_of(path):

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from typing import NamedTuple
 
 from speclint.model.errors import UnreadableError
 from speclint.model.source import Source
@@ -14,18 +15,24 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _CODING = rb"[ \t]*#[^\n]*?coding[ \t]*[:=][ \t]*([-\w.]+)"
-# Python looks on the first two lines; Ruby on the first, or after a `#!` line.
-_DECLARATIONS = {
-    ".py": rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)??" + _CODING,
-    ".rb": rb"(?:#![^\n]*\n)?" + _CODING,
-}
 _ASCII = "# a+b-c\\u0041.xn--\n"
 # Ruby's names for encodings that Python spells otherwise.
 _ALIASES = {"binary": "latin-1", "ascii-8bit": "latin-1", "windows-31j": "cp932"}
 
 
-def decode(path: str, data: bytes) -> Source:
-    mark, encoding = encoding_of(path, data)
+class TextFormat(NamedTuple):
+    """What a language allows in its source files, beyond plain Unicode text."""
+
+    # A pattern for what may come before an encoding comment; None if there can be no such comment.
+    before_coding: bytes | None = None
+    allows_nul: bool = False
+
+
+PLAIN_TEXT = TextFormat()
+
+
+def decode(path: str, data: bytes, text_format: TextFormat = PLAIN_TEXT) -> Source:
+    mark, encoding = encoding_of(data, text_format)
     data = data[len(mark) :]
     try:
         text = data.decode(encoding)
@@ -34,37 +41,33 @@ def decode(path: str, data: bytes) -> Source:
     except UnicodeError as error:
         if b"\0" in data and encoding == "utf-8":
             raise UnreadableError("it is a binary file") from None
-        if (declared := _declared(path, data)) and not _is_usable(declared):
+        if (declared := _declared(data, text_format)) and not _is_usable(declared):
             raise UnreadableError(f"it declares the unknown encoding `{declared}`") from None
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         name = encoding[:6].upper() if mark else encoding.upper()
         raise UnreadableError(f"line {line} is not valid {name}; save it as UTF-8") from None
-    if b"\0" in data and not _may_hold_nul(path, data):
+    # In UTF-16, up to half of all bytes are NUL.
+    if b"\0" in data and not (text_format.allows_nul and data.count(b"\0") * 100 < len(data)):
         raise UnreadableError("it is a binary file, or UTF-16 without a byte order mark")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n") if b"\n" in data else data.replace(b"\r", b"\n")
     return Source(path, data, encoding)
 
 
-def _may_hold_nul(path: str, data: bytes) -> bool:
-    """Ruby allows it in a string. In UTF-16, up to half of all bytes are NUL."""
-    return path.endswith(".rb") and data.count(b"\0") * 100 < len(data)
-
-
-def encoding_of(path: str, data: bytes) -> tuple[bytes, str]:
+def encoding_of(data: bytes, text_format: TextFormat) -> tuple[bytes, str]:
     """The file's byte order mark, if it has one, and the encoding of what follows."""
     for mark, encoding in _MARKS.items():
         if data.startswith(mark):
             return mark, encoding
-    declared = _declared(path, data)
+    declared = _declared(data, text_format)
     return b"", declared if declared and _is_usable(declared) else "utf-8"
 
 
-def _declared(path: str, data: bytes) -> str:
+def _declared(data: bytes, text_format: TextFormat) -> str:
     head = data[:1024]
-    if b"coding" not in head or path[-3:] not in _DECLARATIONS:
+    if b"coding" not in head or text_format.before_coding is None:
         return ""
-    found = re.match(_DECLARATIONS[path[-3:]], head)
+    found = re.match(text_format.before_coding + _CODING, head)
     name = re.sub("-(unix|dos|mac)$", "", found[1].decode().lower()) if found else ""
     return _ALIASES.get(name, name)
 

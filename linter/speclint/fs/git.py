@@ -1,6 +1,7 @@
-"""What has changed since a commit, as git tells it."""
+"""What git knows: the files that it tracks, and what has changed since a commit."""
 
 import codecs
+import io
 import os
 import re
 import subprocess
@@ -8,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from speclint.model.errors import SpeclintError
+from speclint.model.limits import MAX_FILE_BYTES
 
 # A repository's own settings must not run a program, or change the shape of the output.
 _GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=true")
@@ -20,7 +22,9 @@ _PATCH = (
     *("--ignore-cr-at-eol", "--diff-algorithm=histogram", "--indent-heuristic"),
 )
 _HUNK = re.compile(rb"@@ -\S+ \+(\d+)(?:,(\d+))? @@")
-_RESHAPES = re.compile(r"GIT_(DIFF_OPTS|\w+_PATHSPECS)")  # variables that change what git prints
+_RESHAPES_OUTPUT = re.compile(r"GIT_(DIFF_OPTS|\w+_PATHSPECS)")
+# A hook has these set for its own repository, which may not be the one that is checked.
+_NAMES_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 _DEEPEN = "run `git fetch --unshallow`, or check out with `fetch-depth: 0`"
 
 
@@ -35,25 +39,50 @@ class Hunk(NamedTuple):
 class Changes(NamedTuple):
     paths: frozenset[str]  # every file that was added, changed, moved or removed
     hunks: dict[str, list[Hunk]]
-    whole: frozenset[str]  # files that are new, or that git cannot compare by line
+    whole: frozenset[str]  # files that are untracked, or that git cannot compare by line
+    moved: dict[str, str]  # each new path, with its old one
+    blobs: dict[str, str]  # what each path that the base has held there
 
 
 def changes_since(ref: str, root: str) -> Changes:
     """From the merge base of `ref` and HEAD to the working tree, untracked files included."""
     base = _merge_base(ref, root)
     untracked = _names(_output(root, "ls-files", "-z", "--others", "--exclude-standard"))
-    paths, whole = set(untracked), set(untracked)
-    fields = iter(_names(_output(root, *_DIFF, "--numstat", "-z", base, "--")))
+    paths, moved, blobs = set(untracked), {}, {}
+    fields = iter(_names(_output(root, *_DIFF, "--raw", "--no-abbrev", "-z", base, "--")))
     for field in fields:
-        added, _, path = field.split("\t", 2)
-        if not path:  # a move
-            paths.add(next(fields))
-            path = next(fields)
+        old_mode, _, blob, _, status = field.split()
+        path = next(fields)
         paths.add(path)
-        if added == "-":
-            whole.add(path)
+        if old_mode != ":000000":
+            blobs[path] = blob
+        if status.startswith("R"):
+            moved[next(fields)] = path
     patch = _output(root, *_DIFF, *_PATCH, base, "--")
-    return Changes(frozenset(paths), _hunks(patch), frozenset(whole))
+    binary = map(_unquoted, re.findall(rb'(?m)^Binary files .* and "?b/(.*?)"? differ$', patch))
+    whole = frozenset({*untracked, *binary})
+    return Changes(frozenset({*paths, *moved}), _hunks(patch), whole, moved, blobs)
+
+
+def files_at_base(changes: Changes, root: str) -> dict[str, bytes | None]:
+    """Each changed file as the base has it, or None if it has none. One past the limit is empty."""
+    asked = "".join(f"{blob}\n" for blob in set(changes.blobs.values())).encode()
+    sizes = re.findall(
+        rb"(\w+) blob (\d+)", _output(root, "cat-file", "--batch-check", stdin=asked)
+    )
+    small = {blob: int(size) for blob, size in sizes if int(size) <= MAX_FILE_BYTES}
+    stream = io.BytesIO(_output(root, "cat-file", "--batch", stdin=b"\n".join(small)))
+    contents = {}
+    for blob, size in small.items():
+        stream.readline()
+        contents[blob.decode()] = stream.read(size + 1)[:-1]
+    old = {path: contents.get(blob, b"") for path, blob in changes.blobs.items()}
+    return {path: old.get(path) for path in changes.paths}
+
+
+def outside_sparse_checkout(root: str) -> list[str]:
+    tagged = _names(_optional_output(root, "ls-files", "-z", "-t"))
+    return [line[2:] for line in tagged if line.startswith("S ")]
 
 
 def tracked_files(root: str) -> list[str]:
@@ -80,6 +109,8 @@ def _merge_base(ref: str, root: str) -> str:
         raise SpeclintError(f"--since needs a git repository; run it in one ({_said(probe)})")
     is_shallow = probe.stdout.strip() == b"true"
     commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    if commit.returncode and ref == "HEAD":  # before the first commit, all is new
+        return _output(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
     if commit.returncode:
         if is_shallow:
             raise SpeclintError(f"--since: `{ref}` is not in this shallow clone; {_DEEPEN}")
@@ -98,8 +129,7 @@ def _hunks(patch: bytes) -> dict[str, list[Hunk]]:
     for section in re.split(rb"(?m)^diff --git ", patch)[1:]:
         header, *parts = re.split(rb"(?m)^(?=@@ -)", section)
         if name := re.search(rb'(?m)^\+\+\+ "?b/(.*?)"?\t?$', header):
-            path = os.fsdecode(codecs.escape_decode(name[1])[0])
-            hunks[path] = [hunk for part in parts if (hunk := _hunk(part))]
+            hunks[_unquoted(name[1])] = [hunk for part in parts if (hunk := _hunk(part))]
     return hunks
 
 
@@ -110,19 +140,25 @@ def _hunk(text: bytes) -> Hunk | None:
     return Hunk(int(numbers[1]), int(numbers[2] or 1), removed[1] if removed else b"")
 
 
+def _unquoted(name: bytes) -> str:
+    return os.fsdecode(codecs.escape_decode(name)[0])
+
+
 def _names(output: bytes) -> list[str]:
     return [os.fsdecode(name) for name in output.split(b"\0") if name]
 
 
-def _output(root: str, *arguments: str) -> bytes:
-    done = _git(root, *arguments)
+def _output(root: str, *arguments: str, stdin: bytes = b"") -> bytes:
+    done = _git(root, *arguments, stdin=stdin)
     if done.returncode:
         raise SpeclintError(f"--since: `git {arguments[0]}` failed: {_said(done)}")
     return done.stdout
 
 
 def _git(root: str, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    environment = {key: value for key, value in os.environ.items() if not _RESHAPES.match(key)}
+    unset = _NAMES_REPOSITORY if os.path.lexists(os.path.join(root, ".git")) else ()
+    kept = (key for key in os.environ if key not in unset and not _RESHAPES_OUTPUT.match(key))
+    environment = {key: os.environ[key] for key in kept}
     try:
         return subprocess.run(
             [*_GIT, *arguments],

@@ -12,11 +12,6 @@ def matches(patterns: tuple[str, ...], path: str) -> bool:
     return bool(patterns) and _matcher(patterns)(path) is True
 
 
-def last_word(patterns: tuple[str, ...], path: str) -> bool | None:
-    """True if a path is matched, False if a `!` pattern takes it back, None if none speaks."""
-    return _matcher(patterns)(path) if patterns else None
-
-
 def anchored(pattern: str, folder: str) -> str:
     """A pattern that was written in `folder`, as it would be written at the root."""
     sign, body = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)

@@ -1,7 +1,7 @@
 """What git ignores. The patterns are read here, so they hold in a folder with no repository too."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
@@ -18,14 +18,15 @@ class GitIgnores:
         self._root = root
         self._patterns: dict[str, tuple[str, ...]] = {}
 
-    def patterns_in(self, folder: str) -> tuple[str, ...]:
-        """The patterns that hold in a folder, as they would be written at the root."""
+    def patterns_in(self, folder: str, names: Container[str] = (".gitignore",)) -> tuple[str, ...]:
+        """Those that hold in a folder, as if written at the root. `names` are its entries."""
         if folder not in self._patterns:
             if folder:
                 outer = self.patterns_in(folder.rpartition("/")[0])
             else:
                 outer = self._read(".git/info/exclude", "")
-            self._patterns[folder] = outer + self._read(os.path.join(folder, ".gitignore"), folder)
+            own = self._read(f"{folder or '.'}/.gitignore", folder) if ".gitignore" in names else ()
+            self._patterns[folder] = outer + own
         return self._patterns[folder]
 
     def is_tracked(self, path: str) -> bool:

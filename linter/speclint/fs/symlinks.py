@@ -11,6 +11,11 @@ def is_at_or_below(path: str, folder: str) -> bool:
     return not folder or f"{path}/".startswith(f"{folder}/")
 
 
+def is_outside(path: str) -> bool:
+    """Whether a normalised path from the root leaves it."""
+    return path == ".." or path.startswith("../")
+
+
 def through_links(path: str, links: Mapping[str, str]) -> str:
     """`links` gives, for a real file or folder, the link by which the user came to it."""
     real = path

@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from hashlib import blake2b
 from typing import Any, Literal, TypeVar
 
-from speclint.fs.decoding import decode
+from speclint.fs.decoding import PLAIN_TEXT, TextFormat, decode
+from speclint.fs.symlinks import is_outside
 from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_FILE_BYTES
 from speclint.model.source import Source
@@ -14,6 +15,7 @@ from speclint.model.source import Source
 T = TypeVar("T")
 Entry = Literal["file", "folder", "dangling", "other", "missing"]
 Record = tuple[str, str]  # an operation (read, list, kind or real) and its path
+Overlay = Mapping[str, bytes | None]  # None hides the file on disk
 # Non-blocking, so that a named pipe cannot hang the run.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -29,13 +31,19 @@ class Memo:
 class View:
     """A project's files as they stood when first looked at. Paths are from the root, with `/`.
 
-    `overlay` stands in for files on disk: standard input, or an editor's unsaved text.
+    `overlay` stands in for files on disk: standard input, unsaved text or another commit.
     """
 
-    def __init__(self, root: str, overlay: Mapping[str, bytes] | None = None) -> None:
+    def __init__(
+        self,
+        root: str,
+        overlay: Overlay | None = None,
+        text_format_of: Callable[[str], TextFormat] = lambda _: PLAIN_TEXT,
+    ) -> None:
         self.root = os.path.realpath(root)
         self._prefix = os.path.join(self.root, "")
-        self.overlay = overlay or {}
+        self._text_format_of = text_format_of
+        self._set_overlay(overlay or {})
         self.refused: Mapping[str, str] = {}  # files that crash a parser, each with the reason
         self.before_source: Callable[[str], None] | None = None
         self.records: set[Record | Memo] = set()
@@ -43,6 +51,11 @@ class View:
         self._listings: dict[str, dict[str, Entry]] = {}
         self._not_links: set[str] = set()  # as listings have shown
         self._memos: dict[Hashable, Memo] = {}
+
+    @property
+    def unsaved(self) -> dict[str, bytes]:
+        """The overlay's texts, without the files that it hides."""
+        return {path: data for path, data in self.overlay.items() if data is not None}
 
     def absolute(self, path: str) -> str:
         return path if os.path.isabs(path) else self._prefix + path
@@ -62,14 +75,14 @@ class View:
     def size(self, path: str) -> int:
         """For sharing out work. It is not recorded, so no verdict may depend on it."""
         try:
-            return len(self.overlay.get(path, b"")) or os.path.getsize(self.absolute(path))
+            return len(self.overlay.get(path) or b"") or os.path.getsize(self.absolute(path))
         except OSError:
             return 0
 
     def source(self, path: str) -> Source:
         if self.before_source:
             self.before_source(path)
-        return decode(path, self.read(path))
+        return decode(path, self.read(path), self._text_format_of(path))
 
     def optional_source(self, path: str) -> Source | None:
         try:
@@ -80,7 +93,7 @@ class View:
     def data(self, path: str) -> bytes:
         """A file's text for searching, which no parser will see. Empty if it cannot be read."""
         try:
-            return decode(path, self.read(path)).data
+            return decode(path, self.read(path), self._text_format_of(path)).data
         except UnreadableError:
             return b""
 
@@ -89,7 +102,9 @@ class View:
         record: Record = ("kind", path)
         self.records.add(record)
         if record not in self._states:
-            self._states[record] = "file" if path in self.overlay else _kind(self.absolute(path))
+            folder, _, name = path.rpartition("/")
+            overlaid = self._overlaid.get(folder, {}).get(name)
+            self._states[record] = overlaid or _kind(self.absolute(path))
         return self._states[record]  # type: ignore[return-value]
 
     def real(self, path: str) -> str:
@@ -139,14 +154,15 @@ class View:
     def paths_looked_at(self) -> set[str]:
         return {path for _, path in self._states} | self._listings.keys()
 
-    def refresh(self, overlay: Mapping[str, bytes], refused: Mapping[str, str]) -> bool:
+    def refresh(self, overlay: Overlay, refused: Mapping[str, str]) -> bool:
         """Looks at the disk again, and says whether the memos still hold.
 
         If one does not, all go: another may have been computed from its value.
         """
         before = {record: self.state(record) for record in _flatten(set(self._memos.values()))}
         self._states, self._listings, self._not_links = {}, {}, set()
-        self.overlay, self.refused = overlay, refused
+        self._set_overlay(overlay)
+        self.refused = refused
         if any(self.state(record) != state for record, state in before.items()):
             self._memos = {}
             return False
@@ -168,6 +184,15 @@ class View:
                 (self.kind if operation == "kind" else self.real)(path)
         return self._states[record]
 
+    def _set_overlay(self, overlay: Overlay) -> None:
+        self.overlay = overlay
+        self._overlaid: dict[str, dict[str, Entry]] = {}  # by folder and name
+        for path, data in overlay.items():
+            entry: Entry = "missing" if data is None else "file"
+            for folder in folders_above(path)[: 1 if data is None else None]:
+                self._overlaid.setdefault(folder, {})[path.rpartition("/")[2]] = entry
+                path, entry = folder, "folder"
+
     def _saw(self, record: Record, state: str) -> None:
         if self._states.setdefault(record, state) != state:
             self._states[record] = f"changed during run {os.urandom(8).hex()}"
@@ -176,7 +201,9 @@ class View:
         if path in self.refused:
             raise UnreadableError(self.refused[path])
         if path in self.overlay:
-            return _within_limit(self.overlay[path])
+            if (data := self.overlay[path]) is None:
+                raise UnreadableError("it does not exist")
+            return _within_limit(data)
         # Resolving each folder once is much cheaper than resolving each file.
         if self._escapes(path if self._is_link(path) else os.path.dirname(path)):
             raise UnreadableError("it lies outside the project root")
@@ -189,7 +216,7 @@ class View:
         if (real := self._states.get(("real", path))) is None:
             outer, self.records = self.records, set()
             real, self.records = self.real(path), outer
-        return real == ".." or real.startswith("../")
+        return is_outside(real)
 
     def _scan(self, folder: str) -> dict[str, Entry]:
         entries: dict[str, Entry] = {}
@@ -207,11 +234,8 @@ class View:
                     self._not_links.add(prefix + item.name)
         except (OSError, ValueError):
             pass
-        for path in self.overlay:
-            if path.startswith(prefix):
-                name, slash, _ = path.removeprefix(prefix).partition("/")
-                entries[name] = "folder" if slash else "file"
-        return dict(sorted(entries.items()))
+        entries |= self._overlaid.get(folder, {})
+        return {name: entry for name, entry in sorted(entries.items()) if entry != "missing"}
 
 
 def folders_above(path: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
+from speclint.fs.decoding import PLAIN_TEXT, TextFormat
 from speclint.model.errors import FixError
 from speclint.model.production import ProductionCode
 from speclint.model.results import TextEdit
@@ -39,6 +40,7 @@ class Language(Protocol):
     name: str
     suffixes: tuple[str, ...]  # each with its dot
     comments: CommentSyntax
+    text_format: TextFormat = PLAIN_TEXT
     syntax_checker: str  # a command that shows where a file is invalid
     test_start: str  # a pattern for a line that starts a test, to count those that do not parse
 
@@ -48,12 +50,16 @@ class Language(Protocol):
     def why_passed_over(self, path: str, start: str, workspace: Workspace) -> str:
         """Why a runner that is given the folder `start` leaves the file out; empty if it does not.
 
-        The reason follows a count of files, as in "3 files: pytest's `testpaths`".
+        The reason follows a count of files, as in "3 outside pytest's `testpaths`".
         """
         return ""
 
     def read(self, path: str, workspace: Workspace) -> TestFile | None:
-        """The file's tests, or None if it is not a test file after all."""
+        """The file's tests, or None if it is not a test file after all.
+
+        Raises PassedOverError for syntax that is not read. Each helper that it loads and cannot
+        read or parse goes in `TestFile.broken_helpers`.
+        """
 
     def syntax_faults(self, source: Source) -> tuple[int, ...]:
         """How many places each of the language's parsers rejects. A fix may raise no count."""

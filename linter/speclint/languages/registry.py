@@ -1,5 +1,7 @@
 """The languages that speclint reads."""
 
+from speclint.fs.decoding import PLAIN_TEXT, TextFormat
+from speclint.fs.view import Overlay, View
 from speclint.languages.base import Language
 from speclint.languages.python.language import Python
 from speclint.languages.ruby.language import Ruby
@@ -11,3 +13,13 @@ _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.
 
 def language_of(path: str) -> Language | None:
     return _BY_SUFFIX.get(path[path.rfind(".") :])
+
+
+def text_format_of(path: str) -> TextFormat:
+    language = language_of(path)
+    return language.text_format if language else PLAIN_TEXT
+
+
+def project_view(root: str, overlay: Overlay | None = None) -> View:
+    """A view that decodes each source file as its language does."""
+    return View(root, overlay, text_format_of)

@@ -13,6 +13,10 @@ class UnreadableError(SpeclintError):
     """One file cannot be read, or is past a limit. It costs only that file."""
 
 
+class PassedOverError(SpeclintError):
+    """A test file is of a kind that is not read. The message is as from `why_passed_over`."""
+
+
 class FixError(Exception):
     """One fix cannot be made. The message says why."""
 

@@ -83,6 +83,7 @@ class Undecided(NamedTuple):
     text: str
     question: Question | None = None  # built only for a job that asks for questions
     reason: str = "no judge"
+    is_reading: bool = False  # its kind asks about every test, and not on a suspicion
 
 
 class Outcome(NamedTuple):
@@ -127,6 +128,11 @@ class UnusedIf(NamedTuple):
     finding: Finding
 
 
+class Problem(NamedTuple):
+    path: str
+    message: str
+
+
 class FileResult(NamedTuple):
     """One file's verdicts, before answers, suppressions and the baseline are applied.
 
@@ -139,17 +145,22 @@ class FileResult(NamedTuple):
     findings: tuple[Finding, ...] = ()
     undecided: tuple[Undecided, ...] = ()
     suppressions: tuple[UnusedIf, ...] = ()
-    problem: str = ""  # why the file could not be checked in full
+    problem: str = ""  # why the file could not be checked
     ignored: bool = False  # once read, it held neither tests nor a skill
     collected: object = None  # read it through the job's `DataCollector.of`
     rules: str = ""  # the slugs that ran, with spaces between
     yields: tuple[tuple[str, str], ...] = ()  # a slug, and an undecided one that it yields to
-    unlisted: int = 0  # for a brief job, the number of tests written here, in place of `tests`
+    unselected: tuple[Finding, ...] = ()  # faults of kinds that are not selected
+    gap: str = ""  # why it was checked only in part: it, or a helper, does not parse
+    broken_helpers: tuple[Problem, ...] = ()  # those that are not excluded
+    passed_over: str = ""  # if it is ignored though it holds tests, why
 
 
-class Problem(NamedTuple):
-    path: str
-    message: str
+class PassedOver(NamedTuple):
+    """Test files that were found and not checked."""
+
+    reason: str  # to follow the count, as in "3 outside pytest's `testpaths`"
+    files: int
 
 
 class Summary(NamedTuple):
@@ -169,3 +180,4 @@ class Report(NamedTuple):
     undecided: tuple[Undecided, ...]
     problems: tuple[Problem, ...]
     summary: Summary
+    passed_over: tuple[PassedOver, ...] = ()

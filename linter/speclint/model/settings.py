@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from speclint.model.verdicts import Severity
+from speclint.model.verdicts import FailOn, Severity
 
 DEFAULT_MAX_COST = 5.0  # dollars; only the command line can allow more
 _EMPTY: Mapping[str, Any] = MappingProxyType({})
@@ -53,7 +53,7 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...] = ()
     respect_gitignore: bool = True
     force_exclude: bool = False
-    fail_on: Severity = "warning"
+    fail_on: FailOn = "warning"
     severity: Mapping[str, Severity] = _EMPTY
     rules: Mapping[str, Mapping[str, Any]] = _EMPTY
     vocabulary: Mapping[str, tuple[str, ...]] = _EMPTY

@@ -212,6 +212,8 @@ class TestFile(Document):
     tests: list[Test] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     tier: Tier | None = None
+    # By path, why a helper that it loads cannot be read. It may grow as its tests are traced.
+    broken_helpers: Mapping[str, str] = field(default_factory=dict)
     never_loaded: str = ""  # why the runner will not load this file
     # For analysis that several rules share. It is dropped with the file, as a global would not be.
     memo: dict[Hashable, Any] = field(default_factory=dict)

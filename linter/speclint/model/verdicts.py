@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from speclint.model.tests import Test
 
 Severity = Literal["note", "warning", "error"]
+FailOn = Severity | Literal["undecided"]
 SEVERITIES: tuple[Severity, ...] = ("note", "warning", "error")
 
 

@@ -20,6 +20,7 @@ class Context(NamedTuple):
     cwd: str
     colour: bool = False
     show_undecided: bool = False
+    undecided_fails: bool = False  # under `--fail-on undecided`
     statistics: bool = False
     quiet: bool = False
     unsafe_fixes: bool = False

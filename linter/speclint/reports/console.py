@@ -35,4 +35,6 @@ def page(blocks: list[list[str]], report: Report, context: Context, project: Pro
     blocks = [*blocks, problems(report, project, context.colour)]
     if not context.quiet:
         blocks.append(summary.sentences(report, context))
+    elif context.undecided_fails:
+        blocks.append(summary.undecided(report, context))
     return "\n".join("".join(f"{line}\n" for line in block) for block in blocks if block)

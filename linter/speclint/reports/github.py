@@ -25,7 +25,8 @@ def render(report: Report, context: Context) -> str:
     if context.show_undecided:
         for case in report.undecided:
             text = [f"{_place(case.fault, project)}: undecided: {case.text}"]
-            lines.append(_command("notice", _properties(case.fault), text))
+            level = "warning" if context.undecided_fails else "notice"
+            lines.append(_command(level, _properties(case.fault), text))
     if not context.quiet:
         lines += summary.sentences(report, context)
     return "".join(f"{line}\n" for line in lines)

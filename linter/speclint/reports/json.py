@@ -28,6 +28,7 @@ def render(report: Report, context: Context) -> str:
         ],
         "undecided": [undecided_json(case, project) for case in report.undecided],
         "problems": [problem_json(problem, project) for problem in report.problems],
+        "passed_over": [group._asdict() for group in report.passed_over],
         "summary": {**report.summary._asdict(), "fixed": context.fixed},
     }
     if context.statistics:

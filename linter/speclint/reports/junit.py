@@ -64,7 +64,8 @@ def _cases(report: Report, context: Context, project: Project) -> Iterator[Case]
         yield case_of(finding)._replace(outcome="failure", message=finding.message, details=details)
     for case in report.undecided if context.show_undecided else ():
         text = f"Undecided: {case.text} ({case.reason})"
-        yield case_of(case.fault)._replace(outcome="skipped", message=text, details=text)
+        row = case_of(case.fault)._replace(message=text, details=text)
+        yield row._replace(outcome="failure" if context.undecided_fails else "skipped")
 
 
 def _totals(name: str, cases: Sequence[Case]) -> str:

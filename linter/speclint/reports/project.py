@@ -2,7 +2,7 @@
 
 import os
 
-from speclint.fs.view import View
+from speclint.languages.registry import project_view
 from speclint.model.source import Location
 from speclint.reports import Context
 
@@ -14,7 +14,7 @@ class Project:
         self._context = context
         self._shown: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
-        self.view = View(context.root, context.overlay)
+        self.view = project_view(context.root, context.overlay)
 
     def shown(self, path: str) -> str:
         """A path from the root, as seen from the working directory."""

@@ -19,7 +19,7 @@ from speclint.version import __version__
 SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
-MAX_RESULTS = 25_000  # GitHub rejects a run with more
+MAX_RESULTS = 5_000  # GitHub keeps no more, and would drop the rest without a word
 _MAX_RELATED = 100
 _MAX_DESCRIPTION = 1024
 _ROOT = "%SRCROOT%"
@@ -57,9 +57,8 @@ def log(report: Report, context: Context) -> Json:
     }
     run = {
         "tool": {"driver": driver},
-        "invocations": [
-            {"executionSuccessful": not report.problems, "toolExecutionNotifications": notices}
-        ],
+        # GitHub refuses the whole log if this is false, so an unread file is only a notification.
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
         "originalUriBaseIds": {_ROOT: {"uri": Path(context.root).as_uri().rstrip("/") + "/"}},
         # The VS Code viewer takes columns for UTF-16 whatever this says.
         "columnKind": "utf16CodeUnits",

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from speclint.model.results import Finding, ProposedFix, Report
+from speclint.model.results import Finding, PassedOver, ProposedFix, Report
 from speclint.model.verdicts import SEVERITIES
 from speclint.reports import Context
 from speclint.reports.text import plural
@@ -38,6 +38,7 @@ def totals(report: Report, context: Context) -> list[str]:
     lines = [
         f"Fixed {plural(context.fixed, 'finding')}." if context.fixed else "",
         _headline(report),
+        *passed_over(report.passed_over),
         _hidden(report),
         _mended(report.summary.baseline_fixed),
         _fixable(report, context),
@@ -48,6 +49,13 @@ def totals(report: Report, context: Context) -> list[str]:
     return [line for line in lines if line]
 
 
+def passed_over(groups: Sequence[PassedOver]) -> list[str]:
+    total = plural(sum(group.files for group in groups), "test file")
+    if len(groups) > 1:
+        return [f"Passed over {total}: {'; '.join(f'{n:,} {reason}' for reason, n in groups)}."]
+    return [f"Passed over {total} {group.reason}." for group in groups]
+
+
 def undecided(report: Report, context: Context) -> list[str]:
     if not report.undecided:
         return []
@@ -56,7 +64,8 @@ def undecided(report: Report, context: Context) -> list[str]:
     if any(case.reason == "no judge" for case in report.undecided):
         steps += ["`--judge` asks a model", "`speclint judge export` writes the questions out"]
     advice = f" ({'; '.join(steps)})" if steps else ""
-    return [f"{cases}, neither passed nor failed{advice}."]
+    outcome = "failing the run" if context.undecided_fails else "neither passed nor failed"
+    return [f"{cases}, {outcome}{advice}."]
 
 
 def would_fix(report: Report, baselined: Sequence[ProposedFix], context: Context) -> str:

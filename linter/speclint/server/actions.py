@@ -58,7 +58,7 @@ class Actions:
             self._view.root,
             unsafe=False,
             write=False,
-            overlay=self._view.overlay,
+            overlay=self._view.unsaved,
         )
         for change in fixed.changes:
             if change.path == path:

@@ -14,6 +14,7 @@ from speclint.engine.watching import stamp
 from speclint.engine.workers.pool import Worker
 from speclint.fs.decoding import encoding_of
 from speclint.fs.view import View
+from speclint.languages.registry import text_format_of
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Report, Summary
 
@@ -66,7 +67,7 @@ class Checker:
 def _encoded(file: str, text: str) -> bytes:
     """The editor has decoded the file already; the mark overrules an encoding comment."""
     data = text.encode(errors="replace")
-    return data if encoding_of(file, data)[1] == "utf-8" else codecs.BOM_UTF8 + data
+    return data if encoding_of(data, text_format_of(file))[1] == "utf-8" else codecs.BOM_UTF8 + data
 
 
 def _stamps(files: Iterable[str], started: int) -> dict[str, object]:

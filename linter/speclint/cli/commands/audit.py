@@ -94,7 +94,7 @@ def command(folder: str, options: Options, judge: JudgeOptions, **flags: Any) ->
     if found.shortfall:
         output.complain(f"audit incomplete: {found.shortfall}")
         sys.exit(2)
-    failed = fails(found.report.findings, flags["fail_on"] or run.settings.fail_on)
+    failed = fails(found.report, flags["fail_on"] or run.settings.fail_on)
     sys.exit(int(failed and not flags["exit_zero"]))
 
 

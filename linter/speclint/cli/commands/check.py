@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
@@ -17,20 +17,24 @@ from speclint.cli.options import (
     paths_argument,
     quiet_option,
 )
+from speclint.cli.watch import watch
+from speclint.commands.check import Request, check
+from speclint.commands.checked import Checked
+from speclint.config.catalog import Catalog
 from speclint.fs.symlinks import respelt, through_links
 from speclint.model.errors import SpeclintError, did_you_mean
 from speclint.model.limits import MAX_FILE_BYTES
 from speclint.reports import FORMATS, Context, render
+from speclint.reports.diff import patch
+from speclint.reports.summary import would_fix
 from speclint.reports.text import wants_colour
-
-if TYPE_CHECKING:
-    from speclint.commands.check import Checked, Request
 
 _FOR_FORGES = ("sarif", "github", "gitlab")  # they know a file only by the path that git tracks
 _EXCLUSIVE = {
     "write_baseline": ("no_baseline", "since", "stdin_filename", "fix", "diff", "watch"),
     "no_baseline": ("baseline",),
     "watch": ("stdin_filename", "fix", "diff"),
+    "pre_commit": ("write_baseline", "stdin_filename", "watch"),
     "since": ("stdin_filename",),
 }
 
@@ -42,16 +46,15 @@ class Display(NamedTuple):
     quiet: bool
     unsafe_fixes: bool
 
-    def context(self, checked: "Checked", colour: bool) -> Context:
-        from speclint.config.catalog import Catalog
-
-        overlay = dict(checked.runs[0].view.overlay)
+    def context(self, checked: Checked, colour: bool) -> Context:
+        overlay = checked.runs[0].view.unsaved
         overlay.update((change.path, change.after) for change in checked.changes)
         return Context(
             root=checked.root,
             cwd=os.getcwd(),
             colour=colour,
-            show_undecided=self.show_undecided,
+            show_undecided=self.show_undecided or checked.undecided_fails,
+            undecided_fails=checked.undecided_fails,
             statistics=self.statistics,
             quiet=self.quiet,
             unsafe_fixes=self.unsafe_fixes,
@@ -61,7 +64,7 @@ class Display(NamedTuple):
             catalog=lambda: Catalog(one for run in checked.runs for one in run.catalog.added()),
         )
 
-    def texts(self, checked: "Checked") -> list[tuple[str, str | None]]:
+    def texts(self, checked: Checked) -> list[tuple[str, str | None]]:
         colour = wants_colour(sys.stdout)
         report = as_typed = checked.report
         if checked.links:
@@ -102,6 +105,11 @@ def _outputs(_ctx: click.Context, _param: click.Parameter, values: Sequence[str]
 @click.option("--unsafe-fixes", is_flag=True, help="Include fixes that can change an outcome.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and change no file.")
 @click.option("--since", metavar="REF", help="Report only on what changed since this git ref.")
+@click.option(
+    "--pre-commit",
+    is_flag=True,
+    help="The paths are a commit's files: also report what it brings about in others.",
+)
 @click.option("--baseline", metavar="FILE", help="Use this file, not speclint-baseline.json.")
 @click.option("--no-baseline", is_flag=True, help="Show the findings that the baseline hides.")
 @click.option("--write-baseline", is_flag=True, help="Accept today's findings into the baseline.")
@@ -111,15 +119,11 @@ def _outputs(_ctx: click.Context, _param: click.Parameter, values: Sequence[str]
 @judge_options
 def command(paths: tuple[str, ...], **flags: Any) -> None:
     """Lint tests and skills."""
-    from speclint.commands.check import Request, check
-
     _refuse_clashes(paths, flags)
     request = Request(**{name: flags[name] for name in Request._fields})
     outputs = [(flags["output_format"], flags["output_file"]), *flags["extra_output"]]
     display = Display(outputs, *(flags[name] for name in Display._fields[1:]))
     if request.watch:
-        from speclint.cli.watch import watch
-
         watch(paths, request, display.texts, display.quiet)
     overlay = {}
     if name := flags["stdin_filename"]:
@@ -147,12 +151,12 @@ def _refuse_clashes(paths: Sequence[str], flags: dict[str, Any]) -> None:
         raise SpeclintError("two outputs go to the same place; give each a file of its own")
 
 
-def _show(checked: "Checked", request: "Request", display: Display) -> bool:
+def _show(checked: Checked, request: Request, display: Display) -> bool:
     """Prints the outcome, and says whether it fails the run."""
     if request.diff:
         _show_patch(checked, display)
         return bool(checked.changes)
-    piped = checked.runs[0].view.overlay if request.fix else {}
+    piped = checked.runs[0].view.unsaved if request.fix else {}
     for path, data in piped.items():
         if len(data) > MAX_FILE_BYTES:
             data += sys.stdin.buffer.read()
@@ -166,10 +170,7 @@ def _show(checked: "Checked", request: "Request", display: Display) -> bool:
     return checked.failed
 
 
-def _show_patch(checked: "Checked", display: Display) -> None:
-    from speclint.reports.diff import patch
-    from speclint.reports.summary import would_fix
-
+def _show_patch(checked: Checked, display: Display) -> None:
     file = display.outputs[0][1]
     context = display.context(checked, wants_colour(sys.stdout) and not file)
     changes = [change[:3] for change in checked.changes]

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import click
@@ -9,6 +11,13 @@ import click
 from speclint.cli import output
 from speclint.cli.options import file_options, output_options, paths_argument, quiet_option
 from speclint.config.options import Options
+from speclint.config.root import by_root, relative
+from speclint.engine.assemble import distinct_tests, problems_in
+from speclint.engine.run import run
+from speclint.fs.symlinks import through_links
+from speclint.reports.json import dumps
+from speclint.reports.summary import passed_over
+from speclint.reports.text import terminal
 
 
 @click.command("list")
@@ -24,30 +33,24 @@ def command(
     options: Options,
 ) -> None:
     """List the tests and skills found."""
-    from speclint.config.root import by_root, relative
-    from speclint.engine.assemble import written_tests
-    from speclint.engine.run import run
-    from speclint.fs.symlinks import through_links
-    from speclint.reports.json import dumps
-    from speclint.reports.text import terminal
-
     tests: list[dict[str, Any]] = []
     skills: list[dict[str, Any]] = []
     problems: list[dict[str, Any]] = []
-    here = os.getcwd()
-    for root, given in by_root(paths or ["."]).items():
+    projects = list(by_root(paths or ["."]).values())
+    for given in projects:
         with output.progress(quiet, "Reading") as progress:
             done = run(given, options._replace(rules=()), progress=progress)
-        output.note(() if quiet else done.notes)
+        projects += [[folder] for folder in done.inner_projects]
+        output.note(() if quiet else [*done.notes, *passed_over(done.passed_over)])
+        shown = partial(_shown, done.root, done.links)
+        for path, message in problems_in(done.results):
+            problems.append({"path": shown(path), "message": message})
         for result in done.results:
-            path = relative(os.path.join(root, through_links(result.path, done.links)), here)
-            if result.problem:
-                problems.append({"path": path, "message": result.problem})
             if result.skill:
-                skills.append({"path": path, "name": result.skill.name})
-            for test in sorted(written_tests(result), key=lambda test: test.line):
-                place = {"path": path, "line": test.line, "end_line": test.end_line}
-                tests.append({**place, "name": test.name, "framework": test.framework})
+                skills.append({"path": shown(result.path), "name": result.skill.name})
+        for test in sorted(distinct_tests(done.results), key=lambda test: test.line):
+            place = {"path": shown(test.path), "line": test.line, "end_line": test.end_line}
+            tests.append({**place, "name": test.name, "framework": test.framework})
     for rows in (tests, skills, problems):
         rows.sort(key=lambda row: row["path"])
     if output_format == "json":
@@ -60,3 +63,7 @@ def command(
     for problem in problems:
         output.complain(f"{problem['path']}: could not be read: {problem['message']}")
     sys.exit(2 if problems else 0)
+
+
+def _shown(root: str, links: Mapping[str, str], path: str) -> str:
+    return relative(os.path.join(root, through_links(path, links)), os.getcwd())

@@ -1,15 +1,9 @@
 """Reads the suite, and reads once more whatever failed."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-
 from speclint.commands.audit.collector import AUDITED, AUDITED_WITH_PARTS
 from speclint.config.options import Job, Options
 from speclint.engine.run import Progress, Run, run
 from speclint.model.audit import Batch
-from speclint.model.results import FileResult
-
-_MOST_FILES = 50
 
 
 def read_suite(
@@ -24,25 +18,11 @@ def read_suite(
         second = run(again, options._replace(force_exclude=False), job)
         if second.root == first.root:
             results.update({one.path: one for one in second.results if one.path in failed})
+    units = (tuple(path for path in batch if path in results) for batch in first.batches)
     batches = [
         Batch(paths, not failed.isdisjoint(paths), tuple(p for p in paths if results[p].problem))
-        for paths in _by_folder(first.results)
+        for paths in units
+        if paths
     ]
-    return first._replace(results=tuple(results.values())), batches
-
-
-def _by_folder(results: Sequence[FileResult]) -> Iterator[tuple[str, ...]]:
-    """A folder is split only if it is too large for one batch."""
-    batch: list[str] = []
-    paths = sorted((result.path for result in results), key=lambda path: path.rpartition("/"))
-    for _, group in groupby(paths, key=lambda path: path.rpartition("/")[0]):
-        files = list(group)
-        if batch and len(batch) + len(files) > _MOST_FILES:
-            yield tuple(batch)
-            batch = []
-        batch += files
-        while len(batch) > _MOST_FILES:
-            yield tuple(batch[:_MOST_FILES])
-            del batch[:_MOST_FILES]
-    if batch:
-        yield tuple(batch)
+    examined = first.examined.settled(results.values())
+    return first._replace(results=tuple(results.values()), examined=examined), batches

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from speclint.commands.audit.census import lines_of_tests
 from speclint.engine.span_index import Layout
 from speclint.engine.suppressions import Suppressions
+from speclint.languages.census import lines_of_tests
 from speclint.model.audit import NEAR_MISSES_SHOWN
 from speclint.model.collector import CheckedFile, DataCollector, Ruling
 from speclint.model.source import Location, Span

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -34,9 +34,13 @@ def record_of(
 
 
 def changes_since_last(
-    root: str, workdir: str, record: dict[str, Any], unknown: Collection[str], notes: list[str]
+    root: str,
+    workdir: str,
+    record: dict[str, Any],
+    is_fixed: Callable[[Seen], bool],
+    notes: list[str],
 ) -> Changes | None:
-    """`unknown` are the paths, slugs and fingerprints that this audit could not decide."""
+    """`is_fixed` says whether this audit shows that a finding which it lacks is gone."""
     earlier = _earlier(root, workdir, record, notes)
     started, complete, before = max(earlier, default=("", False, []))
     if not started:
@@ -48,7 +52,7 @@ def changes_since_last(
         since=started,
         was_complete=complete,
         new=[one for one in record["findings"] if one.fingerprint not in old],
-        fixed=[one for one in gone if not any(part in unknown for part in one[:3])],
+        fixed=list(filter(is_fixed, gone)),
     )
 
 

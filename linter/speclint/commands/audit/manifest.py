@@ -1,9 +1,9 @@
 """What the suite holds, and whether the audit saw enough of it."""
 
-from speclint.commands.audit.census import lines_of_tests
 from speclint.commands.audit.collector import AUDITED
 from speclint.engine.assemble import written_tests
 from speclint.fs.view import View
+from speclint.languages.census import lines_of_tests
 from speclint.model.audit import Entry
 from speclint.model.errors import UnreadableError
 from speclint.model.results import FileResult

@@ -21,7 +21,7 @@ from speclint.config.selection import is_selected
 from speclint.engine.assemble import assemble
 from speclint.engine.run import Progress, Run
 from speclint.judge.options import JudgeOptions
-from speclint.model.audit import Audit, Batch, Decided, Manifest, NearMiss, WholeFiles
+from speclint.model.audit import Audit, Batch, Decided, Manifest, NearMiss, Seen, WholeFiles
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult, Problem, Report
 from speclint.reports import Context
@@ -148,6 +148,8 @@ def _not_assessed(done: Run, manifest: Manifest, whole: WholeFiles | None) -> It
         lines = _syntax_errors(result)
         if result.problem:
             yield Problem(result.path, f"it failed twice: {result.problem}")
+        elif result.broken_helpers and not lines:
+            yield Problem(result.path, result.gap)
         elif lines or entry.summarised < entry.tests:
             where = f" at line {lines[0]}" if lines else ""
             lost = f"{entry.tests - entry.summarised:,} of its {plural(entry.tests, 'test')}"
@@ -198,7 +200,16 @@ def _with_history(
     unknown = {*outcome.not_run, *(problem.path for problem in outcome.not_assessed)}
     unknown.update(case.fault.fingerprint for case in report.undecided)
     unknown.update(one.fingerprint for r in results for one in r.findings if one.suppressed_by)
+    examined, checked = done.examined.settled(results), {result.path for result in done.results}
+
+    def is_fixed(seen: Seen) -> bool:
+        if not unknown.isdisjoint((seen.fingerprint, seen.rule, seen.path)):
+            return False
+        # Any file may have led to a finding in a helper.
+        is_own = seen.path in checked
+        return examined.is_fixed(seen.rule, seen.path, None) if is_own else not examined.gaps
+
     notes = [note for note in done.notes if "nothing to check" not in note]
-    changes = history.changes_since_last(done.root, work.path, record, unknown, notes)
+    changes = history.changes_since_last(done.root, work.path, record, is_fixed, notes)
     work.store(history.RECORD, record)
     return outcome._replace(changes=changes), done._replace(notes=tuple(notes))

@@ -19,7 +19,8 @@ from speclint.config.project import Project
 from speclint.engine.cache.dependencies import Bundler, Observation
 from speclint.engine.documents import Target
 from speclint.engine.file_check import Analyser
-from speclint.fs.view import View
+from speclint.fs.view import Overlay, View
+from speclint.languages.registry import project_view
 from speclint.model import limits
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult
@@ -35,7 +36,7 @@ class Assignment(NamedTuple):
     root: str
     options: Options
     job: Job
-    overlay: Mapping[str, bytes]
+    overlay: Overlay
     observe: bool  # whether to report the look-ups behind each result
     refused: Mapping[str, str] = {}  # helpers that kill a worker, each with the cause
 
@@ -57,7 +58,7 @@ class _Session:
 
     def begin(self, assignment: Assignment) -> None:
         if self._view.root != assignment.root:
-            self._view, self._workspaces = View(assignment.root), {}
+            self._view, self._workspaces = project_view(assignment.root), {}
         self._view.before_source = self._before_source
         if not self._view.refresh(assignment.overlay, assignment.refused):
             gc.collect()

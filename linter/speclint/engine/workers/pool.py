@@ -2,8 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 from multiprocessing.connection import wait
 
 from speclint.config.options import Job, Options
@@ -16,7 +15,6 @@ from speclint.model.results import FileResult
 
 _BYTES_PER_WORKER = 400_000  # less than this is done before another worker has warmed up
 _MOST_WORKERS = 8
-_BATCHES_PER_WORKER = 16
 
 
 class Pool:
@@ -27,11 +25,10 @@ class Pool:
         self._batches: deque[list[Target]] = deque()
         self._assignment = Assignment(view.root, options, job, view.overlay, observe)
 
-    def check(self, targets: Sequence[Target], resident: Worker | None) -> Iterator[Reply]:
+    def check(self, planned: Sequence[list[Target]], resident: Worker | None) -> Iterator[Reply]:
         """A reply for each target, in no set order, and for each helper that kills workers."""
-        sizes = {target: self._view.size(target.path) for target in targets}
-        count = 1 if resident else _worker_count(self._assignment.options.jobs, sizes)
-        batches = self._batches = _batches(sizes, count)
+        count = 1 if resident else self._worker_count(planned)
+        batches = self._batches = deque(planned)
         workers = [resident] if resident else [Worker() for _ in range(count)]
         try:
             while batches or any(worker.queue for worker in workers):
@@ -47,6 +44,15 @@ class Pool:
             for worker in workers:
                 if worker is not resident or worker.queue:
                     worker.close()
+
+    def _worker_count(self, batches: Sequence[list[Target]]) -> int:
+        jobs = self._assignment.options.jobs
+        if not jobs:
+            affinity = getattr(os, "sched_getaffinity", None)
+            cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+            size = sum(self._view.size(target.path) for batch in batches for target in batch)
+            jobs = min(cores, _MOST_WORKERS, size // _BYTES_PER_WORKER)
+        return max(1, min(jobs, len(batches), 60))  # Windows can wait on no more
 
     def _recover(self, worker: Worker) -> list[Reply]:
         """Blames the helper that was read last if the file can be checked without it."""
@@ -73,22 +79,3 @@ def _ready(busy: list[Worker]) -> list[Worker]:
         return busy
     readable = wait([worker.connection for worker in busy])
     return [worker for worker in busy if worker.connection in readable]
-
-
-def _worker_count(jobs: int, sizes: Mapping[Target, int]) -> int:
-    if not jobs:
-        affinity = getattr(os, "sched_getaffinity", None)
-        cores = len(affinity(0)) if affinity else os.cpu_count() or 1
-        jobs = min(cores, _MOST_WORKERS, sum(sizes.values()) // _BYTES_PER_WORKER)
-    return max(1, min(jobs, len(sizes), 60))  # Windows can wait on no more
-
-
-def _batches(sizes: Mapping[Target, int], workers: int) -> deque[list[Target]]:
-    """Runs of neighbouring files, small enough that the workers finish together."""
-    if workers == 1:
-        return deque([list(sizes)])
-    share = sum(sizes.values()) // (workers * _BATCHES_PER_WORKER) + 1
-    starts, total = {}, 0
-    for target, size in sizes.items():
-        starts[target], total = total // share, total + size
-    return deque(list(batch) for _, batch in groupby(sizes, starts.__getitem__))

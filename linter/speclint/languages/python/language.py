@@ -4,6 +4,7 @@ import ast
 import warnings
 from collections.abc import Sequence
 
+from speclint.fs.decoding import TextFormat
 from speclint.interpret.syntax import damage, parser
 from speclint.languages.base import CommentSyntax, Language, Rewriter
 from speclint.languages.python import definitions
@@ -20,6 +21,7 @@ class Python(Language):
     name = "Python"
     suffixes = (".py",)
     comments = CommentSyntax("#", decorators=("@",))
+    text_format = TextFormat(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)??")  # on the first or second line
     syntax_checker = "python -m py_compile"
     test_start = r"^[ \t]*(?:async[ \t]+)?def[ \t]+test"
 

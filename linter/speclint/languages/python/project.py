@@ -6,7 +6,7 @@ from functools import cached_property
 
 from speclint.languages.python.modules import Module
 from speclint.languages.python.runner.config import config_for, join, names_tests
-from speclint.languages.python.scopes import Reference, Symbols
+from speclint.languages.python.scopes import Class, Reference, Symbols
 from speclint.languages.python.syntax.parsing import Parsed, parse
 from speclint.languages.python.syntax.symbols import scan
 from speclint.model.context import Context
@@ -19,6 +19,7 @@ from speclint.workspace import Workspace
 _STANDARD = sys.stdlib_module_names | {
     "annotationlib", "compression", "tomllib", "distutils", "imp", "asyncore", "cgi", "telnetlib",
 }  # fmt: skip
+_MOST_REEXPORTS = 4
 _RUNNERS = ("pytest", "unittest", "mock")
 
 
@@ -35,6 +36,7 @@ class Project:
         self.folder = path.rpartition("/")[0]
         self.config = config_for(self.folder, self.view)
         self._modules: dict[str, Module | None] = {}
+        self.broken = dict([self.config.problem] if self.config.problem else [])  # path, and why
         self._places: dict[str, str | None] = {}
         parsed = parse(self.view.source(path))
         self.module = Module(self, parsed, scan(parsed.source.data, parsed.root))
@@ -48,10 +50,7 @@ class Project:
 
     def load(self, path: str) -> Module | None:
         if path not in self._modules:
-            found = None
-            if self.view.kind(path) == "file":
-                found = self.view.memo(("python-module", path), lambda: self._parse(path))
-            self._modules[path] = Module(self, *found) if found else None
+            self._modules[path] = self._read(path) if self.view.kind(path) == "file" else None
         return self._modules[path]
 
     def close(self) -> None:
@@ -96,6 +95,22 @@ class Project:
                 callee = "unresolved"
         return Reference(at, context, f"{owner.name}.{name}", callee, inner)
 
+    def base_class(self, base: Value, subclass: str, module: Module) -> Value:
+        """A base of a test class is read wherever it lies in the project, if it brings tests."""
+        is_test_class = "Test" in subclass or self.config.collects_class(subclass)
+        if not is_test_class and self.is_test_code(module.source.path.removesuffix(".py")):
+            return base
+        found: Value | None = base
+        for _hop in range(_MOST_REEXPORTS):
+            if isinstance(found, Reference) and found.path:
+                place, _, name = found.path.rpartition("/")
+                holder = self.module_at(place)
+                found = holder.lookup(name) if holder else None
+        if not isinstance(found, Class):
+            return base
+        names = (name for ancestor in found.lineage for name in ancestor.scope.symbols or ())
+        return found if any(map(self.config.collects_function, names)) else base
+
     def is_test_code(self, place: str) -> bool:
         parts = place.split("/")
         if len(parts) > 1 and parts[-1] == "test" and self.view.kind(place) != "folder":
@@ -132,9 +147,16 @@ class Project:
                 found.append(folder)
         return found
 
-    def _parse(self, path: str) -> tuple[Parsed, Symbols] | None:
+    def _read(self, path: str) -> Module | None:
+        def parsed() -> tuple[Parsed, Symbols]:
+            tree = parse(self.view.source(path))
+            return tree, scan(tree.source.data, tree.root)
+
         try:
-            parsed = parse(self.view.source(path))
-        except UnreadableError:
+            tree, symbols = self.view.memo(("python-module", path), parsed)
+        except UnreadableError as error:
+            self.broken[path] = str(error)
             return None
-        return parsed, scan(parsed.source.data, parsed.root)
+        if tree.damage:
+            self.broken[path] = f"speclint could not parse line {tree.damage[0].line}"
+        return Module(self, tree, symbols)

@@ -5,10 +5,8 @@ from functools import partial
 
 from speclint.interpret import syntax
 from speclint.languages.python.lookup import definition_of
-from speclint.languages.python.modules import Module
 from speclint.languages.python.project import Project
 from speclint.languages.python.runner.collection import Collector
-from speclint.languages.python.runner.config import is_under
 
 # Importing these registers the syntax that the tracer evaluates.
 from speclint.languages.python.syntax import (
@@ -37,21 +35,13 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
         vocabulary=workspace.vocabulary,
         tier=tier_of(path, workspace.settings),
         definition_of=partial(definition_of, project),
+        broken_helpers=project.broken,
         on_close=project.close,
     )
     collector = Collector(project, file)
-    if any(_ignores(conftest, path) for conftest in collector.runner.fixtures.conftests):
-        return None
+    collector.runner.fixtures.conftests  # noqa: B018 (pytest loads each, so none may be broken)
     collector.collect()
-    return file if file.tests or (collector.by_pytest and file.damage) else None
-
-
-def _ignores(conftest: Module, path: str) -> bool:
-    """Whether `collect_ignore` always names the file. What a condition adds is not counted."""
-    patterns = []
-    for name in ("collect_ignore", "collect_ignore_glob"):
-        statement = conftest.symbols.get(name, [None])[0]
-        if statement is not None and statement.parent == conftest.parsed.root:
-            listed = conftest.run_definition(conftest.scope, name, statement)
-            patterns += [one.string for one in listed.args if one.string and listed.form == "list"]
-    return is_under(path, conftest.source.path.rpartition("/")[0], patterns)
+    # Broken code can hide every test: in the file itself, or in the class that they come from.
+    may_hide_tests = collector.by_pytest or b"TestCase" in parsed.source.data
+    is_broken = file.damage or project.broken
+    return file if file.tests or (may_hide_tests and is_broken) else None

@@ -2,6 +2,7 @@
 
 import re
 
+from speclint.fs.decoding import TextFormat
 from speclint.interpret.syntax import damage, parser
 from speclint.languages.base import CommentSyntax, Language
 from speclint.languages.ruby.facts import RubyCode, RubySetup
@@ -21,6 +22,7 @@ class Ruby(Language):
     name = "Ruby"
     suffixes = (".rb",)
     comments = CommentSyntax("#", other=r"(?ms:^=begin\b.*?^=end\b[^\n]*)")
+    text_format = TextFormat(rb"(?:#![^\n]*\n)?", allows_nul=True)
     syntax_checker = "ruby -c"
     test_start = (
         r"""^[ \t]*(?:[xf]?(?:its?|specify|example|scenario|test)[ \t]*(?:[({"']|do\b)"""

@@ -49,6 +49,7 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
         comments=comments,
         vocabulary=workspace.vocabulary,
         tier=tier_of(path, workspace.settings),
+        broken_helpers={other: why for other, why in library.broken.items() if other != path},
         on_close=file.close,
     )
     below = path.removeprefix(f"{folder}/").partition("/")[0]

@@ -1,16 +1,20 @@
 """pytest's own settings, as far as they decide what it collects."""
 
+import configparser
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+import tomli
+
 from speclint.fs.view import View
 
 # In pytest's order. The first four count even when they say nothing.
 _DEDICATED = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
 _FILES = (*_DEDICATED, "pyproject.toml", "tox.ini", "setup.cfg")
+_SECTION = re.compile(rb"(?m)^\s*(\[(tool[.:])?|tool\.)?pytest\s*[].=\n]")
 _WORD = r"""(?:"[^"]*"|'[^']*'|[^\s"'])+"""
 _IGNORE_OPTION = r"(?:^|\s)--ignore(?:-glob)?[=\s]+(\S+)"
 _TEST_NAME = re.compile(
@@ -30,6 +34,7 @@ class PytestConfig(NamedTuple):
     pythonpath: Sequence[str] = ()
     usefixtures: Sequence[str] = ()
     ignore: Sequence[str] = ()
+    problem: tuple[str, str] | None = None  # a config file that cannot be parsed, and why
 
     def collects_file(self, path: str) -> bool:
         return any(matches_path(pattern, path) for pattern in self.python_files)
@@ -80,39 +85,36 @@ def _nearest(folder: str, view: View) -> PytestConfig:
         source = view.optional_source(path) if view.kind(path) == "file" else None
         if source is None:
             continue
-        options = _options(name, source.text) if b"pytest" in source.data else None
+        try:
+            options = _options(name, source.text) if _SECTION.search(source.data) else None
+        except (tomli.TOMLDecodeError, configparser.Error, AttributeError, RecursionError):
+            return PytestConfig(
+                folder, problem=(path, "speclint could not parse pytest's settings")
+            )
         if options is not None or name in _DEDICATED:
             return _config(folder, options or {})
     return config_for(folder.rpartition("/")[0], view) if folder else PytestConfig()
 
 
 def _options(name: str, text: str) -> Mapping[str, Any] | None:
-    """pytest's section of a file. A malformed file has none: pytest itself will complain."""
+    """pytest's section of a file, if it has one."""
     if name.endswith(".toml"):
-        import tomli
-
-        try:
-            table: Any = tomli.loads(text)
-        except (tomli.TOMLDecodeError, RecursionError):
-            return None
+        table: Any = tomli.loads(text)
         for key in ("tool", "pytest") if name == "pyproject.toml" else ("pytest",):
             table = table.get(key) if isinstance(table, dict) else None
         table = table.get("ini_options", table) if isinstance(table, dict) else None
         return table if isinstance(table, dict) else None
 
-    import configparser
-
     parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
-    try:
-        parser.read_string(text)
-    except (configparser.Error, AttributeError):
-        return None
+    parser.read_string(text)
     section = "tool:pytest" if name == "setup.cfg" else "pytest"
     return dict(parser[section]) if section in parser else None
 
 
 def _config(folder: str, options: Mapping[str, Any]) -> PytestConfig:
-    given = {key: _words(options[key]) for key in PytestConfig._fields[1:-1] if key in options}
+    given: dict[str, Any] = {
+        key: _words(options[key]) for key in PytestConfig._fields[1:-2] if key in options
+    }
     ignore = re.findall(_IGNORE_OPTION, " ".join(_words(options.get("addopts"))))
     return PytestConfig(folder, **given, ignore=ignore)
 

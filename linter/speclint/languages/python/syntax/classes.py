@@ -48,7 +48,11 @@ def _bases(t: Tracer, node: Node) -> tuple[tuple[Value, ...], dict[str, Value]]:
         elif child.kind_id not in g.EXTRAS:
             base = t.evaluate(child)
             generic = base.receiver if base.name == "[]" else None
-            bases.append(generic if isinstance(generic, Class) else base)
+            base = generic if isinstance(generic, Class) else base
+            module = t.scope.module
+            if t.scope is module.scope:
+                base = module.project.base_class(base, t.text(g.part(node, g.NAME)), module)
+            bases.append(base)
     return tuple(bases), keywords
 
 

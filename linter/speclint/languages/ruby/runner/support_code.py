@@ -61,6 +61,8 @@ class Library:
         self.workspace = workspace
         self.minitest = minitest
         self.paths = dict.fromkeys(paths)
+        # The runner loads them all, so one that is broken costs every test file.
+        self.broken = {path: why for path in self.paths if (why := _why_broken(workspace, path))}
         self.declared: dict[str, list[str]] = {}
         self.hooks: list[Code] = []
         self.hook_tags: dict[str, None] = {}  # the metadata that picks among them
@@ -133,6 +135,18 @@ def load(workspace: Workspace, path: str, minitest: bool) -> File | None:
             return None
 
     return workspace.view.memo(workspace.key("ruby file", path, minitest), compute)
+
+
+def _why_broken(workspace: Workspace, path: str) -> str:
+    def compute() -> str:
+        try:
+            source = workspace.view.source(path)
+        except UnreadableError as error:
+            return str(error)
+        damage = [] if b"<%" in source.data else parse(source).damage  # a template is not loaded
+        return f"speclint could not parse line {damage[0].line}" if damage else ""
+
+    return workspace.view.memo(("ruby damage", path), compute)
 
 
 def suite_folder(workspace: Workspace, path: str) -> str | None:

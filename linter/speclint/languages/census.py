@@ -46,13 +46,30 @@ def may_be_foreign(path: str) -> bool:
     suffix = _suffix(path)
     if suffix not in _BY_SUFFIX or language_of(path):
         return False
-    return suffix in _INLINE_TESTS or _is_named_as_test(path) or bool(_TEST_FOLDER.search(path))
+    return suffix in _INLINE_TESTS or is_named_as_test(path) or bool(_TEST_FOLDER.search(path))
+
+
+def unread_language(path: str) -> str:
+    """For a file that its path marks as tests in a language with no reader, why it is not read."""
+    suffix = _suffix(path)
+    if suffix not in _BY_SUFFIX or language_of(path):
+        return ""
+    is_test = suffix in ("bats", "feature") or (suffix == "rs" and "/tests/" in f"/{path}")
+    if not is_test and not is_named_as_test(path):
+        return ""
+    return f"in {_BY_SUFFIX[suffix][0]}, which speclint does not read"
+
+
+def suite_of(path: str) -> str:
+    """The outermost folder above a path that is named as a suite's is, with its `/`."""
+    found = re.match(r"(.*?/)??(spec|tests?|__tests__)/", path)
+    return found[0] if found else ""
 
 
 def foreign_file(path: str, source: Source | None) -> ForeignFile | None:
     """None for a file that merely lies among tests. `source` is None if it cannot be read."""
     lines = lines_of_tests(source) if source else ()
-    if not lines and not _is_named_as_test(path):
+    if not lines and not is_named_as_test(path):
         return None
     return ForeignFile(path, _BY_SUFFIX[_suffix(path)][0], len(source.text) if source else 0, lines)
 
@@ -61,5 +78,5 @@ def _suffix(path: str) -> str:
     return path.rpartition(".")[2].lower()
 
 
-def _is_named_as_test(path: str) -> bool:
+def is_named_as_test(path: str) -> bool:
     return bool(_TEST_NAME.search(path.rpartition("/")[2]))
