@@ -4,13 +4,13 @@ import random
 
 from pathspec import GitIgnoreSpec
 
-from speclint.fs.globs import is_valid, last_word
+from speclint.fs.globs import is_valid, matches
 
 PIECES = ("a", "b", "ab", ".", "/", "/", "*", "**", "?", "!", " ", "[ab]", "\\a", "\\ ")
 NAMES = ("a", "b", "ab", "ba", "a.b", "a b", "a ", "!a", ".a")
 
 
-def test_the_last_word_is_the_one_that_all_the_patterns_give():
+def test_trying_only_the_likely_patterns_gives_the_answer_of_them_all():
     pick = random.Random(1)
     answers = set()
     for _ in range(400):
@@ -19,6 +19,6 @@ def test_the_last_word_is_the_one_that_all_the_patterns_give():
         spec = GitIgnoreSpec.from_lines(patterns, backend="simple")
         for _ in range(20):
             path = "/".join(pick.choices(NAMES, k=pick.randint(1, 3))) + pick.choice(("", "/"))
-            answers.add(answer := last_word(patterns, path))
-            assert answer == spec.check_file(path).include, (patterns, path)
-    assert answers == {True, False, None}
+            answers.add(answer := matches(patterns, path))
+            assert answer == spec.match_file(path), (patterns, path)
+    assert answers == {True, False}

@@ -43,7 +43,7 @@ class Examined:
         """Whether the run shows that a finding which it did not report is gone.
 
         `finder` is the file whose check found it, if that is not `path`. `test` is the name of the
-        test that it lay in, or None if that is not known.
+        test that it lay in: while its rule asks about that test, it is not fixed.
         """
         finder = finder or path
         result = self._results.get(finder)
@@ -84,7 +84,7 @@ def _is_open(result: FileResult, rule: str, path: str, test: str | None) -> bool
     for fault in (fault for fault in faults if fault.rule == rule):
         places = {(fault.location.path, fault.test.name if fault.test else "")}
         places |= {(affected.path, affected.name) for affected in fault.affects}
-        if any(at == path and test in (None, name) for at, name in places):
+        if (path, test) in places:
             return True
     return False
 

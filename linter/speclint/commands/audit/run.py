@@ -200,6 +200,7 @@ def _with_history(
     unknown = {*outcome.not_run, *(problem.path for problem in outcome.not_assessed)}
     unknown.update(case.fault.fingerprint for case in report.undecided)
     unknown.update(one.fingerprint for r in results for one in r.findings if one.suppressed_by)
+    unknown.update(fault.fingerprint for result in results for fault in result.unselected)
     examined, checked = done.examined.settled(results), {result.path for result in done.results}
 
     def is_fixed(seen: Seen) -> bool:

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from importlib import import_module
 
 from speclint.config.options import Job
+from speclint.engine.assemble import problems_in
 from speclint.engine.run import run
 from speclint.judge.apply import questions_in
 from speclint.judge.gathering import Gathered, Scope
-from speclint.model.collector import CheckedFile, DataCollector
-from speclint.model.results import Problem
 
 # Each names a function from a Scope to what is Gathered.
 COMMANDS = {
@@ -32,22 +31,11 @@ def gather(commands: Iterable[str], scope: Scope) -> Gathered:
     )
 
 
-def _is_damaged(checked: CheckedFile) -> bool:
-    return bool(checked.document.damage)
-
-
-_IS_DAMAGED = DataCollector(_is_damaged)
-
-
 def _of_check(scope: Scope) -> Gathered:
-    options = scope.options._replace(every_rule=scope.everything)
-    job = Job(questions=True, collector=_IS_DAMAGED if scope.everything else None)
-    results = run(scope.paths, options, job).results
-    problems = [
-        Problem(result.path, result.problem or "speclint could not parse all of it")
-        for result in results
-        if result.problem or _IS_DAMAGED.of(result)
-    ]
+    options = scope.options._replace(every_rule=scope.everything, every_file=scope.everything)
+    done = run(scope.paths, options, Job(questions=True))
+    results = done.results
+    problems = done.examined.gaps if scope.everything else problems_in(results)
     if not scope.everything:
         return Gathered(questions_in(results), problems)
     cases = (case for result in results for case in result.undecided)

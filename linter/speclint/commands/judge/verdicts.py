@@ -71,10 +71,9 @@ def _stale(answers: Sequence[Answer], scope: Scope) -> list[Answer]:
         _say_problems(gathered, scope)
         raise SpeclintError("nothing was dropped, since those files may still ask for answers")
     _, project, _ = discover(scope.paths, scope.options)
-    if any(one.settings.exclude for one in project.scopes):
-        # An excluded file is still checked when it is named.
-        wider = scope._replace(options=scope.options._replace(exclude=(), extend_exclude=()))
-        stale = _unasked(stale, gather(COMMANDS, wider))
+    # A file that is excluded, or that git ignores, is still checked when it is named.
+    wider = scope.options._replace(exclude=(), extend_exclude=(), respect_gitignore=False)
+    stale = _unasked(stale, gather(COMMANDS, scope._replace(options=wider)))
     if any(one.withheld for one in project.scopes):
         known = {slug for one in project.scopes for slug in one.catalog.packs}
         say("Answers of rules that were not loaded are kept; --allow-plugins loads them.")
