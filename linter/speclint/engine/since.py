@@ -10,7 +10,6 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache
 
 from speclint.engine.assemble import with_unused_suppressions
-from speclint.engine.documents import Target
 from speclint.engine.run import Run, check_targets
 from speclint.fs.git import Changes, Hunk, files_at_base
 from speclint.fs.view import folders_above
@@ -57,13 +56,13 @@ class Since:
         """Checks their files as they were at the base. The cache answers for the unaffected."""
         done, moved = self._run, self._changes.moved
         view = project_view(done.root, files_at_base(self._changes, done.root))
-        targets = {
-            Target(moved.get(result.path, result.path), "skills" if result.skill else "tests")
-            for result, _, _ in faults
-        }
-        before = with_unused_suppressions(
-            check_targets(sorted(targets), done.project, view, done.job)
-        )
+        paths = {result.path for result, _, _ in faults}
+        targets = [
+            target._replace(path=moved.get(target.path, target.path))
+            for target in done.discovery.targets
+            if target.path in paths
+        ]
+        before = with_unused_suppressions(check_targets(targets, done.project, view, done.job))
         unmoved = {old: old for old in moved.values()}
         known = {
             _likeness(result, fault, is_question, unmoved)
