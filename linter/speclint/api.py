@@ -58,7 +58,7 @@ from speclint.model.steps import (
 )
 from speclint.model.suite import FileSummary, SuiteFault, SuiteRule, TestSummary
 from speclint.model.suite_setup import SuiteSetup
-from speclint.model.tests import Base, Decorator, Group, Test, TestFile
+from speclint.model.tests import Base, Decorator, Group, Omission, Test, TestFile
 from speclint.model.values import Call, Matcher, Origin, Promise, Value
 from speclint.model.verdicts import (
     Edit,
@@ -125,6 +125,7 @@ __all__ = [
     "Mention",
     "Model",
     "NotApplicable",
+    "Omission",
     "Option",
     "Origin",
     "OutboundCall",

@@ -25,6 +25,10 @@ Role = Literal[
     "adder",  # a mutator that never removes an item
     "setter",  # assigns to a member or a key
     "reload",  # reads a record again from the database
+    "factory",  # makes a record from a factory's or a model's defaults
+    "saver",  # validates or stores a record
+    "validation-errors",  # what validating a record has found
+    "file-test",  # whether a file exists
     "reflection",  # reaches a member by its name, whether or not it is private
 ]
 

@@ -19,13 +19,31 @@ from speclint.model.steps import (
     Unreached,
 )
 from speclint.model.values import Call, Promise, Value
-from speclint.model.verdicts import Related
 from speclint.model.vocabulary import Vocabulary
 
 Framework = Literal["rspec", "minitest", "pytest", "unittest"]
 # `unincluded` is a shared example or a mixin's test, read without the group that will run it.
 TestState = Literal["runs", "skipped", "unparsed", "unincluded"]
 Tier = Literal["unit", "integration"]
+
+
+OmissionKind = Literal[
+    "shadowed",  # a later definition takes the test's name
+    "copied",  # the same, and the two are identical
+    "uncollected",  # the runner passes over its class, or it has no parameter set
+    "unstarted",  # it is a coroutine or a generator, and the runner only calls it
+    "unloaded",  # a file
+    "unprefixed",  # a function with a check, which is no test and which nothing calls
+    "hook",  # the same, for one that is written as a hook
+]
+
+
+class Omission(NamedTuple):
+    """Something that the runner passes over, and does not report as skipped."""
+
+    kind: OmissionKind
+    span: Span  # on a test, the cause; on a file, what is passed over
+    message: str  # why
 
 
 class Decorator(NamedTuple):
@@ -125,7 +143,7 @@ class Test:
     subject: str = ""  # the class under test, if its groups name one
     included_at: Span | None = None  # for a shared example or an inherited test
     written_name: str = ""  # its name where it is written, if it is included from there
-    never_runs: Related | None = None  # why the runner passes it over, though it is not skipped
+    never_runs: Omission | None = None
     purpose: Literal["test", "benchmark", "type-check", "fuzz"] = "test"
     decorators: Sequence[Decorator] = ()
     is_method: bool = False  # it is defined by name in a class, so it can override a base's test
@@ -214,7 +232,7 @@ class TestFile(Document):
     tier: Tier | None = None
     # By path, why a helper that it loads cannot be read. It may grow as its tests are traced.
     broken_helpers: Mapping[str, str] = field(default_factory=dict)
-    never_loaded: str = ""  # why the runner will not load this file
+    omissions: list[Omission] = field(default_factory=list)  # but for those of its tests
     # For analysis that several rules share. It is dropped with the file, as a global would not be.
     memo: dict[Hashable, Any] = field(default_factory=dict)
     # The production class or function that a value names or calls, if the language can tell.

@@ -48,6 +48,12 @@ class Project:
         parts = self.folder.split("/") if self.folder else []
         return ["/".join(parts[:depth]) for depth in range(len(parts), -1, -1)]
 
+    @cached_property
+    def suite_folder(self) -> str:
+        """The outermost test folder above the file, or else its own."""
+        named = (folder for folder in self.folders[::-1] if names_tests(folder.rpartition("/")[2]))
+        return next(named, self.folder)
+
     def load(self, path: str) -> Module | None:
         if path not in self._modules:
             self._modules[path] = self._read(path) if self.view.kind(path) == "file" else None

@@ -27,6 +27,9 @@ ROLES = RoleTable(
         "adder": _ADDERS,
         "setter": "*= __setitem__ __setattr__",
         "reload": "refresh_from_db",
+        "factory": "create build",
+        "saver": "create save full_clean commit flush refresh",
+        "file-test": "exists is_file isfile",
     },
     functions={
         "size": "len",

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from speclint.interpret import syntax
 from speclint.languages.ruby.runner.collection import Collector
 from speclint.languages.ruby.runner.loading import why_never_loaded
+from speclint.languages.ruby.runner.omissions import omissions_in
 from speclint.languages.ruby.runner.outliner import outline_file
 from speclint.languages.ruby.runner.support_code import library_for, suite_folder
 from speclint.languages.ruby.scopes import Suite
 from speclint.languages.ruby.syntax.parsing import parse
 from speclint.languages.tiers import tier_of
 from speclint.model.source import Source, Span
-from speclint.model.tests import Framework, TestFile
+from speclint.model.tests import Framework, Omission, TestFile
 from speclint.workspace import Workspace
 
 _DECLARES_TESTS = re.compile(rb"describe|context|feature|example|\btest")
@@ -58,8 +59,11 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
     Collector(document, suite, framework, _TYPES_BY_FOLDER.get(below, "")).collect()
     if folder and not minitest and not named_as_test:
         runs = any(test.state == "runs" for test in document.tests)
-        if runs and path not in library.paths:
-            document.never_loaded = why_never_loaded(workspace.view, path, folder)
+        if runs and document.groups and path not in library.paths:
+            if why := why_never_loaded(workspace.view, path, folder):
+                document.omissions.append(Omission("unloaded", document.groups[0].header, why))
+    elif folder:
+        document.omissions += omissions_in(file.outline, workspace.view, folder, minitest)
     return document
 
 

@@ -6,6 +6,7 @@ _ADDERS = "<< push append unshift prepend insert add concat merge! store"
 _VIEWS = """each each_with_index with_index each_pair each_key each_value each_slice map collect
     pluck to_a to_h to_set keys values sort sort_by reverse shuffle uniq zip
     with_indifferent_access symbolize_keys deep_symbolize_keys stringify_keys"""
+_FACTORIES = "create build build_stubbed"
 _FILTERS = "select reject filter filter_map find_all grep grep_v compact take drop"
 
 ROLES = RoleTable(
@@ -28,6 +29,10 @@ ROLES = RoleTable(
         "adder": _ADDERS,
         "setter": "*= instance_variable_set class_variable_set",
         "reload": "reload",
+        "factory": f"{_FACTORIES} create!",
+        "saver": "create create! save save! validate validate! valid? invalid?",
+        "validation-errors": "errors",
+        "file-test": "exist? file?",
         "reflection": """send __send__ instance_variable_get instance_variable_set
             class_variable_get class_variable_set""",
     },
@@ -39,5 +44,7 @@ ROLES = RoleTable(
         "parser": "parse load safe_load",
         "output": "puts print p pp warn",
         "exit": "exit exit!",
+        "factory": _FACTORIES,
+        "saver": "create",
     },
 )

@@ -14,6 +14,7 @@ Intent = Literal[
     "no-error",  # it claims no more than that the code runs
     "outcome",  # it promises a result that only an assertion can show
     "type",  # it is about a type, an interface or mere existence
+    "no-change",  # it claims that something stays as it was
     "same-result",  # it is about getting one answer twice
 ]
 
@@ -24,6 +25,8 @@ _PHRASES: dict[Intent, str] = {
         |smoke|gracefully""",
     "type": r"""types?|instances?|class|subclass|interface|protocol|exists?|defined|importable
         |imports?|responds?\ to|callable""",
+    "no-change": r"""not|t|no|never|nothing|noop|without|already|still|same|idempotent|unchanged
+        |(keep|preserv|retain|leav|remain|stay|ignor|skip|maintain)\w*""",
     "same-result": r"""idempotent|deterministic|stable|consistent|same|cache[ds]?|memoi[sz]\w+
         |singleton|reflexive|itself""",
 }

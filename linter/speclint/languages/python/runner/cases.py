@@ -14,8 +14,7 @@ from speclint.languages.python.scopes import Class, Function
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.literals import string_text
 from speclint.model.source import Span
-from speclint.model.tests import Group, Test, TestFile, TestState, Trace
-from speclint.model.verdicts import Related
+from speclint.model.tests import Group, Omission, Test, TestFile, TestState, Trace
 
 _SKIPS = re.compile(
     rb"(?:raise +)?(?:pytest\.(?:skip|xfail)|self\.skipTest|(?:unittest\.)?SkipTest)\b"
@@ -38,7 +37,7 @@ class Place(NamedTuple):
     skipped: bool = False
     is_unittest: bool = False
     unincluded: bool = False
-    never_runs: Related | None = None
+    never_runs: Omission | None = None
     included_at: Span | None = None
 
 
@@ -91,7 +90,7 @@ def make_test(
     for table in tables:
         if table.is_empty and table.node is not None and test.never_runs is None:
             empty = table.mark.module.source.span(table.node)
-            test.never_runs = Related(empty, "there are no parameter sets")
+            test.never_runs = Omission("uncollected", empty, "there are no parameter sets")
     return test
 
 

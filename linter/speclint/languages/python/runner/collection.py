@@ -9,7 +9,6 @@ from tree_sitter import Node
 
 from speclint.languages.python.project import Project
 from speclint.languages.python.runner.cases import Place, docstring, make_test, unparsed_test
-from speclint.languages.python.runner.config import names_tests
 from speclint.languages.python.runner.marks import (
     Mark,
     assigned_marks,
@@ -17,13 +16,13 @@ from speclint.languages.python.runner.marks import (
     marks_of,
     metadata,
 )
+from speclint.languages.python.runner.omissions import uncalled_function, unstarted_body
 from speclint.languages.python.runner.running import Runner
 from speclint.languages.python.scopes import Class, Function, Scope, last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import may_assert
 from speclint.model.source import Span
-from speclint.model.tests import Base, Group, TestFile
-from speclint.model.verdicts import Related
+from speclint.model.tests import Base, Group, Omission, TestFile
 
 _DEFINITIONS = (g.FUNCTION, g.CLASS)
 _SOUNDS_LIKE_A_CASE = re.compile(r"Test|Case|Suite")
@@ -61,11 +60,11 @@ class Collector:
         for name, statement, successor in _members(scope):
             is_class = g.undecorated(statement).kind_id == g.CLASS
             if not is_class and not self._is_test_name(name, place):
+                self._note_if_uncalled(statement, scope, place)
                 continue
             inner = self._wrapped(statement, scope, place)
             if successor is not None:
-                header = scope.module.source.span(g.undecorated(successor)).first_line()
-                inner = inner._replace(never_runs=Related(header, f"this `{name}` replaces it"))
+                inner = inner._replace(never_runs=_replaced(name, statement, successor, scope))
             if scope.symbols and statement is scope.symbols[name][-1] and is_class:
                 value = scope.get(name)
             else:
@@ -76,6 +75,13 @@ class Collector:
                 value.owner = place.classes[-1] if place.classes else None
                 self._add(value, statement, scope, inner)
 
+    def _note_if_uncalled(self, statement: Node, scope: Scope, place: Place) -> None:
+        is_run = self.by_pytest or bool(place.classes)
+        if is_run and not (place.unincluded or place.never_runs or place.skipped):
+            omission = uncalled_function(self.project, statement, scope, place)
+            if omission and not (place.classes and self._is_subclassed(place.classes[-1])):
+                self.file.omissions.append(omission)
+
     def _is_test_name(self, name: str, place: Place) -> bool:
         if place.is_unittest:
             return name.startswith("test") or name == "runTest"
@@ -84,6 +90,9 @@ class Collector:
     def _add(self, function: Function, statement: Node, scope: Scope, place: Place) -> None:
         if not function.is_decorated("fixture", "yield_fixture", "property"):
             marks = marks_of(statement, scope) if function.decorators else []
+            if place.is_unittest and not self._is_subclassed(place.classes[-1]):
+                why = place.never_runs or unstarted_body(function, marks, place)
+                place = place._replace(never_runs=why)
             self.file.tests.append(make_test(self.file, self.runner, function, marks, place))
 
     def _wrapped(self, statement: Node, scope: Scope, place: Place) -> Place:
@@ -118,7 +127,8 @@ class Collector:
                     return
                 patterns = " or ".join(f"`{one}`" for one in self.config.python_classes)
                 wanted = f", as its name does not match {patterns}" if patterns else ""
-                obstacle = Related(header, f"pytest does not collect this class{wanted}")
+                why = f"pytest does not collect this class{wanted}"
+                obstacle = Omission("uncollected", header, why)
         elif not is_unittest:
             obstacle = _constructor(cls)
             if obstacle is not None and not self._is_meant_as_tests(cls):
@@ -193,11 +203,7 @@ class Collector:
             return True
         if not self._is_meant_as_tests(cls):
             return False
-        folders = self.project.folders
-        top = next(
-            (one for one in reversed(folders) if names_tests(one.split("/")[-1])), folders[0]
-        )
-        view = self.project.view
+        top, view = self.project.suite_folder, self.project.view
 
         def bases_below() -> set[bytes]:
             sources = filter(None, map(view.optional_source, view.walk(top, ".py")))
@@ -211,7 +217,7 @@ class Collector:
 
     @cached_property
     def _used(self) -> set[bytes]:
-        return set(re.findall(rb"\b(?<!class )(\w++)[(.,)]", self.module.data))
+        return set(re.findall(rb"(?m)\b(?<!class )(\w++)(?:[(.,)]|$)", self.module.data))
 
     def _is_skipped(self) -> bool:
         return any(statement in self.module.data for statement in _MODULE_SKIPS)
@@ -249,6 +255,13 @@ def _successor(statement: Node, later: Sequence[Node]) -> Node | None:
     return None
 
 
+def _replaced(name: str, statement: Node, successor: Node, scope: Scope) -> Omission:
+    span = scope.module.source.span
+    is_copy = span(statement).tokens == span(successor).tokens
+    header = span(g.undecorated(successor)).first_line()
+    return Omission("copied" if is_copy else "shadowed", header, f"this `{name}` replaces it")
+
+
 def _base_names(data: bytes) -> set[bytes]:
     lists = re.findall(rb"class +\w+(?:\[[^\]]*\])? *\(([^:]*)", data)
     return {name for listed in lists for name in re.findall(rb"\w+", listed)}
@@ -260,14 +273,13 @@ def _class_marks(cls: Class) -> list[Mark]:
     return marks + assigned_marks(cls.scope)
 
 
-def _constructor(cls: Class) -> Related | None:
+def _constructor(cls: Class) -> Omission | None:
     for name in ("__init__", "__new__"):
         if isinstance(found := cls.member(name), Function):
-            return Related(
-                found.span.first_line(), f"pytest does not collect a class with `{name}`"
-            )
-    if any(last_name(one) == "dataclass" for one in cls.decorators):
-        return Related(cls.span.first_line(), "pytest does not collect a dataclass")
+            why = f"pytest does not collect a class with `{name}`"
+            return Omission("uncollected", found.span.first_line(), why)
+    if any(last_name(maker) == "dataclass" and "init" not in maker.keywords for maker in cls.decorators):
+        return Omission("uncollected", cls.span.first_line(), "pytest does not collect a dataclass")
     return None
 
 

@@ -62,6 +62,8 @@ class Surroundings:
         else:
             self._add_hooks(cls.member, _CLASS_HOOKS, "group")
             self._add_hooks(cls.member, _METHOD_HOOKS, "test")
+            if not cls.outside_bases:  # only `unittest.TestCase` calls it
+                self.after = [hook for hook in self.after if hook.function.name != "tearDown"]
             t.test_class = cls
             context = Context(Frame("before", "self", cls.frame.source, cls.node))
             t.attributes[""] = TestSelf("unknown", "unknown", cls.node, context, "self")

@@ -19,6 +19,7 @@ BUILTINS = frozenset(dir(builtins)) | {
 }  # fmt: skip
 # Values that code can change or run once it has been handed them.
 WATCHED = frozenset({"list", "mapping", "comprehension", "function", "double", "class"})
+_CLOSURE = re.compile(rb"\b(?:def|lambda|class) |lambda:")
 _JOINED = re.compile(rb"\w")
 _FILLS = re.compile(rb"\.(?:append|add|extend|update|insert)\(|\[[^\n]*\] *=(?!=)| *=(?!=)")
 
@@ -49,15 +50,38 @@ class Local(Binding):
 
     @property
     def read(self) -> bool:  # type: ignore[override]
-        return is_read(self.frame.source.data, self._home, self.name, self.at)
+        data, home = self.frame.source.data, self._home
+        return is_read(data, home, self.name, self.at, _lifetime(data, home, self))
 
 
-def is_read(data: bytes, home: Node, name: str, besides: Extent) -> bool:
+def _lifetime(data: bytes, home: Node, local: Binding) -> tuple[int, int]:
+    """Returns the range of bytes in which the value that a local is given may be read."""
+    start, end = home.byte_range
+    statement = home.descendant_for_byte_range(local.at.start_byte, local.at.end_byte)
+    while statement is not None and statement.kind_id != g.EXPRESSION:
+        statement = statement.parent
+    if statement is None or _CLOSURE.search(data, g.part(home, g.BODY).start_byte, end):
+        return start, end
+    following = statement.next_named_sibling
+    assigns = re.compile(rb"%b *=(?!=)" % re.escape(local.name.encode()))
+    while following is not None and not assigns.match(data, following.start_byte):
+        following = following.next_named_sibling
+    if following is not None and not local.guards:
+        return statement.end_byte, following.end_byte
+    outer: Node | None = statement
+    start = statement.end_byte
+    while outer is not None and outer != home:
+        start = outer.start_byte if outer.type in ("for_statement", "while_statement") else start
+        outer = outer.parent
+    return start, end
+
+
+def is_read(data: bytes, home: Node, name: str, besides: Extent, within: tuple[int, int] | None = None) -> bool:
     """Whether a function uses a name, other than to assign to it or fill it."""
-    word, limit = name.encode(), home.end_byte
-    if data.find(b"locals()", home.start_byte, limit) >= 0:
+    word = name.encode()
+    if data.find(b"locals()", *home.byte_range) >= 0:
         return True
-    end = home.start_byte
+    end, limit = within or home.byte_range
     while (start := data.find(word, end, limit)) >= 0:
         end = start + len(word)
         if (

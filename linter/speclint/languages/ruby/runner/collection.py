@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from speclint.languages.ruby.runner.group_parameters import with_arguments, with_parameters
+from speclint.languages.ruby.runner.omissions import mark_shadowed
 from speclint.languages.ruby.runner.outline import Code, Example, Inclusion, Mixin, Outline
 from speclint.languages.ruby.runner.outliner import join_titles
 from speclint.languages.ruby.runner.running import trace_example
@@ -15,7 +16,6 @@ from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_HELPER_DEPTH
 from speclint.model.source import Span
 from speclint.model.tests import Base, Framework, Group, Test, TestFile, TestState
-from speclint.model.verdicts import Related
 
 # Shared groups that include each other twice over multiply quickly.
 MAX_TESTS_PER_FILE = 200_000
@@ -25,7 +25,7 @@ _RAILS_BASE = "ActiveSupport::TestCase"
 _FRAMEWORK_NAMESPACES = tuple(
     f"{name}::"
     for name in """Minitest MiniTest Test ActiveSupport ActiveJob ActionCable ActionController
-    ActionDispatch ActionMailbox ActionMailer ActionView Rails""".split()
+    ActionDispatch ActionMailbox ActionMailer ActionView ActiveModel ActiveRecord Rails""".split()
 )
 _BUILT_IN_BASES = {_RAILS_BASE: "Minitest::Test", "Minitest::Spec": "Minitest::Test"}
 
@@ -54,7 +54,7 @@ class Collector:
         self.declare(self.suite.file.outline, self.root, _Place(None, None))
         tests = [self.test(*entry) for entry in self.found]
         if self.framework == "minitest":
-            _mark_shadowed(tests, [scope for _, scope, _ in self.found])
+            mark_shadowed(tests, [scope.name for _, scope, _ in self.found])
         self.document.tests += tests
 
     def declare(self, outline: Outline, scope: Scope, place: _Place) -> None:
@@ -303,13 +303,3 @@ def _skips(code: Code) -> bool:
         if name in ("skip", "pending"):
             return True
     return False
-
-
-def _mark_shadowed(tests: list[Test], scopes: list[Scope]) -> None:
-    """Of two test methods with one name in one class, only the later exists."""
-    latest: dict[tuple[Group | None, Scope, str], Test] = {}
-    for test, scope in zip(tests[::-1], scopes[::-1], strict=True):
-        if test.is_method:
-            later = latest.setdefault((test.group, scope, test.title), test)
-            if later is not test and not test.included_at:
-                test.never_runs = Related(later.header, "a later test of the same name replaces it")

@@ -28,8 +28,8 @@ class Code:
     """A `let`, a helper, a hook or an example's body."""
 
     __slots__ = (
-        "alias_of", "eager", "file", "filters", "kind", "name", "node", "owner", "parts",
-        "sharing", "span",
+        "alias_of", "eager", "file", "filters", "is_private", "kind", "name", "node", "owner",
+        "parts", "sharing", "span",
     )  # fmt: skip
 
     def __init__(
@@ -41,6 +41,7 @@ class Code:
         self.node = node  # the block or method; None for a hook that names a method, or a bare let
         self.span = span
         self.eager = False
+        self.is_private = False
         self.alias_of = ""  # for `subject`, the name that `subject(:name)` gave it
         self.sharing: Sharing = "test"
         self.filters: Mapping[str, str] = NO_METADATA

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
+from speclint.languages.ruby.runner.omissions import demote_private_tests
 from speclint.languages.ruby.runner.outline import (
     Code,
     CustomMatcher,
@@ -154,6 +155,7 @@ class _Outliner:
             inner.base = self.parsed.text(base).lstrip("<: ")
         self.file.modules.setdefault(name.rpartition("::")[2], []).append(inner)
         self.fill(inner, node, in_group or inner.base.endswith("Spec"))
+        demote_private_tests(inner)
 
     def method(self, node: Node, outline: Outline, in_group: bool) -> None:
         name = self.parsed.text(node.child_by_field_name("name") or node)

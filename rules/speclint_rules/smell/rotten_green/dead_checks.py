@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from speclint import DeadCheck, DeadReason, Fail, Related
-from speclint_rules.smell._intent import is_loose_matcher
 
 
 class _Wording(NamedTuple):
@@ -78,8 +77,12 @@ def explain(check: DeadCheck) -> Fail:
             message="What this test runs is in a function that is never called"
         )
     span = check.span
-    if check.reason == "discarded" and value and is_loose_matcher(value):
+    if check.reason == "discarded" and value and getattr(value,"order",0)<0:
         span = span if value.frame is check.frame else value.span  # a helper ends on it
     related = [Related(check.cause, wording.cause)] if check.cause and wording.cause else []
     message = wording.message.format(code=span.brief().replace("`", "'"))
-    return Fail(span.first_line(), message, wording.help, related=related, fix=check.fix)
+    return Fail(span.first_line(), message, wording.help, related=related, fix=check.fix, kind="no-matcher")
+
+
+def dead_checks(test):
+    return [explain(c) for c in test.dead_checks]

@@ -1,0 +1,69 @@
+"""Expectations and records that come to exist only after the action."""
+
+from speclint import Assertion, Binding, Call, Fail, Related, Request, Test, Value, has_role
+from speclint_rules.smell.pseudo_tested.effects import finds_nothing, is_action
+
+
+def late_expectation(test: Test, checks: list[Assertion]) -> Fail | None:
+    """Returns a finding if a message is forbidden when nothing is left to send it."""
+    for check in checks:
+        if check.kind != "interaction" or not check.negated or check.frame.kind != "body":
+            continue
+        expects = any(d.kind == "expectation" and d.at == check.at for d in test.doubles)
+        later = (s for s in test.steps if s.order > check.order and not s.frame.root.everywhere)
+        if expects and not any(isinstance(step, Call | Request | Binding) for step in later):
+            message = "Nothing runs after this expectation, so the message cannot arrive"
+            help = "Run the action after setting the expectation"
+            return Fail(check.span.first_line(), message, help, kind="late-expectation")
+    return None
+
+
+def late_record(test: Test, checks: list[Assertion]) -> Fail | None:
+    """Returns a finding if the record that should be left out, or left alone, is made too late."""
+    for check in checks if test.requests else ():
+        if found := _made_after_the_response(test, check):
+            record, request = found
+            return Fail(
+                check.span.first_line(),
+                f"`{test.name_of(record)}` is created after the request, so it cannot show",
+                "Create the record before the request",
+                related=[Related(request.span.first_line(), "the request")],
+                kind="late-record",
+            )
+    if action := _action_before_the_record(test, checks):
+        message = f"`{action.span.brief(40)}` runs before the record that is checked exists"
+        help = "Create the record before the action"
+        return Fail(action.span.first_line(), message, help, kind="late-record")
+    return None
+
+
+def _made_after_the_response(test: Test, check: Assertion) -> tuple[Call, Request] | None:
+    if not check.negated or check.kind not in ("containment", "pattern"):
+        return None
+    request = next((sent for sent in test.requests[::-1] if sent.order < check.order), None)
+    if request is None or check.actual is None or check.actual.origin != "response":
+        return None
+    for link in (link for expected in check.expected for link in expected.chain()):
+        if isinstance(link, Call) and _creates(link) and link.order > request.order:
+            return link, request
+    return None
+
+
+def _action_before_the_record(test: Test, checks: list[Assertion]) -> Call | None:
+    """Returns the last action, if every check finds nothing on a record that is made after it."""
+    if not all(map(finds_nothing, checks)):
+        return None
+    reads = [list(check.actual.chain()) if check.actual else [] for check in checks]
+    record = next(filter(_creates, reads[0]), None)
+    if not isinstance(record, Call) or not all(record in links for links in reads):
+        return None
+    parts = {part for links in reads for part in links[0].parts()}
+    actions = [call for call in test.calls if call.in_body and call not in parts and is_action(call)]
+    if not actions or actions[-1].order > record.order or actions[-1].callee != "production":
+        return None
+    # A reload shows that the test expects the action to have reached the stored record.
+    return actions[-1] if any(has_role(part, "reload") for part in parts) else None
+
+
+def _creates(value: Value) -> bool:
+    return value.origin == "record" and has_role(value, "factory") and has_role(value, "saver")

@@ -1,0 +1,36 @@
+"""Tests whose body runs no code."""
+
+from speclint import Binding, Fail, Test, Unsure, Verdict
+
+
+def is_empty(test: Test) -> bool:
+    """Returns whether the body does no more than name its parameters and some literals."""
+    return test.empty or all(
+        isinstance(step, Binding) and step.scope == "local" and step.value.origin == "literal"
+        for step in test.steps
+        if step.in_body
+    )
+
+
+def empty_test(test: Test) -> Verdict:
+    """Returns a finding, or a question if the code shows what an empty test may be for."""
+    message = "This test is empty" if test.empty else "This test asserts nothing and runs no code"
+    fault = Fail(test.header, message, "Write it, or mark it as pending", kind="empty-test")
+    if purpose := _possible_purpose(test):
+        return Unsure(f"Is this test empty on purpose, {purpose}?", fault)
+    return fault
+
+
+def _possible_purpose(test: Test) -> str:
+    bases = (base for group in test.groups for base in group.bases)
+    if test.is_method and not all(base.from_framework for base in bases):
+        return "to switch off an inherited test"
+    if test.decorators or any(binding.in_body for binding in test.bindings if test.empty):
+        return "to try its decorators or its fixtures"
+    if test.assertions or any(call.callee == "unresolved" for call in test.calls):
+        return "to run the checks of its hooks"
+    if test.comments or test.docstring:
+        return "so that no behaviour goes untested"
+    if all(other.empty for other in test.file.tests):
+        return "as a sample or a placeholder for the runner"
+    return ""

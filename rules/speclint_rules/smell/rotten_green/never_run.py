@@ -1,0 +1,28 @@
+"""Tests and hooks that the runner passes over."""
+
+from speclint import Fail, Omission, Related, Test
+
+_KINDS = {"shadowed": "shadowed-test", "copied": "copied-test"}
+_MAKE_IT_RUN = "Make it run, or delete it"
+
+
+def never_run(test: Test, why: Omission) -> Fail:
+    """Returns the finding for a test that never runs."""
+    kind = _KINDS.get(why.kind, "uncollected-test")
+    if why.kind == "unstarted":  # one finding, at the cause, for all the tests that it stops
+        message = f"The test passes without running: {why.message}"
+        return Fail(why.span, message, _MAKE_IT_RUN, kind=kind)
+    message = f"This test never runs: {why.message}"
+    related = [Related(why.span, why.message)]
+    return Fail(test.header, message, _MAKE_IT_RUN, related=related, kind=kind)
+
+
+def omitted(omission: Omission) -> Fail:
+    """Returns the finding for a file, a hook or a function that never runs."""
+    kind, span, why = omission
+    if kind == "unloaded":
+        help = "Give the file a name that the runner loads"
+        return Fail(span, f"These examples never run: {why}", help, kind="uncollected-test")
+    message = f"The checks in this {'hook' if kind == 'hook' else 'function'} never run: {why}"
+    name = "uncalled-hook" if kind == "hook" else "uncollected-test"
+    return Fail(span, message, _MAKE_IT_RUN, kind=name)
