@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from speclint.languages.ruby.libraries.actions import run_action
+from speclint.languages.ruby.libraries.conditions import lower_condition
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.arguments import arguments
 from speclint.languages.ruby.tracer import Closure, Keywords, Tracer
@@ -47,6 +48,7 @@ _SHAPES = {
     "nothing_raised": _Shape("raises", -1, 0, negated=True),
     "difference": _Shape("change", 0, 2),
     "changes": _Shape("change", 0, 1),
+    "redirected_to": _Shape("other", -1, 1),
     "requested": _Shape("interaction", 0, 2),
     "mock": _Shape("interaction", 0, 1),
 }
@@ -61,6 +63,8 @@ def assertion(t: Tracer, node: Node, name: str, given: Sequence[Node], block: No
     shape = _SHAPES.get(parts[3], _OTHER) if parts else _OTHER
     negated = bool(parts and (parts[1] or parts[2])) != shape.negated
     index = shape.actual
+    if shape.kind == "change" and (negated or (args and args[0].form == "mapping")):
+        shape = shape._replace(size=1)  # no amount comes before the message
     if len(args) < shape.size and keywords and shape.kind in ("equality", "change"):
         args = (*args, t.mapping(node, keywords)) if shape.kind == "equality" or not args else args
     actual = args[index] if 0 <= index < len(args) else None
@@ -68,8 +72,8 @@ def assertion(t: Tracer, node: Node, name: str, given: Sequence[Node], block: No
     actual_at = places[index] if actual is not None and index < len(places) else None
     expected = tuple(arg for i, arg in enumerate(args[: shape.size]) if i != index)
     message = args[shape.size] if len(args) > shape.size else None
-    if shape.kind == "raises":  # a string is the failure's message, and is not matched
-        expected = tuple(arg for arg in expected if arg.name != "string")
+    if shape.kind == "raises":
+        expected, message = _errors_and_message(expected)
         expected += (keywords["match"],) if "match" in keywords else ()
     check = _Check(t, node, name, shape, negated, actual, actual_at, expected)
     return _record(check, args, keywords, closure, message)
@@ -89,8 +93,20 @@ def must(
     negated = name.startswith("wont_") != shape.negated
     if isinstance(actual, Closure):
         actual, block = None, actual
-    check = _Check(t, at, name, shape, negated, actual, actual_at, args)
-    return _record(check, args, NO_KEYWORDS, block, None)
+    size = shape.size - (shape.actual >= 0)
+    expected, message = args[:size], args[size] if len(args) > size else None
+    if shape.kind == "raises":
+        expected, message = _errors_and_message(args)
+    check = _Check(t, at, name, shape, negated, actual, actual_at, expected)
+    return _record(check, args, NO_KEYWORDS, block, message)
+
+
+def _errors_and_message(args: tuple[Value, ...]) -> tuple[tuple[Value, ...], Value | None]:
+    """Returns the classes that `assert_raises` is given, and any text, which it does not match."""
+    last = args[-1] if args else None
+    if last and (last.name == "string" or last.form in ("template", "pattern")):
+        return args[:-1], last
+    return args, None
 
 
 def check_on(
@@ -156,11 +172,10 @@ def _record(
             return t.nothing
         if actual.form == "literal" and actual.name == "boolean" and actual.literal == negated:
             kind = "failure"
-        elif actual.form == "operator" and actual.name in ("==", "!=") and len(actual.args) == 2:
-            kind, negated = "equality", negated != (actual.name == "!=")
-            actual, expected = actual.args[0], actual.args[1:]
     step = t.assertion(at, kind, name, actual, expected, negated, actual_at)
     step.message, step.chain = message, (t.matcher(at, name, None, args, keywords),)
+    if kind == "truthiness":
+        lower_condition(step)
     if kind == "raises":
         return Value("unknown", "production", at, t.context, "exception")
     return t.nothing if kind != "other" else Value("unknown", "response", at, t.context, name)
