@@ -22,7 +22,9 @@ PYTEST = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 )
 def test_the_runner_passes_every_dead_check(tmp_path, monkeypatch, needs, command, summary):
     probe = ["ruby", "-r", str(needs), "-e", ""]
-    if needs and (not shutil.which("ruby") or subprocess.run(probe, capture_output=True).returncode):
+    if needs and (
+        not shutil.which("ruby") or subprocess.run(probe, capture_output=True).returncode
+    ):
         pytest.skip(f"needs Ruby with {needs}")
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     shutil.copytree(FIXTURE, tmp_path, dirs_exist_ok=True)

@@ -23,16 +23,24 @@ Failure = Literal[
 ]
 DeadReason = Literal[
     "no-matcher",  # expect(x)
+    "no-block",  # raises(Error), and nothing inside it
+    "unapplied-matcher",  # expect(x).to a && b
+    "called-early",  # assertRaises(TypeError, f(x))
     "matcher-in-block",  # expect { x.to raise_error }
     "plain-method",  # expect(x).equal?(y)
     "discarded",  # a comparison or predicate thrown away or returned
     "after-return",
     "after-raise",  # after the raising call, inside `raises`
+    "interrupted",  # it looks after its block, which raises
+    "ignored-block",  # in a block that its receiver does not call
+    "never-iterated",  # in a lazy iterator that is thrown away
     "never-called",  # in a function that nothing calls
     "never-awaited",  # in an async function whose result nothing awaits
     "swallowed",  # a handler catches the failure
     "unraised",  # an exception built and not raised
     "uncalled-mock",  # m.assert_called
+    "assigned-mock",  # m.assert_called_with = 1
+    "misspelt-mock",  # m.called_once_with(1)
 ]
 
 # Teardown that is written inside a setup hook is traced with the hook, before the body's steps are

@@ -29,6 +29,9 @@ Role = Literal[
     "saver",  # validates or stores a record
     "validation-errors",  # what validating a record has found
     "file-test",  # whether a file exists
+    "block-check",  # a check that is made after its block, and so not if that raises
+    "lazy",  # runs its function only when the result is iterated
+    "quiet-lookup",  # a lookup that gives nothing, and does not raise, when the key is absent
     "reflection",  # reaches a member by its name, whether or not it is private
 ]
 

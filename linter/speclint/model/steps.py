@@ -31,9 +31,11 @@ BindingScope = Literal["local", "instance", "let", "fixture", "parameter", "shar
 # Why a check that looks dead may be meant as it is.
 Doubt = Literal[
     "may-raise",  # its own expression may be there to raise or to warn
+    "may-act",  # a member or a predicate, which may be read for its effect
+    "may-be-callable",  # a call's result, in the place of a function
     "may-wait",  # a browser's predicate, which also waits for the page
     "may-be-reported",  # the handler passes the failure on, or notes it for a later check
-    "may-be-setup",  # it is inside a helper that acts, and that is allowed to fail
+    "may-be-setup",  # it is allowed to fail, on the way to checks that are not
 ]
 
 
@@ -95,7 +97,7 @@ class DeadCheck(Step):
     value: Value | None = None
     fix: Fix | None = None
     doubt: Doubt | None = None  # only in `Test.suspect_checks`
-    statement: Statement | None = None  # for a discarded value, or a check after the raising call
+    statement: Statement | None = None  # for a discarded value, or a check that can leave its block
 
 
 @dataclass(slots=True, eq=False)

@@ -2,6 +2,7 @@
 
 from speclint.interpret.dead_checks.after_raise import after_raise
 from speclint.interpret.dead_checks.discarded import discarded
+from speclint.interpret.dead_checks.enclosed import interrupted, never_iterated, ruled_out_error
 from speclint.interpret.dead_checks.marking import Pass, mark
 from speclint.interpret.dead_checks.never_awaited import never_awaited
 from speclint.interpret.dead_checks.swallowed import swallowed
@@ -10,9 +11,18 @@ from speclint.model.steps import DeadCheck
 from speclint.model.tests import Trace
 
 # Each sees only the assertions that the earlier ones have left alive.
-PASSES: tuple[Pass, ...] = (never_awaited, after_raise, swallowed, unreached, discarded)
+PASSES: tuple[Pass, ...] = (
+    never_awaited,
+    never_iterated,
+    interrupted,
+    after_raise,
+    ruled_out_error,
+    swallowed,
+    unreached,
+    discarded,
+)
 
 
-def mark_dead_checks(trace: Trace) -> list[DeadCheck]:
-    """Runs every pass, and returns the dead and suspect checks that they add to the trace."""
-    return [mark(trace, found) for find in PASSES for found in list(find(trace))]
+def mark_dead_checks(trace: Trace, *own: Pass) -> list[DeadCheck]:
+    """Runs a language's own passes and then the rest. Returns the dead and suspect checks added."""
+    return [mark(trace, found) for find in (*own, *PASSES) for found in list(find(trace))]

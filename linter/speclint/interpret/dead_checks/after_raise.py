@@ -4,6 +4,7 @@ Whatever raises, the checks that end such a block never finish in a test that pa
 reported when an earlier statement is the one that raises, and not the check's own expression.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -67,9 +68,23 @@ def _trailing_checks(
             dead = dead_assertion(
                 check, "after-raise", cause, statement.frame, None if is_sure else "may-raise"
             )
-            dead.check.statement = statement
+            if is_sure and _can_leave(statement, statements[-1], inside):
+                dead.check.statement = statement
             found.append(dead)
     return found
+
+
+def _can_leave(first: Statement, last: Statement, inside: Sequence[AnyStep]) -> bool:
+    """Returns whether the statements that end a block use no variable that the block sets."""
+    code = first.span._replace(end_byte=last.span.end_byte).text
+    bindings = (step for step in inside if isinstance(step, Binding) and step.order < first.start)
+    names = {
+        binding.name.lstrip("@$")
+        for binding in bindings
+        if binding.manager is None and binding.scope != "let"
+        if binding.frame is first.frame or binding.scope not in ("local", "parameter")
+    }
+    return names.isdisjoint(re.findall(r"\w+", code))
 
 
 def _is_direct(check: Assertion, block: Catch) -> bool:

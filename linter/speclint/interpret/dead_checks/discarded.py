@@ -33,6 +33,9 @@ def discarded(trace: Trace) -> Iterator[Dead]:
                 is_dead, doubt = _browser_predicate(trace, statement)
             elif is_dead:
                 is_dead = _is_last_step(trace, statement, value)
+        elif statement.frame.kind == "body" and _is_idle_read(value):
+            is_dead = not _is_run_for_effect(trace, statement, value)
+            doubt = "may-act" if value.form == "attribute" else None
         else:
             reason, is_dead = "unraised", _is_unraised(statement, value)
         if is_dead:
@@ -60,6 +63,16 @@ def _is_predicate(value: Value) -> bool:
     if not isinstance(value, Call) or (value.callee == "builtin" and value.receiver is None):
         return False
     return has_role(value, "predicate")
+
+
+def _is_idle_read(value: Value) -> bool:
+    """Returns whether it reads a key of parsed data, or a member of a result that is not kept."""
+    owner = value.receiver
+    if has_role(value, "quiet-lookup"):
+        return has_role(owner, "parser") and all(key.form == "literal" for key in value.args)
+    if value.form != "attribute" or not isinstance(owner, Call) or has_role(owner, "constructor"):
+        return False
+    return owner.callee == "production" and value.span.contains(owner.span)
 
 
 def _only_asks(value: Value) -> bool:

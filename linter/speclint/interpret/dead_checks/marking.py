@@ -52,8 +52,9 @@ def mark(trace: Trace, dead: Dead) -> DeadCheck:
     if assertion is not None and assertion in trace.assertions:
         trace.assertions.remove(assertion)
         trace.steps.remove(assertion)
-    insort(trace.steps, check, key=_ORDER)
-    insort(trace.dead_checks, check, key=_ORDER)
+    if check not in trace.dead_checks:
+        insort(trace.steps, check, key=_ORDER)
+        insort(trace.dead_checks, check, key=_ORDER)
     return check
 
 

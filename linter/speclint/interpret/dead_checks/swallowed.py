@@ -72,7 +72,7 @@ def _can_fail(step: AnyStep) -> bool:
     if isinstance(step, Call):
         is_unknown = step.callee == "unresolved" and not has_role(step, "output")
         return is_unknown or has_role(step, "exit")
-    return isinstance(step, Assertion | Exit)
+    return isinstance(step, Assertion) or (isinstance(step, Exit) and step.kind == "raise")
 
 
 def _keeps_the_outcome(
@@ -94,12 +94,13 @@ def _doubt(
 ) -> Doubt | None:
     if any(isinstance(step, Call) and _is_given_the_error(step) for step in reaction):
         return "may-be-reported"
+    names_failures = not _ANY_ERROR.issuperset(handler.caught)
     helpers = set(check.frame.chain()) - set(handler.frame.chain())
     acts = any(
         call.frame in helpers and call.callee == "production" and call.args for call in trace.calls
     )
-    names_failures = not _ANY_ERROR.issuperset(handler.caught)
-    return "may-be-setup" if has_others and acts and not names_failures else None
+    is_let_go = has_others and (acts or names_failures or check.phase == "setup")
+    return "may-be-setup" if is_let_go else None
 
 
 def _is_given_the_error(call: Call) -> bool:

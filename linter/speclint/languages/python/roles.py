@@ -29,6 +29,7 @@ ROLES = RoleTable(
         "reload": "refresh_from_db",
         "factory": "create build",
         "saver": "create save full_clean commit flush refresh",
+        "block-check": "assertLogs assertNoLogs assertWarns assertWarnsRegex assertNumQueries",
         "file-test": "exists is_file isfile",
     },
     functions={
@@ -39,6 +40,7 @@ ROLES = RoleTable(
         "iterator": "map filter zip enumerate reversed iter finditer iglob",
         "import": "import __import__ import_module",
         "lookup": "next",
+        "lazy": "map filter",
         "predicate": "isinstance issubclass hasattr callable bool all any is_* has_* can_*",
         "comparison": "isinstance issubclass callable",
         "output": "print pprint",

@@ -59,9 +59,9 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
     Collector(document, suite, framework, _TYPES_BY_FOLDER.get(below, "")).collect()
     if folder and not minitest and not named_as_test:
         runs = any(test.state == "runs" for test in document.tests)
-        if runs and document.groups and path not in library.paths:
-            if why := why_never_loaded(workspace.view, path, folder):
-                document.omissions.append(Omission("unloaded", document.groups[0].header, why))
+        is_stray = runs and document.groups and path not in library.paths
+        if is_stray and (why := why_never_loaded(workspace.view, path, folder)):
+            document.omissions.append(Omission("unloaded", document.groups[0].header, why))
     elif folder:
         document.omissions += omissions_in(file.outline, workspace.view, folder, minitest)
     return document

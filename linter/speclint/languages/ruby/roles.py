@@ -32,6 +32,7 @@ ROLES = RoleTable(
         "factory": f"{_FACTORIES} create!",
         "saver": "create create! save save! validate validate! valid? invalid?",
         "validation-errors": "errors",
+        "quiet-lookup": "[] dig",
         "file-test": "exist? file?",
         "reflection": """send __send__ instance_variable_get instance_variable_set
             class_variable_get class_variable_set""",
@@ -46,5 +47,9 @@ ROLES = RoleTable(
         "exit": "exit exit!",
         "factory": _FACTORIES,
         "saver": "create",
+        "block-check": """change output yield_control have_enqueued_job have_enqueued_mail
+            assert_output assert_silent assert_difference assert_no_difference assert_changes
+            assert_no_changes assert_emails assert_no_emails assert_enqueued_jobs
+            assert_no_enqueued_jobs assert_enqueued_with must_output""",
     },
 )

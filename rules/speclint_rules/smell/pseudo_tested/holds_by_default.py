@@ -17,7 +17,7 @@ def holds_by_default(test: Test, checks: list[Assertion]) -> Unsure | None:
 def _doubt(test: Test, checks: list[Assertion]) -> str:
     if all(map(_expects_its_input, checks)):
         return "the result is compared with its own input"
-    if all(map(finds_nothing, checks)):
+    if all(map(finds_nothing, checks)) and states_intent(test, "outcome"):
         return "it checks only for default values"
     actuals = [plain(check.actual) for check in checks if check.actual and not check.negated]
     if len(actuals) == len(checks) and all(has_role(value, "file-test") for value in actuals):

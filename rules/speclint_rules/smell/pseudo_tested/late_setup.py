@@ -58,7 +58,9 @@ def _action_before_the_record(test: Test, checks: list[Assertion]) -> Call | Non
     if not isinstance(record, Call) or not all(record in links for links in reads):
         return None
     parts = {part for links in reads for part in links[0].parts()}
-    actions = [call for call in test.calls if call.in_body and call not in parts and is_action(call)]
+    actions = [
+        call for call in test.calls if call.in_body and call not in parts and is_action(call)
+    ]
     if not actions or actions[-1].order > record.order or actions[-1].callee != "production":
         return None
     # A reload shows that the test expects the action to have reached the stored record.

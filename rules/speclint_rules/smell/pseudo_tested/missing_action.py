@@ -1,5 +1,7 @@
 """Tests that find nothing, and never run the code that could have put something there."""
 
+from collections.abc import Iterator
+
 from speclint import Assertion, Call, Fail, Group, Span, Test, Unsure, Value, has_role
 from speclint_rules.smell._shared.steps import inputs_of, plain, values_in
 from speclint_rules.smell.pseudo_tested.effects import (
@@ -9,6 +11,9 @@ from speclint_rules.smell.pseudo_tested.effects import (
     is_action,
     object_behind,
 )
+
+_State = tuple[Span, tuple[str, ...]]
+_ANY_STATE = ("*",)
 
 
 def never_validated(test: Test, checks: list[Assertion]) -> Fail | None:
@@ -22,47 +27,56 @@ def never_validated(test: Test, checks: list[Assertion]) -> Fail | None:
 
 def missing_action(test: Test, checks: list[Assertion]) -> Unsure | None:
     """Returns a question if the test is set up for an action that only its neighbours run."""
-    first = checks[0].actual
-    if first is None or test.group is None or not all(map(finds_nothing, checks)):
+    state = _state_read(checks[0]) if all(map(finds_nothing, checks)) else None
+    if state is None or test.group is None:
         return None
-    read = set(values_in(checks))
     own = [call for call in test.calls if call.in_body]
-    if any(call.args and is_action(call) for call in first.chain() if isinstance(call, Call)):
-        return None  # the check itself asks the code under test
-    arranging = {part for call in own if has_role(call, "setter") for part in call.parts()}
-    arranging.update(values_in(test.doubles))
+    arranging = set(values_in([*test.doubles, *(c for c in own if has_role(c, "setter"))]))
+    read = set(values_in(checks))
     if any(is_action(call) and call not in read and call not in arranging for call in own):
         return None
-    made = next((link for link in plain(first).chain() if link.frame.kind != "body"), None)
-    action = _actions_in(test, test.group).get(made.span) if made else None
+    actions = _actions_in(test, test.group.parent or test.group)
+    # With no setup of its own, a test may be about the state before any action.
+    action = actions.get(state) if any(value.in_body for value in arranging) else None
+    action = action or actions.get((state[0], _ANY_STATE))
     if action is None or any(call.span == action.span for call in test.calls):
         return None
-    is_arranged = any(value.in_body for value in arranging)
-    if action.frame.kind != "let" and not is_arranged:
-        return None  # it is about the state before any action
     doubt = f"it never runs `{action.span.brief(40)}`, as its neighbours do"
     return ask(checks[0], doubt, "missing-action")
 
 
-def _actions_in(test: Test, group: Group) -> dict[Span, Call]:
-    """Returns the last action of the group's tests on each shared object, by where that is made."""
-    key = (_actions_in, group.parent or group)
-    if key not in test.file.memo:
-        actions = test.file.memo[key] = {}
-        for other in test.file.tests:
-            if other.state == "runs" and key[1] in other.groups:
-                used = {call.receiver for call in other.calls}
-                for call in filter(is_action, other.calls):
-                    if call.in_body and call not in used and _is_statement_or_subject(other, call):
-                        given = (call.receiver, *inputs_of(call))
-                        actions |= {plain(value).span: call for value in given if value}
-    found: dict[Span, Call] = test.file.memo[key]
-    return found
+def _state_read(check: Assertion) -> _State | None:
+    """Returns where the shared object that a check reads is made, and the members read on it."""
+    members = []
+    for link in plain(check.actual).chain() if check.actual else ():
+        if link.frame.kind != "body":
+            return link.span, tuple(members)
+        if inputs_of(link) and not has_role(link, "lookup"):
+            break  # the check itself gives the code under test something to do
+        members.append(link.name)
+    return None
 
 
-def _is_statement_or_subject(test: Test, call: Call) -> bool:
-    is_checked = any(check.actual is call for check in test.assertions)
-    return call.callee == "production" and (call.frame.kind == "let" or not is_checked)
+def _actions_in(test: Test, group: Group) -> dict[_State, Call]:
+    """Returns the action that the group's tests run before they check each state."""
+    memo, key = test.file.memo, (_actions_in, group)
+    if key not in memo:
+        tests = (other for other in test.file.tests if group in other.groups)
+        memo[key] = dict(pair for other in tests if other.state == "runs" for pair in _acts(other))
+    actions: dict[_State, Call] = memo[key]
+    return actions
+
+
+def _acts(test: Test) -> Iterator[tuple[_State, Call]]:
+    """Yields a `let`'s call with each object it is given, and a statement with each state read."""
+    for call in test.calls:
+        if not (call.in_body and call.callee == "production" and is_action(call)):
+            continue
+        if call.frame.kind == "let":
+            yield from (((plain(given).span, _ANY_STATE), call) for given in inputs_of(call))
+        elif call.use == "discarded":
+            states = (_state_read(check) for check in test.assertions if check.order > call.order)
+            yield from ((state, call) for state in states if state)
 
 
 def _reads_untouched_errors(test: Test, check: Assertion) -> bool:

@@ -64,7 +64,7 @@ class RottenGreen(Rule):
 
     slug = "rotten-green"
     default = True
-    priority = "low"
+    priority = "critical"
     sees_unincluded = True
     kinds = (
         Kind("no-matcher", "An expectation and its matcher, or its block, are never joined."),

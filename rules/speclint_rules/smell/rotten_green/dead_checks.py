@@ -1,11 +1,24 @@
-"""How each kind of dead check is explained."""
+"""Checks that cannot fail the test. The interpreter finds them, and this words them."""
 
 from typing import NamedTuple
 
-from speclint import DeadCheck, DeadReason, Fail, Related
+from speclint import (
+    DeadCheck,
+    DeadReason,
+    Fail,
+    Matcher,
+    Related,
+    Test,
+    Unsure,
+    Verdict,
+    has_role,
+)
+from speclint_rules.smell._shared.intent import states_intent
+from speclint_rules.smell._shared.steps import own_checks
 
 
 class _Wording(NamedTuple):
+    kind: str
     message: str
     help: str
     cause: str = ""
@@ -13,76 +26,146 @@ class _Wording(NamedTuple):
 
 _WORDINGS: dict[DeadReason, _Wording] = {
     "no-matcher": _Wording(
+        "no-matcher",
         "This expectation has no matcher, so it checks nothing",
-        "Finish it with `.to` or `.not_to` and a matcher",
+        "Finish it with a matcher",
+    ),
+    "no-block": _Wording(
+        "no-matcher",
+        "`{code}` guards no code, so it checks nothing",
+        "Put the code that it should watch inside it",
     ),
     "matcher-in-block": _Wording(
+        "no-matcher",
         "The matcher is inside `expect`, so the expectation is never applied",
-        "Close `expect` first, then call `.to` on it",
+        "Close `expect` first, then apply the matcher to it",
     ),
     "plain-method": _Wording(
+        "no-matcher",
         "An ordinary method is called on the expectation, so no matcher runs",
-        "Use `.to` with a matcher, such as `eq`",
+        "Apply a matcher instead",
+    ),
+    "unapplied-matcher": _Wording(
+        "no-matcher",
+        "The matcher `{code}` is never applied",
+        "Give it its own expectation, or join the two with `.and`",
+    ),
+    "called-early": _Wording(
+        "no-matcher",
+        "`{code}` is given a call's result, and passes because that cannot be called",
+        "Make the call inside a block that expects the error",
     ),
     "discarded": _Wording(
+        "discarded-check",
         "The result of `{code}` is thrown away, so it cannot fail the test",
         "Assert the result",
     ),
+    "unraised": _Wording("discarded-check", "This exception is built but never raised", "Raise it"),
+    "uncalled-mock": _Wording(
+        "misspelt-assertion", "This assertion is named but never called", "Add the parentheses"
+    ),
+    "assigned-mock": _Wording(
+        "misspelt-assertion", "This assertion is assigned to, and never called", "Call it"
+    ),
+    "misspelt-mock": _Wording(
+        "misspelt-assertion",
+        "A mock has no assertion `{name}`, so this checks nothing",
+        "Call one of the mock's own assertions",
+    ),
     "after-return": _Wording(
+        "unreachable-check",
         "This check is never reached",
         "Remove the early exit, or the check",
         "the code always leaves here",
     ),
     "after-raise": _Wording(
+        "unreachable-check",
         "This check comes after the call that raises, so it never runs",
         "Move it out of the block that expects the error",
         "the block ends here",
     ),
+    "interrupted": _Wording(
+        "unreachable-check",
+        "This check is skipped when its block raises, and the test expects it to",
+        "Put the check for the error inside this one",
+        "the error is expected here",
+    ),
     "never-called": _Wording(
-        "This check is in a function that is never called",
-        "Make the test reach the function, or move the check into the test",
+        "uncalled-check",
+        "This code is in a function that is never called",
+        "Make the test reach the function, or move the code into the test",
         "defined here",
     ),
+    "ignored-block": _Wording(
+        "uncalled-check",
+        "This check is in a block that its receiver never calls",
+        "Move the check out of the block",
+        "this ignores the block",
+    ),
+    "never-iterated": _Wording(
+        "uncalled-check",
+        "This check is in a lazy iterator that nothing reads, so it never runs",
+        "Use a loop",
+    ),
     "never-awaited": _Wording(
-        "Nothing awaits this call, so the checks in it cannot fail the test",
+        "not-awaited",
+        "Nothing awaits this call, so the test goes on without it",
         "Await it",
     ),
     "swallowed": _Wording(
+        "swallowed-check",
         "If this check fails, the failure is caught and dropped",
         "Catch only the error that you expect, or move the check out of the protected code",
         "caught here",
     ),
-    "unraised": _Wording(
-        "This exception is built but never raised",
-        "Raise it",
-    ),
-    "uncalled-mock": _Wording(
-        "This assertion is named but never called",
-        "Add the parentheses",
-    ),
 }
-_UNUSED_MANAGER = _Wording(
-    "`{code}` guards no code, so it checks nothing",
-    "Put the call that should raise inside it",
-)
 
 
-def explain(check: DeadCheck) -> Fail:
-    wording = _WORDINGS[check.reason]
-    value = check.value
-    if check.reason == "no-matcher" and value and "raises" in value.name.lower():
-        wording = _UNUSED_MANAGER if value.at == check.at else wording
-    elif check.reason == "never-called" and value and value.form == "function":
-        wording = wording._replace(
-            message="What this test runs is in a function that is never called"
-        )
-    span = check.span
-    if check.reason == "discarded" and value and getattr(value,"order",0)<0:
-        span = span if value.frame is check.frame else value.span  # a helper ends on it
-    related = [Related(check.cause, wording.cause)] if check.cause and wording.cause else []
-    message = wording.message.format(code=span.brief().replace("`", "'"))
-    return Fail(span.first_line(), message, wording.help, related=related, fix=check.fix, kind="no-matcher")
+def dead_checks(test: Test) -> list[Verdict]:
+    """Returns a verdict on each dead check, or else a question about the first suspect one."""
+    is_alone = test.state == "unincluded"  # then only its own text is certain
+    dead = {
+        check.span: check
+        for check in test.dead_checks
+        if test.span.contains(check.span) or not is_alone
+        if test.purpose == "test" or check.reason != "discarded"
+    }
+    proved = [check for check in dead.values() if not _may_be_meant(test, check)]
+    if proved:
+        return [_explain(check) for check in proved]
+    suspects = [*dead.values(), *(check for check in test.suspect_checks if check.in_body)]
+    if not suspects or is_alone:
+        return []
+    fault = _explain(suspects[0])
+    question = f"{fault.message}. Which bug gets through, or is it written so on purpose?"
+    return [Unsure(question, fault, subject="dead-check")]
 
 
-def dead_checks(test):
-    return [explain(c) for c in test.dead_checks]
+def _may_be_meant(test: Test, check: DeadCheck) -> bool:
+    """Returns whether the code shows that a value may be computed only to see that it can be."""
+    if check.reason != "discarded" or check.value is None or isinstance(check.value, Matcher):
+        return False
+    if any(comment.is_suppression for comment in check.span.comments):
+        return True
+    if own_checks(test):
+        return False
+    # With no expected value written, the claim is no more than that the test asserts nothing.
+    operands = check.value.args
+    if check.value.form == "operator" and all(has_role(side, "constructor") for side in operands):
+        return True
+    has_expected_value = any(side.origin == "literal" for side in operands)
+    return not has_expected_value and states_intent(test, "no-error")
+
+
+def _explain(check: DeadCheck) -> Fail:
+    kind, message, help, cause = _WORDINGS[check.reason]
+    value, span = check.value, check.span
+    if (
+        check.reason == "discarded"
+        and isinstance(value, Matcher)
+        and value.frame is not check.frame
+    ):
+        span = value.span  # a helper ends on it, so the fault is the helper's
+    message = message.format(code=span.brief().replace("`", "'"), name=value and value.name)
+    related = [Related(check.cause, cause)] if check.cause and cause else []
+    return Fail(span.first_line(), message, help, related=related, fix=check.fix, kind=kind)

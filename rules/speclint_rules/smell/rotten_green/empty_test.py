@@ -4,11 +4,11 @@ from speclint import Binding, Fail, Test, Unsure, Verdict
 
 
 def is_empty(test: Test) -> bool:
-    """Returns whether the body does no more than name its parameters and some literals."""
+    """Returns whether the body does no more than name some literals."""
+    steps = (step for step in test.steps if step.in_body)
     return test.empty or all(
         isinstance(step, Binding) and step.scope == "local" and step.value.origin == "literal"
-        for step in test.steps
-        if step.in_body
+        for step in steps
     )
 
 
@@ -25,12 +25,14 @@ def _possible_purpose(test: Test) -> str:
     bases = (base for group in test.groups for base in group.bases)
     if test.is_method and not all(base.from_framework for base in bases):
         return "to switch off an inherited test"
-    if test.decorators or any(binding.in_body for binding in test.bindings if test.empty):
+    if test.comments or test.docstring:
+        return "with no behaviour left untested"
+    if test.decorators or any(name.scope != "local" and name.in_body for name in test.bindings):
         return "to try its decorators or its fixtures"
     if test.assertions or any(call.callee == "unresolved" for call in test.calls):
         return "to run the checks of its hooks"
-    if test.comments or test.docstring:
-        return "so that no behaviour goes untested"
-    if all(other.empty for other in test.file.tests):
+    if test.is_method and any(call.callee == "production" for call in test.calls):
+        return "to run its class's setup"
+    if all(other.empty for other in test.file.tests if other.groups[:1] == test.groups[:1]):
         return "as a sample or a placeholder for the runner"
     return ""

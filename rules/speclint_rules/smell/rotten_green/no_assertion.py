@@ -1,7 +1,8 @@
 """Tests that run code and check nothing."""
 
-from speclint import Assertion, Call, Fail, Pass, Related, Test, Unsure, Verdict
+from speclint import Assertion, Fail, Pass, Related, Test, Unsure, Verdict
 from speclint_rules.smell._shared.intent import states_intent
+from speclint_rules.smell.rotten_green.swallowed_action import swallowed_action
 from speclint_rules.smell.rotten_green.unread_result import (
     is_result,
     uncompared_pair,
@@ -31,6 +32,9 @@ def no_assertion(test: Test, is_required: bool) -> Verdict:
         message = f"{fault.message}, and never compares `{pair[0].name}` with `{pair[1].name}`"
         related = [Related(binding.span.first_line(), "never read") for binding in pair]
         return fault._replace(message=message, related=related, kind="unread-result")
+    if swallowed := swallowed_action(test):
+        question = f"{swallowed.message}. Which bug gets through?"
+        return Unsure(question, swallowed) if promises_little and not is_required else swallowed
     if promises_little and not is_required:
         return Pass("it says that not raising is the point", near_miss=True)
     if unknown := next((call for call in calls if call.callee == "unresolved"), None):
@@ -52,8 +56,5 @@ def _guards_the_input(test: Test, failure: Assertion) -> bool:
     """Returns whether a helper fails on some condition, and only then runs its action."""
     if not failure.guards or any(guard.kind != "branch" for guard in failure.guards):
         return False
-    later = test.steps[failure.order :] if failure.in_body else ()
-    return any(
-        isinstance(step, Call) and step.callee == "production" and step.frame is failure.frame
-        for step in later
-    )
+    later = (call for call in test.calls if call.order > failure.order)
+    return any(call.callee == "production" and call.frame is failure.frame for call in later)

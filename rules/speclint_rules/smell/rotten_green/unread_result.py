@@ -56,6 +56,8 @@ def uncompared_pair(test: Test, unread: list[Binding]) -> tuple[Binding, Binding
         if not is_result(result) or any(first < check.order < last for check in test.assertions):
             continue
         value = expected.value
+        if not set(value.chain()).isdisjoint(list(result.value.chain())[:2]):
+            continue  # they are two parts of one result
         is_written_out = value.form in ("list", "mapping") and value.origin == "literal"
         stands_alone = is_written_out and value.args and len(unread) == 2 and not test.assertions
         if stands_alone or frozenset((result.name, expected.name)) in _compared_names(test.file):
@@ -83,7 +85,9 @@ def _compared_in(test: Test) -> Iterator[frozenset[str]]:
 def _repeats_a_checked_call(test: Test, last: Binding) -> bool:
     """Returns whether the test ends by making again a call whose earlier result it checked."""
     call = last.value
-    if not isinstance(call, Call) or any(c.in_body and c.order > last.order for c in test.assertions):
+    if not isinstance(call, Call) or any(
+        c.in_body and c.order > last.order for c in test.assertions
+    ):
         return False
     checked = set(values_in(test.assertions))
     return any(

@@ -4,21 +4,27 @@ import re
 
 from tree_sitter import Node
 
+from speclint.interpret.dead_checks import mark_dead_checks
 from speclint.interpret.dead_checks.discarded import COMPARISONS
-from speclint.languages.python.libraries.doubles import INVENTED, is_mock, is_recorded
+from speclint.languages.python.libraries.doubles import is_recorded
 from speclint.languages.python.libraries.expectations import Expectation
+from speclint.languages.python.libraries.slips import (
+    MOCK_ASSERTIONS,
+    called_too_early,
+    dropped_coroutines,
+    misspelt_assertions,
+)
+from speclint.languages.python.libraries.webtest import add_status_checks
 from speclint.languages.python.scopes import Instance, Reference, TestSelf, dotted, last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.tracer import Tracer
 from speclint.model.steps import DeadCheck, Statement
+from speclint.model.tests import Trace
 from speclint.model.values import NO_KEYWORDS, Call, Matcher, Value
-from speclint.model.verdicts import Edit, Fix, Rewrite
+from speclint.model.verdicts import Fix, Rewrite
 
-MOCK_ASSERTION = re.compile(
-    r"assert_(?:not_(?:called|awaited)|(?:called|awaited)(?:_once)?(?:_with)?"
-    r"|any_(?:call|await)|has_(?:calls|awaits))"
-)
 _OPERATOR_METHODS = "__eq__ __ne__ __lt__ __le__ __gt__ __ge__ __contains__ __bool__".split()
+_NOT_BOOLEAN = ("approx", "isclose")  # the second gives an array for arrays
 _AWAIT = g.kind("await")
 
 
@@ -54,11 +60,7 @@ def _check_call(t: Tracer, node: Node, call: Call) -> None:
     name = call.name
     if isinstance(call, Expectation):  # `pytest.raises(Error)`, without its `with`
         if not t.is_behind("raises", "action"):
-            t.dead(node, "no-matcher", call)
-    elif name in INVENTED and call.at == node and call.receiver and is_mock(call.receiver):
-        member = t.span(g.part(g.part(node, g.CALLEE), g.MEMBER))
-        fix = Fix(f"Call `assert_{name}`", (Edit(member, f"assert_{name}"),))
-        t.dead(node, "discarded", call, fix)
+            t.dead(node, "no-block", call)
     elif name in ("expect", "assert_that") and dotted(call).startswith(("playwright", "expects.")):
         t.dead(node, "no-matcher", call)
 
@@ -77,7 +79,13 @@ def _has_own_operators(value: Value) -> bool:
     return isinstance(value, Instance) and any(map(value.cls.member, _OPERATOR_METHODS))
 
 
-def add_fixes(checks: list[DeadCheck]) -> None:
+def finish_checks(trace: Trace) -> None:
+    """Marks the dead checks of a finished trace, and gives them their fixes."""
+    add_status_checks(trace)
+    _add_fixes(mark_dead_checks(trace, misspelt_assertions, dropped_coroutines, called_too_early))
+
+
+def _add_fixes(checks: list[DeadCheck]) -> None:
     moved = set()  # one fix moves all that follows a raising call
     for check in checks:
         statement, cause = check.statement, check.cause
@@ -89,14 +97,22 @@ def add_fixes(checks: list[DeadCheck]) -> None:
             check.fix = Fix("Assert it", rewrite=Rewrite("assert", statement.span))
         elif check.reason == "after-raise" and cause and cause not in moved:
             moved.add(cause)
-            if statement.span.line > cause.line:
+            if statement.span.line > cause.line and _leaves_only_one_manager(statement):
                 rewrite = Rewrite("move-out-of-raises", statement.span)
                 check.fix = Fix("Move it after the `with` block", rewrite=rewrite)
 
 
+def _leaves_only_one_manager(statement: Statement) -> bool:
+    """Returns False if a patch or the like would end, too, before the moved statement runs."""
+    holder = statement.parent.at if statement.parent else None
+    if not isinstance(holder, Node) or holder.type != "with_statement":
+        return False
+    return len(g.operands(holder.named_children[0])) == 1
+
+
 def _can_be_asserted(statement: Statement) -> bool:
     value = statement.value
-    if value is None or value.name == "approx" or (statement.ending and statement.guards):
+    if value is None or value.name in _NOT_BOOLEAN or (statement.ending and statement.guards):
         return False
     others = value.args[1:] if value.form == "list" else ()
     return len(others) <= 1 and not any(other.name in COMPARISONS for other in others)
@@ -106,9 +122,9 @@ def is_uncalled_assertion(value: Value) -> bool:
     if value.form == "attribute":
         if isinstance(value.receiver, TestSelf):
             return re.match(r"assert[A-Z]|fail$", value.name) is not None
-        return MOCK_ASSERTION.fullmatch(value.name) is not None
+        return value.name in MOCK_ASSERTIONS
     if isinstance(value, Reference):
-        return value.name == "pytest.fail" or bool(MOCK_ASSERTION.fullmatch(last_name(value)))
+        return value.name == "pytest.fail" or last_name(value) in MOCK_ASSERTIONS
     return False
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from tree_sitter import Node
+
 from speclint.languages.python.scopes import Function, Reference
 from speclint.languages.python.syntax.control_flow import caught_names, failures_caught
 from speclint.languages.python.syntax.functions import invoke
@@ -13,8 +15,17 @@ from speclint.model.steps import Assertion, MatcherKind
 from speclint.model.values import Call, Matcher, Value
 
 # How many arguments say what is expected, before the function to call.
-_RAISING = {"raises": 1, "raisesregex": 2, "raisesregexp": 2, "raisesmessage": 2, "raisesgroup": 99}
+_RAISING = {
+    "raises": 1,
+    "raisesregex": 2,
+    "raisesregexp": 2,
+    "raisesmessage": 2,
+    "raisesgroup": 99,
+    "raisesexc": 1,
+}
 _WARNING = {"warns": 1, "warnsregex": 2, "warnsmessage": 2, "deprecatedcall": 0}
+_LOGGING = {"logs": 2, "nologs": 2, "numqueries": 1}
+WATCHING = _RAISING | _WARNING | _LOGGING
 _TYPE_KEYWORDS = ("expected_exception", "expected_warning", "exception")
 _TEXT_KEYWORDS = ("match", "expected_regex", "expected_message")
 
@@ -25,10 +36,6 @@ class Expectation(Matcher):
     __slots__ = ("expected", "key")
     expected: tuple[Value, ...]
     key: str
-
-
-def expectation_kind(key: str) -> MatcherKind | None:
-    return "raises" if key in _RAISING or key in _WARNING else None
 
 
 def expect(t: Tracer, call: Call, key: str) -> Value:
@@ -46,9 +53,9 @@ def expect(t: Tracer, call: Call, key: str) -> Value:
         t.order,
     )
     made.key = key
-    count = (_RAISING | _WARNING).get(key, len(args))
+    count = WATCHING.get(key, len(args))
     expected = [*args[:count], *(keywords[name] for name in _TYPE_KEYWORDS if name in keywords)]
-    if count == 2 and len(expected) == 2:
+    if count == 2 and key not in _LOGGING and len(expected) == 2:
         expected[1] = expected[1] if key.endswith("message") else pattern(expected[1])
         made.keywords = {**keywords, "match": expected[1]}
     if key == "deprecatedcall":
@@ -62,6 +69,8 @@ def expect(t: Tracer, call: Call, key: str) -> Value:
         expected[:1] = expected[0].args
     made.expected = tuple(expected)
     if len(args) <= count:
+        if _is_dropped_by_and(call.at):
+            t.dead(call.at, "no-block", made)
         return made
     function, given = args[count], args[count + 1 :]
 
@@ -75,6 +84,15 @@ def expect(t: Tracer, call: Call, key: str) -> Value:
 
     under(t, made, call.at, call.at, run)
     return Value("unknown", "production", call.at, t.context, "exception")
+
+
+def _is_dropped_by_and(node: Extent) -> bool:
+    """Returns True for `a` in `with a and b:`, which enters only `b`."""
+    joined = node.parent if isinstance(node, Node) else None
+    if joined is None or joined.type != "boolean_operator" or joined.children[0] != node:
+        return False
+    is_entered = joined.parent is not None and joined.parent.type in ("with_item", "as_pattern")
+    return is_entered and joined.children[1].type == "and"
 
 
 def under(
@@ -93,9 +111,9 @@ def under(
     if raises and t.ended != "skip":  # what would have left the block has raised instead
         t.ended = None
     block = Value("function", "production", action, context, args=(result,) if result else ())
-    kind = expectation_kind(expectation.key) or "other"
+    kind: MatcherKind = "raises" if raises else "other"
     assertion = t.assertion(at, kind, expectation.name, block, expectation.expected, False, action)
-    assertion.chain = (expectation,)
+    assertion.chain, assertion.message = (expectation,), expectation.keywords.get("msg")
     assertion.failure = "assertion" if expectation.name.startswith(("assert", "fail")) else "runner"
     return assertion
 

@@ -6,11 +6,11 @@ from tree_sitter import Node
 
 from speclint.languages.python.libraries.assertions import check, compare
 from speclint.languages.python.libraries.dead_checks import (
-    MOCK_ASSERTION,
     is_uncalled_assertion,
     report_uncalled,
 )
-from speclint.languages.python.libraries.expectations import expect, expectation_kind
+from speclint.languages.python.libraries.expectations import WATCHING, expect
+from speclint.languages.python.libraries.slips import MOCK_ASSERTIONS
 from speclint.languages.python.scopes import Reference, TestSelf
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.literals import pattern
@@ -98,12 +98,12 @@ def assert_with(
     """Records the check that a call makes, and gives what the call returns."""
     matcher = t.matcher(node, name, receiver, args, keywords)
     key = _OLD_NAMES.get(name, name).lower().replace("_", "").removeprefix("assert")
-    if receiver is not None and MOCK_ASSERTION.fullmatch(name):
+    if receiver is not None and name in MOCK_ASSERTIONS:
         made = [
             t.assertion(node, "interaction", name, receiver, args, name.startswith("assert_not"))
         ]
         made[0].actual_at = g.part(g.part(node, g.CALLEE), g.OBJECT)
-    elif expectation_kind(key) or _opens_a_block(node):
+    elif key in WATCHING or _opens_a_block(node):
         return expect(t, matcher, key)
     else:
         made = _made(t, node, matcher, key)

@@ -278,7 +278,9 @@ def _constructor(cls: Class) -> Omission | None:
         if isinstance(found := cls.member(name), Function):
             why = f"pytest does not collect a class with `{name}`"
             return Omission("uncollected", found.span.first_line(), why)
-    if any(last_name(maker) == "dataclass" and "init" not in maker.keywords for maker in cls.decorators):
+    if any(
+        last_name(maker) == "dataclass" and "init" not in maker.keywords for maker in cls.decorators
+    ):
         return Omission("uncollected", cls.span.first_line(), "pytest does not collect a dataclass")
     return None
 

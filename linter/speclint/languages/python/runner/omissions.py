@@ -94,7 +94,9 @@ def _runs_as_hook(name: str, is_async: bool, cls: Class | None, place: Place) ->
 def _is_synchronous(cls: Class) -> bool:
     bases = {base.name for base in cls.outside_bases} - {"object"}
     has_metaclass = any("metaclass" in owner.span.first_line().text for owner in cls.lineage)
-    return bases == {"unittest.TestCase"} and not (has_metaclass or any(map(cls.member, _RUNS_TESTS)))
+    return bases == {"unittest.TestCase"} and not (
+        has_metaclass or any(map(cls.member, _RUNS_TESTS))
+    )
 
 
 def _is_plain(mark: Mark) -> bool:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from speclint.interpret.dead_checks import mark_dead_checks
-from speclint.languages.python.libraries.dead_checks import add_fixes
+from speclint.languages.python.libraries.dead_checks import finish_checks
 from speclint.languages.python.libraries.doubles import Patcher, start
 from speclint.languages.python.libraries.expectations import warn_as_error
 from speclint.languages.python.libraries.routes import kill_unrequested_routes
@@ -104,7 +103,7 @@ def _finish(t: Tracer, body: Context, around: Surroundings, unseen: list[Value])
         run_hook(t, hook)
     for teardown in t.trace.teardowns:
         t.trace.extend(teardown)
-    add_fixes(mark_dead_checks(t.trace))
+    finish_checks(t.trace)
     if unseen and not t.has_own_checks():
         t.context = body
         for value in unseen:

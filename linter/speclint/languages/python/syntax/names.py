@@ -76,7 +76,9 @@ def _lifetime(data: bytes, home: Node, local: Binding) -> tuple[int, int]:
     return start, end
 
 
-def is_read(data: bytes, home: Node, name: str, besides: Extent, within: tuple[int, int] | None = None) -> bool:
+def is_read(
+    data: bytes, home: Node, name: str, besides: Extent, within: tuple[int, int] | None = None
+) -> bool:
     """Whether a function uses a name, other than to assign to it or fill it."""
     word = name.encode()
     if data.find(b"locals()", *home.byte_range) >= 0:

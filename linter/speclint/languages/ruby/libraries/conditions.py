@@ -41,7 +41,7 @@ def lower_condition(check: Assertion) -> None:
 def _lower_predicate(check: Assertion, call: Call, receiver: Value) -> None:
     if call.block is not None:
         if call.name == "all?" and not check.negated and call.block.args:
-            check.actual = call.block.args[0]
+            check.kind, check.actual, check.expected = "truthiness", call.block.args[0], ()
             lower_condition(check)
             check.actual, check.each = receiver, True
     elif call.name in _PREDICATES:

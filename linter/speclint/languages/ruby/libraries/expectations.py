@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from speclint.languages.ruby.libraries import doubles, minitest
 from speclint.languages.ruby.libraries.actions import run_action
+from speclint.languages.ruby.libraries.conditions import lower_condition
 from speclint.languages.ruby.libraries.fixes import matcher_moved_out, misplaced_matcher
 from speclint.languages.ruby.libraries.matchers import KIND_OF, Check, checks_of
 from speclint.languages.ruby.runner import lets
@@ -14,7 +15,7 @@ from speclint.languages.ruby.syntax.arguments import arguments, run_callback
 from speclint.languages.ruby.tracer import Closure, Target, Tracer
 from speclint.model.context import Guard
 from speclint.model.source import Extent
-from speclint.model.steps import DeadCheck
+from speclint.model.steps import Assertion, DeadCheck
 from speclint.model.values import NO_KEYWORDS, Call, Matcher, Value
 
 _NEGATING = frozenset({"not_to", "to_not", "should_not"})
@@ -160,6 +161,9 @@ def _matcher(t: Tracer, node: Node) -> Value:
         left, *_, right = nodes.code_in(node.named_children)
         name = t.text(node.child_by_field_name("operator") or node)
         base = _as_matcher(t, _matcher(t, left))
+        if name == "&&":  # it gives its right side
+            t.dead(left, "unapplied-matcher", base)
+            return _matcher(t, right)
         other = _matcher(t, right) if name in ("&", "|") else t.evaluate(right)
         return t.matcher(node, name, base, (other,), NO_KEYWORDS)
     return t.evaluate(node)
@@ -178,9 +182,11 @@ def _as_matcher(t: Tracer, value: Value) -> Call:
 def _apply(
     t: Tracer, node: Node, target: Target, negated: bool, given: Sequence[Node], block: Node | None
 ) -> Value:
-    if given[0].kind_id in nodes.EXTRAS:
-        given = nodes.code_in(given) or given
-    matcher = _matcher(t, given[0])
+    first, *rest = nodes.code_in(given) or given
+    matcher = _matcher(t, first)
+    message = t.evaluate(rest[0]) if rest and rest[0].kind_id not in _NO_PLAIN_VALUE else None
+    if isinstance(message, Matcher):
+        t.dead(rest[0], "unapplied-matcher", message)
     if block is not None and isinstance(matcher, Call):
         matcher.block = matcher.block or Closure(t, block, "block")
     checks = checks_of(t, matcher, negated)
@@ -199,11 +205,11 @@ def _apply(
         raised = next((c for c in checks if c.kind == "raises" and not c.negated), None)
         run_action(t, actual, raised is not None, raised.expected if raised else ())
     for check in checks:
-        _assert(t, node, target, check)
+        _assert(t, node, target, check).message = message
     return t.nothing
 
 
-def _assert(t: Tracer, node: Node, target: Target, check: Check) -> None:
+def _assert(t: Tracer, node: Node, target: Target, check: Check) -> Assertion:
     kind, name, expected, chain = check.kind, check.name, check.expected, check.chain
     actual: Value | None = target.receiver
     actual_at: Extent | None = target.actual_at
@@ -219,10 +225,22 @@ def _assert(t: Tracer, node: Node, target: Target, check: Check) -> None:
         doubles.from_matcher(t, node, target, check, "expectation")
     step = t.assertion(node, kind, name, actual, expected, check.negated, actual_at)
     step.chain, step.each, step.alternative = chain, check.each, check.alternative
+    if _checks_a_written_condition(step):
+        lower_condition(step)
     step.failure = "deferred" if name.startswith("receive") else "assertion"
     for link in chain:
         if isinstance(link.block, Closure) and kind != "change" and not name.startswith("receive"):
             run_callback(t, link.block, link)
+    return step
+
+
+def _checks_a_written_condition(check: Assertion) -> bool:
+    """Returns True for `expect(a > b).to be(true)` and its like."""
+    if check.actual is None or check.each or not check.span.contains(check.actual.span):
+        return False
+    if check.kind in ("identity", "equality") and len(check.expected) == 1 and not check.negated:
+        return check.expected[0].literal is True and check.actual.name != "not"
+    return check.kind == "truthiness"
 
 
 def _watched(t: Tracer, check: Check) -> Value | None:

@@ -11,6 +11,8 @@ from speclint.model.steps import DeadCheck
 from speclint.model.values import Matcher, Value
 from speclint.model.verdicts import Edit, Fix
 
+_BLOCK_MATCHERS = ("raise_e", "throw_symbol", "change", "output", "yield_")
+
 
 def misplaced_matcher(target: Target) -> Node | None:
     """The call of `to` that ends an `expect`'s block or argument, instead of following it."""
@@ -27,8 +29,14 @@ def misplaced_matcher(target: Target) -> Node | None:
     return last if is_applied and not source.span(receiver).text.startswith("expect") else None
 
 
-def matcher_moved_out(target: Target, call: Node) -> Fix:
+def matcher_moved_out(target: Target, call: Node) -> Fix | None:
+    """Returns the fix, if the matcher suits a block or a value, whichever `expect` has."""
     source, end = target.frame.source, target.at.end_byte
+    has_block = isinstance(target.receiver, Closure)
+    wants_block = source.span(call.named_children[-1]).text.lstrip("(").startswith(_BLOCK_MATCHERS)
+    is_alone = call.parent is not None and len(nodes.code_in(call.parent.named_children)) == 1
+    if has_block != wants_block or not is_alone:  # it may read a variable of the block
+        return None
     matcher = Span(source, call.named_children[0].end_byte, call.end_byte)
     edits = [Edit(matcher, ""), Edit(Span(source, end, end), matcher.text.lstrip())]
     return Fix("Move the matcher out of `expect`", edits)
@@ -56,24 +64,28 @@ def _moved_after_block(source: Source, first: Node) -> Fix | None:
     statement = first.parent.parent
     while statement and statement.parent and statement.parent.kind_id not in nodes.BODIES:
         statement = statement.parent
-    # A variable that the block sets is not visible after it.
-    sets_variables = any(node.type == "assignment" for node in body[:index])
-    if (
-        not index
-        or statement is None
-        or sets_variables
-        or b"<<" in source.span(statement).text.encode()
-    ):
+    # Under a condition or in a one-line block, the next line is not where the code goes on.
+    if not index or statement is None or statement.type not in ("call", "assignment"):
+        return None
+    line_end = source.line_span(source.span(statement).end_line).end_byte
+    rest = Span(source, statement.end_byte, line_end).text.strip()
+    if rest[:1] not in ("", "#") or "<<" in source.span(statement).text:
         return None
     moved = Span(source, body[index - 1].end_byte, body[-1].end_byte)
-    if not moved.text.lstrip(" ").startswith("\n"):
+    if not moved.text.lstrip(" ").startswith("\n") or _has_multiline_string(first.parent):
         return None
     lines = (source.line_span(source.span(node).line).text for node in (statement, body[index]))
     outer, inner = (line[: len(line) - len(line.lstrip())] for line in lines)
-    line_end = source.line_span(source.span(statement).end_line).end_byte
     text = moved.text.lstrip(" ").replace(f"\n{inner}", f"\n{outer}")
     edits = [Edit(moved, ""), Edit(Span(source, line_end, line_end), text)]
     return Fix("Move the check after the block", edits)
+
+
+def _has_multiline_string(node: Node) -> bool:
+    """Returns whether changing the indentation would change a string."""
+    if node.kind_id in nodes.STRINGS:
+        return node.start_point.row != node.end_point.row
+    return any(map(_has_multiline_string, node.named_children))
 
 
 def _asserted(t: Tracer, statement: Span, value: Value, node: Node) -> Fix | None:
@@ -82,6 +94,8 @@ def _asserted(t: Tracer, statement: Span, value: Value, node: Node) -> Fix | Non
     source = statement.source
     if "<<" in text or node.kind_id not in (nodes.BINARY, nodes.CALL, nodes.IDENTIFIER):
         return None
+    if value.name in ("[]", "dig"):
+        return None  # the expected value is not known
     if value.form == "call" and value.receiver is None and not text.startswith("has_"):
         return None  # it asks the test itself, which is unlikely to be what was meant
     if node.kind_id == nodes.BINARY and value.name == "==":

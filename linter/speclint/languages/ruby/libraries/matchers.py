@@ -67,6 +67,9 @@ def checks_of(
         )
         name = custom.alias_of or name
         kind, negated = KIND_OF.get(name, "other"), negated != custom.negated
+        if "rescue SystemExit" in custom.span.text:  # as `exit_with` does
+            kind = "raises"
+            expected = (Value("constant", "unknown", root.at, root.context, "SystemExit"),)
     elif name == "be":
         if len(chain) > 1:
             name, expected = chain[1].name, chain[1].args

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from speclint.languages.ruby.libraries.actions import run_action
 from speclint.languages.ruby.libraries.conditions import lower_condition
 from speclint.languages.ruby.syntax import nodes
-from speclint.languages.ruby.syntax.arguments import arguments
+from speclint.languages.ruby.syntax.arguments import arguments, run_callback
 from speclint.languages.ruby.tracer import Closure, Keywords, Tracer
 from speclint.model.source import Extent
 from speclint.model.steps import MatcherKind
@@ -152,7 +152,14 @@ def _record(
 ) -> Value:
     t, at, name, shape, negated, actual, actual_at, expected = check
     kind = shape.kind
-    if isinstance(block, Closure):
+    matcher = t.matcher(at, name, None, args, keywords)
+    if (
+        isinstance(block, Closure)
+        and actual is not None
+        and kind not in ("change", "other", "interaction")
+    ):
+        run_callback(t, block, matcher)  # a check of a value has no use for a block
+    elif isinstance(block, Closure):
         run_action(t, block, kind == "raises" and not negated, expected)
         actual = actual or block
     if kind == "change":
@@ -173,7 +180,7 @@ def _record(
         if actual.form == "literal" and actual.name == "boolean" and actual.literal == negated:
             kind = "failure"
     step = t.assertion(at, kind, name, actual, expected, negated, actual_at)
-    step.message, step.chain = message, (t.matcher(at, name, None, args, keywords),)
+    step.message, step.chain = message, (matcher,)
     if kind == "truthiness":
         lower_condition(step)
     if kind == "raises":

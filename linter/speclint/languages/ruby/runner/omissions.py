@@ -50,10 +50,10 @@ def omissions_in(outline: Outline, view: View, folder: str, minitest: bool) -> I
             yield from omissions_in(item, view, folder, minitest)
         elif isinstance(item, Code) and item.node is not None:
             why = _why_never_run(item, outline, is_test_class)
-            if why and _CHECK.search(item.span.text):
-                if item.kind != "helper" or is_unused(item.name):
-                    is_hook = item.kind != "helper" or is_named_like_a_hook(item.name)
-                    yield Omission("hook" if is_hook else "unprefixed", item.span.first_line(), why)
+            is_method = item.kind == "helper"
+            if why and _CHECK.search(item.span.text) and (not is_method or is_unused(item.name)):
+                is_hook = not is_method or is_named_like_a_hook(item.name)
+                yield Omission("hook" if is_hook else "unprefixed", item.span.first_line(), why)
 
 
 def mark_shadowed(tests: Sequence[Test], owners: Sequence[str]) -> None:

@@ -6,10 +6,9 @@ from functools import partial
 from tree_sitter import Node
 
 from speclint.interpret.control_flow import read_unreached
-from speclint.interpret.dead_checks import mark_dead_checks
 from speclint.languages.ruby.dialect import dialect_for
+from speclint.languages.ruby.libraries.dead_checks import finish_checks
 from speclint.languages.ruby.libraries.expectations import close_targets
-from speclint.languages.ruby.libraries.fixes import add_fixes
 from speclint.languages.ruby.runner import lets
 from speclint.languages.ruby.runner.group_parameters import with_parameters
 from speclint.languages.ruby.runner.hooks import Hooks, Snapshot, Stage, hooks_of, matching
@@ -54,7 +53,7 @@ def trace_example(
         _finish(t)
     for teardown in t.trace.teardowns:
         t.trace.extend(teardown)
-    add_fixes(t, mark_dead_checks(t.trace))
+    finish_checks(t)
     return t.trace
 
 
