@@ -47,7 +47,7 @@ def missing_action(test: Test, checks: list[Assertion]) -> Unsure | None:
 
 def _state_read(check: Assertion) -> _State | None:
     """Returns where the shared object that a check reads is made, and the members read on it."""
-    members = []
+    members: list[str] = []
     for link in plain(check.actual).chain() if check.actual else ():
         if link.frame.kind != "body":
             return link.span, tuple(members)

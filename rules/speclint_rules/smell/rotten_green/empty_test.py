@@ -31,7 +31,10 @@ def _possible_purpose(test: Test) -> str:
         return "to try its decorators or its fixtures"
     if test.assertions or any(call.callee == "unresolved" for call in test.calls):
         return "to run the checks of its hooks"
-    if test.is_method and any(call.callee == "production" for call in test.calls):
+    setup = (
+        call for call in test.calls if call.phase == "setup" and not call.frame.root.everywhere
+    )
+    if test.is_method and any(call.callee == "production" for call in setup):
         return "to run its class's setup"
     if all(other.empty for other in test.file.tests if other.groups[:1] == test.groups[:1]):
         return "as a sample or a placeholder for the runner"

@@ -135,10 +135,25 @@ def _check_call(
     elif name in ("startswith", "endswith") and receiver is not None:
         return [t.assertion(at, "containment", name, receiver, args[:1], negated, written)]
     elif name in _SEARCHES and dotted(call) == f"re.{name}" and len(args) > 1:
-        return [t.assertion(at, "pattern", name, args[1], (pattern(args[0]),), negated, written)]
+        return [
+            t.assertion(at, "pattern", name, args[1], (_searched(name, args[0]),), negated, written)
+        ]
     elif name in _SEARCHES and receiver is not None and receiver.form == "pattern":
-        return [t.assertion(at, "pattern", name, args[0], (receiver,), negated, first)]
+        return [
+            t.assertion(at, "pattern", name, args[0], (_searched(name, receiver),), negated, first)
+        ]
     return []
+
+
+def _searched(method: str, expression: Value) -> Value:
+    """Returns a regular expression, with the anchors that `fullmatch` implies."""
+    found = pattern(expression)
+    if method != "fullmatch" or found.form != "pattern" or not isinstance(found.literal, str):
+        return found
+    whole = rf"\A(?:{found.literal})\Z"
+    return Value(
+        "pattern", found.origin, found.at, found.context, found.name, whole, None, found.args
+    )
 
 
 def _check_each(t: Tracer, at: Extent, items: Value, negated: bool) -> list[Assertion]:

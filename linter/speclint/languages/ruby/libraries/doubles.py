@@ -26,6 +26,8 @@ def new_double(
     double = Value("double", "double", node, t.context, name, None, None, args, keywords)
     for method, value in keywords.items():
         _register(t, Double(node, t.context, -1, "stub", double, method, (value,)))
+    if name == "mock" and keywords and t.minitest:  # Mocha expects each of these messages
+        t.assertion(node, "interaction", "expects", double).failure = "deferred"
     hand_over(t, double)
     return double
 

@@ -84,5 +84,5 @@ def checks_of(
         kind = "equality"
     elif kind is None:
         kind = "predicate" if name.startswith("be_") else "other"
-    negated = negated != (name in _OPPOSITES)
+    negated = negated != (name in _OPPOSITES or any(link.name == "never" for link in chain))
     return [Check(kind or "other", name, expected, negated, chain, each, alternative)]

@@ -29,10 +29,10 @@ def demote_private_tests(owner: Outline) -> None:
             code = item.body if isinstance(item, Example) else item
             named |= {code.name} if _is_method(code) else set()
     for index, item in enumerate(owner.items):
-        code = item.body if isinstance(item, Example) else item
-        if isinstance(code, Code) and code.name in named and _is_method(code):
-            code.kind, code.is_private = "helper", True
-            owner.items[index] = code
+        method = item.body if isinstance(item, Example) else item
+        if isinstance(method, Code) and method.name in named and _is_method(method):
+            method.kind, method.is_private = "helper", True
+            owner.items[index] = method
 
 
 def omissions_in(outline: Outline, view: View, folder: str, minitest: bool) -> Iterator[Omission]:
