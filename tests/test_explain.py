@@ -36,7 +36,7 @@ def test_an_inclusion_explains_the_examples_that_it_runs(spec):
     done = spec.run("explain", "spec/oar_spec.rb:9")
     assert done.code == 0
     assert done.out.startswith("spec/support/wood.rb:1: Oar behaves like wood floats\n")
-    assert "Does `soak` assert" in done.out
+    assert "Unless `soak` asserts" in done.out
 
 
 @pytest.mark.parametrize(

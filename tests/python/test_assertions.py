@@ -47,7 +47,7 @@ def checks(traced):
         ("mock.Mock().assert_not_called()", ("not interaction", "mock.Mock()")),
         ("m = mock.Mock(); assert m.call_count == 2", ("interaction", "m.call_count", "2")),
         ("with self.assertLogs('a'): weigh()", ("other", "weigh()", "'a'")),
-        ("with pytest.warns(UserWarning): weigh()", ("raises", "weigh()", "UserWarning")),
+        ("with pytest.warns(UserWarning): weigh()", ("other", "weigh()", "UserWarning")),
         (
             "with pytest.raises((KeyError, OSError), match='a'): weigh()",
             ("raises", "weigh()", "KeyError", "OSError", "'a'"),

@@ -15,14 +15,7 @@ from speclint.model.steps import Assertion, MatcherKind
 from speclint.model.values import Call, Matcher, Value
 
 # How many arguments say what is expected, before the function to call.
-_RAISING = {
-    "raises": 1,
-    "raisesregex": 2,
-    "raisesregexp": 2,
-    "raisesmessage": 2,
-    "raisesgroup": 99,
-    "raisesexc": 1,
-}
+_RAISING = {"raises": 1, "raisesregex": 2, "raisesregexp": 2, "raisesmessage": 2, "raisesgroup": 99}
 _WARNING = {"warns": 1, "warnsregex": 2, "warnsmessage": 2, "deprecatedcall": 0}
 _LOGGING = {"logs": 2, "nologs": 2, "numqueries": 1}
 WATCHING = _RAISING | _WARNING | _LOGGING

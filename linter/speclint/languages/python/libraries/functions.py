@@ -22,6 +22,7 @@ from speclint.model.values import Call, Callee, Origin, Value
 
 _EXPECTATIONS = {
     "raises": "raises",
+    "RaisesExc": "raises",
     "RaisesGroup": "raisesgroup",
     "warns": "warns",
     "deprecated_call": "deprecatedcall",

@@ -113,6 +113,8 @@ class Collector:
         is_named = self.by_pytest and self.config.collects_class(cls.name)
         has_tests = any(self._test_names(one, place) for one in cls.lineage)
         if not has_tests and not is_named:
+            for member in _members(cls.scope) if is_unittest else ():
+                self._note_if_uncalled(member.statement, cls.scope, place)
             return
         switch = cls.member("__test__")
         is_collected = bool(switch.literal) if switch else is_unittest or is_named
@@ -279,7 +281,7 @@ def _constructor(cls: Class) -> Omission | None:
             why = f"pytest does not collect a class with `{name}`"
             return Omission("uncollected", found.span.first_line(), why)
     if any(
-        last_name(maker) == "dataclass" and "init" not in maker.keywords for maker in cls.decorators
+        mark.name == "dataclass" and not mark.argument(None, "init") for mark in _class_marks(cls)
     ):
         return Omission("uncollected", cls.span.first_line(), "pytest does not collect a dataclass")
     return None

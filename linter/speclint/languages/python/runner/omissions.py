@@ -34,7 +34,9 @@ def uncalled_function(
     """Returns why a function with a check never runs, if it is no test and nothing calls it."""
     module, node = scope.module, g.undecorated(statement)
     name, body = g.text(module.data, g.part(node, g.NAME)), node.child_by_field_id(g.BODY)
-    if body is None or is_switched_off(name) or name.startswith(("assert", "pytest_")):
+    if node.kind_id != g.FUNCTION or body is None:
+        return None
+    if is_switched_off(name) or name.startswith(("assert", "pytest_")):
         return None
     code = module.data[body.start_byte : body.end_byte]
     if not _CHECK.search(code) or _GIVES_A_RESULT.search(code):

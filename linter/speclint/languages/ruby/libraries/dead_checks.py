@@ -1,11 +1,12 @@
 """Checks that RSpec, Minitest, Mocha and Ruby's own library take and then ignore."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from speclint.interpret.dead_checks import mark_dead_checks
 from speclint.interpret.dead_checks.marking import Dead, dead_assertion
 from speclint.languages.ruby.libraries.fixes import add_fixes
 from speclint.languages.ruby.tracer import Tracer
+from speclint.model.context import Frame
 from speclint.model.steps import DeadCheck
 from speclint.model.tests import Trace
 from speclint.model.values import Matcher, Value
@@ -19,12 +20,24 @@ _BLOCKLESS_MATCHERS = frozenset(
 )
 _BLOCKLESS_CLASSES = frozenset({"Tempfile", "File", "IO", "StringIO"})  # `open` takes the block
 _VALUE_CHECKS = ("equality", "identity", "truthiness", "containment", "pattern", "type", "presence")
+_AGGREGATE = "aggregate_failures"
 _REPLACE_THE_BLOCK = ("and_call_original", "and_wrap_original")
 
 
-def finish_checks(t: Tracer) -> None:
+def finish_checks(t: Tracer, metadata: Mapping[str, str]) -> None:
     """Marks the dead checks of a finished trace, and gives them their fixes."""
+    guarded = [check for check in t.trace.assertions if check.context.guards and check.in_body]
+    if guarded and _aggregates_failures(t, metadata, guarded[0].frame.root):
+        for check in guarded:
+            check.failure = "deferred" if check.failure == "assertion" else check.failure
     add_fixes(t, mark_dead_checks(t.trace, _in_ignored_blocks))
+
+
+def _aggregates_failures(t: Tracer, metadata: Mapping[str, str], body: Frame) -> bool:
+    """Returns whether RSpec may collect the example's failures, so that no `rescue` sees them."""
+    if _AGGREGATE in metadata:
+        return metadata[_AGGREGATE] != "false"
+    return _AGGREGATE in body.span.text or t.scope.suite.library.aggregates_failures
 
 
 def _in_ignored_blocks(trace: Trace) -> Iterator[Dead]:

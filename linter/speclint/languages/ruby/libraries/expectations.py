@@ -225,22 +225,13 @@ def _assert(t: Tracer, node: Node, target: Target, check: Check) -> Assertion:
         doubles.from_matcher(t, node, target, check, "expectation")
     step = t.assertion(node, kind, name, actual, expected, check.negated, actual_at)
     step.chain, step.each, step.alternative = chain, check.each, check.alternative
-    if _checks_a_written_condition(step):
+    if kind == "truthiness" and actual and not check.each and step.span.contains(actual.span):
         lower_condition(step)
     step.failure = "deferred" if name.startswith("receive") else "assertion"
     for link in chain:
         if isinstance(link.block, Closure) and kind != "change" and not name.startswith("receive"):
             run_callback(t, link.block, link)
     return step
-
-
-def _checks_a_written_condition(check: Assertion) -> bool:
-    """Returns True for `expect(a > b).to be(true)` and its like."""
-    if check.actual is None or check.each or not check.span.contains(check.actual.span):
-        return False
-    if check.kind in ("identity", "equality") and len(check.expected) == 1 and not check.negated:
-        return check.expected[0].literal is True and check.actual.name != "not"
-    return check.kind == "truthiness"
 
 
 def _watched(t: Tracer, check: Check) -> Value | None:

@@ -158,7 +158,14 @@ class Collector:
         inherits_all = outer.group is not None and scope.metadata is outer.metadata
         if outline.kind != "group" or inherits_all:
             return
-        for context in self.suite.library.contexts:
+        # RSpec also includes a shared group wherever its own metadata applies.
+        known = (*self.suite.file.shared.values(), *(found for found, _ in outer.shared.values()))
+        tagged = [
+            Mixin(each.title, each.header, each.metadata)
+            for each in dict.fromkeys(known)
+            if each.metadata
+        ]
+        for context in (*self.suite.library.contexts, *tagged):
             is_new = outer.group is None or not applies(context.filters, outer.metadata)
             wanted = is_new and applies(context.filters, scope.metadata)
             if wanted and (shared := scope.find_shared(context.name)):

@@ -53,7 +53,7 @@ def trace_example(
         _finish(t)
     for teardown in t.trace.teardowns:
         t.trace.extend(teardown)
-    finish_checks(t)
+    finish_checks(t, metadata)
     return t.trace
 
 

@@ -69,6 +69,7 @@ class Library:
         self.snapshots: dict[tuple[str | None, ...], Snapshot] = {}
         self.offers: dict[str, list[Offer]] = {}
         self.dialect: Dialect | None = None
+        self.aggregates_failures = False  # the configuration asks RSpec to, for some examples
         self.mixins: list[Mixin] = []
         self.contexts: list[Mixin] = []  # shared contexts that the configuration includes
         self._files: dict[str, File | None] = {}
@@ -80,6 +81,7 @@ class Library:
                 self.declared.setdefault(name, []).append(path)
             if index.configures and (file := self.load(path)):
                 for config in file.configs:
+                    self.aggregates_failures |= "aggregate_failures" in config.span.text
                     self.configure(config)
 
     def configure(self, outline: Outline) -> None:
