@@ -14,7 +14,7 @@ from speclint.model.source import Comment, Source, Span
 
 _LAYOUT = frozenset({"(", ")", ",", ";", "{", "}", "do", "end", "then", '"', "'", ":", "=>", "\\"})
 _OTHER_LINTERS = re.compile(
-    r"\bnoqa\b|(?:rubocop|standard|pylint) ?: ?(?:disable|todo)|(?:es|ox)lint-disable|biome-ignore"
+    r"speclint: ?ignore|\bnoqa\b|(?:rubocop|standard|pylint) ?: ?(?:disable|todo)|(?:es|ox)lint-disable|biome-ignore"
 )
 
 

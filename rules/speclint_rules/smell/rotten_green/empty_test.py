@@ -25,7 +25,7 @@ def _possible_purpose(test: Test) -> str:
     bases = (base for group in test.groups for base in group.bases)
     if test.is_method and not all(base.from_framework for base in bases):
         return "to switch off an inherited test"
-    if test.comments or test.docstring:
+    if test.docstring or not all(comment.is_suppression for comment in test.comments):
         return "with no behaviour left untested"
     if test.decorators or any(name.scope != "local" and name.in_body for name in test.bindings):
         return "to try its decorators or its fixtures"
