@@ -62,9 +62,9 @@ def test_findings_come_by_priority_and_explain_themselves(project, audit):
     done, report = audit()
     assert done.code == 1
     assert re.findall(r"^### \d+\. `(.*)`: (.*)", report, re.MULTILINE) == [
+        ("tests/test_shop.py:4", "rotten-green"),
         ("tests/test_shop.py:8", "tautology-theatre"),
         ("tests/test_shop.py:11", "vacuous-assertion"),
-        ("tests/test_shop.py:4", "rotten-green"),
     ]
     for field in ("Place", "Evidence", "Why it matters", "Remedy", "Why it is not the usual"):
         assert section(report, "## Findings").count(f"- **{field}") == 3

@@ -27,8 +27,8 @@ def test_a_top_level_key_inside_a_table_of_pyproject(project):
 
 def test_a_folder_may_have_the_name_of_a_key(project):
     config = '[per-file-ignores]\nplugins = ["rotten-green"]'
-    project.write({"speclint.toml": config, "plugins/a_spec.rb": spec("boil == 100"), "b_spec.rb": spec("boil == 100")})
-    assert project.findings() == [("rotten-green", "b_spec.rb", 3)]
+    project.write({"speclint.toml": config, "plugins/a_spec.rb": spec(""), "b_spec.rb": spec("")})
+    assert project.findings() == [("rotten-green", "b_spec.rb", 2)]
 
 
 def test_a_diff_counts_the_fixes_that_it_leaves_out(project):

@@ -13,8 +13,9 @@ from tree_sitter import Language, Node, Parser
 from speclint.model.source import Comment, Source, Span
 
 _LAYOUT = frozenset({"(", ")", ",", ";", "{", "}", "do", "end", "then", '"', "'", ":", "=>", "\\"})
-_OTHER_LINTERS = re.compile(
-    r"speclint: ?ignore|\bnoqa\b|(?:rubocop|standard|pylint) ?: ?(?:disable|todo)|(?:es|ox)lint-disable|biome-ignore"
+_SUPPRESSION = re.compile(
+    r"speclint: ?ignore|\bnoqa\b|(?:rubocop|standard|pylint) ?: ?(?:disable|todo)"
+    r"|(?:es|ox)lint-disable|biome-ignore"
 )
 
 
@@ -83,7 +84,7 @@ def comment_finder(root: Node, marker: bytes) -> Callable[[Span], Sequence[Comme
             if node is not None and node.type == "comment":
                 span, start = source.span(node), node.end_byte
                 text = span.text.strip("#/* \t\n")
-                found.append(Comment(span, text, _OTHER_LINTERS.search(text) is not None))
+                found.append(Comment(span, text, _SUPPRESSION.search(text) is not None))
         return found
 
     def comments_at(span: Span) -> list[Comment]:

@@ -34,7 +34,7 @@ class Location(NamedTuple):
 class Comment(NamedTuple):
     span: "Span"
     text: str  # without its marker
-    is_suppression: bool  # it silences another linter
+    is_suppression: bool  # it silences a linter
 
 
 class Source:

@@ -36,6 +36,7 @@ def _possible_purpose(test: Test) -> str:
     )
     if test.is_method and any(call.callee == "production" for call in setup):
         return "to run its class's setup"
-    if all(other.empty for other in test.file.tests if other.groups[:1] == test.groups[:1]):
+    siblings = [other for other in test.file.tests if other.groups[:1] == test.groups[:1]]
+    if (test.is_method or len(siblings) > 1) and all(other.empty for other in siblings):
         return "as a sample or a placeholder for the runner"
     return ""
