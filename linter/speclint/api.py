@@ -2,6 +2,7 @@
 
 from speclint.analysis.constants import Parameters, is_filled, same, settled, truth
 from speclint.analysis.control_flow import Gap, gaps, is_unconditional
+from speclint.analysis.equivalence import classes_defined_in, identity_of
 from speclint.analysis.requests import (
     is_request_spec,
     main_request,
@@ -162,8 +163,10 @@ __all__ = [
     "Value",
     "Verdict",
     "Verdicts",
+    "classes_defined_in",
     "gaps",
     "has_role",
+    "identity_of",
     "is_filled",
     "is_request_spec",
     "is_unconditional",

@@ -46,6 +46,7 @@ class Said(NamedTuple):
     line: int
     status: str
     text: str
+    kind: str = ""
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.status} {self.text}".rstrip()
@@ -92,6 +93,9 @@ def assert_manual(rule: type[Rule]) -> None:
         if not files:
             raise AssertionError(f"{rule.slug} has no code under `## {section}`")
         reported = [one for one in check_code(rule, files) if one.status in ("fail", "unsure")]
+        if not faulty:  # a kind that takes reading asks about every test
+            always = {kind.name for kind in rule.kinds if kind.verdict == "reading"}
+            reported = [said for said in reported if said.kind not in always]
         if bool(reported) != faulty:
             raise AssertionError(f"{rule.slug} says {reported or 'nothing'} about `## {section}`")
 
@@ -132,7 +136,7 @@ def _said(result: FileResult, slug: str) -> Iterator[Said]:
     faults += [(case.fault, "unsure", case.text) for case in result.undecided]
     for fault, status, text in faults:
         if fault.rule == slug and not fault.suppressed_by:
-            yield Said(fault.location.path, fault.location.line, status, text)
+            yield Said(fault.location.path, fault.location.line, status, text, fault.kind)
     places = [(test.path, test.line, test.outcomes) for test in result.tests]
     places += [(result.path, 1, result.skill.outcomes)] if result.skill else []
     for path, line, outcomes in places:

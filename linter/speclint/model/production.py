@@ -32,6 +32,10 @@ class ProductionCode:
         """Every definition of a name."""
         raise NotImplementedError
 
+    def is_plain_attribute(self, name: str) -> bool:
+        """Returns whether assigning to a name only stores the value, and runs no other code."""
+        return True
+
     def gives(self, name: str, value: str) -> bool:
         """Whether some line has a name and then this value, as a default or an assignment does."""
         raise NotImplementedError

@@ -33,6 +33,15 @@ Role = Literal[
     "lazy",  # runs its function only when the result is iterated
     "quiet-lookup",  # a lookup that gives nothing, and does not raise, when the key is absent
     "reflection",  # reaches a member by its name, whether or not it is private
+    "variable-access",  # reflection that reads or sets an object's own variable
+    "search",  # looks for its argument in a text
+    "file-read",
+    "file-write",  # also makes a folder, or moves into one
+    "call-log",  # the calls that a mock has recorded
+    "call-arguments",  # the arguments of one recorded call
+    "call-count",  # how often a mock was called, or must be
+    "call-order",  # a mock must be called in the order given
+    "call-chain",  # stubs a chain of methods at once
 ]
 
 

@@ -32,6 +32,7 @@ class SuiteFault(NamedTuple):
     help: str
     related: Sequence[tuple[TestSummary | FileSummary, str]] = ()
     question: str = ""
+    kind: str = ""
 
 
 class SuiteRule(Rule):

@@ -12,6 +12,10 @@ class SuiteSetup:
         """The files above it that can hook into the runner, or set its environment."""
         raise NotImplementedError
 
+    def mentions(self, name: str) -> bool:
+        """Returns whether one of those files holds a name."""
+        return any(name.encode() in source.data for source in self.sources())
+
     def may_reset_environment(self) -> bool:
         """Whether it has a library that restores the environment after each test, unasked."""
         raise NotImplementedError

@@ -1,5 +1,6 @@
 """Tests as they run, and the groups and files that hold them."""
 
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -75,6 +76,11 @@ class Group:
     decorators: Sequence[Decorator] = ()
     bases: Sequence[Base] = ()  # as its own definition lists them
 
+    @property
+    def macros(self) -> list[str]:
+        """The name with which each of its `opaque` declarations starts."""
+        return [re.split(r"\W", span.text, maxsplit=1)[0] for span in self.opaque]
+
     def chain(self) -> list["Group"]:
         """The enclosing groups, outermost first, and this one."""
         groups = [self]
@@ -147,6 +153,7 @@ class Test:
     purpose: Literal["test", "benchmark", "type-check", "fuzz"] = "test"
     decorators: Sequence[Decorator] = ()
     is_method: bool = False  # it is defined by name in a class, so it can override a base's test
+    namespace: str = ""  # the modules that it is written in, such as `Shop::Admin`
     _trace: Trace | None = None
 
     @property
@@ -238,6 +245,11 @@ class TestFile(Document):
     # The production class or function that a value names or calls, if the language can tell.
     definition_of: Callable[[Value], Definition | None] = lambda value: None
     on_close: Callable[[], None] | None = None  # breaks the reader's own cycles
+
+    @property
+    def first_line(self) -> Span:
+        """Where a fault in the whole file is reported."""
+        return self.source.line_span(1)
 
     def close(self) -> None:
         self.memo.clear()

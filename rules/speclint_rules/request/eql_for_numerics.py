@@ -13,10 +13,10 @@ from speclint import (
     Verdicts,
     settled,
 )
-from speclint_rules.request._example import Example, RequestRule, is_status_check, words_in
-from speclint_rules.request._fields import ITEM, SIZES, field_of, leaves
-from speclint_rules.request._records import column_type, record_of
-from speclint_rules.request._subjects import is_count, tested_model
+from speclint_rules.request._shared.counts import is_count, tested_model
+from speclint_rules.request._shared.example import Example, RequestRule, is_status_check, words_in
+from speclint_rules.request._shared.fields import ITEM, SIZES, field_of, leaves
+from speclint_rules.request._shared.records import column_type, record_of
 
 _MEASURES = frozenset(
     {"score", "scores", "price", "percent", "percentage", "grade", "rate", "ratio", "average"}
@@ -162,11 +162,11 @@ def _question(name: str) -> str:
 
 def _fix(assertion: Assertion, number: Value, column: str | None) -> Fix | None:
     call = assertion.chain[0].span if assertion.chain else None
-    if call is None or assertion.matcher != "eq" or not call.text.startswith("eq"):
+    if call is None or assertion.matcher != "eq" or assertion.chain[0].name != "eq":
         return None
     edits = [Edit(Span(call.source, call.start_byte, call.start_byte + 2), "eql")]
     if column == "float" and number.name == "integer":
         if not call.contains(number.span):
             return None
-        edits.append(Edit(number.span, f"{number.span.text}.0"))
+        edits.append(Edit(number.span._replace(start_byte=number.span.end_byte), ".0"))
     return Fix("Use `eql`", edits)

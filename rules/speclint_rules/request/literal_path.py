@@ -5,6 +5,7 @@ from speclint import (
     Edit,
     Fail,
     Fix,
+    Kind,
     Pass,
     Related,
     Request,
@@ -13,8 +14,8 @@ from speclint import (
     named_route,
     route_helper,
 )
-from speclint_rules.request._example import Example, RequestRule, each_of
-from speclint_rules.request._records import factory_call
+from speclint_rules.request._shared.example import Example, RequestRule, each_of
+from speclint_rules.request._shared.records import factory_call
 
 
 class LiteralPath(RequestRule):
@@ -24,7 +25,7 @@ class LiteralPath(RequestRule):
 
     Reports a path that is a `*_path` or `*_url` call, directly or through a `let` or a variable,
     and a request made with `process`. Any string passes, interpolated or not, even in a `let` that
-    is named like a helper. In Canvas's `api_call` the path is the second argument.
+    is named like a helper. In an `api-requests` helper the path is the second argument.
 
     The fix writes out the path from the application's routes. It is unsafe, since a helper also
     escapes its arguments and adds `default_url_options`.
@@ -59,6 +60,10 @@ class LiteralPath(RequestRule):
 
     slug = "literal-path"
     priority = "low"
+    kinds = (
+        Kind("route-helper", "The path comes from a route helper."),
+        Kind("process", "`process` hides the verb and the path."),
+    )
 
     def check_example(self, example: Example) -> Verdicts:
         faults = {fault.span: fault for one in example.requests for fault in _faults(example, one)}
@@ -71,6 +76,7 @@ def _faults(example: Example, request: Request) -> Iterator[Fail]:
             request.span.first_line(),
             "`process` hides the verb and the path of this request",
             "Call `get`, `post` or the like, with the path as a string",
+            kind="process",
         )
     elif request.path:
         helpers = filter(None, map(route_helper, each_of(request.path)))
@@ -87,6 +93,7 @@ def _fault(example: Example, request: Request, helper: Call) -> Fail:
         f"Write the path as a string: `{literal}`" if literal else "Write the path as a string",
         related=[Related(request.span.first_line(), "requested here")] if elsewhere else [],
         fix=Fix("Write out the path", [Edit(helper.span, literal)]) if literal else None,
+        kind="route-helper",
     )
 
 

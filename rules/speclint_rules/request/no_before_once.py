@@ -1,5 +1,5 @@
 from speclint import Fail, NotApplicable, Verdicts
-from speclint_rules.request._example import Example, RequestRule
+from speclint_rules.request._shared.example import Example, RequestRule
 
 
 class NoBeforeOnce(RequestRule):

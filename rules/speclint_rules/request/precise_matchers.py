@@ -1,7 +1,9 @@
-from speclint import Assertion, Call, Fail, Option, Pass, Value, Verdicts
-from speclint_rules.request._example import Example, RequestRule, is_response
-from speclint_rules.request._fields import field_of
-from speclint_rules.request._records import column_type, record_of
+import re
+
+from speclint import Assertion, Call, Fail, Kind, Option, Pass, Value, Verdicts
+from speclint_rules.request._shared.example import Example, RequestRule, is_response
+from speclint_rules.request._shared.fields import field_of
+from speclint_rules.request._shared.records import column_type, record_of
 
 _VAGUE = frozenset({"be_truthy", "be_falsey", "be_falsy", "be_true", "be_false", "be_present"})
 _ON_TEXT = frozenset({"include", "match", "=~"})
@@ -56,6 +58,11 @@ class PreciseMatchers(RequestRule):
 
     slug = "precise-matchers"
     priority = "low"
+    kinds = (
+        Kind("vague-matcher", "The matcher does not say which value is expected."),
+        Kind("predicate", "A predicate stands for a value that a failure would not show."),
+        Kind("whole-body", "It searches the text of the whole response."),
+    )
     allow_status_predicates = Option(False, "Allow `be_successful` and its kin on the response.")
     allow_html_include = Option(False, "Allow `include` and `match` on a body that is not JSON.")
 
@@ -63,25 +70,29 @@ class PreciseMatchers(RequestRule):
         faults = [(one, self._fault(example, one)) for one in example.assertions]
         for assertion, fault in faults:
             if fault:
-                yield Fail(assertion.span.first_line(), *fault)
+                kind, message, help = fault
+                yield Fail(assertion.span.first_line(), message, help, kind=kind)
         if not any(fault for _, fault in faults):
             yield Pass("a failure of any assertion would show the value that was wrong")
 
-    def _fault(self, example: Example, assertion: Assertion) -> tuple[str, str] | None:
+    def _fault(self, example: Example, assertion: Assertion) -> tuple[str, str, str] | None:
+        """Returns the kind of fault, its message and its help."""
         name, actual = assertion.matcher, assertion.actual
         exact = "Compare the value itself with `eq`"
         if actual is None:
             return None
         if name in _VAGUE or (name == "be" and not assertion.expected):
-            return f"`{name}` does not say which value is expected", exact
+            return "vague-matcher", f"`{name}` does not say which value is expected", exact
         if name == "have_key":
             remedy = "Compare the keys with `contain_exactly`" if assertion.negated else exact
-            return "`have_key` fails with only true or false", remedy
+            return "vague-matcher", "`have_key` fails with only true or false", remedy
         if assertion.kind == "predicate" and name not in _TELLING:
             if not is_response(actual):
-                return f"`{name}` stands for a value that a failure would not show", exact
+                message = f"`{name}` stands for a value that a failure would not show"
+                return "predicate", message, exact
             if not self.allow_status_predicates:
                 return (
+                    "predicate",
                     f"`{name}` does not name the status",
                     "Use `have_http_status` with the exact one",
                 )
@@ -89,7 +100,8 @@ class PreciseMatchers(RequestRule):
             is_text = not field.parsed or (actual.name == "to_s")
             if is_text and not (self.allow_html_include and not _is_json(example)):
                 remedy = "Parse the body, and compare the field or element with `eq`"
-                return f"`{name}` searches the whole body, and prints all of it on failure", remedy
+                message = f"`{name}` searches the whole body, and prints all of it on failure"
+                return "whole-body", message, remedy
         is_boolean = [one.name for one in assertion.expected] == ["boolean"]
         if (
             is_boolean
@@ -97,7 +109,8 @@ class PreciseMatchers(RequestRule):
             and _is_computed(example, actual)
         ):
             what = assertion.actual_span.brief(40)
-            return f"`{what}` is compared with a boolean, which hides the value behind it", exact
+            message = f"`{what}` is compared with a boolean, which hides the value behind it"
+            return "predicate", message, exact
         return None
 
 
@@ -117,8 +130,5 @@ def _is_computed(example: Example, actual: Value) -> bool:
 
 
 def _is_json(example: Example) -> bool:
-    request = example.request
-    path = request.path.span.text if request.path else ""
-    return (
-        "json" in request.span.text + path or "/api/" in path or "api_" in path + request.call.name
-    )
+    terms = [part.string or part.name for part in example.request.call.parts()]
+    return any(re.search(r"json|/api/|api_", term) for term in terms)

@@ -1,6 +1,6 @@
 from speclint import Fail, NotApplicable, Pass, Related, Span, TestFile, Verdicts
-from speclint_rules.request._example import Example, RequestRule, example_of
-from speclint_rules.request._http_stubs import HttpStub, http_stubs, is_verified
+from speclint_rules.request._shared.example import Example, RequestRule, example_of
+from speclint_rules.request._shared.http_stubs import HttpStub, http_stubs, is_verified
 
 
 class VerifyStubs(RequestRule):

@@ -1,11 +1,12 @@
-import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from speclint import (
     Criteria,
     Fail,
     FileSummary,
-    Pass,
+    Kind,
+    Related,
     Sample,
     Span,
     SuiteFault,
@@ -13,16 +14,19 @@ from speclint import (
     Test,
     TestFile,
     Unsure,
-    Verdict,
     Verdicts,
 )
 
-from ._fossils import Fossil, fossil_in, states_a_behaviour
-from ._steps import code_of
-from ._subjects import behaviour_of, commonest
-from ._words import phrase
+from ._shared.intent import states_intent
+from ._shared.subjects import subjects_of
 
 _MOST_NAMED = 5
+_CRITERIA = """Fail if the name in question, or a test's docstring, describes the work that \
+produced the test and not what the product does: a ticket, a sprint, a phase, a task, an \
+acceptance item, a review, a coverage drive, or a past state of the code ("after the refactor", \
+"still works", "new", "v2", "fixed"). Propose a name that states the behaviour. Pass if such words \
+are the product's own vocabulary or a public standard, if a reference stands beside a name that \
+states the behaviour, or if the name is merely terse."""
 _SAMPLE = """from {0} import Run, phases
 
 def test_phase_2():
@@ -35,9 +39,12 @@ class DeliverableFossils(SuiteRule):
 
     ## What it does
 
-    Reports a test, group, docstring or file that is named for a ticket, a sprint, a phase, an
-    acceptance item or a past refactor, and proposes a new name. Where several files or groups are
-    organised that way, `audit` proposes a regrouping by subject.
+    Asks of every test whether it is named for a ticket, a sprint, a phase, an acceptance item or a
+    past refactor. Only a reader can tell, so without a judge the tests are not assessed. The answer
+    proposes a new name.
+
+    A test, a group or a file whose name plainly cites such an item is listed as a question of its
+    own. Where several files are organised that way, `audit` proposes a regrouping by subject.
 
     ## Why it matters
 
@@ -47,7 +54,7 @@ class DeliverableFossils(SuiteRule):
     ## Look-alikes
 
     Standards such as `RFC 3986`, words that the product itself uses, and a reference beside a title
-    that states the behaviour are fine. This name is none of those.
+    that states the behaviour are fine.
 
     ## Example
 
@@ -69,12 +76,16 @@ class DeliverableFossils(SuiteRule):
     """
 
     slug = "deliverable-fossils"
-    priority = "high"
+    priority = "low"
     sees_skipped = True
+    kinds = (
+        Kind("work-item", "A name cites a ticket, a sprint or a phase.", "question"),
+        Kind("work-name", "A test is named for the work, in any other words.", "reading"),
+        Kind("work-layout", "In `audit`: several files are organised by the work.", "question"),
+    )
     criteria = Criteria(
-        1,
-        "A name holds a word such as `phase 2` or `task 7`. Fail if it refers to a stage of the "
-        "project's own work or to an item in a tracker. Pass if it is the product's vocabulary.",
+        2,
+        _CRITERIA,
         (
             Sample("fail", "tests/test_run.py", _SAMPLE.format("billing", "invoice_count")),
             Sample(
@@ -84,91 +95,55 @@ class DeliverableFossils(SuiteRule):
     )
 
     def check_test(self, test: Test) -> Verdicts:
-        if test.included_at:
-            return ()
-        fossil, what = fossil_in(test.title), "test"
-        if fossil is None and (fossil := _in_docstring(test.docstring, test.title)):
-            what = "test's docstring"
-        if fossil is None:
-            return ()
-        draft = behaviour_of(test) if test.state == "runs" else ""
-        example = f", as in `{draft}`" if draft else ""
-        help = f"Rename it for the behaviour{example}; a comment can cite the work"
-        return (_verdict(fossil, what, test.header, help, [test]),)
+        if test.included_at and test.span.source is test.file.source:
+            return ()  # it is asked about where it is written
+        is_cited = states_intent(test, "work-item")
+        kind = "work-item" if is_cited else "work-name"
+        return (_ask("test", test.header, kind),) if is_cited or test.state == "runs" else ()
 
     def check_file(self, file: TestFile) -> Verdicts:
-        for fossil, what, span, tests in _containers(file):
-            subject = commonest(test for test in tests if test.state == "runs")
-            help = (
-                f"Name it for its subject{f', `{subject}`' if subject else ''}, and its behaviour"
-            )
-            yield _verdict(fossil, what, span, help, tests)
+        for what, _, span in _named_for_work(file):
+            within = [test for test in file.tests if what == "file" or test.span[1] > span[1]]
+            evidence = [Related(test.span, "one of its tests") for test in within[:2]]
+            yield _ask(what, span, "work-item")._replace(subject=what, evidence=evidence)
 
     def summarise_file(self, file: TestFile) -> object:
-        return [
-            (fossil.text, commonest(test for test in tests if test.state == "runs"))
-            for fossil, what, span, tests in _containers(file)
-            if isinstance(_verdict(fossil, what, span, "", tests), Fail)
-        ]
+        names = [name for _, name, _ in _named_for_work(file)]
+        tests = (test for test in file.tests if names and test.state == "runs")
+        subjects = Counter(subject for test in tests for subject in subjects_of(test))
+        return names, max(subjects, key=subjects.__getitem__, default="their subject")
 
     def check_suite(self, files: Sequence[FileSummary]) -> Iterator[SuiteFault]:
-        by_subject: dict[str, list[tuple[FileSummary, str]]] = {}
-        for file in files:
-            for text, subject in file.facts:
-                by_subject.setdefault(subject or "its subject", []).append((file, f"`{text}`"))
-        places = [place for some in by_subject.values() for place in some]
-        if len({text for _, text in places}) > 1:
+        named = [file for file in files if file.facts[0]]
+        by_subject: dict[str, list[str]] = {}
+        for names, subject in (file.facts for file in named):
+            by_subject.setdefault(subject, []).extend(f"`{name}`" for name in names)
+        if len(named) > 1:
             moves = [
-                f"{', '.join(sorted({text for _, text in some})[:_MOST_NAMED])} under {subject}"
-                for subject, some in list(by_subject.items())[:_MOST_NAMED]
+                f"{', '.join(names[:_MOST_NAMED])} under {subject}"
+                for subject, names in list(by_subject.items())[:_MOST_NAMED]
             ]
-            message = f"{len(places)} files or groups are organised by ticket or phase"
-            help = f"Regroup the tests by what they check: {'; '.join(moves)}"
-            related = [(file, f"organised by {text}") for file, text in places]
-            yield SuiteFault(places[0][0], message, help, related)
+            yield SuiteFault(
+                named[0],
+                f"{len(named)} files are organised by ticket or phase",
+                f"Regroup the tests by what they check: {'; '.join(moves)}",
+                [(file, "organised that way too") for file in named[1:_MOST_NAMED]],
+                "Are these files organised by the project's work, and not by its product?",
+                "work-layout",
+            )
 
 
-def _in_docstring(text: str, title: str) -> Fossil | None:
-    """A docstring may cite a ticket beside a telling title, but should not track the work."""
-    fossil = fossil_in(text.strip().partition("\n")[0])
-    if fossil and fossil.kind == "ticket":
-        return fossil if fossil.alone and not states_a_behaviour(title) else None
-    opens = fossil is not None and phrase(text).startswith(phrase(fossil.text))
-    return fossil if fossil and (opens or fossil.alone) else None
-
-
-def _containers(file: TestFile) -> Iterator[tuple[Fossil, str, Span, list[Test]]]:
-    if fossil := fossil_in(file.path.rpartition("/")[2].rpartition(".")[0]):
-        yield fossil, "file", file.source.line_span(1), file.tests
+def _named_for_work(file: TestFile) -> Iterator[tuple[str, str, Span]]:
+    """Yields the file and the groups that cite a work item: which, its name and its place."""
+    if states_intent(file, "work-item"):
+        yield "file", file.path.rpartition("/")[2], file.first_line
     for group in file.groups:
-        fossil = fossil_in(group.title) or _in_docstring(group.docstring, group.title)
-        if fossil and group.kind != "wrapper" and group.span.path == file.path:
-            yield fossil, "group", group.header, [t for t in file.tests if group in t.groups]
+        if group.span.source is file.source and states_intent(group, "work-item"):
+            yield "group", group.title, group.header
 
 
-def _verdict(fossil: Fossil, what: str, span: Span, help: str, tests: Sequence[Test]) -> Verdict:
-    if fossil.kind == "ticket" and not fossil.alone:
-        return Pass(f"`{fossil.text}` stands beside a name that states the behaviour", True)
-    code = "\n".join(_bare(code_of(test)) for test in tests if test.state == "runs")
-    word = rf"\b{fossil.word}s?\b"
-    is_used = fossil.text in code if fossil.kind == "ticket" else re.search(word, phrase(code))
-    if is_used and fossil.word not in ("after", "before", "post", "pre", "since"):
-        return Pass(f"`{fossil.text}` is a word of the product", near_miss=True)
-    message = f"This {what} is named for `{fossil.text}`, not for a behaviour"
-    fault = Fail(span.first_line(), message, help)
-    nearby = re.findall(
-        word,
-        phrase(
-            re.sub(r"(?m)^\s*(?:def|class|it|describe|context)\b.*", "", _bare(span.source.text))
-        ),
-    )
-    if fossil.kind == "stage" and nearby:
-        return Unsure(
-            f"Is `{fossil.text}` about the project's work, not its product?", fault, fossil.text
-        )
-    return fault
-
-
-def _bare(code: str) -> str:
-    """Without comments and docstrings, which speak of the work too."""
-    return re.sub(r'(?s:""".*?""")|#(?!\{).*', "", code)
+def _ask(what: str, span: Span, kind: str) -> Unsure:
+    message = f"This {what} is named for a piece of work, not for a behaviour"
+    help = "Name it for what it checks; a comment can cite the work"
+    question = f"Is this {what} named for the project's work, and not for its product?"
+    return Unsure(question, Fail(span.first_line(), message, help, kind=kind))

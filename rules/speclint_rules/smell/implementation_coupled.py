@@ -1,9 +1,10 @@
 import re
-from collections.abc import Iterator
+from itertools import islice
 
 from speclint import (
     Criteria,
     Fail,
+    Kind,
     Pass,
     ProductionCode,
     Related,
@@ -14,13 +15,12 @@ from speclint import (
     Value,
     Verdict,
     Verdicts,
+    classes_defined_in,
+    has_role,
 )
 
-from ._steps import code_of, plain, short_name, values_in
+from ._shared.steps import own_steps, plain, short_name, values_in
 
-_SENDS = ("send", "__send__")
-_PRIES = re.compile(r"(?:instance|class)_variable_[gs]et")
-_MEMBER = re.compile(rb"[.\"']__?[A-Za-z]\w*(?<!_)\b")
 _UNDERSCORED = re.compile(r"_{1,2}[A-Za-z]\w*(?<!_)")
 _HELP = "Test it through the public interface, or move it to a class where it is public"
 _SAMPLE = """RSpec.describe Parcel do
@@ -48,7 +48,7 @@ class ImplementationCoupled(Rule):
     ## Look-alikes
 
     `public_send`, dispatch to public methods, dunders, documented underscore names and members that
-    the test defines are all fine. This member is none of those.
+    the test defines are all fine.
 
     ## Example
 
@@ -74,7 +74,12 @@ class ImplementationCoupled(Rule):
     """
 
     slug = "implementation-coupled"
-    priority = "high"
+    priority = "low"
+    kinds = (
+        Kind("private-member", "It uses a member whose underscore marks it as private."),
+        Kind("private-method", "It calls a private method by reflection."),
+        Kind("instance-variable", "It reads or sets an object's variable by reflection."),
+    )
     criteria = Criteria(
         1,
         "The test uses a member in a way that bypasses visibility, and its definition was not "
@@ -89,83 +94,70 @@ class ImplementationCoupled(Rule):
     )
 
     def check_test(self, test: Test) -> Verdicts:
-        if not _is_worth_a_look(test):
-            return ()
-        code = code_of(test)
-        steps = (step for step in test.steps if not step.frame.root.everywhere)
-        uses = [value for value in values_in(steps) if value.form in ("call", "attribute")]
+        uses = [
+            value for value in values_in(own_steps(test)) if value.form in ("call", "attribute")
+        ]
         uses.sort(key=lambda value: (not value.in_body, value.span.start_byte))
-        verdicts = list(_judged(test, uses, code))
-        ranked = (one for kind in (Fail, Unsure, Pass) for one in verdicts if isinstance(one, kind))
-        return [one for one in [next(ranked, None)] if one]
+        verdicts = list(filter(None, (_verdict(test, use) for use in uses)))
+        ranked = (v for sort in (Fail, Unsure, Pass) for v in verdicts if isinstance(v, sort))
+        return list(islice(ranked, 1))
 
 
-def _is_worth_a_look(test: Test) -> bool:
-    for call in test.calls:
-        name = call.name
-        if name in _SENDS or "_variable_" in name or (name[:1] == "_" and name[-1] != "_"):
-            return True
-    frames = (frame for frame in test.trace.frames if not frame.root.everywhere)
-    return any(
-        _MEMBER.search(one.source.data, one.at.start_byte, one.at.end_byte) for one in frames
-    )
+def _verdict(test: Test, use: Value) -> Verdict | None:
+    name = use.name.removesuffix("=")
+    is_underscored = _UNDERSCORED.fullmatch(name)
+    if use.receiver is None or not (is_underscored or has_role(use, "reflection")):
+        return None
+    if not _may_be_production(plain(use.receiver)):
+        return None
+    if is_underscored:
+        return _underscored(test, use, name)
+    argument = plain(use.args[0]) if use.args else use
+    if has_role(use, "variable-access"):
+        message = f"The test reaches into the object for `{argument.string or 'a variable'}`"
+        return _fault(use, message, "instance-variable")
+    return _called_by_name(test, use, argument) if argument.string else None
 
 
-def _judged(test: Test, uses: list[Value], code: str) -> Iterator[Verdict]:
-    for use in uses:
-        if use.receiver is None or not _may_be_production(plain(use.receiver)):
-            continue
-        name, argument = use.name.removesuffix("="), plain(use.args[0]) if use.args else None
-        if _PRIES.fullmatch(name):
-            variable = (argument and argument.string) or "a variable"
-            yield _fault(use, f"The test reaches into the object for `{variable}`")
-        elif name in _SENDS and argument is not None and argument.string:
-            yield from _sent(test, use, argument)
-        elif _UNDERSCORED.fullmatch(name):
-            yield from _underscored(test, use, name, code)
-
-
-def _sent(test: Test, use: Value, argument: Value) -> Iterator[Verdict]:
+def _called_by_name(test: Test, use: Value, argument: Value) -> Verdict | None:
     name = argument.string or ""
     if name in test.file.vocabulary["reflection-methods"]:
-        yield Pass(f"`{name}` belongs to the language, and arranges the test", near_miss=True)
-        return
+        return Pass(f"`{name}` belongs to the language, and arranges the test", near_miss=True)
     members = test.file.facts(ProductionCode).members(name.removesuffix("="))
     owners = {short_name(use.root), test.subject.rpartition("::")[2]}
-    members = [one for one in members if one.owner in owners] or members
-    fault = _fault(use, f"The test calls the private method `{name}`")
-    if members and all(one.private for one in members):
-        yield fault._replace(related=[Related(members[0].span, "private here")])
-    elif members and not any(one.private for one in members):
-        yield Pass(f"`{name}` is public", near_miss=True)
-    elif argument.name == "symbol":  # a string may be a message for a socket
-        yield Unsure(f"Is `{name}` a private method of the code under test?", fault, name)
+    members = [member for member in members if member.owner in owners] or members
+    fault = _fault(use, f"The test calls the private method `{name}`", "private-method")
+    if members and all(member.private for member in members):
+        return fault._replace(related=[Related(members[0].span, "private here")])
+    if members and not any(member.private for member in members):
+        return Pass(f"`{name}` is public", near_miss=True)
+    if argument.name != "symbol":  # a string may be a message for a socket
+        return None
+    return Unsure(f"Is `{name}` a private method of the code under test?", fault, name)
 
 
-def _underscored(test: Test, use: Value, name: str, code: str) -> Iterator[Verdict]:
+def _underscored(test: Test, use: Value, name: str) -> Verdict | None:
     if name in test.file.vocabulary["public-underscores"]:
-        yield Pass(f"`{name}` is public, despite its underscore", near_miss=True)
-        return
-    if _defines(test.file.source.text, name) or _defines(code, name):
-        yield Pass(f"the tests define `{name}` themselves", near_miss=True)
-        return
+        return Pass(f"`{name}` is public, despite its underscore", near_miss=True)
     project = test.file.facts(ProductionCode)
     members = project.members(name)
-    fault = _fault(use, f"The test uses the private member `{name}`")
-    if project.documents(name) or any(not one.private for one in members):
-        yield Pass(f"the project offers `{name}` to its users", near_miss=True)
-    elif members or (use.origin != "unknown" and not project.is_present()):
-        yield fault._replace(related=[Related(one.span, "defined here") for one in members[:1]])
-    elif use.origin != "unknown":
-        yield Unsure(f"Is `{name}` an internal of the code under test?", fault, name)
+    if not members and _is_the_tests_own(test, use, name):
+        return Pass(f"the tests define `{name}` themselves", near_miss=True)
+    fault = _fault(use, f"The test uses the private member `{name}`", "private-member")
+    if project.documents(name) or any(not member.private for member in members):
+        return Pass(f"the project offers `{name}` to its users", near_miss=True)
+    if members or (use.origin != "unknown" and not project.is_present()):
+        return fault._replace(related=[Related(m.span, "defined here") for m in members[:1]])
+    if use.origin == "unknown":
+        return None
+    return Unsure(f"Is `{name}` an internal of the code under test?", fault, name)
 
 
-def _defines(code: str, name: str) -> bool:
-    for use in re.finditer(rf"{name}\s*(?:[(:]|=(?!=))", code):
-        before = code[code.rfind("\n", 0, use.start()) + 1 : use.start()]
-        if not before.strip() or before.endswith(("def ", "self.", "cls.", "(", "( ", ",", ", ")):
-            return True
-    return False
+def _is_the_tests_own(test: Test, use: Value, name: str) -> bool:
+    """Returns whether the object is of a class of the test code, or was given the name."""
+    own_classes = classes_defined_in(test.file)
+    is_own = any(link.name in own_classes for link in use.chain())
+    return is_own or any(name in call.keywords for call in test.calls)
 
 
 def _may_be_production(receiver: Value) -> bool:
@@ -173,9 +165,8 @@ def _may_be_production(receiver: Value) -> bool:
         return receiver.origin in ("production", "record", "response")
     # A class that the test makes, the standard library and the runner are not under test.
     root = receiver.root
-    is_library = receiver.form == "constant" or getattr(root, "callee", "") == "framework"
-    return root.form != "class" and not (is_library and root.form != "call")
+    return root.form == "call" or (root.form != "class" and receiver.form != "constant")
 
 
-def _fault(use: Value, message: str) -> Fail:
-    return Fail(use.span.first_line(), message, _HELP)
+def _fault(use: Value, message: str, kind: str) -> Fail:
+    return Fail(use.span.first_line(), message, _HELP, kind=kind)

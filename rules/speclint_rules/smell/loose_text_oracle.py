@@ -1,22 +1,23 @@
 import re
 from dataclasses import replace
 
-from speclint import Assertion, Criteria, Fail, Pass, Rule, Sample, Test, Unsure, Value, Verdicts
-
-from ._steps import CANNOT_FAIL, own_checks, plain, short_name, text_of
-from ._words import phrase, says
-
-_STREAMS = (
-    r"stdout|stderr|out|err|output|logs?|logg\w+|caplog|capsys|capfd|capture (?:io|\d)|"
-    r"readouterr|string io"
+from speclint import (
+    Assertion,
+    Criteria,
+    Fail,
+    Kind,
+    Pass,
+    Rule,
+    Sample,
+    Test,
+    Unsure,
+    Value,
+    Verdicts,
 )
-_OUTCOMES = (
-    r"errors?|success\w*|succeeded|fail\w*|valid|found|completed?|done|ok|finished|connected|"
-    r"saved|created|deleted|updated|sent|passed|enabled|allowed|authori[sz]ed|started|loaded|"
-    r"ready|warning|timeout|exists?|installed|processed|accepted|changed"
-)
-_BARE_OUTCOME = rf"(?:{_OUTCOMES})(?: \w+)?"
-_NEGATIONS = r"not|no|nothing|cannot|never|missing"
+
+from ._shared.steps import CANNOT_FAIL, own_checks, plain, short_name, string_of
+from ._shared.words import words
+
 _HELP = "Check an error class, an exit code or a parsed field, or match the whole message"
 _SAMPLE = """from tool import main
 
@@ -31,9 +32,8 @@ class LooseTextOracle(Rule):
 
     ## What it does
 
-    Reports a test that only looks for a word such as `success`, `valid` or `error` in a log, in
-    printed output or in the message of a generic error. It asks about any other phrase of one or
-    two words.
+    Asks about a test that only looks for a word or two, such as `success`, `valid` or `error`, in a
+    log, in printed output or in the message of a generic error.
 
     ## Why it matters
 
@@ -43,7 +43,7 @@ class LooseTextOracle(Rule):
     ## Look-alikes
 
     A loose match is fine beside a specific error class, an exit code or a parsed field, and so is a
-    whole message. This test has no other check.
+    whole message.
 
     ## Example
 
@@ -66,8 +66,8 @@ class LooseTextOracle(Rule):
     """
 
     slug = "loose-text-oracle"
-    priority = "high"
     yields_to = (*CANNOT_FAIL, "vacuous-assertion")
+    kinds = (Kind("short-phrase", "A word or two is the only check.", "question"),)
     criteria = Criteria(
         1,
         "The test's only check is a short phrase in a log, in output or in a generic error. Fail "
@@ -91,22 +91,17 @@ class LooseTextOracle(Rule):
             return (Pass("other checks stand beside its loose match", near_miss=True),)
         check, text = loose[0]
         message = f"`{text}` is the only sign of the outcome, and other messages hold it too"
-        fault = Fail(check.span.first_line(), message, _HELP)
-        said = [phrase(text) for _, text in loose]
-        if any(says(one, _NEGATIONS) for one in said):
-            return (Pass("the opposite message would not match", near_miss=True),)
-        if all(re.fullmatch(_BARE_OUTCOME, one) for one in said):
-            return (fault,)
+        fault = Fail(check.span.first_line(), message, _HELP, kind="short-phrase")
         return (Unsure(f"Would a message about another outcome also hold `{text}`?", fault),)
 
 
 def _only_captures(check: Assertion) -> bool:
-    """A marker of failure, or a block that collects the log for a later check."""
+    """Returns whether it only marks a failure, or collects the log for a later check."""
     return check.kind == "failure" or (check.kind == "other" and "logs" in check.matcher.lower())
 
 
 def _unwrapped(check: Assertion) -> Assertion:
-    """`any(word in line for line in log)`, as the search that it is."""
+    """Returns `any(word in line for line in log)` as the search that it is."""
     actual = check.actual
     items = actual.args[0] if actual and actual.name == "any" and actual.args else None
     if items is None or items.form != "comprehension" or items.args[0].name != "in":
@@ -116,7 +111,7 @@ def _unwrapped(check: Assertion) -> Assertion:
 
 
 def _short_phrase(test: Test, check: Assertion, generic: bool) -> str:
-    """The word or two that a check looks for in a log, in output or in a generic error."""
+    """Returns the word or two that a check looks for in a log, in output or in a generic error."""
     if check.negated or check.actual is None:
         return ""
     sought = list(check.expected)
@@ -125,22 +120,23 @@ def _short_phrase(test: Test, check: Assertion, generic: bool) -> str:
     elif check.kind == "interaction" or check.matcher == "output":
         links = (link for link in check.chain if link.name in ("with", "output"))
         sought = [one for link in links for one in link.args if one.form == "pattern"]
-        if check.matcher != "output" and not _is_stream(check):
+        if check.matcher != "output" and not _is_stream(test, check):
             return ""
     elif check.kind not in ("containment", "pattern") or not (
-        _is_stream(check) or (generic and _is_error_text(check.actual))
+        _is_stream(test, check) or (generic and _is_error_text(check.actual))
     ):
         return ""
-    text = text_of(sought[0]) if len(sought) == 1 else None
+    text = string_of(sought[0]) if len(sought) == 1 else None
     return text if text and re.fullmatch(r"[A-Za-z][a-z]+(?: [A-Za-z]+)?|[A-Z]+", text) else ""
 
 
-def _is_stream(check: Assertion) -> bool:
-    """It goes by what made the value, and not by what the test calls it."""
+def _is_stream(test: Test, check: Assertion) -> bool:
+    """Returns whether a log or output made the value, whatever the test calls it."""
     value = plain(check.actual) if check.actual else None
-    links = [link for one in (value, *value.args[:1]) for link in one.chain()] if value else []
-    helpers = [link.frame.name for link in links if link.frame.kind == "helper"]
-    return says(phrase(" ".join((*helpers, *(link.name for link in links)))), _STREAMS)
+    links = [link for part in (value, *value.args[:1]) for link in part.chain()] if value else []
+    names = [link.name for link in links]
+    names += [link.frame.name for link in links if link.frame.kind == "helper"]
+    return not test.file.vocabulary["output-streams"].isdisjoint(words(" ".join(names)))
 
 
 def _is_error_text(value: Value) -> bool:

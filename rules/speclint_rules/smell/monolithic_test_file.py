@@ -1,9 +1,22 @@
 from collections import Counter
 
-from speclint import Criteria, Fail, Option, Pass, Rule, Sample, Test, TestFile, Unsure, Verdicts
+from speclint import (
+    Criteria,
+    Fail,
+    Kind,
+    Option,
+    Pass,
+    Rule,
+    Sample,
+    Test,
+    TestFile,
+    Unsure,
+    Verdicts,
+)
 
-from ._subjects import subjects_of
-from ._words import words
+from ._shared.steps import own_steps, terms_in
+from ._shared.subjects import subjects_of
+from ._shared.words import words
 
 _MOST_NAMED = 6
 _MOST = 0.6  # a subject with this share of the tests is what the file is about
@@ -19,10 +32,9 @@ class MonolithicTestFile(Rule):
 
     ## What it does
 
-    Reports a file of over 1,000 lines or 50 tests that divides into three or more subjects with few
-    tests in common, and proposes a file for each. A test's subject is the class that it describes,
-    or else the production classes and modules that it calls. With two subjects, or with subjects
-    that overlap, it asks.
+    Asks about a file of over 1,000 lines or 50 tests that divides into two or more subjects, and
+    proposes a file for each. A test's subject is the class that it describes, or else the
+    production classes and modules that it calls.
 
     ## Why it matters
 
@@ -31,7 +43,7 @@ class MonolithicTestFile(Rule):
 
     ## Look-alikes
 
-    A large file about one subject is fine. In this one no subject covers most of the tests.
+    A large file about one subject is fine.
 
     ## Example
 
@@ -54,6 +66,7 @@ class MonolithicTestFile(Rule):
     """
 
     slug = "monolithic-test-file"
+    kinds = (Kind("several-subjects", "A large file divides into subjects.", "question"),)
     max_lines = Option(1000, "A file with more lines than this is large.")
     max_tests = Option(50, "A file with more tests than this is large.")
     criteria = Criteria(
@@ -71,40 +84,35 @@ class MonolithicTestFile(Rule):
         lines = file.source.line_count
         if lines <= self.max_lines and len(tests) <= self.max_tests:
             return ()
-        parts, shared = _divide([test for test in tests if test.state == "runs"])
-        if len(parts) < 2 or _lives_up_to_its_name(file, tests):
+        running = [test for test in tests if test.state == "runs"]
+        parts = _divide(running)
+        if len(parts) < 2 or _uses_its_name(file, running):
             return (Pass("the file is large, but about one subject", near_miss=True),)
         named = ", ".join(f"`{name}` ({size} tests)" for name, size in parts[:_MOST_NAMED])
         message = f"This file of {lines:,} lines and {len(tests):,} tests has {len(parts)} subjects"
-        fault = Fail(file.source.line_span(1), message, f"Split it into a file each for {named}")
-        # `SlugField` and `DateField` are likely kin.
-        names = Counter(word for name, _ in parts for word in set(words(name.rpartition("::")[2])))
-        if len(parts) > 2 and shared < 0.1 and max(names.values(), default=0) * 2 <= len(parts):
-            return (fault,)
+        help = f"Split it into a file each for {named}"
+        fault = Fail(file.first_line, message, help, kind="several-subjects")
         return (Unsure(f"Are this file's subjects unrelated? They are {named}.", fault),)
 
 
-def _divide(tests: list[Test]) -> tuple[list[tuple[str, int]], float]:
-    """The subjects, each with its number of tests, and the share of tests that have several."""
-    uses = [set(subjects_of(test)) for test in tests]
-    left = [names for names in uses if names]
+def _divide(tests: list[Test]) -> list[tuple[str, int]]:
+    """Returns the subjects, each with its number of tests."""
+    left = [names for test in tests if (names := subjects_of(test))]
     total, parts = len(left), []
     while left:
-        counts = Counter(name for names in left for name in sorted(names))
-        [(name, size)] = counts.most_common(1)
+        [(name, size)] = Counter(name for names in left for name in sorted(names)).most_common(1)
         if size > total * _MOST:
-            return [(name, size)], 0
+            return [(name, size)]
         if size < total * 0.05:
             break
         parts.append((name, size))
         left = [names for names in left if name not in names]
-    chosen = {name for name, _ in parts}
-    return parts, sum(len(names & chosen) > 1 for names in uses) / max(total, 1)
+    return parts
 
 
-def _lives_up_to_its_name(file: TestFile, tests: list[Test]) -> bool:
-    """Whether most tests mention what the file is named for."""
+def _uses_its_name(file: TestFile, tests: list[Test]) -> bool:
+    """Returns whether most tests use a word of the file's name."""
     name = words(file.path.rpartition("/")[2].rpartition(".")[0])
     stems = [word.removesuffix("s")[:6] for word in name if word not in ("test", "tests", "spec")]
-    texts = [f"{test.name} {test.span.text}".lower() for test in tests]
+    texts = [" ".join([test.name, *terms_in(own_steps(test))]).lower() for test in tests]
     return any(sum(stem in text for text in texts) > len(tests) * _MOST for stem in stems)

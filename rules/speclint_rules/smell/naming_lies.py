@@ -1,28 +1,29 @@
-import re
+from http import HTTPStatus
 
-from speclint import Criteria, Fail, Related, Rule, Sample, Test, TestFile, Unsure, Verdicts
+from speclint import Criteria, Fail, Kind, Related, Rule, Sample, Test, Unsure, Verdicts
 
-from ._claims import contradictions
-from ._steps import CANNOT_FAIL, own_checks
-from ._untraced import copied_titles, parameters_not_used
-from ._words import claim_of
+from ._shared.steps import CANNOT_FAIL, own_checks, own_steps, plain, terms_in
+from ._shared.words import words
 
-_ABSENCE = r"\bnot?\b|not_|_not\b|no_|refute|nil|none|empty|\b\d\b|false|count|raise"
-# What a title may promise, and the signs of it in a test's code.
-_TRACES = {
-    r"redirects|redirect to": r"redirect|location|30\d|found|see_other|moved|path|url|follow|page",
-    r"(?:sends?|delivers?) (?:an? |the )?e?mails?": r"mail|deliver|sent|outbox|send|enqueue|job",
-    r"enqueues?": r"queue|job|perform|delay|later|async|task|worker",
-    r"logs (?:an? |the )?(?:warning|error|message)": r"log|output|std|warn|error|puts|print|record",
-    r"(?:does not|never) creates?": _ABSENCE,
-}
-# Most titles hold none of the words that any check below needs.
-_OUTCOME = re.compile(
-    r"\d\d\d|tru|fals|valid|nil|none|rais|throw|success|found|forbid|unauth|creat|send|deliver|"
-    r"enqueue|delet|destroy|add|remov|chang|updat|call|redirect|logs|"
-    r"includ|reject|accept|^(?:test_)?(?:is|should)"
-)
-_HELP = "Rename the test if the title is wrong, or change the check if the title is right"
+_STATUSES = frozenset(HTTPStatus)
+_HELP = "Rename the test if the title is wrong, or change the test if the title is right"
+_CRITERIA = """Take the title, with those of its groups, as a claim about the code under test. \
+Fail if the test could pass while that claim is false. Picture the simplest break of exactly that \
+behaviour (the step is left out, the filter or the sort is dropped, the argument is ignored) and \
+trace the test against it, with its real data. Look for these in particular:
+- A check demands another outcome than the title, or the title's outcome is never checked.
+- The setup misses the case or the code path that the title names, so the result has another cause.
+- The data cannot tell right from wrong: values that are equal, already in order, or the default.
+- A negative check holds anyway: it names a value, a spelling or a record that could never appear.
+- A check is satisfied by something else: other text on the page, a substring, the setup, or \
+another error. Or it reads the wrong item.
+- The action or a check never runs: a lazy `let` or result that nothing forces, a loop over what \
+the setup leaves empty, a coroutine that nothing awaits.
+- A stub, a helper or a matcher accepts anything, or the checked object is always true.
+Name the bug that gets through, and start the reason with `Rename` (the title is wrong), \
+`Strengthen` (a check or an input is missing) or `Investigate` (unclear which). Pass if the code \
+checks the claim in other words, if the title is merely terse, or if the test only leaves out \
+cases that its title does not name."""
 _SAMPLE = """RSpec.describe "Sessions" do
   it "redirects a guest" do
     get "/account"
@@ -37,12 +38,13 @@ class NamingLies(Rule):
 
     ## What it does
 
-    Reports a title that an assertion contradicts: another status, the opposite truth value, a
-    change that the test rules out, or an error that it never expects.
+    Asks of every test whether it could pass while its title is false: its setup misses the case,
+    its data cannot tell right from wrong, or its check holds for another reason. Only a reader can
+    tell, so without a judge the tests are not assessed. The answer names the bug that gets through,
+    and says whether to rename the test, strengthen it or investigate.
 
-    It asks when the title makes a specific claim of which the code shows no trace: an effect that
-    nothing checks, a parameter that is never used, or a difference from a test with the same body.
-    The answer says whether to rename the test, strengthen it or investigate.
+    A title that ends in a truth value or holds a status code, in a test that expects another, is
+    listed as a question of its own.
 
     ## Why it matters
 
@@ -51,8 +53,7 @@ class NamingLies(Rule):
 
     ## Look-alikes
 
-    Terse titles, synonyms, negative cases and words that describe the input are fine. Only the
-    outcome that the title names is compared, and here no assertion agrees with it.
+    Terse titles, synonyms, negative cases and words that describe the input are fine.
 
     ## Example
 
@@ -77,12 +78,15 @@ class NamingLies(Rule):
 
     slug = "naming-lies"
     yields_to = CANNOT_FAIL
+    kinds = (
+        Kind(
+            "other-outcome", "The title names one value, and a check expects another.", "question"
+        ),
+        Kind("unproven-title", "The test could pass while its title is false.", "reading"),
+    )
     criteria = Criteria(
         1,
-        "The title makes a claim of which the code shows no trace. Fail if the test could pass "
-        "while the claim is false, and start the reason with `Rename` (the title is wrong), "
-        "`Strengthen` (a check or an input is missing) or `Investigate` (unclear which). Pass if "
-        "the code checks the claim in other words, or the title is merely terse.",
+        _CRITERIA,
         (
             Sample("fail", "spec/session_spec.rb", _SAMPLE.format("User.count", "eq(0)")),
             Sample("pass", "spec/session_spec.rb", _SAMPLE.format("response", "bounce_to_login")),
@@ -90,29 +94,31 @@ class NamingLies(Rule):
     )
 
     def check_test(self, test: Test) -> Verdicts:
-        checks = own_checks(test) if _OUTCOME.search(test.title.lower()) else []
-        if not checks or test.parameter_sets:
-            return ()
-        for check, promised, demanded in contradictions(test, checks):
-            message = f"The title promises {promised}, but the test demands {demanded}"
-            title = [Related(test.header.first_line(), "the title")]
-            return (Fail(check.span.first_line(), message, _HELP, related=title),)
-        claim = claim_of(test)
-        for promise, signs in _TRACES.items():
-            found = re.match(rf"(?:should )?({promise})\b(?! no\b)", claim)
-            spans = (span for check in checks for span in (check.span, check.entry_span))
-            if found and not any(re.search(signs, span.text.lower()) for span in spans):
-                return (_untraced(test, found[1]),)
-        return ()
-
-    def check_file(self, file: TestFile) -> Verdicts:
-        claims = dict((*parameters_not_used(file), *copied_titles(file)))
-        return [_untraced(test, claim) for test, claim in claims.items()]
+        question = "Could this test pass while its title is false? Which bug gets through?"
+        title = test.header.first_line()
+        for check in own_checks(test):
+            expected = plain(check.expected[0]).literal if check.expected else None
+            if not check.negated and (named := _other_value_named(test, expected)):
+                message = (
+                    f"The title says `{named}`, but the test expects `{str(expected).lower()}`"
+                )
+                fault = Fail(check.span.first_line(), message, _HELP, kind="other-outcome")
+                fault = fault._replace(related=[Related(title, "the title")])
+                return (Unsure(f"{message}. {question}", fault),)
+        message = "This test can pass while its title is false"
+        return (Unsure(question, Fail(title, message, _HELP, kind="unproven-title")),)
 
 
-def _untraced(test: Test, claim: str) -> Unsure:
-    message = f"The title says `{claim}`, and nothing in the test shows it"
-    fault = Fail(test.header.first_line(), message, _HELP, tests=[test])
-    return Unsure(
-        f"The title says `{claim}`. Could the test pass if that were false?", fault, claim
-    )
+def _other_value_named(test: Test, expected: object) -> str:
+    """Returns a literal of the same sort that the title holds, and the test's code does not."""
+    title = words(test.title)
+    if isinstance(expected, bool):
+        named = [word for word in title[-1:] if word in ("true", "false")]
+    elif isinstance(expected, int) and expected in _STATUSES:
+        named = [word for word in title if word.isdecimal() and int(word) in _STATUSES]
+    else:
+        return ""
+    if not named or str(expected).lower() in title:
+        return ""
+    in_code = {term.lower() for term in terms_in(own_steps(test))}
+    return named[0] if in_code.isdisjoint(named) else ""

@@ -1,18 +1,25 @@
 from collections.abc import Iterator
 
-from speclint import Assertion, Criteria, Fail, Pass, Rule, Sample, Span, Test, Unsure, Verdicts
-
-from ._steps import own_checks, plain
-from ._words import phrase, says
-
-_CLAIMS_COUNT = (
-    r"retr(?:y|ies|ying|ied)|attempts?|cach\w+|memoi\w+|once|twice|thrice|times|each|every|all|"
-    r"both|per|batch\w*|chunk\w*|pages?|pagina\w+|multiple|several|count|again|back ?off|"
-    r"two|three|four|five|\d"
+from speclint import (
+    Assertion,
+    Criteria,
+    Fail,
+    Kind,
+    Pass,
+    Rule,
+    Sample,
+    Span,
+    Test,
+    Unsure,
+    Value,
+    Verdicts,
+    has_role,
 )
-_CLAIMS_ORDER = r"order\w*|sequen\w+|before|after|then|first|last"
-_RECORDED_LISTS = ("call_args_list", "mock_calls", "method_calls", "await_args_list")
-_RECORDED = (*_RECORDED_LISTS, "call_args", "await_args")
+
+from ._shared.intent import states_intent
+from ._shared.steps import own_checks, plain
+
+_COUNTS = {"twice": 2, "thrice": 3}
 _MOST_COLLABORATORS = 2
 _DEEPEST_INDEX = 2  # `call_args[0][0]` is the usual way to name one argument
 _HELP = "Check the outcome, and expect only the message that is the point of the test"
@@ -32,9 +39,9 @@ class OverSpecifiedMock(Rule):
 
     ## What it does
 
-    Reports a pinned order of messages, an exact count above one, a comparison with the whole list
-    of calls, deep indexing into recorded arguments, and a stubbed chain of messages. It asks about
-    a test that sets expectations on three or more collaborators.
+    Reports a stubbed chain of messages, and deep indexing into recorded arguments. It asks about a
+    pinned order of messages, an exact count above one, and expectations on three or more
+    collaborators, since these can be the very point of a test.
 
     ## Why it matters
 
@@ -44,7 +51,7 @@ class OverSpecifiedMock(Rule):
     ## Look-alikes
 
     One expectation on an outgoing command is fine. So is a count or an order that the title claims,
-    as with retries and caching. This title makes no such claim.
+    as with retries and caching.
 
     ## Example
 
@@ -73,12 +80,20 @@ class OverSpecifiedMock(Rule):
     """
 
     slug = "over-specified-mock"
-    priority = "high"
+    priority = "low"
+    kinds = (
+        Kind("message-chain", "It stubs a chain of messages."),
+        Kind("argument-position", "It digs into a recorded call by position."),
+        Kind("call-order", "It pins the order, or the whole list, of calls.", "question"),
+        Kind("call-count", "It pins an exact count above one.", "question"),
+        Kind("many-collaborators", "It expects calls to three or more objects.", "question"),
+    )
     criteria = Criteria(
         1,
-        "The test sets expectations on several collaborators. Fail if some of them are queries or "
+        "Where the test expects calls to several collaborators, fail if some are queries or "
         "internal steps that a correct rewrite could drop or replace. Pass if each is an outgoing "
-        "command that the title promises.",
+        "command that the title promises. Where it pins an order or a count of calls, fail if a "
+        "correct rewrite could change that, and pass if it is the behaviour under test.",
         (
             Sample(
                 "fail",
@@ -94,79 +109,80 @@ class OverSpecifiedMock(Rule):
     )
 
     def check_test(self, test: Test) -> Verdicts:
-        checks = own_checks(test)
-        excused = None
-        for span, what, excuse in _pins(test, checks):
-            if not excuse or not says(phrase(test.title), excuse):
-                return (Fail(span.first_line(), f"The test pins {what}", _HELP),)
-            excused = Pass(f"it pins {what}, which its title claims", near_miss=True)
-        pinned = [
-            one for one in checks if one.kind == "interaction" and not one.negated and one.actual
-        ]
-        targets = {one.actual.root.span.text for one in pinned if one.actual and _is_message(one)}
+        checks = [check for check in own_checks(test) if check.actual and not check.negated]
+        if proof := next(_proofs(test, checks), None):
+            return (proof,)
+        excused = []
+        for fault in _pins(checks):
+            claims_a_count = states_intent(test, "call-count")
+            if claims_a_count or (fault.kind == "call-order" and states_intent(test, "call-order")):
+                excused = [Pass("the test says that it is about its calls", near_miss=True)]
+            else:
+                question = f"{fault.message}. Could a correct rewrite break it?"
+                return (Unsure(question, fault, fault.kind),)
+        messages = [check for check in checks if _is_message(check)]
+        targets = {check.actual.root.span.brief() for check in messages if check.actual}
         if len(targets) > _MOST_COLLABORATORS:
-            message = f"The test pins its calls to {len(targets)} collaborators"
-            fault = Fail(pinned[0].span.first_line(), message, _HELP)
+            first = next(check for check in checks if check.kind == "interaction")
+            what = f"its calls to {len(targets)} collaborators"
+            fault = _fault(first.span, what, "many-collaborators")
             return (Unsure("Does the test pin more collaborators than its title needs?", fault),)
-        return (excused,) if excused else ()
+        return excused
 
 
-def _pins(test: Test, checks: list[Assertion]) -> Iterator[tuple[Span, str, str]]:
-    """Each pin, with the words of a title that would excuse it."""
-    either = f"{_CLAIMS_ORDER}|{_CLAIMS_COUNT}"
+def _proofs(test: Test, checks: list[Assertion]) -> Iterator[Fail]:
     for check in checks:
-        if check.negated or check.actual is None:
-            continue
-        links = {link.name for link in check.chain}
-        path = [one.name for one in plain(check.actual).chain()]
-        if check.kind == "interaction" and not links.isdisjoint(("ordered", "in_sequence")):
-            yield check.span, "the order of its messages", either
-        elif (count := _count(check, path)) > 1:
-            yield check.span, f"an exact count of {count} calls", _CLAIMS_COUNT
-        elif check.matcher in ("assert_has_calls", "assert_has_awaits"):
-            several = any(len(plain(one).args) != 1 for one in check.expected[:1])
-            if several and not any("any_order" in link.keywords for link in check.chain):
-                yield check.span, "the order of its calls", either
-        elif path[0] in _RECORDED_LISTS and check.kind in ("equality", "interaction"):
-            if any(len(plain(one).args) > 1 for one in check.expected):
-                yield check.span, "the whole list of calls", either
-        elif _index_depth(check, path) > _DEEPEST_INDEX:
-            yield check.span, "where an argument stands in a recorded call", ""
+        if _index_depth(check) > _DEEPEST_INDEX:
+            what = "where an argument stands in a recorded call"
+            yield _fault(check.span, what, "argument-position")
     for double in test.doubles:
-        if "." not in double.method or double.frame.root.everywhere:
-            continue
-        is_named_so = double.chain and "chain" in double.chain[0].name
-        if is_named_so or double.span.text.count("return_value") > 2:
-            yield double.span, f"the chain of messages `{double.method}`", ""
+        is_chain = "." in double.method and any(has_role(c, "call-chain") for c in double.chain)
+        if (is_chain or double.method.count(".") > 1) and not double.frame.root.everywhere:
+            yield _fault(double.span, f"the chain of messages `{double.method}`", "message-chain")
 
 
-def _index_depth(check: Assertion, path: list[str]) -> int:
-    """How far one expression digs into a recorded call. Naming a part first starts afresh."""
-    recorded = next((at for at, name in enumerate(path) if name in _RECORDED), 0)
-    if not recorded or f".{path[recorded]}" not in check.actual_span.text:
-        return 0
-    return sum(name in ("[]", "args", "kwargs") for name in path[:recorded])
+def _pins(checks: list[Assertion]) -> Iterator[Fail]:
+    for check in checks:
+        ordering = next((link for link in check.chain if has_role(link, "call-order")), None)
+        listed = [plain(value) for value in check.expected if plain(value).form == "list"]
+        several = not listed or len(listed[0].args) > 1
+        if ordering and several and not ordering.keywords:
+            yield _fault(check.span, "the order of its calls", "call-order")
+        elif (count := _count(check)) > 1:
+            yield _fault(check.span, f"an exact count of {count} calls", "call-count")
+        elif listed and several and has_role(_links(check)[0], "call-log"):
+            yield _fault(check.span, "the whole list of calls", "call-order")
 
 
-def _count(check: Assertion, path: list[str]) -> int:
-    numbers = [plain(one).literal for one in check.expected[:1]]
-    if check.kind == "interaction" and _is_message(check):
-        names = [link.name for link in check.chain]
-        if "at_least" in names or "at_most" in names:
-            return 0
-        numbers = [
-            plain(link.args[0]).literal if link.args else {"twice": 2, "thrice": 3}.get(link.name)
-            for link in check.chain
-            if link.name in ("exactly", "times", "twice", "thrice")
-        ]
-    elif check.kind not in ("equality", "interaction") or path[0] not in (
-        "call_count",
-        "await_count",
-    ):
-        return 0
+def _fault(span: Span, what: str, kind: str) -> Fail:
+    return Fail(span.first_line(), f"The test pins {what}", _HELP, kind=kind)
+
+
+def _links(check: Assertion) -> list[Value]:
+    return list(plain(check.actual).chain()) if check.actual else []
+
+
+def _index_depth(check: Assertion) -> int:
+    """Returns how far one expression digs into a recorded call. Naming a part starts afresh."""
+    links = _links(check)
+    for at, link in enumerate(links):
+        if has_role(link, "call-log", "call-arguments") and check.span.contains(link.span):
+            return sum(part.name in ("[]", "args", "kwargs") for part in links[:at])
+    return 0
+
+
+def _count(check: Assertion) -> int:
+    """Returns the exact number of calls that a check demands, or 0."""
+    numbers = []
+    if has_role(_links(check)[0], "call-count") and check.kind in ("equality", "interaction"):
+        numbers = [plain(value).literal for value in check.expected[:1]]
+    elif _is_message(check) and not any(link.name.startswith("at_") for link in check.chain):
+        counts = (link for link in check.chain if has_role(link, "call-count"))
+        numbers = [plain(c.args[0]).literal if c.args else _COUNTS.get(c.name) for c in counts]
     return next((number for number in numbers if isinstance(number, int)), 0)
 
 
 def _is_message(check: Assertion) -> bool:
-    """Whether it is about a method call, and not about an HTTP request."""
-    return "request" not in check.matcher and "made" not in check.matcher and bool(check.chain)
+    """Returns whether it is about a method call, and not about an HTTP request."""
+    is_http = "request" in check.matcher or "made" in check.matcher
+    return check.kind == "interaction" and bool(check.chain) and not is_http

@@ -1,22 +1,27 @@
 import re
 
-from speclint import Assertion, Criteria, Fail, Pass, Rule, Sample, Test, Unsure, Verdicts
+from speclint import (
+    Assertion,
+    Criteria,
+    Fail,
+    Group,
+    Kind,
+    Pass,
+    Rule,
+    Sample,
+    Test,
+    TestFile,
+    Unsure,
+    Verdicts,
+)
 
-from ._steps import own_checks, plain, text_of
-from ._words import phrase, says
+from ._shared.intent import states_intent
+from ._shared.steps import own_checks, plain, string_of
 
 _TAG = re.compile(r"</?[a-zA-Z][\w:-]*(?:[ />]|$)|(?<![\w-])[a-z][a-z-]*=\\?[\"']")
 _JSON_PAIR = re.compile(r'"\w+\\?"\s*:')
 _LONG = 100
 _RUN = 3
-_TEXT_IS_PRODUCT = (
-    r"snapshots?|golden|format\w*|pretty|dumps?|seriali[sz]\w+|markdown\w*|escap\w+|saniti[sz]\w+|"
-    r"to (?:json|xml|html)|indent\w*|whitespace|highlight\w*|repr|encod\w+|minif\w+|exact\w*"
-)
-_MAY_BE_PRODUCT = (
-    r"helpers?|builders?|export\w*|generat\w+|presenters?|decorators?|conver\w+|writ\w+|"
-    r"templates?|filters?|wrap\w*|json"
-)
 _HELP = "Parse it, and check the elements or fields that matter"
 _SAMPLE = """from site import {0}
 
@@ -34,8 +39,8 @@ class PresentationCoupled(Rule):
     ## What it does
 
     Reports equality with a long piece of HTML, XML or JSON, and a run of three or more substring
-    checks for tags, attributes or JSON keys in one text. It asks when the code under test is a
-    helper or an exporter, whose exact text may be the product.
+    checks for tags, attributes or JSON keys in one text. It asks unless the text is an HTTP
+    response, since the exact text of a helper or an exporter may be the product.
 
     ## Why it matters
 
@@ -44,8 +49,7 @@ class PresentationCoupled(Rule):
 
     ## Look-alikes
 
-    In snapshot tests and tests of a formatter the text is the product. Nothing in this test's names
-    says that it is one.
+    In snapshot tests and tests of a formatter the text is the product.
 
     ## Example
 
@@ -69,6 +73,10 @@ class PresentationCoupled(Rule):
     """
 
     slug = "presentation-coupled"
+    kinds = (
+        Kind("whole-text", "It compares a long piece of markup or data as text."),
+        Kind("substrings", "It looks for three or more tags or keys in one text."),
+    )
     criteria = Criteria(
         1,
         "The test compares markup or serialised data as text. Fail if it cares about the content, "
@@ -84,34 +92,34 @@ class PresentationCoupled(Rule):
 
     def check_test(self, test: Test) -> Verdicts:
         found = _as_text(own_checks(test))
-        if found is None or found[0].actual is None:
+        if found is None:
             return ()
-        check, message = found
-        actual = plain(found[0].actual)
-        makers = " ".join(one.name for one in actual.chain() if one.form == "call")
-        context = phrase(f"{test.name} {makers} {test.file.path.rpartition('/')[2]}")
-        fault = Fail(check.span.first_line(), message, _HELP)
-        if says(phrase(test.title) if actual.origin == "response" else context, _TEXT_IS_PRODUCT):
+        check, message, kind = found
+        fault = Fail(check.span.first_line(), message, _HELP, kind=kind)
+        if check.actual and plain(check.actual).origin == "response":
+            return (fault,)
+        places: list[Test | Group | TestFile] = [test, *test.groups, test.file]
+        if any(states_intent(named, "exact-text") for named in places):
             return (Pass("the text itself is the product", near_miss=True),)
-        if actual.origin != "response" and says(context, _MAY_BE_PRODUCT):
-            return (Unsure("Is the exact text incidental to what this test is about?", fault),)
-        return (fault,)
+        return (Unsure("Is the exact text incidental to what this test is about?", fault),)
 
 
-def _as_text(checks: list[Assertion]) -> tuple[Assertion, str] | None:
+def _as_text(checks: list[Assertion]) -> tuple[Assertion, str, str] | None:
     runs: dict[str, list[Assertion]] = {}
     for check in checks:
         if check.negated or check.kind not in ("equality", "containment", "pattern"):
             continue
-        for text in filter(None, map(text_of, check.expected)):
+        for text in filter(None, map(string_of, check.expected)):
             tags, pairs = len(_TAG.findall(text)), len(_JSON_PAIR.findall(text))
             kind = "markup" if tags >= pairs else "serialised data"
             if check.kind == "equality":
                 if len(text) >= _LONG and max(tags, pairs) >= _RUN and text.lstrip()[0] in "<{[":
-                    return check, f"The test compares {len(text):,} characters of {kind} as text"
+                    message = f"The test compares {len(text):,} characters of {kind} as text"
+                    return check, message, "whole-text"
             elif tags or pairs:
-                run = runs.setdefault(check.actual_span.text, [])
+                run = runs.setdefault(check.actual_span.brief(), [])
                 run.append(check)
                 if len(run) == _RUN:
-                    return run[0], f"A run of substring checks reads {kind} that could be parsed"
+                    message = f"A run of substring checks reads {kind} that could be parsed"
+                    return run[0], message, "substrings"
     return None

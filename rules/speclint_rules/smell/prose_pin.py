@@ -1,14 +1,12 @@
 import re
 
-from speclint import Assertion, Call, Fail, Pass, Rule, Test, Verdicts
+from speclint import Assertion, Call, Fail, Kind, Pass, Rule, Test, Value, Verdicts, has_role
 
-from ._files import files_behind, is_explained, makes_its_own_files, reads_in
-from ._steps import own_checks, text_of
+from ._shared.files import files_behind, is_commented, makes_its_own_files, reads_in
+from ._shared.steps import own_checks, string_of
 
 _PROSE = re.compile(r"(?i)\.(?:md|mdx|markdown|rst|adoc)$|(?:^|/)(?:README|CHANGELOG)$")
 _NOT_THE_DOCS = re.compile(r"(?i)fixture|testdata|golden|snapshot|expected|sample|tmp|temp")
-_PARSES = re.compile(r"(?:safe_)?loads?|parse\w*|exec|eval|compile|validate\w*")
-_POSITIONS = ("index", "find", "rindex")
 _HELP = "Check a structure or run the examples, and leave the wording to review"
 
 
@@ -28,7 +26,7 @@ class ProsePin(Rule):
     ## Look-alikes
 
     Temporary files, checks of parsed fields, examples that are run, and a forbidden word with a
-    stated reason are all fine. This test looks for words in a committed page.
+    stated reason are all fine.
 
     ## Example
 
@@ -50,7 +48,8 @@ class ProsePin(Rule):
     """
 
     slug = "prose-pin"
-    priority = "high"
+    priority = "low"
+    kinds = (Kind("wording", "It looks for words in a committed page."),)
 
     def check_test(self, test: Test) -> Verdicts:
         excused = None
@@ -60,17 +59,17 @@ class ProsePin(Rule):
                 continue
             if makes_its_own_files(test):
                 return (Pass(f"`{page}` is a file that the test makes", near_miss=True),)
-            reasoned = check.message or test.docstring or is_explained(test, check.span.line)
-            if check.negated and (reasoned or is_explained(test, test.line)):
+            if check.negated and (check.message or is_commented(test)):
                 excused = Pass("it forbids a word, and says why", near_miss=True)
                 continue
             what = "the order of phrases" if check.kind == "ordering" else "the wording"
-            return (Fail(check.span.first_line(), f"The test pins {what} of `{page}`", _HELP),)
+            message = f"The test pins {what} of `{page}`"
+            return (Fail(check.span.first_line(), message, _HELP, kind="wording"),)
         return (excused,) if excused else ()
 
 
 def _page_behind(check: Assertion) -> str:
-    """The committed page in which a check looks for words."""
+    """Returns the committed page in which a check looks for words."""
     actual = check.actual
     if actual is None or check.kind not in ("containment", "pattern", "ordering", "truthiness"):
         return ""
@@ -78,22 +77,21 @@ def _page_behind(check: Assertion) -> str:
         return ""
     parts = list(actual.parts())
     if check.kind in ("ordering", "truthiness"):
-        searches = (*_POSITIONS, "search", "include?", "match?", "startswith", "start_with?")
-        sought = [one for part in parts if part.name in searches for one in part.args[:1]]
+        sought = [part.args[0] for part in parts if part.args and has_role(part, "search")]
     else:
-        sought = [one.receiver or one if one.form == "element" else one for one in check.expected]
-    texts = (text_of(part) for one in sought for part in one.parts() if part.origin == "literal")
+        sought = [v.receiver or v if v.form == "element" else v for v in check.expected]
+    texts = (string_of(part) for v in sought for part in v.parts() if part.origin == "literal")
     if not any(text and re.search(r"[A-Za-z]{2}", text) for text in texts):
         return ""
     for read in reads:
         pages = files_behind(read, _PROSE)
         transformed = any(_digests(part, read) for part in parts if isinstance(part, Call))
         if pages and not transformed and not files_behind(read, _NOT_THE_DOCS):
-            return pages[0].name
+            return pages[0].string or ""
     return ""
 
 
-def _digests(call: Call, read: Call) -> bool:
-    """Whether a call parses the page, or hands it to the code under test as its input."""
+def _digests(call: Call, read: Value) -> bool:
+    """Returns whether a call parses the page, or hands it to the code under test as its input."""
     is_given = any(part is read for argument in call.args for part in argument.parts())
-    return is_given and (call.callee == "production" or bool(_PARSES.fullmatch(call.name)))
+    return is_given and (call.callee != "builtin" or has_role(call, "parser"))

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -7,6 +6,7 @@ from speclint import (
     Criteria,
     Fail,
     FileSummary,
+    Kind,
     Pass,
     Sample,
     SuiteFault,
@@ -15,20 +15,13 @@ from speclint import (
     TestFile,
     Unsure,
     Verdicts,
+    has_role,
 )
 
-from ._steps import code_of
-from ._words import phrase, says
+from ._shared.steps import own_steps, values_in
+from ._shared.words import words
 
 _KINDS = {"process-calls": "subprocess", "socket-calls": "socket", "browser-calls": "browser"}
-_OUTSIDE = (
-    r"db|database|sql\w*|session|conn\w*|cursor|quer(?:y|ies)|transaction|migrat\w+|repo\w*|"
-    r"client|server|http\w*|url|api|request|response|page|browser|driver|app|cli|runner|command|"
-    r"process|socket|port|files?|path|dir\w*|folder|tmp\w*|temp\w*|open|read|write|load|save|store|"
-    r"create|find|fetch|upload|download|send|redis|queue|broker|docker|container|engine|service|"
-    r"job|perform|mail\w*|env\w*|run|invoke|execute|objects|fixture"
-)
-_INTERCEPTS = r"(?i)webmock|vcr|cassette|\bresponses\b|respx|requests_mock|httpretty|fake_process"
 _MOVE_DOWN = "Move these tests to the unit tier, where they run more often"
 _SAMPLE = """import subprocess
 from tool import {0}
@@ -50,8 +43,8 @@ class WrongLevel(SuiteRule):
     ## What it does
 
     In a unit tier, reports a test that starts a real subprocess, socket or browser, directly or
-    through a helper. In an integration tier, reports a file that shows no sign of touching anything
-    outside the process, and asks about one where most tests do not.
+    through a helper. In an integration tier, asks about a file in which most tests show no sign of
+    touching anything outside the process.
 
     Tiers come from folder names, from markers, and from `[tiers]` in the config. If a suite has an
     integration tier and no unit tier, `audit` also asks about such calls outside that tier.
@@ -63,8 +56,7 @@ class WrongLevel(SuiteRule):
 
     ## Look-alikes
 
-    A suite with no tier convention is left alone, and so is I/O that is stubbed. This file is in a
-    tier, and no stub covers what it does.
+    A suite with no tier convention is left alone, and so is I/O that is stubbed.
 
     ## Example
 
@@ -86,6 +78,11 @@ class WrongLevel(SuiteRule):
     """
 
     slug = "wrong-level"
+    kinds = (
+        Kind("io-in-unit", "A unit test opens a real subprocess, socket or browser."),
+        Kind("no-io", "Integration tests seem to stay inside the process.", "question"),
+        Kind("io-outside-tier", "In `audit`: real I/O outside the integration tier.", "question"),
+    )
     criteria = Criteria(
         1,
         "A file mixes tests that leave the process with tests that seem not to, or leaves the "
@@ -107,7 +104,8 @@ class WrongLevel(SuiteRule):
             if _is_stubbed(test, call):
                 return (Pass(f"its {kind} is stubbed", near_miss=True),)
             help = "Move the test to the integration tier, or stub the call"
-            return (Fail(call.entry_span.first_line(), f"A unit test opens a real {kind}", help),)
+            message = f"A unit test opens a real {kind}"
+            return (Fail(call.entry_span.first_line(), message, help, kind="io-in-unit"),)
         return ()
 
     def check_file(self, file: TestFile) -> Verdicts:
@@ -115,15 +113,9 @@ class WrongLevel(SuiteRule):
             test for test in file.tests if test.state == "runs" and _tier(test) == "integration"
         ]
         inside = [test for test in tests if not _may_leave(test)]
-        span = file.source.line_span(1)
-        # A base class or a macro that is not read may open a database for every test.
-        is_plain = not any(group.opaque for group in file.groups)
-        if inside and len(inside) == len(tests) and is_plain:
-            message = "Nothing in these integration tests touches anything outside the process"
-            yield Fail(span, message, _MOVE_DOWN)
-        elif inside and len(inside) * 2 >= max(len(tests), 3 if is_plain else 1):
-            count = f"{len(inside)} of these {len(tests)} integration tests"
-            fault = Fail(span, f"{count} touch nothing outside the process", _MOVE_DOWN)
+        if inside and len(inside) * 2 >= len(tests):
+            message = f"{len(inside)} of these {len(tests)} integration tests stay in the process"
+            fault = Fail(file.first_line, message, _MOVE_DOWN, kind="no-io")
             yield Unsure("Do some of this file's tests belong in the unit tier?", fault)
 
     def summarise_file(self, file: TestFile) -> object:
@@ -136,11 +128,12 @@ class WrongLevel(SuiteRule):
             for file in (file for file in files if file.facts):
                 message = f"This file opens a real {file.facts} outside the integration tier"
                 question = f"It opens a real {file.facts}. Does it belong in the integration tier?"
-                yield SuiteFault(file, message, "Move those tests there", question=question)
+                help = "Move those tests there"
+                yield SuiteFault(file, message, help, (), question, "io-outside-tier")
 
 
 def _tier(test: Test) -> str | None:
-    """A test's own marker wins over its folder."""
+    """Returns its tier. A test's own marker wins over its folder."""
     if not {"integration", "e2e", "system"}.isdisjoint(test.metadata):
         return "integration"
     return "unit" if "unit" in test.metadata else test.file.tier
@@ -162,30 +155,37 @@ def _escapes(test: Test) -> Iterator[tuple[Call, str]]:
 
 @cache
 def _by_method(*lists: frozenset[str]) -> frozenset[str]:
-    """The method of each entry, or its owner if any method counts."""
+    """Returns the method of each entry, or its owner if any method counts."""
     parts = (entry.rpartition(".") for entries in lists for entry in entries)
     return frozenset(owner if method == "*" else method for owner, _, method in parts)
 
 
 def _is_stubbed(test: Test, call: Call) -> bool:
     owner = call.receiver.name if call.receiver else ""
+    vocabulary = test.file.vocabulary
     for double in test.doubles:
         method = double.method.rpartition(".")[2]
-        if method in (call.name, owner) or (
-            double.kind == "http" and owner.startswith(("Net", "requests", "httpx", "urllib"))
-        ):
+        is_http = double.kind == "http" and f"{owner}.{call.name}" in vocabulary["socket-calls"]
+        if is_http or method in (call.name, owner):
             return True
-    return bool(re.search(_INTERCEPTS, f"{test.header.text} {test.metadata} {code_of(test)}"))
+    names = [*test.metadata, *(decorator.name for decorator in test.decorators)]
+    names += [binding.name for binding in test.bindings if binding.scope == "fixture"]
+    names += [value.name for value in values_in(own_steps(test)) if value.literal is None]
+    return not vocabulary["interceptors"].isdisjoint([*names, *words(" ".join(names))])
 
 
 def _may_leave(test: Test) -> bool:
-    """Production code is not read, so any hint of I/O, or of an unknown helper, counts."""
+    """Returns whether it shows any sign of I/O, or runs set-up that was not read."""
     if test.requests or any(_escapes(test)) or test.metadata.get("type"):
         return True
-    if any(one.scope == "fixture" and one.value.form == "unknown" for one in test.bindings):
+    if any(group.bases for group in test.groups):
+        return True
+    if any(b.scope == "fixture" and b.value.form == "unknown" for b in test.bindings):
         return True
     calls = [call for call in test.calls if not call.frame.root.everywhere]
-    if not calls or any(call.callee == "unresolved" or call.origin == "record" for call in calls):
-        return True
-    parameters = test.header.text.partition(test.title)[2]
-    return says(phrase(f"{parameters} {code_of(test)}"), _OUTSIDE)
+    return not calls or any(
+        call.callee == "unresolved"
+        or call.origin in ("record", "response", "file")
+        or has_role(call, "query", "file-read", "file-write")
+        for call in calls
+    )

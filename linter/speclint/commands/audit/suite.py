@@ -102,6 +102,7 @@ class _Suite:
             help=fault.help,
             fingerprint=short_hash(identity, 20),
             test=test,
+            kind=fault.kind or slug,
             related=tuple(Note(self._location(one), text) for one, text in fault.related),
             subjects=() if subject.position is None else (subject.position,),
             suppressed_by=tuple(subject.hiding.get(slug, ())),

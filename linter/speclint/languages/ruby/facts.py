@@ -60,6 +60,10 @@ class RubyCode(IndexedCode):
         )
         return [member for members in files for member in members.get(name, ())]
 
+    def is_plain_attribute(self, name: str) -> bool:
+        is_declared = bool(self.definitions_of(name)) or not self.is_present()
+        return is_declared and not self.definitions_of(f"{name}=")
+
 
 def _members(source: Source) -> dict[str, list[Member]]:
     members: dict[str, list[Member]] = {}

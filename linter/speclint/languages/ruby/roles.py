@@ -8,6 +8,9 @@ _VIEWS = """each each_with_index with_index each_pair each_key each_value each_s
     with_indifferent_access symbolize_keys deep_symbolize_keys stringify_keys"""
 _FACTORIES = "create build build_stubbed"
 _FILTERS = "select reject filter filter_map find_all grep grep_v compact take drop"
+_VARIABLE_ACCESS = (
+    "instance_variable_get instance_variable_set class_variable_get class_variable_set"
+)
 
 ROLES = RoleTable(
     methods={
@@ -34,10 +37,18 @@ ROLES = RoleTable(
         "validation-errors": "errors",
         "quiet-lookup": "[] dig",
         "file-test": "exist? file?",
-        "reflection": """send __send__ instance_variable_get instance_variable_set
-            class_variable_get class_variable_set""",
+        "reflection": f"send __send__ {_VARIABLE_ACCESS}",
+        "variable-access": _VARIABLE_ACCESS,
+        "search": "index rindex include? match? start_with? end_with?",
+        "file-read": "read binread readlines open foreach load_file safe_load_file",
+        "file-write": "write binwrite touch mkdir_p mktmpdir chdir dump",
+        "call-count": "exactly times twice thrice",
+        "call-order": "ordered in_sequence",
+        "call-chain": "stub_chain",
     },
     functions={
+        "file-read": "open",
+        "call-chain": "receive_message_chain",
         "view": "Array",
         "collection": "Array *_list *_pair",
         "import": "require require_relative",

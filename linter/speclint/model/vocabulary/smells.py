@@ -18,13 +18,10 @@ WORDS: dict[str, str] = {
         match fullmatch search findall scan =~ index at_css at_xpath css xpath find_spec which
         """,
     "environments": "ENV os.environ",
-    # Methods that change their receiver.
-    "mutators": """
-        << append appendleft extend insert add push unshift prepend concat update merge! store
-        setdefault pop popitem popleft shift remove discard delete delete_at delete_if clear
-        replace sort! reverse! map! reject! select! uniq! compact! shuffle! __delitem__
-        __delattr__
-        """,
+    # Methods that change their receiver, or their first word, beside the language's own.
+    "mutators": "add register set put increment insert record enqueue append push",
+    # Methods that give the same settings object each time.
+    "settings-holders": "config configuration settings",
     # Helpers that put back whatever they are given.
     "state-restorers": """
         monkeypatch patch mocker addCleanup addClassCleanup addfinalizer enterContext stub_const
@@ -34,13 +31,25 @@ WORDS: dict[str, str] = {
     "self-resetting": """
         Current RequestStore Thread Fiber Capybara Faker PaperTrail ActsAsTenant Apartment
         sys.modules flask.g flask.session flask.request flask.current_app
-        queue_adapter deliveries delivery_method return_value side_effect test_mode
+        queue_adapter deliveries delivery_method current current_user current_tenant
+        return_value side_effect test_mode
         """,
     # What makes a test depend on its own name, so that two equal bodies are two tests.
     "name-dependent": """
         snapshot match_snapshot vcr cassette golden approvals data_regression file_regression
         assertMatchSnapshot assert_matches_snapshot datadir image_comparison mpl_image_compare
+        toMatchSnapshot request.node request.function _testMethodName self.id PYTEST_CURRENT_TEST
+        inspect.stack currentframe _getframe example.description example.full_description
+        example.metadata current_example __method__ caller caller_locations
         """,
+    # Words in the names of what gives a log or printed output.
+    "output-streams": """
+        stdout stderr out err output log logs logger caplog capsys capfd capture readouterr io
+        """,
+    # Words in the names of temporary files and folders.
+    "temporary-files": "tmp temp tmpdir tempdir tempfile temporary isolated destination",
+    # Words in the names of what answers HTTP requests or commands in place of the real thing.
+    "interceptors": "webmock vcr cassette responses respx httpretty requests_mock fake_process",
     "public-underscores": """
         _asdict _replace _fields _field_defaults _make _meta _state _default_manager _base_manager
         _name_ _value_ _missing_ _get_current_object _repr_html_ _getframe _exit _destroy _id

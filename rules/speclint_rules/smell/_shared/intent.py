@@ -7,7 +7,7 @@ nothing") into a question. It never makes a finding, and never silences a proof.
 import re
 from typing import Literal
 
-from speclint import Test
+from speclint import Group, Test, TestFile
 from speclint_rules.smell._shared.words import words
 
 Intent = Literal[
@@ -16,6 +16,10 @@ Intent = Literal[
     "type",  # it is about a type, an interface or mere existence
     "no-change",  # it claims that something stays as it was
     "same-result",  # it is about getting one answer twice
+    "call-count",  # it is about how often something is called
+    "call-order",  # it is about the order in which things are called
+    "exact-text",  # the text itself is the product
+    "work-item",  # its name cites a ticket, a sprint or the like
 ]
 
 # Each is matched against whole lower-case words, with single spaces between: "doesn t raise".
@@ -29,13 +33,22 @@ _PHRASES: dict[Intent, str] = {
         |(keep|preserv|retain|leav|remain|stay|ignor|skip|maintain)\w*""",
     "same-result": r"""idempotent|deterministic|stable|consistent|same|cache[ds]?|memoi[sz]\w+
         |singleton|reflexive|itself""",
+    "call-count": r"""retr\w+|attempts?|cach\w+|memoi\w+|once|twice|times|each|every|all|both|per
+        |batch\w*|chunk\w*|pag\w+|multiple|several|count|again|two|three|four|five|\d""",
+    "call-order": r"order\w*|sequen\w+|before|after|then|first|last",
+    "exact-text": r"snapshots?|golden|format\w*|pretty|dumps?|seriali[sz]\w+|escap\w+|exact\w*",
+    "work-item": r"""(issue|bug|ticket|gh|pr|jira|regression|sprint|phase|milestone|story)\ \d+
+        |acceptance\ criteri\w+|(after|before|post|pre)\ (the\ )?refactor\w*""",
 }
 
 
-def states_intent(test: Test, intent: Intent) -> bool:
-    """Returns whether the test's title, docstring or comments state the intent."""
-    if intent == "outcome":
-        return not test.file.vocabulary["outcome-verbs"].isdisjoint(words(test.title))
-    texts = (test.title, test.docstring, *(comment.text for comment in test.comments))
+def states_intent(subject: Test | Group | TestFile, intent: Intent) -> bool:
+    """Returns whether a name, or a test's docstring or comments, state the intent."""
+    texts = [subject.path.rpartition("/")[2] if isinstance(subject, TestFile) else subject.title]
+    if isinstance(subject, Test):
+        if intent == "outcome":
+            return not subject.file.vocabulary["outcome-verbs"].isdisjoint(words(subject.title))
+        if intent != "work-item":  # a comment is the right place to cite one
+            texts += [subject.docstring, *(comment.text for comment in subject.comments)]
     pattern = re.compile(rf"\b(?:{_PHRASES[intent]})\b", re.VERBOSE)
     return any(pattern.search(" ".join(words(text))) for text in texts)

@@ -97,3 +97,18 @@ def string_of(value: Value) -> str | None:
         return "".join(part.string or "…" for part in value.args)
     is_text = value.form == "pattern" or (value.form, value.name) == ("literal", "string")
     return value.literal if is_text and isinstance(value.literal, str) else None
+
+
+def own_steps(test: Test) -> list[AnyStep]:
+    """Returns its steps, without those of suite-wide hooks."""
+    return [step for step in test.steps if not step.frame.root.everywhere]
+
+
+def terms_in(steps: Iterable[AnyStep]) -> list[str]:
+    """Returns the names, keywords and literals of all the values that the steps use."""
+    return [term for value in values_in(steps) for term in terms_of(value)]
+
+
+def terms_of(value: Value) -> list[str]:
+    """Returns a value's name or its literal, and its keywords."""
+    return [value.name if value.literal is None else str(value.literal), *value.keywords]

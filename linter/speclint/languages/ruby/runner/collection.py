@@ -265,6 +265,7 @@ class Collector:
             subject=scope.described,
             included_at=place.included_at,
             written_name=join_titles(place.written, title) if place.included_at else "",
+            namespace=next((s.name for s in scope.chain() if s.group is None), ""),
             is_method=example.header.text.startswith("def "),
         )
 

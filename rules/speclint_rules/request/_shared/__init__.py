@@ -1,0 +1,1 @@
+"""What several request rules share."""

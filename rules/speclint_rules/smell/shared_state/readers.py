@@ -1,0 +1,34 @@
+"""What it takes for one test to be a witness of another's change."""
+
+from collections.abc import Iterator
+
+from speclint import AnyStep, Test, Value
+from speclint_rules.smell._shared.steps import own_checks
+
+
+def pinned_values(test: Test) -> Iterator[Value]:
+    """Yields all that goes into its checks against fixed values, which a change can break."""
+    seen: set[Value] = set()
+    for check in own_checks(test):
+        if check.actual and all(value.origin == "literal" for value in check.expected):
+            yield from check.actual.parts(seen)
+
+
+def always_runs(step: AnyStep) -> bool:
+    return all(guard.kind == "loop" for guard in step.guards)
+
+
+def runs_unread_cleanup(test: Test) -> bool:
+    """Returns whether code that was not read runs around the test, and so may reset anything."""
+    decorators = [*test.decorators, *(d for group in test.groups for d in group.decorators)]
+    bases = [base for group in test.groups for base in group.bases]
+    if not all(d.from_framework for d in decorators) or not all(b.from_framework for b in bases):
+        return True
+    known = test.file.vocabulary["python-fixtures"]
+    fixtures = [b for b in test.bindings if b.scope == "fixture" and b.value.form == "unknown"]
+    return any(fixture.name not in known for fixture in fixtures) or any(
+        call.callee == "unresolved"
+        or (call.callee == "production" and (call.use == "entered" or call.phase == "teardown"))
+        or (call.callee == "production" and call.use == "discarded" and not call.args)
+        for call in test.calls
+    )
