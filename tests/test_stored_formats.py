@@ -133,6 +133,8 @@ def test_questions_are_exported_with_the_same_keys_and_fields(sample):
     project = sample("judge")
     then = rows(project.read("questions.jsonl"))
     now = rows(project.run("judge", "export", "--for", "all", "--no-verdicts").out)
+    # These two now ask about every test, which adds questions and changes none.
+    now = [row for row in now if row["rule"] not in ("naming-lies", "deliverable-fossils")]
     assert len(then) == 10
     assert {one["key"]: one["rule"] for one in now} == {one["key"]: one["rule"] for one in then}
     assert [set(then[0]) - set(one) for one in now] == [set()] * 10

@@ -52,8 +52,8 @@ class Said(NamedTuple):
         return f"{self.path}:{self.line}: {self.status} {self.text}".rstrip()
 
 
-def assert_fixture(rule: type[Rule], folder: str | Path) -> None:
-    """Raises AssertionError on any verdict that is missing or surplus."""
+def assert_fixture(rule: type[Rule], folder: str | Path) -> list[Said]:
+    """Returns the verdicts. Raises AssertionError on any that is missing or surplus."""
     root = Path(folder)
     expected: list[Said] = []
     overlay = {}
@@ -66,7 +66,8 @@ def assert_fixture(rule: type[Rule], folder: str | Path) -> None:
         overlay[path] = _MARK.sub(b"", data)
     if not expected:
         raise AssertionError(f"{root} marks no verdict of {rule.slug}")
-    said = verdicts(rule, root, overlay)
+    everything = verdicts(rule, root, overlay)
+    said = [*everything]
     errors = []
     for want in sorted(expected, key=lambda mark: -len(mark.text)):
         found = next((one for one in said if one[:3] == want[:3] and want.text in one.text), None)
@@ -77,6 +78,7 @@ def assert_fixture(rule: type[Rule], folder: str | Path) -> None:
     errors += [f"surplus  {one}" for one in said if one.status in ("fail", "unsure")]
     if errors:
         raise AssertionError("\n".join([f"{rule.slug} on {root}:", *sorted(errors)]))
+    return everything
 
 
 def assert_manual(rule: type[Rule]) -> None:

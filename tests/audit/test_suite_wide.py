@@ -19,7 +19,8 @@ def a_test(title="totals", name="total", cart="cart", count=2, comment=""):
 @pytest.fixture
 def said(project):
     def run(kind, *flags):
-        report = project.run("audit", "tests", "--output-format", "json", *flags).json
+        smells = ("--smells", "semantic-redundancy,wrong-level")
+        report = project.run("audit", "tests", *smells, "--output-format", "json", *flags).json
         return [(one["rule"], one["path"], one["line"]) for one in report[kind]]
 
     return run
@@ -27,23 +28,30 @@ def said(project):
 
 def test_twins_across_files_belong_to_audit_alone(project, said):
     project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test("sums", cart="basket")})
-    assert project.findings() == []
-    [finding] = project.run("audit", "tests", "--output-format", "json").json["findings"]
-    assert (finding["path"], finding["test"]["line"]) == ("tests/test_b.py", 3)
-    assert finding["related"][0]["path"] == "tests/test_a.py"
-    assert "delete" not in finding["help"].lower()
-    assert said("findings") == [("semantic-redundancy", "tests/test_b.py", 3)]  # from the cache
+    assert project.run("check", "--output-format", "json").json["undecided"] == []
+    for _ in ("cold", "from the cache"):
+        assert said("undecided") == [("semantic-redundancy", "tests/test_b.py", 3)]
+    assert said("findings") == []
+
+
+def test_audit_and_check_agree_on_what_a_twin_is(project, said):
+    inline = "from shop import tax\ndef test_a():\n    assert tax(5) == 1\n"
+    helped = inline.replace("test_a()", "is_one(n)").replace("5", "n") + "def test_b(): is_one(5)\n"
+    project.write({"tests/test_a.py": inline + helped})
+    assert len(project.run("check", "--output-format", "json").json["undecided"]) == 1
+    project.write({"tests/test_a.py": inline, "tests/test_b.py": helped})
+    assert said("undecided") == [("semantic-redundancy", "tests/test_b.py", 4)]
 
 
 def test_a_docstring_is_no_difference(project, said):
     documented = a_test(comment='\n    """Tea is taxed."""')
     project.write({"tests/test_a.py": a_test(), "tests/test_b.py": documented})
-    assert said("findings") == [("semantic-redundancy", "tests/test_b.py", 3)]
+    assert said("undecided") == [("semantic-redundancy", "tests/test_b.py", 3)]
 
 
 def test_each_copy_is_reported_once(project, said):
-    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test() + a_test("sums")})
-    assert [path for _, path, _ in said("findings")] == ["tests/test_b.py"] * 2
+    project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test() + a_test("totals_too")})
+    assert [path for _, path, _ in said("undecided")] == ["tests/test_b.py"] * 2
 
 
 @pytest.mark.parametrize(
@@ -54,15 +62,17 @@ def test_each_copy_is_reported_once(project, said):
         lambda code: code + "\ndef setup_function():\n    total.reset()\n",
     ],
 )
-def test_one_spelling_with_another_meaning_is_no_twin(project, said, change):
+def test_one_spelling_with_another_meaning_is_no_twin(project, change):
     project.write({"tests/test_a.py": a_test(), "tests/test_b.py": change(a_test())})
-    assert said("findings") == []
+    assert (
+        "does exactly what `" not in project.run("judge", "export", "--for", "audit", "tests").out
+    )
 
 
 def test_a_suppression_hides_a_twin(project, said):
     comment = "  # speclint: ignore[semantic-redundancy] kept as a smoke test"
     project.write({"tests/test_a.py": a_test(), "tests/test_b.py": a_test(comment=comment)})
-    assert said("findings") == []
+    assert said("undecided") == []
 
 
 def test_a_near_copy_and_a_subset_are_questions(project, said):
@@ -93,13 +103,15 @@ def test_export_reaches_the_suite_wide_questions(project):
     assert "nearly the same" in project.run("judge", "export", "--for", "audit", "tests").out
 
 
-def test_files_named_for_the_work_get_one_regrouping(project):
+def test_files_named_for_the_work_get_one_regrouping(project, api):
     project.write(
         {"tests/test_sprint_1.py": a_test(), "tests/test_sprint_2.py": a_test(name="tax")}
     )
-    findings = project.run("audit", "tests", "--output-format", "json").json["findings"]
+    api.judge = lambda asked: asked.fail("count=2")
+    flags = ("--smells", "deliverable-fossils", "--judge", "--yes", "--output-format", "json")
+    findings = project.run("audit", "tests", *flags).json["findings"]
     [regrouping] = [one["help"] for one in findings if "Regroup" in one["help"]]
-    assert "`sprint 1`, `sprint 2` under Cart" in regrouping
+    assert "`test_sprint_1.py`, `test_sprint_2.py` under Cart" in regrouping
 
 
 def test_a_subprocess_beside_an_integration_tier_is_a_question(project, said):
@@ -110,8 +122,8 @@ def test_a_subprocess_beside_an_integration_tier_is_a_question(project, said):
     assert said("undecided") == [("wrong-level", "tests/test_a.py", 1)]
 
 
-@pytest.mark.parametrize(("limit", "findings"), [(3, 1), (4, 0)])
-def test_ruby_twins_need_equal_constants(project, said, limit, findings):
+@pytest.mark.parametrize(("limit", "twins"), [(3, 1), (4, 0)])
+def test_ruby_twins_need_equal_constants(project, limit, twins):
     spec = """
         RSpec.describe Cart do
           LIMIT = {}
@@ -127,4 +139,5 @@ def test_ruby_twins_need_equal_constants(project, said, limit, findings):
         spec.format(limit) + "    RSpec.describe(Till) { it('opens') { expect(Till.a).to eq 1 } }"
     )
     project.write({"tests/a_spec.rb": spec.format(3), "tests/b_spec.rb": other})
-    assert len(said("findings")) == findings
+    asked = project.run("judge", "export", "--for", "audit", "tests").out
+    assert asked.count("does exactly what `") == twins

@@ -11,6 +11,9 @@ APP = {
       t.string "name"
       t.float "draught"
       t.json "kit"
+    end
+    create_table "trips" do |t|
+      t.string "code"
     end""",
 }
 SPEC = """RSpec.describe "Boats" do

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from speclint.config.catalog import Catalog
-from speclint.testing import verdicts
+from speclint.testing import assert_fixture
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "smell"
 SLUGS = """shared-state semantic-redundancy naming-lies deliverable-fossils implementation-coupled
@@ -24,7 +24,7 @@ ONLY_IN = {
 @pytest.mark.parametrize("slug", SLUGS)
 def test_each_kind_is_shown_in_each_language_and_a_question_never_fails(slug):
     rule = Catalog().load(slug)
-    said = [verdict for verdict in verdicts(rule, FIXTURES / slug) if verdict.kind]
+    said = [verdict for verdict in assert_fixture(rule, FIXTURES / slug) if verdict.kind]
     assert {(verdict.kind, Path(verdict.path).suffix) for verdict in said} == {
         (kind.name, ONLY_IN.get(kind.name, suffix))
         for kind in rule.kinds

@@ -121,7 +121,8 @@ class OverSpecifiedMock(Rule):
                 question = f"{fault.message}. Could a correct rewrite break it?"
                 return (Unsure(question, fault, fault.kind),)
         messages = [check for check in checks if _is_message(check)]
-        targets = {check.actual.root.span.brief() for check in messages if check.actual}
+        roots = (check.actual.root for check in messages if check.actual)
+        targets = {root.name if root.form == "constant" else root for root in roots}
         if len(targets) > _MOST_COLLABORATORS:
             first = next(check for check in checks if check.kind == "interaction")
             what = f"its calls to {len(targets)} collaborators"

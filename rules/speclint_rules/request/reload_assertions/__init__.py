@@ -63,9 +63,10 @@ class ReloadAssertions(RequestRule):
     It leaves alone a record that is reloaded or found again, a lazy `let` that is first used after
     the request, methods that query each time (`count`, `where`, an association that is not loaded
     yet), ids, a record that only supplies the expected value, and an old value that the example
-    goes on to compare with the reloaded one. It asks unless the schema or the model shows that
-    the value is held in memory, since an unknown method may query each time. It also asks when a
-    stub hands the record to the application or an unknown helper may reload it, and after a GET.
+    goes on to compare with the reloaded one. It asks unless the schema, the model or the test's
+    own setup shows that the value is held in memory, since an unknown method may query each time.
+    It also asks when a stub hands the record to the application or an unknown helper may reload
+    it, and after a GET.
 
     ## Why it matters
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from speclint import Assertion, Call, Span, Value
 from speclint_rules.request._shared.example import Example
 from speclint_rules.request._shared.records import SAME_OBJECT, association_of, record_of
-from speclint_rules.request.reload_assertions.freshness import Freshness
+from speclint_rules.request.reload_assertions.freshness import Freshness, unwrapped
 
 _IDENTIFIERS = frozenset({"id", "to_param", "to_key", "to_gid", "created_at", "class", "uuid"})
 _ABOUT_THE_OBJECT = frozenset(
@@ -36,7 +36,7 @@ class Read(NamedTuple):
 class Stored(NamedTuple):
     read: Read
     loaded_at: int | None  # None if the read goes to the database
-    is_proven: bool  # the model's code or the schema shows that the value is held in memory
+    is_proven: bool  # the schema, the model or the setup shows that the value is held in memory
 
 
 def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
@@ -71,7 +71,14 @@ def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
                 loaded = freshness.loaded_at(read.holder, read.order)
             elif read.call and not known and read.then in _READS_LOADED:
                 loaded = freshness.association_loaded_at(read.call, True, read.order)
-        yield Stored(read, loaded, found is not None or known == "attribute")
+        is_proven = found is not None or known == "attribute" or _was_given(read)
+        yield Stored(read, loaded, record is not None and is_proven)
+
+
+def _was_given(read: Read) -> bool:
+    """Returns whether the test made the record with a plain value for this very attribute."""
+    given = unwrapped(read.holder).keywords.get(read.name)
+    return given is not None and given.form == "literal"
 
 
 def _is_plainly_fresh(example: Example, read: Read) -> bool:
