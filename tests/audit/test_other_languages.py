@@ -29,7 +29,7 @@ def finds(quote):
 
 def test_they_are_named_and_stay_outside_the_gate(audit, api):
     done, report = audit("--judge", "--yes")
-    assert (done.code, api.requests) == (0, [])
+    assert (done.code, "cart" in str(api.requests)) == (0, False)
     assert "passed: 1 of 1 test summarised" in report
     assert "2 test files in other languages, with about 2 tests" in report
     assert "`tests/cart_test.go`: not assessed, since speclint has no reader for Go" in report

@@ -53,7 +53,8 @@ def test_a_clean_suite_names_every_smell_that_found_nothing(project, audit):
     size = len(project.read("tests/test_shop.py"))
     assert f"**Suite manifest:** 1 file, {size} characters, 1 test; frameworks: pytest" in report
     for slug in every_smell():
-        assert f"No findings for scope `{slug}` (0 undecided)." in report
+        is_assessed = slug not in ("naming-lies", "deliverable-fossils")
+        assert (f"No findings for scope `{slug}` (0 undecided)." in report) == is_assessed
         assert slug in done.out
 
 
