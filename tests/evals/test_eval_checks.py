@@ -1,9 +1,10 @@
 import pytest
 
-from speclint.evals import checks, proxy
-from speclint.evals.phrases import percent
-from speclint.evals.results import CaseError, Execution
+from speclint.evals import checks
+from speclint.evals import keywords as proxy
+from speclint.model.eval_runs import CaseError, Execution
 from speclint.model.evals import CodedCheck
+from speclint.reports.evals.phrases import percent
 from support.skill_evals import SKILL
 
 

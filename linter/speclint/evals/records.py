@@ -7,16 +7,17 @@ from contextlib import contextmanager, suppress
 from itertools import count
 
 from speclint.config.root import is_within
-from speclint.evals import phrases
-from speclint.evals.checks import one_line
+from speclint.reports.text import one_line
 from speclint.evals.history import file_label, run_files
-from speclint.evals.pages import result_page, run_report
-from speclint.evals.results import SkillRun, Totals
-from speclint.evals.sidecar import sidecar
-from speclint.evals.subject import Subject
-from speclint.evals.targets import shown
+from speclint.evals.subject import SkillUnderTest
+from speclint.config.files import shown
 from speclint.fs.atomic import write_atomically
+from speclint.fs.ignores import make_ignored_folder
 from speclint.model.errors import SpeclintError
+from speclint.model.eval_runs import SUITE_INVALID, UNFINISHED, SkillRun, CaseTotals
+from speclint.reports.evals import phrases
+from speclint.reports.evals.pages import result_page, run_report
+from speclint.reports.evals.sidecar import sidecar
 from speclint.reports.json import dumps
 from speclint.reports.text import markdown
 
@@ -27,29 +28,27 @@ _LOG_HEADER = "| Date | Pass-rate | Regressions | Wins | New | Mode | Notes |"
 _LOG_RULE = "|---|---:|---:|---:|---:|---|---|"
 
 
-def output_folder(subject: Subject, chosen: str) -> str:
-    return os.path.abspath(chosen) if chosen else subject.view.absolute(".speclint/evals")
+def output_folder(skill: SkillUnderTest, chosen: str) -> str:
+    return os.path.abspath(chosen) if chosen else skill.view.absolute(".speclint/evals")
 
 
-def prepare_output(subject: Subject, chosen: str) -> None:
+def prepare_output(skill: SkillUnderTest, chosen: str) -> None:
     """Called before anything is paid for, so that no result is left with nowhere to go."""
-    folder = output_folder(subject, chosen)
+    folder = output_folder(skill, chosen)
     with _writing(folder):
         if not chosen:
-            _stay_inside(subject, folder)
+            _stay_inside(skill, folder)
+            make_ignored_folder(folder)
         os.makedirs(folder, exist_ok=True)
         if not os.access(folder, os.W_OK):
             raise PermissionError("Permission denied")
-        if not chosen:
-            with suppress(FileExistsError):
-                _create(os.path.join(folder, ".gitignore"), "*\n")
 
 
 def write_run(run: SkillRun, folder: str) -> None:
     """The report and its sidecar, under a name that no other run has."""
     label, date = file_label(run.name), f"{run.started:%Y-%m-%d}"
     with _writing(folder):
-        taken = [one.number for one in run_files(folder) if (one.skill, one.date) == (label, date)]
+        taken = [old.number for old in run_files(folder) if (old.skill, old.date) == (label, date)]
         for number in count(max(taken, default=0) + 1):
             stem = f"skill-eval-run-{label}-{date}" + (f"-{number}" if number > 1 else "")
             with suppress(FileExistsError):  # another process was quicker
@@ -59,26 +58,31 @@ def write_run(run: SkillRun, folder: str) -> None:
         write_atomically(os.path.join(folder, f"{stem}.json"), dumps(sidecar(run)).encode())
 
 
-def write_result_page(run: SkillRun, subject: Subject) -> None:
-    path = subject.view.absolute(subject.inside("skill-eval-result.md"))
+def write_result_page(run: SkillRun, skill: SkillUnderTest) -> None:
+    """An earlier page is replaced only by a run that has a result for every case that it can."""
+    path = skill.view.absolute(skill.inside("skill-eval-result.md"))
+    gaps = {*UNFINISHED, SUITE_INVALID, "needs-executor", "needs-grader", "interrupted"}
+    is_partial = run.chosen or any(result.outcome.reason in gaps for result in run.everything)
+    if (run.is_idle or is_partial or not run.everything) and os.path.lexists(path):
+        return
     with _writing(path):
         write_atomically(path, result_page(run).encode())
 
 
-def create_eval_file(subject: Subject, name: str, text: str) -> str:
+def create_eval_file(skill: SkillUnderTest, name: str, text: str) -> str:
     """A new file in the skill's `evals/`. It never replaces one."""
-    path = subject.view.absolute(subject.inside(f"evals/{name}"))
+    path = skill.view.absolute(skill.inside(f"evals/{name}"))
     with _writing(path):
-        _stay_inside(subject, path)
+        _stay_inside(skill, path)
         os.makedirs(os.path.dirname(path), exist_ok=True)
         _create(path, text)
     return path
 
 
-def append_to_log(run: SkillRun, subject: Subject) -> None:
-    path = subject.view.absolute(subject.inside("evals/iteration-log.md"))
+def append_to_log(run: SkillRun, skill: SkillUnderTest) -> None:
+    path = skill.view.absolute(skill.inside("evals/iteration-log.md"))
     with _writing(path):
-        _stay_inside(subject, path)
+        _stay_inside(skill, path)
         if os.path.islink(path) or (os.path.exists(path) and not os.path.isfile(path)):
             raise OSError("it is not a plain file")
         os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -109,11 +113,13 @@ def _log_opening(old: str, run: SkillRun) -> list[str]:
 
 
 def _log_row(run: SkillRun) -> str:
-    totals, comparison = Totals.of(run.results), run.comparison
+    totals, comparison = CaseTotals.of(run.results), run.comparison
     rate = "—" if totals.rate is None else phrases.percent(totals.rate)
     changes = (comparison.regressions, comparison.wins, comparison.new_cases)
     notes = [
+        f"{totals.skipped} skipped" if totals.skipped else "",
         phrases.besides(totals),
+        "accepted" if run.accepted else "",
         "" if comparison.status == "compared" else comparison.status,
         f"only {one_line(', '.join(run.chosen), 80)}" if run.chosen else "",
         "interrupted" if run.interrupted else "",
@@ -128,8 +134,8 @@ def _create(path: str, text: str) -> None:
         file.write(text.encode())
 
 
-def _stay_inside(subject: Subject, path: str) -> None:
-    if not is_within(os.path.realpath(path), subject.view.root):
+def _stay_inside(skill: SkillUnderTest, path: str) -> None:
+    if not is_within(os.path.realpath(path), skill.view.root):
         raise OSError("a link leads out of the repository")
 
 

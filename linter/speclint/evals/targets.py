@@ -5,56 +5,60 @@ import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from speclint.config.files import shown
 from speclint.config.options import Job, Options
 from speclint.config.project import Project
 from speclint.config.root import by_root, find_root, is_within, relative, resolve
 from speclint.engine.run import discover, run
-from speclint.evals.subject import SKILL_FIELDS, Subject
+from speclint.evals.subject import SKILL_FACTS, SkillUnderTest
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
-from speclint.model.evals import EvalFile
 from speclint.model.settings import JudgeSettings
 from speclint.skills.evals.finder import cases_for, read_eval_file, read_evals
 from speclint.skills.lookup import AmbiguousSkillError, UnknownSkillError, find_skill
 from speclint.workspace import Workspace
 
+Job(collector=SKILL_FACTS) = Job(digest="speclint.evals.skill:digest")
 
-class Found(NamedTuple):
-    subjects: list[Subject]
+
+class FoundSkills(NamedTuple):
+    skills: list[SkillUnderTest]
     problems: list[str]  # skills that cannot be read; the others still run
     judge_settings: JudgeSettings  # of the first project
 
 
-def read_subjects(paths: Sequence[str], options: Options) -> Found:
-    subjects, problems, settings = [], [], []
+def read_skills(paths: Sequence[str], options: Options) -> FoundSkills:
+    skills, problems, settings = [], [], []
     for group in by_root(list(dict.fromkeys(paths))).values():
-        done = run(group, options._replace(rules=(), holds="skills"), Job(collector=SKILL_FIELDS))
+        done = run(group, options._replace(rules=(), holds="skills"), Job(collector=SKILL_FACTS))
         settings.append(done.settings.judge)
         for result in done.results:
-            if fields := SKILL_FIELDS.of(result):
-                files = runnable_evals(posixpath.dirname(result.path), done.view)
-                subjects.append(Subject(done.view, result.path, files, **fields))
+            if facts := SKILL_FACTS.of(result):
+                files = read_evals(posixpath.dirname(result.path), done.view)
+                skills.append(SkillUnderTest(done.view, result.path, files, facts))
             else:
                 problem = result.problem or "it is a link that leads nowhere"
                 path = shown(done.view.absolute(result.path))
                 problems.append(f"{path}: could not be read: {problem}")
-    return Found(subjects, problems, settings[0] if settings else JudgeSettings())
+    return FoundSkills(skills, problems, settings[0] if settings else JudgeSettings())
 
 
-def shown(path: str) -> str:
-    return relative(os.path.normpath(path), os.getcwd()) or "."
+def without_repeats(skills: Sequence[SkillUnderTest]) -> list[SkillUnderTest]:
+    """A plugin's case that several of the skills share is left to the first of them."""
+    kept, seen = [], set[str]()
+    for skill in skills:
+        files = [file for file in skill.eval_files if skill.view.absolute(file.path) not in seen]
+        seen |= {skill.view.absolute(file.path) for file in files if file.dialect == "plugin"}
+        if files or not skill.eval_files:
+            kept.append(skill._replace(eval_files=files))
+    return kept
 
 
-def runnable_evals(folder: str, view: View) -> list[EvalFile]:
-    return [file for file in read_evals(folder, view) if file.dialect != "plugin"]
-
-
-def with_eval_files(subject: Subject, given: Sequence[str]) -> Subject:
+def with_eval_files(skill: SkillUnderTest, given: Sequence[str]) -> SkillUnderTest:
     """`--eval-file`: these files in place of the skill's own."""
-    names = (subject.name, posixpath.basename(subject.folder))
-    paths = dict.fromkeys(relative(resolve(path), subject.view.root) for path in given)
-    files = (read_eval_file(path, subject.folder, subject.view) for path in paths)
-    return subject._replace(eval_files=[cases_for(file, *names) for file in files])
+    paths = dict.fromkeys(relative(resolve(path), skill.view.root) for path in given)
+    files = (read_eval_file(path, skill.folder, skill.view) for path in paths)
+    return skill._replace(eval_files=[cases_for(file, *skill.names) for file in files])
 
 
 def skills_with_evals(folders: Sequence[str], options: Options) -> list[str]:
@@ -65,7 +69,7 @@ def skills_with_evals(folders: Sequence[str], options: Options) -> list[str]:
     for group in by_root(folders).values():
         discovery, _, view = discover(group, options._replace(holds="skills"))
         paths = (target.path for target in discovery.targets)
-        found += [view.absolute(p) for p in paths if runnable_evals(posixpath.dirname(p), view)]
+        found += [view.absolute(p) for p in paths if read_evals(posixpath.dirname(p), view)]
     return found
 
 
@@ -102,6 +106,6 @@ def _owners(path: str, view: View, options: Options) -> list[str]:
     return [
         skill
         for skill in skills_with_evals([plugin], options)
-        for file in runnable_evals(posixpath.dirname(relative(skill, view.root)), view)
+        for file in read_evals(posixpath.dirname(relative(skill, view.root)), view)
         if file.path == relative(path, view.root)
     ]

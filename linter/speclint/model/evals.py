@@ -5,13 +5,14 @@ from typing import Literal, NamedTuple
 
 from speclint.model.source import Source, Span
 
-# `plugin` is a case of `claude plugin eval`. It counts as coverage, and only that runner runs it.
+# `plugin` is a case of `claude plugin eval`.
 Dialect = Literal["evals.json", "suite.yaml", "triggers", "plugin"]
 CaseKind = Literal["activation", "functional", "edge-case", "regression"]
-CheckKind = Literal["file_created", "contains", "matches", "equals", "expected_error"]
+CheckKind = Literal["file_created", "contains", "matches", "equals", "expected_error", "tool_used", "tool_order"]
 
 MINIMUM_EVAL_CASES = 3
 DEFAULT_TIMEOUT_SECONDS = 120
+DEFAULT_MAX_TURNS = 40
 
 _PLACEHOLDER = re.compile(r"(?i:<replace[-_ ][^<>\n]{1,200}>)|\AREPLACE:|\(REPLACE with ")
 
@@ -21,6 +22,11 @@ def holds_placeholder(text: str) -> bool:
     return _PLACEHOLDER.search(text) is not None
 
 
+class ToolPattern(NamedTuple):
+    name: str
+    input_pattern: str = ""  # sought in the call's input, as JSON
+
+
 class CodedCheck(NamedTuple):
     """A check that needs no model."""
 
@@ -28,10 +34,20 @@ class CodedCheck(NamedTuple):
     operand: str
     span: Span
     within: str = ""  # for `matches`: a glob of created files to search instead of the output
+    # For `matches`: `file` is the one at `within`, created or not, and `files` is their names.
+    target: Literal["", "file", "files", "trace"] = ""
+    flags: str = "m"
+    least: int = 1  # of the matches, files or calls that it counts
+    most: int | None = None
+    tools: tuple[ToolPattern, ...] = ()
+    name: str = ""
+    needs_skill: bool = False  # it is left out of a run without the skill
 
     @property
     def text(self) -> str:
-        return f"{self.kind}: {self.operand}" + (f" in {self.within}" if self.within else "")
+        text = f"{self.kind}: {self.operand}" + (f" in {self.within}" if self.within else "")
+        text = f"not {text}" if self.most == 0 else text
+        return f"{self.name} ({text})" if self.name else text
 
 
 class EvalInput(NamedTuple):
@@ -57,6 +73,10 @@ class EvalCase(NamedTuple):
     timeout_seconds: float = DEFAULT_TIMEOUT_SECONDS
     case_type: str = ""
     skill: str = ""  # in a file that several skills share: the one that this case is for
+    max_turns: int = DEFAULT_MAX_TURNS
+    # What only `claude plugin eval` itself can do.
+    unsupported_graders: tuple[str, ...] = ()
+    unsupported_setup: tuple[str, ...] = ()
 
 
 class EvalFault(NamedTuple):

@@ -52,6 +52,11 @@ def xml(text: str) -> str:
     return "&#10;".join(lines)
 
 
+def one_line(text: str, width: int = 200) -> str:
+    text = " ".join(text[: width * 20].split())
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
 def plural(count: int, noun: str) -> str:
     ending = "es" if noun.endswith(("x", "s")) else "s"
     return f"{count:,} {noun}{'' if count == 1 else ending}"

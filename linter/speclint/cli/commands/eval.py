@@ -38,6 +38,12 @@ from speclint.judge.options import JudgeOptions
     help="Run this file's cases in place of the skill's own; repeatable.",
 )
 @click.option(
+    "--executor",
+    type=click.Choice(["model", "claude-code", "codex"]),
+    help="Execute cases with the judge's model, or in a real host.  [default: model, in full mode]",
+)
+@click.option("--executor-model", metavar="MODEL", help="The model that the host is to use.")
+@click.option(
     "--executor-command",
     metavar="COMMAND",
     help="Execute cases with your own agent: a shell command, given the task on standard input.",
@@ -54,8 +60,9 @@ from speclint.judge.options import JudgeOptions
     "--compare",
     type=click.Path(exists=True, readable=False),
     metavar="SIDECAR",
-    help="Compare with this run, and not with the latest one.",
+    help="Compare with this run, and not with the output folder's.",
 )
+@click.option("--accept", is_flag=True, help="Make this run's results the baseline, even if worse.")
 @click.option(
     "--output-dir",
     type=click.Path(file_okay=False),
@@ -86,35 +93,36 @@ def command(
     A TARGET is a skill's path, its name, or plugin/skill.
     """
     from speclint.evals import targets as lookup
-    from speclint.evals.command import anchored
-    from speclint.evals.output import render
+    from speclint.judge.programs import anchored
     from speclint.evals.planning import RunOptions
-    from speclint.evals.session import Session, initialise
+    from speclint.evals.session import EvalSession, initialise
+    from speclint.reports.evals.summary import render
     from speclint.reports.text import terminal
 
-    _refuse_conflicts(click.get_current_context().params)
+    _refuse_conflicts(click.get_current_context().params, judge)
     flags["executor_command"] = anchored(flags["executor_command"] or "")
+    flags["executor"] = flags["executor"] or _default_executor(flags, judge)
     chosen = RunOptions(**{name: value for name, value in flags.items() if value is not None})
     if every_skill:
         paths = lookup.skills_with_evals(targets or ["."], options)
     else:
         paths = [lookup.skill_named(target, options) for target in targets or [""]]
-    subjects, problems, settings = lookup.read_subjects(paths, options)
+    skills, problems, settings = lookup.read_skills(paths, options)
     for problem in problems:
         output.complain(problem)
     if eval_files:
-        subjects = [lookup.with_eval_files(subject, eval_files) for subject in subjects]
+        skills = [lookup.with_eval_files(skill, eval_files) for skill in skills]
     if init:
-        for subject in subjects:
-            line = f"Wrote {initialise(subject)}. Fill in its placeholders, then run it."
+        for skill in skills:
+            line = f"Wrote {initialise(skill)}. Fill in its placeholders, then run it."
             output.emit(f"{terminal(line)}\n", None)
         sys.exit(2 if problems else 0)
     with output.progress(doing="Running") as progress:
-        session = Session(chosen, judge.configured(settings), progress)
-        session.evaluate(subjects)
+        session = EvalSession(chosen, judge.configured(settings), progress)
+        session.evaluate(lookup.without_repeats(skills))
     text = render(output_format, session.runs)
     if not paths:
-        nothing = "No skill here has an eval file, so there is nothing to run."
+        nothing = "No skill here has an eval file, so there is nothing to run; --init writes one."
         output.note([nothing] if text else [])
         text = text or f"{nothing}\n"
     output.emit(text, output_file)
@@ -124,8 +132,18 @@ def command(
     sys.exit(0 if exit_zero and code == 1 else code)
 
 
-def _refuse_conflicts(given: dict[str, Any]) -> None:
-    fast = given["mode"] == "fast"
+def _default_executor(flags: dict[str, Any], judge: JudgeOptions) -> str:
+    if flags["executor_command"]:
+        return "command"
+    if flags["mode"] == "fast":
+        return "none"
+    if judge.provider in ("claude-code", "codex"):
+        return judge.provider
+    return "model" if judge.is_api else "none"
+
+
+def _refuse_conflicts(given: dict[str, Any], judge: JudgeOptions) -> None:
+    fast, by_model = given["mode"] == "fast", given["executor"] == "model"
     conflicts = {
         "--init and --no-write": given["init"] and given["no_write"],
         "--init and --all": given["init"] and given["every_skill"],
@@ -133,6 +151,9 @@ def _refuse_conflicts(given: dict[str, Any]) -> None:
         "--all and --eval-file": given["every_skill"] and given["eval_files"],
         "--write-evals and --no-write": given["write_evals"] and given["no_write"],
         "--write-evals and --mode fast": given["write_evals"] and fast,
+        "--executor and --executor-command": given["executor"] and given["executor_command"],
+        "--executor model and --mode fast": by_model and fast,
+        "--executor model and a provider with no tools": by_model and not judge.is_api,
     }
     for pair in (pair for pair, clash in conflicts.items() if clash):
         raise click.UsageError(f"{pair} cannot be used together")

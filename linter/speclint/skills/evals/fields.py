@@ -113,10 +113,10 @@ class Fields:
             raise InvalidError(node.head, f"`{key}` is not a boolean", advice)
         return node.value
 
-    def timeout(self, owner: Node) -> float:
+    def timeout(self, owner: Node, default: float = DEFAULT_TIMEOUT_SECONDS) -> float:
         node = owner.first("timeout_seconds")
         if node is None:
-            return DEFAULT_TIMEOUT_SECONDS
+            return default
         seconds = node.value
         if isinstance(seconds, str) and re.fullmatch(r"[0-9]+(\.[0-9]+)?", seconds):
             seconds = float(seconds)
@@ -127,17 +127,14 @@ class Fields:
 
     def verified(self, check: CodedCheck) -> CodedCheck:
         """Notes a check that can never hold. That costs only its own case."""
-        if check.kind == "matches":
-            try:
-                _compile_quietly(check.operand)
-            except ValueError as error:
-                message = f"the pattern is not a valid regular expression: {error}"
-                advice = "Patterns use the syntax of Python's `re`"
-                self.faults.append(EvalFault(check.span, message, advice, fatal=False))
+        if check.kind == "matches" and (problem := regex_problem(check.operand)):
+            message = f"the pattern is not a valid regular expression: {problem}"
+            advice = "Patterns use the syntax of Python's `re`"
+            self.faults.append(EvalFault(check.span, message, advice, fatal=False))
         return check
 
-    def inputs(self, owner: Node) -> tuple[EvalInput, ...]:
-        return tuple(self._input(node) for node in self.items(owner, "files"))
+    def inputs(self, owner: Node, key: str = "files") -> tuple[EvalInput, ...]:
+        return tuple(self._input(node) for node in self.items(owner, key))
 
     def _input(self, node: Node) -> EvalInput:
         what = "an entry of `files`"
@@ -162,13 +159,14 @@ class Fields:
         return found._replace(fault="missing" if len(inside) == len(paths) else "outside")
 
 
-def _compile_quietly(pattern: str) -> None:
-    """Raises ValueError, whatever the reason that `re` refuses a pattern."""
+def regex_problem(pattern: str) -> str:
+    """Why `re` refuses a pattern; empty if it does not."""
     try:
         with warnings.catch_warnings(action="ignore"):
             re.compile(pattern)
     except (re.error, OverflowError, RecursionError) as error:
-        raise ValueError(str(error)) from None
+        return str(error)
+    return ""
 
 
 def _key_of(owner: Node, node: Node | None) -> str:

@@ -1,15 +1,16 @@
 """Which eval files a skill has."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from posixpath import basename, dirname, join
 
 from speclint.fs.view import View
 from speclint.model.errors import UnreadableError
-from speclint.model.evals import Dialect, EvalCase, EvalFault, EvalFile
+from speclint.model.evals import Dialect, EvalFault, EvalFile
 from speclint.model.source import Source
 from speclint.skills import yaml
-from speclint.skills.evals import json_cases, suite_cases
+from speclint.skills.evals import json_cases, plugin_cases, suite_cases
 from speclint.skills.evals.fields import Fields, InvalidError
 from speclint.skills.tree import LimitError, ParseError, load_json
 
@@ -45,6 +46,7 @@ def read_eval_file(path: str, folder: str, view: View) -> EvalFile:
     """One file, for the skill in `folder`. What is wrong with it is in its `faults`."""
     is_suite = path.lower().endswith((".yaml", ".yml"))
     dialect: Dialect = "suite.yaml" if is_suite else "evals.json"
+    dialect = "plugin" if basename(path) in ("case.yaml", "prompt.md") else dialect
     try:
         source = view.source(path)
     except UnreadableError as error:
@@ -53,19 +55,25 @@ def read_eval_file(path: str, folder: str, view: View) -> EvalFile:
         return EvalFile(source, dialect, faults=(fault,))
     home = dirname(path)
     owner = dirname(home) if basename(home) == "evals" else home
-    fields = Fields(source, view, list(dict.fromkeys([folder, join(folder, "evals"), owner, home])))
+    bases = [home] if dialect == "plugin" else [folder, join(folder, "evals"), owner, home]
+    fields = Fields(source, view, list(dict.fromkeys(bases)))
     try:
         if not source.data.strip():
             raise InvalidError(source.line_span(1), "it is empty", "Add cases, or remove the file")
+        if dialect == "plugin":
+            return plugin_cases.read(source, fields, view)
         if is_suite:
             return suite_cases.read(yaml.load(source.whole()), fields)
         return json_cases.read(load_json(source), fields)
     except InvalidError as error:
         fault = error.fault
+    except UnreadableError as error:
+        message = f"another file of the case cannot be read: {error}"
+        fault = EvalFault(source.line_span(1), message, "Mend or remove it")
     except LimitError as error:
         fault = EvalFault(error.span, error.problem, "Move bulky data into input files")
     except ParseError as error:
-        message = f"not valid {'YAML' if is_suite else 'JSON'}: {error.problem}"
+        message = f"not valid {'JSON' if dialect == 'evals.json' else 'YAML'}: {error.problem}"
         advice = "Mend the syntax: no runner can load the file until then"
         fault = EvalFault(error.span, message, advice)
     return EvalFile(source, dialect, faults=(fault,))
@@ -111,9 +119,8 @@ def _plugin_cases(folder: str, view: View, depth: int = 2) -> Iterator[EvalFile]
     entries = view.list(folder)
     name = "case.yaml" if "case.yaml" in entries else "prompt.md" if "graders" in entries else ""
     if name and name in entries:
-        source = Source(join(folder, name), b"")
-        case = EvalCase(basename(folder), "functional", "", source.whole())
-        yield EvalFile(source, "plugin", (case,))
+        file = view.memo(("case", folder), lambda: read_eval_file(join(folder, name), folder, view))
+        yield from () if file.has_own_format else (file,)
     elif depth > 1:
         for child, entry in entries.items():
             if entry == "folder":
@@ -126,10 +133,21 @@ def _share_of(file: EvalFile, folder: str, view: View) -> EvalFile | None:
     if any(case.skill for case in file.cases):
         file = cases_for(file, name)
         return file if file.cases else None
-    siblings = [one for one, entry in view.list(skills).items() if entry == "folder"]
-    if file.dialect == "plugin" or file.skill == name:
+    siblings = [child for child, entry in view.list(skills).items() if entry == "folder"]
+    if file.dialect == "plugin":
+        named = _skills_named(file, siblings)
+        return file if name in named or not named else None
+    if file.skill == name:
         return file
     # Any project may keep evals of its own beside one skill, in a format that is not ours.
     is_plugin = ".claude-plugin" in view.list(dirname(skills))
     looks_right = file.cases and not file.skill and not file.fatal_fault
     return file if siblings == [name] and (is_plugin or looks_right) else None
+
+
+def _skills_named(file: EvalFile, skills: list[str]) -> set[str]:
+    """The skills that a plugin's case calls with a slash, or expects the `Skill` tool to load."""
+    texts = [case.prompt.partition(" ")[0] for case in file.cases if case.prompt.startswith("/")]
+    tools = [tool for case in file.cases for check in case.checks for tool in check.tools]
+    texts += [tool.input_pattern for tool in tools if tool.name == "Skill"]
+    return set(re.findall(r"[\w-]+(?![\w:-])", " ".join(texts))) & set(skills)

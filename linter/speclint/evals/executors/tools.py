@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from speclint.evals.checks import one_line
+from speclint.reports.text import one_line
+from speclint.evals.masks import Masks
 from speclint.evals.scratch import Scratch
 
 _READ_CHARACTERS = 60_000
@@ -26,7 +27,7 @@ DEFINITIONS = [
     ),
     _tool(
         "read_file",
-        "Read a text file in the working folder. `offset` is the character to start at.",
+        "Read a text file. `offset` is the character to start at.",
         ["path"],
         path="string",
         offset="integer",
@@ -53,7 +54,8 @@ class ToolError(Exception):
 
 
 class Tools:
-    def __init__(self, scratch: Scratch) -> None:
+    def __init__(self, scratch: Scratch, masks: Masks) -> None:
+        self._masks = masks
         self._scratch = scratch
         self.steps: list[str] = []
         self.simulated: list[str] = []
@@ -75,9 +77,8 @@ class Tools:
         return reply
 
     def _list_files(self, given: dict[str, Any]) -> str:
-        top = self._scratch.folder
         folder = self._inside(_text(given, "path") if given.get("path") else ".")
-        names = [name for name in self._scratch.names() if (top / name).is_relative_to(folder)]
+        names = [name for name in self._scratch.names() if self._inside(name).is_relative_to(folder)]
         more = [f"… and {len(names) - _LISTED_FILES} more"] if len(names) > _LISTED_FILES else []
         return "\n".join(names[:_LISTED_FILES] + more) or "There are no files."
 
@@ -87,7 +88,7 @@ class Tools:
             raise ToolError(f"It is a binary file of {len(data)} bytes.")
         offset = given.get("offset")
         start = max(offset, 0) if isinstance(offset, int) else 0
-        text, end = data.decode(errors="replace"), start + _READ_CHARACTERS
+        text, end = self._masks.hide(data.decode(errors="replace")), start + _READ_CHARACTERS
         more = f"\n[The file goes on: read from offset {end}.]" if len(text) > end else ""
         return text[start:end] + more or "[The file is empty.]"
 
@@ -100,8 +101,8 @@ class Tools:
 
     def _inside(self, name: str) -> Path:
         path = Path(os.path.realpath(self._scratch.folder / name))
-        if not path.is_relative_to(self._scratch.folder):
-            raise ToolError("That path is outside the working folder. Use a relative one.")
+        if not path.is_relative_to(self._scratch.top):
+            raise ToolError("That path is outside the working folder and the skill's plugin.")
         return path
 
 

@@ -7,44 +7,28 @@ from typing import Literal, NamedTuple
 
 from speclint.model.evals import Dialect, EvalCase
 
-Mode = Literal["full", "fast"]
-Grade = Literal["pass", "partial", "fail"]
-Verdict = Literal["pass", "fail", "error", "skipped"]
+EvalMode = Literal["full", "fast"]
+Mark = Literal["pass", "partial", "fail"]
+CaseVerdict = Literal["pass", "fail", "error", "skipped"]
 
+ExecutorName = Literal["model", "command", "claude-code", "codex", "none"]
+
+HOSTS = ("claude-code", "codex")
 SUITE_INVALID = "suite_invalid"
 # Errors that are not the evals' own fault: the job could not be done in full.
 UNFINISHED = frozenset({"model-error", "executor-failed", "internal-error"})
 
 
-class CaseError(Exception):
-    """Ends one case. `reason` is a stable code, and the message is for people."""
-
-    def __init__(self, verdict: Verdict, reason: str, message: str) -> None:
-        super().__init__(message)
-        self.verdict = verdict
-        self.reason = reason
-
-
-def timed_out(seconds: float) -> CaseError:
-    """A failure and not an error: the limit is one of the case's own demands."""
-    return CaseError("fail", "timeout", f"timed out after {seconds:g} s")
-
-
-class Execution(NamedTuple):
-    """What an agent did with a prompt."""
-
-    output: str
-    files: Mapping[str, bytes]  # those it created or changed
-    steps: Sequence[str] = ()  # its tool calls
-    simulated: Sequence[str] = ()  # what it could only describe
-    diagnostics: str = ""  # a command's standard error
+class ToolCall(NamedTuple):
+    name: str
+    input: str  # as JSON
 
 
 class Graded(NamedTuple):
     """One expectation, criterion or coded check."""
 
     text: str
-    grade: Grade
+    grade: Mark
     evidence: str
     coded: bool = False
 
@@ -52,30 +36,33 @@ class Graded(NamedTuple):
 class Attempt(NamedTuple):
     """One run of one case."""
 
-    verdict: Verdict
+    verdict: CaseVerdict
     evidence: str
     reason: str = ""
     graded: Sequence[Graded] = ()
-    judge_verdict: Grade | Literal["skipped"] = "skipped"
+    judge_verdict: Mark | Literal["skipped"] = "skipped"
     judge_notes: str = ""
     activated: bool | None = None
+    executed: bool = False
     output: str = ""
+    tool_calls: Sequence[ToolCall] = ()
     artefacts: Sequence[str] = ()
     simulated: Sequence[str] = ()
     digest: str = ""  # of what it made, for a regression case
     seconds: float = 0.0
 
 
-class Planned(NamedTuple):
+class PlannedCase(NamedTuple):
     """A case, under the id that it has in this run."""
 
     id: str
     case: EvalCase
     dialect: Dialect
+    is_drafted: bool = False
 
 
 class CaseResult(NamedTuple):
-    planned: Planned
+    planned: PlannedCase
     attempts: Sequence[Attempt]
     without_skill: Sequence[Attempt] = ()
 
@@ -95,33 +82,43 @@ class CaseResult(NamedTuple):
     def outcome(self) -> Attempt:
         """The attempt that stands for the case: the worst, but activation goes by majority."""
         case, rate = self.planned.case, self.pass_rate or 0
-        order: tuple[Verdict, ...] = ("fail", "error", "pass", "skipped")
+        order: tuple[CaseVerdict, ...] = ("fail", "error", "pass", "skipped")
         if case.kind == "activation" and (rate > 0.5 or (rate == 0.5 and case.should_activate)):
             order = ("error", "pass", "fail", "skipped")
         return min(self.attempts, key=lambda attempt: order.index(attempt.verdict))
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> CaseVerdict:
         return self.outcome.verdict
 
 
-class Change(NamedTuple):
+class CaseChange(NamedTuple):
     id: str
     prev: str
     current: str
+    lost: Sequence[str] = ()  # criteria that were met, and no longer are
 
 
-class Comparison(NamedTuple):
+class CaseScore(NamedTuple):
+    """What a later run needs to know of a result."""
+
+    verdict: str
+    met: Sequence[str] = ()
+    digest: str = ""
+    missed: Sequence[str] = ()
+
+
+class RunComparison(NamedTuple):
     status: Literal["compared", "no baseline", "incompatible-schema"]
     baseline: str = ""  # the sidecar's path
     note: str = ""
-    regressions: Sequence[Change] = ()
-    wins: Sequence[Change] = ()
+    regressions: Sequence[CaseChange] = ()
+    wins: Sequence[CaseChange] = ()
     new_cases: Sequence[str] = ()
     unchanged: int = 0
 
 
-class Issue(NamedTuple):
+class EvalIssue(NamedTuple):
     title: str
     details: str
     reason: str
@@ -130,25 +127,28 @@ class Issue(NamedTuple):
 class Structure(NamedTuple):
     body: str
     evals: str
-    issues: Sequence[Issue]
+    issues: Sequence[EvalIssue]
 
 
 @dataclass
 class SkillRun:
     name: str
     path: str  # of the skill's folder, from the project root
-    mode: Mode
+    mode: EvalMode
     started: datetime
     structure: Structure
     eval_files: Sequence[str]
     results: list[CaseResult] = field(default_factory=list)
     fallback: list[CaseResult] | None = None  # drafted scenarios, if it has no eval file
-    comparison: Comparison = field(default_factory=lambda: Comparison("no baseline"))
+    comparison: RunComparison = field(default_factory=lambda: RunComparison("no baseline"))
+    baseline: Mapping[str, CaseScore] = field(default_factory=dict)  # for the next run
+    accepted: bool = False  # by `--accept`
+    withheld: Sequence[str] = ()  # ignored files and credential stores
     empty_files: Sequence[str] = ()
     chosen: Sequence[str] = ()  # by `--case`
     interrupted: bool = False
     model: str = ""
-    executor: Literal["model", "command", "none"] = "none"
+    executor: ExecutorName = "none"
     repeat: int = 1
     report: str = ""  # where its Markdown report was written
 
@@ -157,36 +157,45 @@ class SkillRun:
         return [*self.results, *(self.fallback or ())]
 
     @property
-    def issues(self) -> list[Issue]:
-        found = list(self.structure.issues)
-        found += [Issue("no cases", path, "The file tests nothing") for path in self.empty_files]
-        for result in self.everything:
-            now, where = result.outcome, f"Case {result.id}"
-            missed = [one for one in now.graded if one.grade != "pass"]
-            if now.verdict == "error" or (now.verdict == "fail" and not missed):
-                title = now.reason.replace("-", " ")
-                found.append(Issue(title, f"{where}: {now.evidence}", "The case was not graded"))
-            for one in missed:
-                title = f"{'failed' if one.grade == 'fail' else 'partial'} expectation"
-                found.append(Issue(title, f'{where}: "{one.text}"', one.evidence))
-        return found
-
-    @property
     def whole(self) -> bool:
-        """Whether it can be a later run's baseline."""
+        """Whether it tried every case, with no invalid file, interruption or total outage."""
         reasons = {result.outcome.reason for result in self.results}
         decided = any(result.pass_rate is not None for result in self.results)
-        # After an outage, the run before it is still the last word on the skill.
         broken = SUITE_INVALID in reasons or (reasons & UNFINISHED and not decided)
         return bool(self.results) and not (self.chosen or self.interrupted or broken)
 
     @property
+    def is_idle(self) -> bool:
+        """Whether it executed nothing. A model's answers count if activation is all there is."""
+        decided = [result for result in self.everything if result.pass_rate is not None]
+        if any(result.outcome.executed for result in decided):
+            return False
+        return self.activation == "keyword-proxy" or len(decided) < len(self.everything)
+
+    @property
+    def activation(self) -> str:
+        """What decides activation."""
+        if self.executor in HOSTS:
+            return "host"
+        return "keyword-proxy" if self.mode == "fast" else "model"
+
+    @property
+    def grade(self) -> str | None:
+        totals = CaseTotals.of(self.results)
+        if self.is_idle or not totals.ran:
+            return None
+        floors = zip("ABCDF", (90, 75, 60, 45, 0), strict=True)
+        return next(letter for letter, floor in floors if totals.passed * 100 >= floor * totals.ran)
+
+    @property
     def verdict(self) -> str:
         verdict = verdict_of(self.results)
+        if self.comparison.regressions and not self.accepted:
+            return "fail"
         return "incomplete" if verdict == "pass" and self.empty_files else verdict
 
 
-class Totals(NamedTuple):
+class CaseTotals(NamedTuple):
     passed: int
     partial: int  # the grader's verdict, so these are among the passed or the failed too
     failed: int
@@ -195,7 +204,7 @@ class Totals(NamedTuple):
     flaky: int
 
     @classmethod
-    def of(cls, results: Sequence[CaseResult]) -> "Totals":
+    def of(cls, results: Sequence[CaseResult]) -> "CaseTotals":
         verdicts = [result.verdict for result in results]
         return cls(
             passed=verdicts.count("pass"),
@@ -213,13 +222,6 @@ class Totals(NamedTuple):
     @property
     def rate(self) -> float | None:
         return self.passed / self.ran if self.ran else None
-
-    @property
-    def letter(self) -> str | None:
-        if not self.ran:
-            return None
-        floors = zip("ABCDF", (90, 75, 60, 45, 0), strict=True)
-        return next(letter for letter, floor in floors if self.passed * 100 >= floor * self.ran)
 
 
 class Benefit(NamedTuple):
@@ -258,7 +260,7 @@ def verdict_of(results: Sequence[CaseResult]) -> str:
 
 def _always_passing(attempts: Sequence[Attempt]) -> list[str]:
     first, *others = (
-        [one.text for one in attempt.graded if one.grade == "pass"]
+        [graded.text for graded in attempt.graded if graded.grade == "pass"]
         for attempt in attempts
         if attempt.verdict in ("pass", "fail")
     )

@@ -3,35 +3,37 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from speclint.evals import phrases
-from speclint.evals.results import Benefit, CaseResult, SkillRun, Totals, verdict_of
+from speclint.model.eval_runs import Benefit, CaseResult, SkillRun, CaseTotals, verdict_of
+from speclint.reports.evals import phrases
 from speclint.reports.text import markdown, markdown_code
 
 _PROMPT_CHARACTERS = 60
 _EXECUTORS = {
     "model": "the model, with file tools and no shell",
     "command": "the command given with --executor-command",
+    "claude-code": "Claude Code, with file tools and no shell",
+    "codex": "Codex, in its sandbox",
     "none": "none",
 }
 
 
 def run_report(run: SkillRun) -> str:
-    totals = Totals.of(run.results)
-    executed = [one for one in run.results if one.planned.case.kind != "activation"]
+    totals = CaseTotals.of(run.results)
+    executed = [result for result in run.results if result.planned.case.kind != "activation"]
     lines = [f"# Skill eval run: {markdown(run.name)}", "", *_heading(run), *_structure(run)]
     if run.results:
         lines += [*_table(run.results), *_comparison(run), *_benefit(run.results)]
-    lines += [line for one in executed if one.outcome.graded for line in _case(one)]
+    lines += [line for result in executed if result.outcome.graded for line in _case(result)]
     rate = " — ".join(filter(None, [phrases.score(totals), phrases.besides(totals)]))
     lines += [*_fallback(run), "### Summary", f"Pass rate: {rate}"]
-    lines += [f"Grade: {totals.letter}"] if totals.letter else []
+    lines += [f"Grade: {run.grade}"] if run.grade else []
     return "\n".join([*lines, _verdict(run, run.verdict), "", *_issues(run)])
 
 
 def result_page(run: SkillRun) -> str:
-    results = [one for one in run.results if one.planned.dialect != "suite.yaml"]
+    results = [result for result in run.results if result.planned.dialect != "suite.yaml"]
     counted = results or run.fallback or ()
-    passed = sum(one.grade == "pass" for result in counted for one in result.outcome.graded)
+    passed = sum(graded.grade == "pass" for result in counted for graded in result.outcome.graded)
     total = sum(len(result.outcome.graded) + len(_ungraded(result)) for result in counted)
     lines = [f"## Skill Eval: {markdown(run.name)}", *_heading(run), *_structure(run)]
     lines += [line for result in results for line in _case(result)]
@@ -41,11 +43,15 @@ def result_page(run: SkillRun) -> str:
 
 def _heading(run: SkillRun) -> Iterator[str]:
     yield f"Run: {run.started:%Y-%m-%d}"
-    if run.mode == "fast":
+    if run.activation == "keyword-proxy":
         yield "Mode: fast — no model was called; activation is guessed by the keyword proxy"
+    elif run.mode == "fast":
+        yield "Mode: fast — no model graded"
     else:
         yield f"Mode: full — model {markdown(run.model)}"
     yield f"Executor: {_EXECUTORS[run.executor]}"
+    if run.withheld:
+        yield f"Withheld, as ignored by git or as credentials: {markdown(', '.join(run.withheld))}"
     if run.chosen:
         yield f"Only the chosen cases ran: {markdown(', '.join(run.chosen))}"
     if run.interrupted:
@@ -60,9 +66,9 @@ def _structure(run: SkillRun) -> list[str]:
 
 def _table(results: Sequence[CaseResult]) -> Iterator[str]:
     yield from ("### Results", "| Case | Kind | Verdict | Judge | Notes |", "|---|---|---|---|---|")
-    for one in results:
-        kind, judged = one.planned.case.kind, one.outcome.judge_verdict
-        yield _row(one.id, kind, one.verdict, judged, phrases.explanation(one))
+    for result in results:
+        kind, judged = result.planned.case.kind, result.outcome.judge_verdict
+        yield _row(result.id, kind, result.verdict, judged, phrases.explanation(result))
     yield ""
 
 
@@ -76,7 +82,7 @@ def _comparison(run: SkillRun) -> Iterator[str]:
     yield f"Baseline: {markdown_code(os.path.basename(comparison.baseline))}{note}"
     for title, changes in (("Regressions", comparison.regressions), ("Wins", comparison.wins)):
         yield f"- {title}: {len(changes)}"
-        yield from (f"  - {markdown(f'{one.id}: {one.prev} → {one.current}')}" for one in changes)
+        yield from (f"  - {markdown(phrases.change(change))}" for change in changes)
     yield f"- New cases: {len(comparison.new_cases)}"
     yield from (f"  - {markdown(name)}" for name in comparison.new_cases)
     yield from (f"- Unchanged: {comparison.unchanged}", "")
@@ -101,16 +107,18 @@ def _expectations(result: CaseResult) -> Iterator[str]:
     outcome = result.outcome
     if outcome.reason or phrases.repeats(result):
         yield f"Result: {outcome.verdict} — {markdown(phrases.explanation(result))}"
-    for one in outcome.graded:
-        yield f'- "{markdown(one.text)}" → {one.grade}'
-        yield f"  Evidence: {markdown(one.evidence)}"
+    for graded in outcome.graded:
+        yield f'- "{markdown(graded.text)}" → {graded.grade}'
+        yield f"  Evidence: {markdown(graded.evidence)}"
     for text in _ungraded(result):
         yield f'- "{markdown(text)}" → skipped'
+    if outcome.tool_calls:
+        yield f"- Tools called: {markdown(', '.join(call.name for call in outcome.tool_calls))}"
     yield from (f"- Simulated, not run: {markdown(step)}" for step in outcome.simulated)
 
 
 def _ungraded(result: CaseResult) -> list[str]:
-    case, graded = result.planned.case, {one.text for one in result.outcome.graded}
+    case, graded = result.planned.case, {graded.text for graded in result.outcome.graded}
     texts = (*(check.text for check in case.checks), *case.expectations)
     return [text for text in texts if text not in graded]
 
@@ -136,7 +144,7 @@ def _verdict(run: SkillRun, verdict: str) -> str:
 
 
 def _issues(run: SkillRun) -> list[str]:
-    rows = [_row(*issue) for issue in run.issues]
+    rows = [_row(*issue) for issue in phrases.issues(run)]
     return ["### Issues", "| Issue | Details | Reason |", "|---|---|---|", *rows, ""]
 
 

@@ -4,18 +4,18 @@ import json
 from collections.abc import Sequence
 
 from speclint.evals import planning
-from speclint.evals.json_request import TEXT, ask, text_of
-from speclint.evals.prompts import DRAFTER, tagged
-from speclint.evals.results import Planned
-from speclint.evals.subject import Subject
+from speclint.evals.masks import Masks
+from speclint.evals.prompts import DRAFTER, TEXT, tagged, text_of
+from speclint.evals.subject import SkillUnderTest
 from speclint.judge.budget import Estimate, tokens_in
 from speclint.judge.client import CallError, Client
 from speclint.judge.prompt import closed_object
+from speclint.model.eval_runs import PlannedCase
 from speclint.model.evals import EvalCase
 from speclint.model.source import Source
 from speclint.skills.evals.fields import slug
 
-_MOST = 3  # scenarios, and expectations in each
+MOST = 3  # scenarios, and expectations in each
 _CASE_TYPES = ["control", "compliance", "boundary", "edge", "over-caution", "self-check"]
 _SCENARIO = closed_object(
     {
@@ -46,7 +46,7 @@ test_cases:
     description: The same need in other words
     user_input: <replace-with-the-request-in-other-words>
     expected_activation: true
-  - id: quiet-on-another-subject
+  - id: quiet-on-another-skill
     kind: activation
     description: A request that has nothing to do with the skill
     user_input: How far away is the moon?
@@ -79,56 +79,57 @@ test_cases:
 """
 
 
-def starter_suite(subject: Subject) -> str:
-    name, request = (json.dumps(text) for text in (subject.name, f"Use {subject.name} for this"))
+def starter_suite(skill: SkillUnderTest) -> str:
+    name, request = (json.dumps(text) for text in (skill.name, f"Use {skill.name} for this"))
     return _STARTER.format(name=name, request=request)
 
 
-def blank(subject: Subject) -> Planned:
+def blank(skill: SkillUnderTest) -> PlannedCase:
     """What each scenario starts from. It also stands for them all if drafting fails."""
-    nowhere = Source(subject.path, b"").whole()
-    return Planned("draft", EvalCase("draft", "functional", "", nowhere), "evals.json")
+    nowhere = Source(skill.path, b"").whole()
+    return PlannedCase("draft", EvalCase("draft", "functional", "", nowhere), "evals.json")
 
 
-def estimates(subject: Subject, options: planning.RunOptions) -> list[Estimate]:
-    case = blank(subject).case._replace(expectations=("",) * _MOST)
-    rounds = _MOST * (2 if options.write_evals else 1)
-    drafting = Estimate(500 + tokens_in(subject.text), 800)
-    return [drafting, *list(planning.estimates(subject, case, options)) * rounds]
+def estimates(skill: SkillUnderTest, options: planning.RunOptions) -> list[Estimate]:
+    case = blank(skill).case._replace(expectations=("",) * MOST)
+    rounds = MOST * (2 if options.write_evals else 1)
+    drafting = Estimate(500 + tokens_in(skill.text), 800)
+    return [drafting, *list(planning.estimates(skill, case, options)) * rounds]
 
 
-def draft(client: Client, subject: Subject) -> list[Planned]:
+def draft(client: Client, skill: SkillUnderTest) -> list[PlannedCase]:
     fields = {"scenarios": {"type": "array", "items": _SCENARIO, "minItems": 1}}
-    listed = ask(client, DRAFTER, tagged("skill", subject.text), fields, 6000).get("scenarios")
+    prompt = tagged("skill", Masks().hide(skill.text))
+    listed = client.ask_json(DRAFTER, prompt, closed_object(fields), 3000).get("scenarios")
     cases: dict[str, EvalCase] = {}
-    for one in listed if isinstance(listed, list) else ():
-        if (case := _case(one, subject)) and len(cases) < _MOST:
+    for given in listed if isinstance(listed, list) else ():
+        if (case := _case(given, skill)) and len(cases) < MOST:
             name = f"{case.id}-{len(cases) + 1}" if case.id in cases else case.id
             cases[name] = case._replace(id=name)
     if not cases:
         raise CallError("the model drafted no usable scenario")
-    return [Planned(name, case, "evals.json") for name, case in cases.items()]
+    return [PlannedCase(name, case, "evals.json", is_drafted=True) for name, case in cases.items()]
 
 
-def evals_json(subject: Subject, cases: Sequence[EvalCase]) -> str:
+def evals_json(skill: SkillUnderTest, cases: Sequence[EvalCase]) -> str:
     keys = ("id", "case_type", "prompt", "expected_output", "expectations")
     evals = [{key: getattr(case, key) for key in keys} for case in cases]
-    document = {"skill_name": subject.name, "evals": evals}
+    document = {"skill_name": skill.name, "evals": evals}
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 
-def _case(given: object, subject: Subject) -> EvalCase | None:
+def _case(given: object, skill: SkillUnderTest) -> EvalCase | None:
     if not isinstance(given, dict) or not isinstance(given.get("expectations"), list):
         return None
-    texts = (one for one in given["expectations"] if isinstance(one, str) and one.strip())
+    texts = (text for text in given["expectations"] if isinstance(text, str) and text.strip())
     expectations = tuple(text.encode(errors="replace").decode().strip() for text in texts)
     prompt, case_type = text_of(given, "prompt"), text_of(given, "case_type")
     if not prompt or not expectations:
         return None
-    return blank(subject).case._replace(
+    return blank(skill).case._replace(
         id=slug(text_of(given, "id") or prompt),
         prompt=prompt,
         expected_output=text_of(given, "expected_output"),
-        expectations=expectations[:_MOST],
+        expectations=expectations[:MOST],
         case_type=case_type if case_type in _CASE_TYPES else "control",
     )

@@ -4,30 +4,33 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from speclint.evals.history import SIDECAR_VERSION
-from speclint.evals.results import (
+from speclint.model.eval_runs import (
     Attempt,
     Benefit,
     CaseResult,
     SkillRun,
-    Totals,
+    CaseTotals,
     pass_rate,
 )
+from speclint.reports.evals import phrases
+from speclint.reports.text import one_line
+
+SIDECAR_VERSION = 1
 
 Json = dict[str, Any]
 
 
 def sidecar(run: SkillRun) -> Json:
-    totals, comparison = Totals.of(run.results), run.comparison
+    totals, comparison = CaseTotals.of(run.results), run.comparison
     return {
         "version": SIDECAR_VERSION,
-        "path": run.path,  # near the top, where `History` looks for it
+        "path": run.path,  # near the top, where `SidecarFolder` looks for it
         "skill": run.name,
         "mode": run.mode,
         "date": run.started.isoformat(timespec="seconds"),
         "whole": run.whole,
         "interrupted": run.interrupted,
-        "activation": "keyword-proxy" if run.mode == "fast" else "model",
+        "activation": run.activation,
         "executor": run.executor,
         "model": run.model or None,
         "repeat": run.repeat,
@@ -35,7 +38,7 @@ def sidecar(run: SkillRun) -> Json:
         "report": os.path.basename(run.report) or None,
         "structural": {"body": run.structure.body, "evals": run.structure.evals},
         "verdict": run.verdict,
-        "grade": totals.letter,
+        "grade": run.grade,
         "totals": {
             **totals._asdict(),
             "total": len(run.results),
@@ -55,9 +58,20 @@ def sidecar(run: SkillRun) -> Json:
             "new_cases": list(comparison.new_cases),
         },
         "benefit": _benefit(Benefit.of(run.results or run.everything)),
-        "issues": [issue._asdict() for issue in run.issues],
+        "issues": [issue._asdict() for issue in phrases.issues(run)],
         "results": [_result(result) for result in run.results],
-        "fallback": None if run.fallback is None else [_result(one) for one in run.fallback],
+        "fallback": None if run.fallback is None else [*map(_result, run.fallback)],
+        "withheld": list(run.withheld),
+        "accepted": run.accepted,
+        "baseline": [
+            {
+                "id": case,
+                "verdict": score.verdict,
+                "expectations": [{"text": text, "passed": True} for text in score.met],
+                "artefact_digest": score.digest or None,
+            }
+            for case, score in run.baseline.items()
+        ],
     }
 
 
@@ -81,7 +95,8 @@ def _result(result: CaseResult) -> Json:
 def _without_skill(attempts: Sequence[Attempt]) -> Json | None:
     if not attempts:
         return None
-    return {**_attempt(min(attempts, key=lambda one: one.verdict == "pass")), **_spread(attempts)}
+    worst = min(attempts, key=lambda attempt: attempt.verdict == "pass")
+    return {**_attempt(worst), **_spread(attempts)}
 
 
 def _spread(attempts: Sequence[Attempt]) -> Json:
@@ -101,16 +116,19 @@ def _attempt(attempt: Attempt) -> Json:
         "judge_notes": attempt.judge_notes,
         "expectations": [
             {
-                "text": one.text,
-                "verdict": one.grade,
-                "passed": one.grade == "pass",
-                "evidence": one.evidence,
-                "decided_by": "code" if one.coded else "grader",
+                "text": graded.text,
+                "verdict": graded.grade,
+                "passed": graded.grade == "pass",
+                "evidence": graded.evidence,
+                "decided_by": "code" if graded.coded else "grader",
             }
-            for one in attempt.graded
+            for graded in attempt.graded
         ],
         "artefacts": list(attempt.artefacts),
         "simulated": list(attempt.simulated),
+        "tool_calls": [
+            {"name": call.name, "input": one_line(call.input, 2000)} for call in attempt.tool_calls
+        ],
         "output": attempt.output,
         "seconds": round(attempt.seconds, 2),
     }

@@ -1,0 +1,1 @@
+"""The agents that can execute a case."""

@@ -1,0 +1,32 @@
+"""`--executor-command`: the user's own agent, run in the scratch folder."""
+
+from speclint.evals.execution import Execution, executor_failed
+from speclint.evals.executors.assignment import Assignment
+from speclint.evals.prompts import command_input
+from speclint.judge.programs import run_program
+from speclint.reports.text import one_line
+
+_MAX_VARIABLE_CHARACTERS = 30_000  # a system refuses to start a program with a huge environment
+_CANNOT_START = (126, 127)  # as a POSIX shell says so
+
+
+def run_command(command: str, assignment: Assignment) -> Execution:
+    case, scratch = assignment.case, assignment.scratch
+    variables = {
+        "SPECLINT_PROMPT": case.prompt.replace("\0", "")[:_MAX_VARIABLE_CHARACTERS],
+        "SPECLINT_SKILL_DIR": str(scratch.folder) if assignment.skill else "",
+    }
+    with assignment.running("the executor command"):
+        done = run_program(
+            command,
+            command_input(assignment.instructions(), case.prompt, scratch.inputs),
+            cwd=scratch.folder,
+            timeout=case.timeout_seconds,
+            env=variables,
+            carry_on=assignment.carry_on,
+        )
+    expects_error = any(check.kind == "expected_error" for check in case.checks)
+    if done.code in _CANNOT_START or (done.code and not expects_error):
+        said = done.last_line and f": {one_line(done.last_line)}"
+        raise executor_failed(f"the executor command exited with status {done.code}{said}")
+    return Execution(done.out, scratch.created(), diagnostics=done.err)
