@@ -27,7 +27,7 @@ def test_a_baseline(tmp_path_factory, stored):
 @example("\U00020000" * 100, "")
 def test_the_evidence_of_a_skill_test(tmp_path_factory, name, report):
     root = str(tmp_path_factory.mktemp("root"))
-    record = evidence.Record("spec", name, name, "2025-01-31", "PASS")
+    record = evidence.EvidenceRecord("spec", name, name, "2025-01-31", "PASS")
     for draft in evidence.drafts(View(root), "", [(record, report.replace("\0", ""))]):
         evidence.write(draft)
     warnings = []

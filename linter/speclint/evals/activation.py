@@ -33,7 +33,9 @@ def foregone(skill: SkillUnderTest, case: EvalCase, executor: str) -> Attempt | 
 def predicted(skill: SkillUnderTest, case: EvalCase, client: Client | None) -> Attempt:
     """By a model, or by the keyword proxy if there is no client."""
     if client is None:
-        return decided(case, *keywords.guess(skill.facts.listing, skill.facts.siblings, case.prompt))
+        return decided(
+            case, *keywords.guess(skill.facts.listing, skill.facts.siblings, case.prompt)
+        )
     # In the order of their names, so that the model cannot tell which one is under test.
     listings = sorted([skill.facts.listing, *skill.facts.siblings], key=lambda entry: entry.name)
     parts = [prompts.tagged("listing", _shown(listing)) for listing in listings]

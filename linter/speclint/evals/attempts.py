@@ -72,7 +72,9 @@ def _attempt(task: CaseTask, client: Client | None) -> Attempt:
         grading = None
         if client and (expectations := planning.expectations(case)):
             skill = task.skill.text if task.planned.is_drafted and task.with_skill else None
-            grading = grade(client, case._replace(expectations=expectations), execution, masks, skill)
+            grading = grade(
+                client, case._replace(expectations=expectations), execution, masks, skill
+            )
         result = _decided(task, graded, grading)
     except (CaseError, CallError) as error:
         result = ended_by(error, client)._replace(graded=graded)
@@ -121,7 +123,9 @@ def _execute(
         inputs = scratch.input_contents()
         given = skill if task.with_skill else None
         calls = is_called and can_be_called
-        assignment = Assignment(given, case, scratch, masks, carry_on, calls, options.executor_model)
+        assignment = Assignment(
+            given, case, scratch, masks, carry_on, calls, options.executor_model
+        )
         if options.executor == "claude-code":
             execution = claude_code.run_claude_code(assignment)
         elif options.executor == "codex":

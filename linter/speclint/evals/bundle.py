@@ -121,7 +121,10 @@ class Bundle:
             return True
         if real.name in NEVER_COPIED or ".git" in real.relative_to(self._root).parts:
             return True
-        if real.name in ("graders", "prompt.md", "case.yaml") and (real.parent / "graders").is_dir():
+        if (
+            real.name in ("graders", "prompt.md", "case.yaml")
+            and (real.parent / "graders").is_dir()
+        ):
             return is_input or self._is_among_evals(real)
         if _ANSWERS.match(real.name):
             return not is_input or self._owns_evals(real.parent) or real.parent.name == "evals"
@@ -143,7 +146,9 @@ class Bundle:
             path: [place.relative_to(self._root).as_posix() for place in (path, _real(path))]
             for path in paths
         }
-        ignored = ignored_by_git(str(self._root), {name for both in names.values() for name in both})
+        ignored = ignored_by_git(
+            str(self._root), {name for both in names.values() for name in both}
+        )
         reasons = {}
         for path, both in names.items():
             may_be_store = path.name.startswith(".") or not path.is_dir()

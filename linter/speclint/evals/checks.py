@@ -156,7 +156,9 @@ def _search(pattern: str, flags: str, texts: Sequence[str]) -> list[list[int]]:
             check=True,
         )
     except subprocess.TimeoutExpired:
-        message = f"the pattern `{one_line(pattern, 60)}` timed out after {REGEX_TIMEOUT_SECONDS:g} s"
+        message = (
+            f"the pattern `{one_line(pattern, 60)}` timed out after {REGEX_TIMEOUT_SECONDS:g} s"
+        )
         raise CaseError("error", "regex-timeout", message) from None
     starts: list[list[int]] = json.loads(finished.stdout)
     return starts

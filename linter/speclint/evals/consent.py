@@ -25,9 +25,13 @@ def list_files(trials: Sequence[Trial]) -> None:
     say(f"The cases' prompts may be sent, and {plural(len(files), 'file')}, with secrets masked:")
     for folder, names in by_folder.items():
         say(f"  {folder}/: {', '.join(names)}")
-    withheld = {trial.skill.view.absolute(path) for trial in trials for path in trial.bundle.withheld}
+    withheld = {
+        trial.skill.view.absolute(path) for trial in trials for path in trial.bundle.withheld
+    }
     if withheld:
-        say(f"Withheld, as ignored by git or as credentials: {', '.join(sorted(map(shown, withheld)))}")
+        say(
+            f"Withheld, as ignored by git or as credentials: {', '.join(sorted(map(shown, withheld)))}"
+        )
 
 
 def announce_host(host: str, runs: int) -> None:

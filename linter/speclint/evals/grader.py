@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from speclint.reports.text import one_line
 from speclint.evals.execution import Execution
 from speclint.evals.masks import Masks
 from speclint.evals.prompts import CLEAR_INSTRUCTIONS, GRADER, TEXT, inert, tagged, text_of
 from speclint.judge.client import CallError, Client
 from speclint.judge.prompt import closed_object
-from speclint.model.eval_runs import Mark, Graded
+from speclint.model.eval_runs import Graded, Mark
 from speclint.model.evals import EvalCase
+from speclint.reports.text import one_line
 
 _GRADES: tuple[Mark, ...] = ("pass", "partial", "fail")
 _GRADE = {"type": "string", "enum": list(_GRADES)}

@@ -71,7 +71,9 @@ class SidecarFolder:
                 break  # it sums up the runs before it
         if newest_first:
             return _baseline(newest_first, latest, note)
-        return EvalBaseline(RunComparison("incompatible-schema" if note else "no baseline", "", note))
+        return EvalBaseline(
+            RunComparison("incompatible-schema" if note else "no baseline", "", note)
+        )
 
     @cached_property
     def _skill_paths(self) -> dict[RunFile, str | None]:
@@ -142,7 +144,9 @@ def _scores(results: Sequence[Json]) -> dict[str, CaseScore]:
     scores = {}
     for result in results:
         listed = result.get("expectations")
-        graded = [row for row in listed if isinstance(row, dict)] if isinstance(listed, list) else []
+        graded = (
+            [row for row in listed if isinstance(row, dict)] if isinstance(listed, list) else []
+        )
         score = CaseScore(
             verdict=str(result.get("verdict") or ("pass" if result.get("pass") else "fail")),
             met=[str(row.get("text")) for row in graded if row.get("passed")],

@@ -25,7 +25,9 @@ def guess(skill: Listing, siblings: Sequence[Listing], request: str) -> tuple[bo
     if not request.strip():
         return False, "the input is empty"
     own = _match(skill, request)
-    reason = f"overlap {len(own.shared)}" + (f" ({', '.join(own.shared[:6])})" if own.shared else "")
+    reason = f"overlap {len(own.shared)}" + (
+        f" ({', '.join(own.shared[:6])})" if own.shared else ""
+    )
     reason += f", {'name hit' if own.is_named else 'no name hit'}"
     if not own.is_named and len(own.shared) < _NEEDED_OVERLAP:
         return False, reason

@@ -96,7 +96,9 @@ def estimates(skill: SkillUnderTest, case: EvalCase, options: RunOptions) -> Ite
             yield Estimate(300 + listings + prompt, 150)
         for _ in range(1 + options.without_skill if is_executed(case) else 0):
             if options.executor == "model":
-                yield from [Estimate(2000 + prompt, 800, 800 + tokens_in(skill.text))] * _LIKELY_TURNS
+                yield from [
+                    Estimate(2000 + prompt, 800, 800 + tokens_in(skill.text))
+                ] * _LIKELY_TURNS
             if case.expectations:
                 yield Estimate(3000 + prompt, 300 + 100 * len(case.expectations))
 

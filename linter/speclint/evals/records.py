@@ -6,20 +6,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 
+from speclint.config.files import shown
 from speclint.config.root import is_within
-from speclint.reports.text import one_line
 from speclint.evals.history import file_label, run_files
 from speclint.evals.subject import SkillUnderTest
-from speclint.config.files import shown
 from speclint.fs.atomic import write_atomically
 from speclint.fs.ignores import make_ignored_folder
 from speclint.model.errors import SpeclintError
-from speclint.model.eval_runs import SUITE_INVALID, UNFINISHED, SkillRun, CaseTotals
+from speclint.model.eval_runs import SUITE_INVALID, UNFINISHED, CaseTotals, SkillRun
 from speclint.reports.evals import phrases
 from speclint.reports.evals.pages import result_page, run_report
 from speclint.reports.evals.sidecar import sidecar
 from speclint.reports.json import dumps
-from speclint.reports.text import markdown
+from speclint.reports.text import markdown, one_line
 
 LOG_VERSION = 1
 

@@ -72,7 +72,9 @@ class Trial:
         view, cases = self.skill.view, [task.planned.case for task in self.tasks()]
         paths = {view.absolute(self.skill.path)}
         if any(case.should_activate is not None for case in cases):
-            paths |= {view.absolute(f"{other.folder}/SKILL.md") for other in self.skill.facts.siblings}
+            paths |= {
+                view.absolute(f"{other.folder}/SKILL.md") for other in self.skill.facts.siblings
+            }
         executed = [case for case in cases if planning.is_executed(case)]
         copies = []
         with suppress(CaseError):  # each case reports it
@@ -111,7 +113,9 @@ class Trial:
             self.run.results = results
             self.run.comparison = compare(self.baseline, results)
             stored, scores = self.stored.scores, scores_of(results)
-            self.run.baseline = {**stored, **scores} if self.run.accepted else advanced(stored, scores)
+            self.run.baseline = (
+                {**stored, **scores} if self.run.accepted else advanced(stored, scores)
+            )
 
     def _arms(self, planned: PlannedCase) -> tuple[bool, ...]:
         # A regression case compares the skill with itself, so it has nothing to show without it.

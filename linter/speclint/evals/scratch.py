@@ -85,7 +85,9 @@ def scratch_for(
                     _finish(target, host_masks)
         except OSError as error:
             name = os.path.basename(error.filename or "")
-            raise unusable(f"cannot copy `{name}` to the scratch folder: {error.strerror}") from None
+            raise unusable(
+                f"cannot copy `{name}` to the scratch folder: {error.strerror}"
+            ) from None
         scratch.mark_start()
         yield scratch
 

@@ -7,20 +7,18 @@ from functools import cache
 
 from speclint.commands.judge.metering import metered, say
 from speclint.commands.judge.prompts import confirms, has_terminal
+from speclint.config.files import shown
 from speclint.engine.run import Progress
-from speclint.evals import consent, drafts
-from speclint.evals import planning, records
-from speclint.reports.text import one_line
+from speclint.evals import consent, drafts, planning, records
 from speclint.evals.history import SidecarFile, SidecarFolder
 from speclint.evals.planning import RunOptions
 from speclint.evals.runner import Trial, run_trials
 from speclint.evals.subject import SkillUnderTest
-from speclint.config.files import shown
 from speclint.fs.view import View
 from speclint.judge.options import JudgeOptions, Spending
 from speclint.model.errors import SpeclintError, did_you_mean
 from speclint.model.eval_runs import HOSTS, SUITE_INVALID, UNFINISHED, SkillRun
-from speclint.reports.text import plural
+from speclint.reports.text import one_line, plural
 from speclint.skills.evals.finder import read_evals
 
 
@@ -36,7 +34,9 @@ class EvalSession:
     @property
     def exit_code(self) -> int:
         outcomes = [case.outcome for run in self.runs for case in run.results or run.everything]
-        alone = [tried for run in self.runs for case in run.everything for tried in case.without_skill]
+        alone = [
+            tried for run in self.runs for case in run.everything for tried in case.without_skill
+        ]
         if self._faulted or any(tried.reason in UNFINISHED for tried in [*outcomes, *alone]):
             return 2
         failed = any(outcome.verdict in ("fail", "error") for outcome in outcomes)

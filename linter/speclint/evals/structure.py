@@ -21,12 +21,16 @@ def _body(skill: SkillUnderTest, issues: list[EvalIssue]) -> str:
     threshold = f"threshold: {limit} — {'always-on' if skill.facts.always_on else 'standalone'}"
     if lines <= limit:
         return f"pass — body within threshold ({lines} lines; {threshold})"
-    long = [f"{title} ({size} lines)" for title, size in skill.facts.sections if size > SECTION_LINES]
+    long = [
+        f"{title} ({size} lines)" for title, size in skill.facts.sections if size > SECTION_LINES
+    ]
     title, details = "over threshold", f"body {lines} lines ({threshold})"
     if len(long) >= 2:
         title = "candidate for ref/split"
         details += f"; sections {', '.join(long)} exceed {SECTION_LINES}-line threshold"
-    issues.append(EvalIssue(title, details, "Every line takes context each time that the skill loads"))
+    issues.append(
+        EvalIssue(title, details, "Every line takes context each time that the skill loads")
+    )
     return f"{title} — {details}"
 
 

@@ -18,8 +18,6 @@ from speclint.skills.evals.finder import cases_for, read_eval_file, read_evals
 from speclint.skills.lookup import AmbiguousSkillError, UnknownSkillError, find_skill
 from speclint.workspace import Workspace
 
-Job(collector=SKILL_FACTS) = Job(digest="speclint.evals.skill:digest")
-
 
 class FoundSkills(NamedTuple):
     skills: list[SkillUnderTest]

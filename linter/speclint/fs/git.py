@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from speclint.model.errors import SpeclintError
@@ -94,6 +95,22 @@ def ignored(root: str, paths: Sequence[str]) -> set[str]:
     listed = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
     found = _names(_optional_output(root, "check-ignore", "-z", "--stdin", stdin=listed))
     return {path.removeprefix("./") for path in found}
+
+
+def dates_of_change(root: str, paths: Sequence[str]) -> dict[str, str]:
+    """The day of each file's last edit, committed or not. A file that was only added has none."""
+    flags = ("--name-only", "--relative", "--no-renames", "--diff-filter=M", "--no-textconv", "-z")
+    log = ("log", "--no-show-signature", "--format=/%as", *flags, "--", *paths)
+    dates: dict[str, str] = {}
+    day = ""
+    for name in _names(_optional_output(root, *log)) if paths else ():
+        if name.startswith("/"):
+            day = name[1:]
+        else:
+            dates.setdefault(name.lstrip("\n"), day)
+    for path in set(paths) & set(_names(_optional_output(root, "diff", *flags, "HEAD", "--"))):
+        dates[path] = date.fromtimestamp(os.path.getmtime(os.path.join(root, path))).isoformat()
+    return dates
 
 
 def _optional_output(root: str, *arguments: str, stdin: bytes = b"") -> bytes:

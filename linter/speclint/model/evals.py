@@ -8,7 +8,9 @@ from speclint.model.source import Source, Span
 # `plugin` is a case of `claude plugin eval`.
 Dialect = Literal["evals.json", "suite.yaml", "triggers", "plugin"]
 CaseKind = Literal["activation", "functional", "edge-case", "regression"]
-CheckKind = Literal["file_created", "contains", "matches", "equals", "expected_error", "tool_used", "tool_order"]
+CheckKind = Literal[
+    "file_created", "contains", "matches", "equals", "expected_error", "tool_used", "tool_order"
+]
 
 MINIMUM_EVAL_CASES = 3
 DEFAULT_TIMEOUT_SECONDS = 120

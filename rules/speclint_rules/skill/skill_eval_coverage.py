@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from speclint import MINIMUM_EVAL_CASES, EvalCase, Fail, NotApplicable, Rule, Skill, Verdicts
+from speclint import MINIMUM_EVAL_CASES, EvalCase, Fail, Kind, NotApplicable, Rule, Skill, Verdicts
 from speclint_rules.skill._loading import if_loaded
 
 _WHOLE_SUITE = {"positive activation": 3, "negative activation": 2, "edge": 2}
@@ -52,6 +52,11 @@ class SkillEvalCoverage(Rule):
     """
 
     slug = "skill-eval-coverage"
+    kinds = (
+        Kind("no-evals", "The skill has no eval file."),
+        Kind("too-few-cases", "It has fewer than 3 cases."),
+        Kind("lopsided-suite", "A `suite.yaml` is short of positive, negative or edge cases."),
+    )
 
     @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
@@ -61,6 +66,7 @@ class SkillEvalCoverage(Rule):
                 skill.source.line_span(1),
                 f"The skill `{skill.name}` has no evals",
                 f"Run `speclint eval {skill.name} --init` for a starter suite",
+                kind="no-evals",
             )
             return
         if any(file.fatal_fault for file in files):
@@ -75,12 +81,14 @@ class SkillEvalCoverage(Rule):
                 f"The skill `{skill.name}` has {len(cases)} eval "
                 f"case{'' if len(cases) == 1 else 's'}; the minimum is {MINIMUM_EVAL_CASES}",
                 "Cover its main use, a request at its limits, and one that it should decline",
+                kind="too-few-cases",
             )
         elif suite and (short := _shortfalls(cases)):
             yield Fail(
                 suite.source.line_span(1),
                 f"The suite has only {', '.join(short)}",
                 "Add the missing cases. The best negative ones share words with the description",
+                kind="lopsided-suite",
             )
 
 

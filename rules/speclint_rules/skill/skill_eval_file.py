@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from speclint import EvalFile, EvalInput, Fail, NotApplicable, Related, Rule, Skill, Verdicts
+from speclint import EvalFile, EvalInput, Fail, Kind, NotApplicable, Related, Rule, Skill, Verdicts
 
 
 class SkillEvalFile(Rule):
@@ -8,7 +8,8 @@ class SkillEvalFile(Rule):
 
     ## What it does
 
-    Reads a skill's `evals.json`, `suite.yaml` and trigger sets, and reports:
+    Reads a skill's `evals.json`, `suite.yaml`, trigger sets and cases for `claude plugin eval`, and
+    reports:
 
     - a syntax error, a missing required key, or a value of the wrong type;
     - a file with no cases, and a suite case that checks nothing;
@@ -17,8 +18,7 @@ class SkillEvalFile(Rule):
     - a `matches` pattern that is not a regular expression;
     - text that a generator left to be filled in, such as `<replace-with-input>` or `REPLACE:`.
 
-    Keys that no runner knows are allowed. So is an `evals/` folder of cases for
-    `claude plugin eval`, which are not read. Cases under a key such as `tests` or `test_cases` are
+    Keys that no runner knows are allowed. Cases under a key such as `tests` or `test_cases` are
     read like those under `evals`. A file whose cases cannot be read, and all share a key that no
     known runner has, is taken to be for a runner of your own. If a file ships no inputs and lists
     several bare names under `files`, that is one finding.
@@ -68,6 +68,12 @@ class SkillEvalFile(Rule):
 
     slug = "skill-eval-file"
     default = True
+    kinds = (
+        Kind("invalid", "The file, a case or a pattern cannot be loaded."),
+        Kind("no-cases", "The file has no cases."),
+        Kind("unusable-input", "An input is missing, or lies outside the repository."),
+        Kind("placeholder", "A generator's placeholder is still there."),
+    )
 
     def check_skill(self, skill: Skill) -> Verdicts:
         if skill.placement.kind == "test data":
@@ -78,12 +84,15 @@ class SkillEvalFile(Rule):
                 yield NotApplicable(f"`{file.path}` is in a format of its own")
                 continue
             for fault in file.faults:
-                yield Fail(fault.span, f"Invalid eval file: {fault.message}", fault.help)
+                yield Fail(
+                    fault.span, f"Invalid eval file: {fault.message}", fault.help, kind="invalid"
+                )
             if not file.cases and not file.fatal_fault:
                 yield Fail(
                     file.source.line_span(1),
                     "The eval file has no cases",
                     "Add cases, or remove the file",
+                    kind="no-cases",
                 )
             yield from _input_faults(file)
             if file.placeholders:
@@ -103,6 +112,7 @@ def _input_faults(file: EvalFile) -> Iterator[Fail]:
             f"{len(missing)} entries of `files` are missing, such as `{bare[0].name}`",
             "A runner hands these to the agent. Add them, or describe them in the prompt instead",
             related=[Related(one.span, "also missing") for one in bare[1:4]],
+            kind="unusable-input",
         )
     yield from (_unusable(case, one) for case, one in inputs if one.fault and one not in scenery)
 
@@ -113,11 +123,13 @@ def _unusable(case: str, given: EvalInput) -> Fail:
             given.span,
             f"The input `{given.name}` of case `{case}` lies outside the repository",
             "Copy it under `evals/`, and name it by a relative path",
+            kind="unusable-input",
         )
     return Fail(
         given.span,
         f"The input `{given.name}` of case `{case}` is missing",
         "Add the file, or mend the path. It is sought from the skill's folder, then from `evals/`",
+        kind="unusable-input",
     )
 
 
@@ -130,4 +142,5 @@ def _unfinished(file: EvalFile) -> Fail:
         f"The eval file still holds {count}",
         "Write a real input or criterion in place of each, or remove the case",
         related=[Related(span, "another placeholder") for span in others],
+        kind="placeholder",
     )

@@ -1,5 +1,16 @@
-from speclint import Criteria, Fail, NotApplicable, Pass, Rule, Sample, Skill, Unsure, Verdicts
-from speclint_rules.studio._wording import NOT, affirming, phrase, saying
+from speclint import (
+    Criteria,
+    Fail,
+    Kind,
+    NotApplicable,
+    Pass,
+    Rule,
+    Sample,
+    Skill,
+    Unsure,
+    Verdicts,
+)
+from speclint_rules.studio._shared.wording import NOT, affirming, phrase, saying
 
 _CHILD = r"(?:(?:sub-?)?agents?|child(?:ren)?|specialists?|directors?|workers?|delegates?|roles?)"
 _DELEGATES = phrase(
@@ -7,33 +18,21 @@ _DELEGATES = phrase(
     rf"(?:spawn|dispatch)\w* … {_CHILD}",
     r"(?:use|invoke|route|start|launch|hand) … (?:custom agents?|sub-?agents?|child agents?)",
 )
-_DEPTH = "a depth of 1"
-_TOO_DEEP = phrase(r"(?:max_)?depth\W+(?:\w+ ){0,3}[2-9]")
-# Each boundary: the words that set it, and looser ones that may.
+# The studio's own terms. Where one is missing the rule asks, so they never make a finding.
 _BOUNDARIES = {
-    "independent tasks": (
-        phrase(r"independent\w*"),
-        phrase(r"self-contained|separate|overlap\w*|own"),
+    "independent tasks": phrase(r"independent\w*"),
+    "bounded tasks": phrase(r"bounded"),
+    "a depth of 1": phrase(
+        r"(?:max_)?depth … (?:1|one)|one level",
+        rf"{NOT} … (?:spawn|delegate|start)\w* … (?:further|additional|more|other|own|again)",
+        rf"{_CHILD} … {NOT} (?:spawn|delegate)",
     ),
-    "bounded tasks": (phrase(r"bounded"), phrase(r"narrow\w*|limit\w*|only|exactly|single|scoped")),
-    _DEPTH: (
-        phrase(
-            r"(?:max_)?depth … (?:1|one)|one level",
-            rf"{NOT} … (?:spawn|delegate|start)\w* … (?:further|additional|more|other|own|again)",
-            rf"{_CHILD} … {NOT} (?:spawn|delegate)",
-        ),
-        phrase(r"(?:max_)?depth|nest\w*|recurs\w*|levels?|their own|further"),
+    "synthesis by the parent": phrase(
+        r"synthesi[sz]\w*", r"parent … (?:merges?|combines?|consolidates?|integrates?)"
     ),
-    "synthesis by the parent": (
-        phrase(r"synthesi[sz]\w*", r"parent … (?:merges?|combines?|consolidates?|integrates?)"),
-        phrase(r"merg\w+|combin\w+|consolidat\w+|integrat\w+|compil\w+|collect\w*|gather\w*"),
-    ),
-    "no commits by children": (phrase(rf"{NOT} … commit\w*"), phrase(r"commit\w*|read-only")),
-    "no publishing": (
-        phrase(rf"{NOT} … publi(?:sh|cat)\w*"),
-        phrase(r"publi\w+|push\w*|read-only"),
-    ),
-    "no wider scope": (phrase(rf"{NOT} … scope"), phrase(r"scope|beyond|outside")),
+    "no commits by children": phrase(rf"{NOT} … commit\w*"),
+    "no publishing": phrase(rf"{NOT} … publi(?:sh|cat)\w*"),
+    "no wider scope": phrase(rf"{NOT} … scope"),
 }
 
 
@@ -46,8 +45,8 @@ class StudioDelegation(Rule):
     that delegation is one level deep, that the parent synthesises the results, and that children
     may not commit, publish or widen the scope.
 
-    A boundary of which the prose shows no trace is a warning. If each is at least touched on, but
-    not all in plain words, the rule asks the judge.
+    If a skill speaks of delegating, and does not set each boundary in those terms, the rule asks
+    the judge.
 
     ## Why it matters
 
@@ -70,6 +69,7 @@ class StudioDelegation(Rule):
     """
 
     slug = "studio-delegation"
+    kinds = (Kind("missing-boundary", "A limit on child agents is not set.", "question"),)
     criteria = Criteria(
         version=1,
         text=(
@@ -101,19 +101,15 @@ class StudioDelegation(Rule):
         if not orders:
             yield NotApplicable("does not delegate")
             return
-        unset = [name for name, (plain, _) in _BOUNDARIES.items() if not saying(plain, sentences)]
-        absent = [name for name in unset if not saying(_BOUNDARIES[name][1], sentences)]
-        if saying(_TOO_DEEP, sentences) and _DEPTH in unset:
-            absent.append(_DEPTH)
+        unset = [name for name, words in _BOUNDARIES.items() if not saying(words, sentences)]
         fault = Fail(
             orders[0].span.first_line(),
             f"The skill delegates, and does not require: {', '.join(unset)}",
             "Say that child tasks are independent and bounded, depth is 1, the parent synthesises, "
             "and children may not commit, publish or widen scope",
+            kind="missing-boundary",
         )
         if not unset:
             yield Pass("all boundaries are set")
-        elif absent:
-            yield fault
         else:
             yield Unsure(f"Does the skill, in other words, require: {', '.join(unset)}?", fault)

@@ -1,7 +1,7 @@
 import re
 
-from speclint import Block, Fail, Pass, Rule, Skill, Verdicts
-from speclint_rules.studio._wording import affirming, phrase
+from speclint import Block, Criteria, Fail, Kind, Pass, Rule, Sample, Skill, Unsure, Verdicts
+from speclint_rules.studio._shared.wording import affirming, phrase
 
 _TITLE = phrase(
     r"next|follow[- ]?ups?|hand[- ]?(?:offs?|over)|after this|afterwards|related skills"
@@ -22,7 +22,7 @@ class StudioHandoff(Rule):
 
     Looks at the last `##` section for a follow-up heading, words such as "next step", or another
     skill, called as `$name` or `/name`. A follow-up section also counts if it is in the second half
-    of the skill and no numbered phase comes after it.
+    of the skill and no numbered phase comes after it. If it finds none, it asks the judge.
 
     ## Why it matters
 
@@ -46,6 +46,18 @@ class StudioHandoff(Rule):
     """
 
     slug = "studio-handoff"
+    kinds = (Kind("no-next-step", "The skill does not say what comes next.", "question"),)
+    criteria = Criteria(
+        version=1,
+        text=(
+            "Answer pass if the skill ends by having the agent tell the user what to run or do "
+            "next, in whatever words. Answer fail if it just stops."
+        ),
+        samples=(
+            Sample("pass", "trays/SKILL.md", "List the trays. Then point the user to posting.\n"),
+            Sample("fail", "trays/SKILL.md", "List the trays, fullest first.\n"),
+        ),
+    )
 
     def check_skill(self, skill: Skill) -> Verdicts:
         sections, blocks = skill.sections, skill.body.blocks
@@ -66,11 +78,13 @@ class StudioHandoff(Rule):
         elif affirming(_NEXT_STEP, said):
             yield Pass("ends with a next step")
         else:
-            yield Fail(
+            fault = Fail(
                 sections[-1].heading.span.first_line() if sections else skill.header,
                 "The skill does not end with a next step",
                 "End it with a `## Next steps` section that names what to run or do next",
+                kind="no-next-step",
             )
+            yield Unsure("Does the skill end by telling the user what to do next?", fault)
 
 
 def _called(block: Block) -> list[str]:

@@ -1,7 +1,20 @@
 import re
 
-from speclint import Fail, NotApplicable, Pass, Rule, Skill, Span, Verdicts
-from speclint_rules.studio._wording import affirming, phrase, saying
+from speclint import (
+    Criteria,
+    Fail,
+    Kind,
+    NotApplicable,
+    Pass,
+    Rule,
+    Sample,
+    Skill,
+    Span,
+    Unsure,
+    Verdicts,
+)
+from speclint_rules.studio._shared.hosts import is_for_codex
+from speclint_rules.studio._shared.wording import affirming, phrase, saying
 
 _INPUT = r"(?:arguments?|args?|modes?|parameters?)"
 _TAKES = r"(?:takes?|accepts?|pars(?:e|es|ing)|reads?|expects?|requires?|supports?|has)"
@@ -30,7 +43,11 @@ class StudioInvocation(Rule):
 
     If a skill takes arguments or has modes, it must show a usage form that starts with `$` and its
     name, and say what happens when an argument is missing. The modes that it lists and those in the
-    usage form must be the same.
+    usage form must be the same. If `[skills] hosts` leaves out Codex, `/name` or an `argument-hint`
+    will do for the usage form.
+
+    A missing usage form is a finding if the skill has `$ARGUMENTS`, an `argument-hint` or a sample
+    call. The rest depends on its wording, so the rule asks the judge.
 
     ## Why it matters
 
@@ -53,29 +70,55 @@ class StudioInvocation(Rule):
     """
 
     slug = "studio-invocation"
+    kinds = (
+        Kind("no-usage", "The skill takes arguments, and shows no usage form."),
+        Kind("missing-argument", "It does not say what a missing argument does.", "question"),
+        Kind("mode-mismatch", "Its usage form and its list of modes differ.", "question"),
+    )
+    criteria = Criteria(
+        version=1,
+        text=(
+            "A skill that takes arguments from the user must show how it is called, say what "
+            "happens when an argument is missing, and describe just the modes that its usage form "
+            "offers. Answer pass if the skill takes no arguments, or if the fault that the "
+            "question names is not there. Otherwise answer fail."
+        ),
+        samples=(
+            Sample("pass", "trays/SKILL.md", "Usage: `$trays <tray>`. On a bare call, sort all.\n"),
+            Sample("fail", "trays/SKILL.md", "Usage: `$trays <tray>`. Sort that tray.\n"),
+        ),
+    )
 
     def check_skill(self, skill: Skill) -> Verdicts:
         name, sentences = re.escape(skill.name), skill.sentences
         body = skill.body.span.text
-        forms = re.findall(rf"\${name}(?![\w-])([^`\n]*)", body)
+        sign = r"\$" if is_for_codex(skill) else r"(?<![\w./])[$/]"
+        forms = re.findall(rf"{sign}{name}(?![\w/-])([^`\n]*)", body)
+        hint = skill.front_matter.fields.get("argument-hint")
+        forms += [hint.span.text] if hint and not is_for_codex(skill) else []
         takers = affirming(_TAKES_ARGUMENTS, sentences)
-        shown = re.search(rf"[$/]{name} +[\[<-]|`[$/]{name} +\w|\$ARGUMENTS", body)
-        if not takers and not shown and "argument-hint" not in skill.front_matter.fields:
+        is_sure = hint or re.search(rf"[$/]{name} +[\[<-]|`[$/]{name} +\w|\$ARGUMENTS", body)
+        if not takers and not is_sure:
             yield NotApplicable("takes no arguments")
             return
         span = takers[0].span.first_line() if takers else skill.header
-        faults = _mismatches(skill, forms, span) if forms else [_no_usage(skill.name, span)]
+        faults = _mismatches(skill, forms, span) if forms else [_no_usage(skill, span)]
         if not _covers_missing(skill, forms):
             message = "The skill does not say what a missing argument does"
-            faults.append(Fail(span, message, 'Add a line such as "With no argument, ask for one"'))
-        yield from faults
+            remedy = 'Add a line such as "With no argument, ask for one"'
+            faults.append(Fail(span, message, remedy, kind="missing-argument"))
+        for fault in faults:
+            is_proved = is_sure and fault.kind == "no-usage"
+            question = f"Is the skill free of this fault? {fault.message}."
+            yield fault if is_proved else Unsure(question, fault, subject=fault.kind)
         if not faults:
             yield Pass("usage form and missing argument are described")
 
 
-def _no_usage(name: str, span: Span) -> Fail:
-    message = f"The skill takes arguments, but shows no `${name}` usage form"
-    return Fail(span, message, f"Add a line such as: Usage: `${name} <argument>`")
+def _no_usage(skill: Skill, span: Span) -> Fail:
+    call = ("$" if is_for_codex(skill) else "/") + skill.name
+    message = f"The skill takes arguments, but shows no `{call}` usage form"
+    return Fail(span, message, f"Add a line such as: Usage: `{call} <argument>`", kind="no-usage")
 
 
 def _covers_missing(skill: Skill, forms: list[str]) -> bool:
@@ -95,7 +138,14 @@ def _mismatches(skill: Skill, forms: list[str], span: Span) -> list[Fail]:
     modes = _modes(skill)
     unshown = [mode for mode in modes if mode not in re.findall(r"[a-z][a-z-]*", usage)]
     if unshown and not re.search(r"[\[<](?:mode|sub-?command|command)[\]>]", usage):
-        return [Fail(span, f"The usage form lacks the mode {_listed(unshown)}", remedy)]
+        return [
+            Fail(
+                span,
+                f"The usage form lacks the mode {_listed(unshown)}",
+                remedy,
+                kind="mode-mismatch",
+            )
+        ]
     choices = re.findall(
         r"(?m)^ *[\[<]?([a-z-]+(?: ?\| ?[a-z-]+)+)", "\n".join(forms).replace("\\|", "|")
     )
@@ -103,7 +153,7 @@ def _mismatches(skill: Skill, forms: list[str], span: Span) -> list[Fail]:
     offered = dict.fromkeys(re.findall(r"[a-z-]+", " ".join(choices)) if modes else ())
     if unknown := [mode for mode in offered if not re.search(rf"\b{mode}\b", rest)]:
         message = f"The usage form offers {_listed(unknown)}, which is never described"
-        return [Fail(span, message, remedy)]
+        return [Fail(span, message, remedy, kind="mode-mismatch")]
     return []
 
 

@@ -1,6 +1,6 @@
 import re
 
-from speclint import Fail, Pass, Rule, Skill, Verdicts
+from speclint import Fail, Kind, Pass, Rule, Skill, Verdicts
 
 _NUMBERED = re.compile(r"[*_]*(?:Phase\s+\d|\d+[a-z]?\.)", re.IGNORECASE)
 
@@ -34,6 +34,7 @@ class StudioPhases(Rule):
 
     slug = "studio-phases"
     severity = "error"
+    kinds = (Kind("too-few-phases", "The skill has fewer than two phases."),)
 
     def check_skill(self, skill: Skill) -> Verdicts:
         titles = {section.title.casefold() for section in skill.sections if section.title}
@@ -46,4 +47,5 @@ class StudioPhases(Rule):
                 skill.header,
                 f"{count} {'phase' if count == 1 else 'phases'} found, and a workflow needs 2",
                 "Add headings such as `## Phase 1: Gather` and `## Phase 2: Report`",
+                kind="too-few-phases",
             )

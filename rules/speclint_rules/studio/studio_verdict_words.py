@@ -1,6 +1,6 @@
 import re
 
-from speclint import Fail, Pass, Rule, Skill, Verdicts
+from speclint import Fail, Kind, Pass, Rule, Skill, Verdicts
 
 _WORD = re.compile(r"\b(?:PASS|FAIL|CONCERNS|APPROVED|BLOCKED|COMPLETE|READY|(?:NON-)?COMPLIANT)\b")
 _COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
@@ -34,6 +34,7 @@ class StudioVerdictWords(Rule):
 
     slug = "studio-verdict-words"
     severity = "error"
+    kinds = (Kind("no-verdict-word", "None of the studio's verdict words appears."),)
 
     def check_skill(self, skill: Skill) -> Verdicts:
         texts = (_COMMENT.sub("", block.span.text) for block in skill.body.blocks)
@@ -44,4 +45,5 @@ class StudioVerdictWords(Rule):
                 skill.header,
                 "No verdict keyword appears",
                 "Say how the skill ends, with a word such as PASS, FAIL, COMPLETE or BLOCKED",
+                kind="no-verdict-word",
             )

@@ -1,6 +1,7 @@
 from speclint import (
     Criteria,
     Fail,
+    Kind,
     NotApplicable,
     Pass,
     Rule,
@@ -8,12 +9,17 @@ from speclint import (
     Sentence,
     Skill,
     Unsure,
-    Verdict,
     Verdicts,
 )
-from speclint_rules.studio import _approval as words
-from speclint_rules.studio._wording import affirming, saying
+from speclint_rules.studio._shared.wording import affirming, phrase, saying
 
+# The studio's own terms. Where they are missing the rule asks, so they never make a finding.
+_READ_ONLY = phrase(r"read[- ]only")
+_ASKS = phrase(r"approval|may I write")
+_ONE_UNIT = phrase(r"change[- ]?set|section[- ]by[- ]section")
+_ASKS_AGAIN = phrase(r"(?:fresh|new|renewed|separate) approval|stop and ask")
+_EVADES = phrase(r"without (?:\w+ ){0,3}(?:approval|asking)|afterwards?")
+_WRITES = phrase(r"(?:over)?writ(?:es?|ing)|(?:save|create|update|edit|modify|append|delete)s?")
 _REMEDY = (
     "Have it show one complete changeset and wait for approval before it writes, "
     "and ask for fresh approval if the scope grows"
@@ -26,12 +32,12 @@ class StudioWriteApproval(Rule):
     ## What it does
 
     A skill that writes must get approval first, for one whole changeset or section by section, and
-    fresh approval for any wider scope. One that never asks, or says to write without asking, is an
-    error. If it asks, and its words leave the order or the scope open, the rule asks the judge.
+    fresh approval for any wider scope. A skill that writes nothing must say that it is read-only.
 
-    A skill that writes nothing gets a warning unless it says that it is read-only.
-
-    The rule reads English prose, and not code samples.
+    Only a reader can tell whether a skill writes unasked, so the rule puts that to the judge. It
+    does not ask about a skill that speaks in the studio's own terms: `read-only` with no order to
+    write, or `approval` of a `changeset` (or `section by section`) before the first write, with
+    `fresh approval` for more.
 
     ## Why it matters
 
@@ -54,6 +60,10 @@ class StudioWriteApproval(Rule):
 
     slug = "studio-write-approval"
     severity = "error"
+    kinds = (
+        Kind("unapproved-write", "A write can happen before or beyond its approval.", "question"),
+        Kind("undeclared-read-only", "A skill writes nothing, and does not say so.", "question"),
+    )
     criteria = Criteria(
         version=1,
         text=(
@@ -61,7 +71,8 @@ class StudioWriteApproval(Rule):
             "approval of what will be written (all of it at once, or one section at a time) and "
             "nothing beyond the approved files and edits can be written without asking again. "
             "Answer fail if a write can come before its approval, or if one yes lets the agent "
-            "write things that the user was not shown."
+            "write things that the user was not shown. To a question about being read-only, "
+            "answer fail only if the skill changes no files and nowhere says so."
         ),
         samples=(
             Sample(
@@ -79,49 +90,35 @@ class StudioWriteApproval(Rule):
     )
 
     def check_skill(self, skill: Skill) -> Verdicts:
-        sentences = skill.sentences
-        is_read_only = saying(words.READ_ONLY, sentences) or words.READ_ONLY.search(
-            skill.description
-        )
-        if writes := affirming(words.WRITES, sentences):
-            # Beside a claim to be read-only, only an order that names a path is surely a write.
-            named = [one for one in writes if words.NAMES_PATH.search(one.text)]
-            yield _weigh(skill, writes[0], surely_writes=bool(named) or not is_read_only)
-        elif is_read_only:
+        writes = affirming(_WRITES, skill.sentences)
+        is_read_only = saying(_READ_ONLY, skill.sentences) or _READ_ONLY.search(skill.description)
+        if is_read_only and not writes:
             yield NotApplicable("read-only")
-        elif hints := affirming(words.MAY_WRITE, sentences) or affirming(
-            words.ASKS_AGAIN, sentences
-        ):
-            yield _weigh(skill, hints[0], surely_writes=False)
+        elif writes and _follows_the_style(skill, writes[0]):
+            yield Pass("approval comes first, and again for wider scope")
         else:
-            yield Fail(
+            span = writes[0].span.first_line() if writes else skill.header
+            message = "The skill can write files without approval of the whole change"
+            yield Unsure(
+                "Does every write wait for approval of a bounded change, and wider scope for a "
+                "fresh one?",
+                Fail(span, message, _REMEDY, kind="unapproved-write"),
+            )
+        if not (writes or is_read_only):
+            fault = Fail(
                 skill.header,
                 "The skill seems to write nothing, but does not say that it is read-only",
                 'Add a line such as "This skill is read-only"',
                 severity="warning",
+                kind="undeclared-read-only",
             )
+            question = "If the skill changes no files, does it say that it is read-only?"
+            yield Unsure(question, fault, subject="read-only")
 
 
-def _weigh(skill: Skill, write: Sentence, surely_writes: bool = True) -> Verdict:
+def _follows_the_style(skill: Skill, first_write: Sentence) -> bool:
     sentences = skill.sentences
-    asks = affirming(words.ASKS, sentences)
-    promise = saying(words.ASKS_FIRST, sentences)
-    if not asks and not promise and surely_writes:
-        return _fault(write, "The skill writes files and never asks for approval")
-    breaches = affirming(words.SKIPS_ASKING, sentences) + affirming(words.ASKS_TOO_LATE, sentences)
-    is_early = bool(asks) and asks[0].span.start_byte <= write.span.start_byte
-    if breaches and not promise and (not is_early or asks[0] in breaches):
-        return _fault(breaches[0], "The skill writes files before it has approval")
-    again = [one for one in sentences if words.ASKS_AGAIN.search(one.text)]
-    is_bounded = saying(words.ONE_UNIT, sentences) and saying(words.WIDER_SCOPE, again)
-    is_promised = promise and promise.block.heading == write.block.heading
-    if is_bounded and not breaches and (is_early or is_promised):
-        return Pass("approval comes first, and again for wider scope")
-    return Unsure(
-        "Does every write wait for approval of a bounded change, and wider scope for a fresh one?",
-        _fault(write, "The skill can write files without approval of the whole change"),
-    )
-
-
-def _fault(sentence: Sentence, message: str) -> Fail:
-    return Fail(sentence.span.first_line(), message, _REMEDY)
+    asks = affirming(_ASKS, sentences)
+    is_first = bool(asks) and asks[0].span.start_byte <= first_write.span.start_byte
+    is_bounded = affirming(_ONE_UNIT, sentences) and affirming(_ASKS_AGAIN, sentences)
+    return is_first and bool(is_bounded) and not affirming(_EVADES, sentences)

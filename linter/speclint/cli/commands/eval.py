@@ -93,9 +93,9 @@ def command(
     A TARGET is a skill's path, its name, or plugin/skill.
     """
     from speclint.evals import targets as lookup
-    from speclint.judge.programs import anchored
     from speclint.evals.planning import RunOptions
     from speclint.evals.session import EvalSession, initialise
+    from speclint.judge.programs import anchored
     from speclint.reports.evals.summary import render
     from speclint.reports.text import terminal
 

@@ -11,7 +11,7 @@ from speclint.cli.options import file_options, output_options, quiet_option, sta
 from speclint.model.errors import SpeclintError, did_you_mean
 
 if TYPE_CHECKING:
-    from speclint.commands.skill.commands import Done
+    from speclint.commands.skill.commands import SkillOutput
 
 _USAGE = "speclint skill static [NAME|PATH|all] | spec NAME | category [NAME|all] | audit"
 
@@ -55,12 +55,12 @@ def command() -> None:
 @click.argument("target", default="all", metavar="[NAME|PATH|all]")
 @_common
 @judge_options
-def static(output_format: str, output_file: str | None, quiet: bool, **order: Any) -> None:
+def static(output_format: str, output_file: str | None, quiet: bool, **request: Any) -> None:
     """Run the seven static checks."""
-    from speclint.commands.skill.commands import Order, run_static
+    from speclint.commands.skill.commands import SkillRequest, run_static
 
     with output.progress(quiet) as progress:
-        done = run_static(Order("static", **order), progress)
+        done = run_static(SkillRequest("static", **request), progress)
     _finish(done, output_format, output_file, quiet)
 
 
@@ -75,12 +75,14 @@ def spec(
     output_file: str | None,
     quiet: bool,
     write_evidence: bool | None,
-    **order: Any,
+    **request: Any,
 ) -> None:
     """Judge a skill against its test spec."""
-    from speclint.commands.skill.commands import Order, run_spec
+    from speclint.commands.skill.commands import SkillRequest, run_spec
 
-    _finish(run_spec(Order("spec", **order)), output_format, output_file, quiet, write_evidence)
+    _finish(
+        run_spec(SkillRequest("spec", **request)), output_format, output_file, quiet, write_evidence
+    )
 
 
 @command.command("category")
@@ -93,26 +95,30 @@ def category(
     output_file: str | None,
     quiet: bool,
     write_evidence: bool | None,
-    **order: Any,
+    **request: Any,
 ) -> None:
     """Judge skills against the rubric of their category."""
-    from speclint.commands.skill.commands import Order, run_category
+    from speclint.commands.skill.commands import SkillRequest, run_category
 
-    done = run_category(Order("category", **order))
+    done = run_category(SkillRequest("category", **request))
     _finish(done, output_format, output_file, quiet, write_evidence)
 
 
 @command.command("audit")
 @_common
-def audit(output_format: str, output_file: str | None, quiet: bool, **order: Any) -> None:
+def audit(output_format: str, output_file: str | None, quiet: bool, **request: Any) -> None:
     """Show what has a spec, and when it was last tested."""
-    from speclint.commands.skill.commands import Order, run_audit
+    from speclint.commands.skill.commands import SkillRequest, run_audit
 
-    _finish(run_audit(Order("audit", "all", **order)), output_format, output_file, quiet)
+    _finish(run_audit(SkillRequest("audit", "all", **request)), output_format, output_file, quiet)
 
 
 def _finish(
-    done: "Done", form: str, file: str | None, quiet: bool, write_evidence: bool | None = False
+    done: "SkillOutput",
+    form: str,
+    file: str | None,
+    quiet: bool,
+    write_evidence: bool | None = False,
 ) -> None:
     from speclint.commands.judge.prompts import confirms, has_terminal
     from speclint.commands.skill import evidence

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from speclint.commands.judge.judging import Judged
 from speclint.engine.questions import excerpt, question_key
 from speclint.model.results import Question
+from speclint.model.skill_tests import WORST_FIRST, SkillCheck
 from speclint.model.source import Source, Span
 from speclint.model.verdicts import Related
 
 
-class Kind(NamedTuple):
+class QuestionKind(NamedTuple):
     """Raise `version` only when the meaning of the criteria changes: that voids stored answers."""
 
     slug: str
@@ -19,7 +21,7 @@ class Kind(NamedTuple):
 
 
 def question(
-    kind: Kind,
+    kind: QuestionKind,
     skill: Source,
     about: str,
     text: str,
@@ -39,6 +41,18 @@ def question(
         evidence=tuple(excerpt(Related(span, f"given {role}")) for span in given),
         choices=kind.choices,
     )
+
+
+def settled(check: SkillCheck, judged: Judged) -> SkillCheck:
+    """The check with the answer to its question, or with the reason that there is none."""
+    if check.question is None:
+        return check
+    answer = judged.answers.get(check.question.key)
+    if answer is None:
+        return check._replace(reason=judged.failures[check.question.key].reason)
+    result = next(result for result in WORST_FIRST if result == answer.verdict.upper())
+    quote = " ".join(answer.quote.split())
+    return check._replace(result=result, reason=answer.reason, quote=quote, decided_by="judge")
 
 
 def key_prefix(skill: Source) -> str:

@@ -1,43 +1,17 @@
 """Which skills and agents have a test spec, and when each was last tested."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from speclint.commands.skill import evidence
 from speclint.commands.skill.framework import Framework
-from speclint.commands.skill.results import Subject
 from speclint.commands.skill.studio import Studio
-from speclint.skills.studio.catalog import Entry
-
-MAX_GAPS = 5
-_URGENT = ("critical", "high")
+from speclint.fs import git
+from speclint.model.skill_tests import CatalogEntry, CoverageRow, NamedSkill, SpecCoverage
 
 
-class Row(NamedTuple):
-    entry: Entry  # with the newer results of evidence files
-    has_spec: bool
-    in_catalog: bool = True
-    path: str = ""  # empty for an agent
-
-
-class Coverage(NamedTuple):
-    catalog: str  # as shown to the user; empty if there is none
-    skills: Sequence[Row]
-    agents: Sequence[Row]
-    warnings: Sequence[str]
-
-    @property
-    def gaps(self) -> list[Row]:
-        """The critical skills with no spec file, then the high priority ones."""
-        lacking = [row for row in self.skills if not row.has_spec]
-        ranked = [row for rank in _URGENT for row in lacking if row.entry.priority.lower() == rank]
-        return ranked[:MAX_GAPS]
-
-    def never(self, mode: str) -> int:
-        return sum(not getattr(row.entry, f"last_{mode}") for row in self.skills)
-
-
-def coverage(studio: Studio, skills: Sequence[Subject], framework: Framework | None) -> Coverage:
+def coverage(
+    studio: Studio, skills: Sequence[NamedSkill], framework: Framework | None
+) -> SpecCoverage:
     """Skills come in the catalog's order, and those that it lacks after them."""
     warnings: list[str] = []
     view, base = (framework.view, framework.base) if framework else (studio.view, "")
@@ -45,29 +19,28 @@ def coverage(studio: Studio, skills: Sequence[Subject], framework: Framework | N
     listed = list(framework.catalog.skills) if framework else []
     found = [(framework.entry(skill) if framework else None, skill) for skill in skills]
     found.sort(key=lambda pair: listed.index(pair[0]) if pair[0] else len(listed))
+    changed = git.dates_of_change(studio.root, [skill.path for skill in skills])
     rows = []
     for entry, skill in found:
-        known = entry or Entry(skill.name)
+        known = entry or CatalogEntry(skill.name)
         own = [record for record in records if record.skill in (skill.name, known.name)]
         has_spec = _has_spec(known, "skills", framework)
-        rows.append(Row(_updated(known, own), has_spec, entry is not None, skill.path))
+        row = CoverageRow(known, has_spec, entry is not None, skill.path)
+        text = studio.view.optional_source(skill.path)
+        digest = evidence.digest_of(text) if text else ""
+        rows.append(_updated(row, own, digest, changed.get(skill.path, "")))
     if framework is None:
-        return Coverage("", rows, (), warnings)
+        return SpecCoverage("", rows, (), warnings)
     matched = {entry for entry, _ in found}
     if absent := [entry.name for entry in listed if entry not in matched]:
         warnings.append(f"the catalog lists skills that were not found here: {', '.join(absent)}")
-    agents = [Row(one, _has_spec(one, "agents", framework)) for one in framework.catalog.agents]
-    return Coverage(framework.shown(framework.catalog_path), rows, agents, warnings)
+    agents = [
+        CoverageRow(one, _has_spec(one, "agents", framework)) for one in framework.catalog.agents
+    ]
+    return SpecCoverage(framework.shown(framework.catalog_path), rows, agents, warnings)
 
 
-def percentage(rows: Sequence[Row]) -> int:
-    """It reaches 100 only when nothing is missing."""
-    written = sum(row.has_spec for row in rows)
-    share = round(100 * written / len(rows)) if rows else 0
-    return share if written == len(rows) else min(share, 99)
-
-
-def _has_spec(entry: Entry, group: str, framework: Framework | None) -> bool:
+def _has_spec(entry: CatalogEntry, group: str, framework: Framework | None) -> bool:
     if framework is None:
         return False
     if entry.spec:
@@ -75,10 +48,20 @@ def _has_spec(entry: Entry, group: str, framework: Framework | None) -> bool:
     return bool(framework.spec_by_name(entry.name, group))
 
 
-def _updated(entry: Entry, records: Sequence[evidence.Record]) -> Entry:
-    fields = entry._asdict()
+def _updated(
+    row: CoverageRow, records: Sequence[evidence.EvidenceRecord], digest: str, changed_on: str
+) -> CoverageRow:
+    """The row with its newest results. One that kept no digest is stale by the dates in git."""
+    fields, tested = row.entry._asdict(), dict[str, str]()
     for record in records:
         if record.date >= fields[f"last_{record.mode}"][:10]:
             fields[f"last_{record.mode}"] = record.date
             fields[f"last_{record.mode}_result"] = record.result
-    return Entry(**fields)
+            tested[record.mode] = record.digest
+
+    def is_stale(mode: str) -> bool:
+        day = fields[f"last_{mode}"][:10]
+        return tested[mode] != digest if tested.get(mode) else bool(day and day < changed_on)
+
+    stale = [*filter(is_stale, ("static", "category", "spec"))]
+    return row._replace(entry=CatalogEntry(**fields), stale=stale)

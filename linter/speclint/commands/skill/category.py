@@ -3,15 +3,15 @@
 from speclint.commands.judge.judging import Judged
 from speclint.commands.skill import asking
 from speclint.commands.skill.framework import Framework
-from speclint.commands.skill.results import CategoryReport, Check, StaticReport, Subject
 from speclint.commands.skill.static import quote_of
 from speclint.model.errors import SpeclintError, did_you_mean
+from speclint.model.skill_tests import CategoryReport, NamedSkill, SkillCheck, StaticReport
 from speclint.model.source import Source
-from speclint.skills.studio.rubric import Category
+from speclint.skills.studio.rubric import RubricCategory
 
 STATIC_METRIC = "U1"
 
-_METRIC = asking.Kind(
+_METRIC = asking.QuestionKind(
     "skill-category",
     1,
     ("pass", "warn", "fail"),
@@ -23,12 +23,12 @@ _METRIC = asking.Kind(
 )
 
 
-def category_name(skill: Subject, framework: Framework) -> str:
+def category_name(skill: NamedSkill, framework: Framework) -> str:
     entry = framework.entry(skill)
     return entry.category if entry else ""
 
 
-def category_of(skill: Subject, framework: Framework) -> Category:
+def category_of(skill: NamedSkill, framework: Framework) -> RubricCategory:
     if not (name := category_name(skill, framework)):
         catalog = framework.shown(framework.catalog_path)
         raise SpeclintError(f"no category is set for `{skill.name}` in {catalog}; add `category:`")
@@ -47,11 +47,11 @@ def category_of(skill: Subject, framework: Framework) -> Category:
     return category
 
 
-def needs_static(category: Category) -> bool:
+def needs_static(category: RubricCategory) -> bool:
     return any(metric.id == STATIC_METRIC for metric in category.metrics)
 
 
-def plan(skill: Subject, text: Source, framework: Framework) -> CategoryReport:
+def plan(skill: NamedSkill, text: Source, framework: Framework) -> CategoryReport:
     """A question for each metric but the one that the static checks decide."""
     category = category_of(skill, framework)
     about = f"{skill.name} ({category.name})"
@@ -60,7 +60,7 @@ def plan(skill: Subject, text: Source, framework: Framework) -> CategoryReport:
         wording = f"Does `{skill.name}` meet {metric.id} — {metric.title}? {metric.criteria}"
         question = asking.question(_METRIC, text, about, wording, category.context, "rubric")
         asked = None if metric.id == STATIC_METRIC else question
-        checks.append(Check(metric.id, metric.title, remedy=metric.criteria, question=asked))
+        checks.append(SkillCheck(metric.id, metric.title, remedy=metric.criteria, question=asked))
     return CategoryReport(skill, category.name, framework.from_base(framework.rubric_path), checks)
 
 
@@ -70,13 +70,13 @@ def settled(
     checks = [
         _from_static(check, static, text)
         if static and not check.question
-        else check.settled(judged)
+        else asking.settled(check, judged)
         for check in report.checks
     ]
     return report._replace(checks=checks)
 
 
-def _from_static(metric: Check, static: StaticReport, text: Source) -> Check:
+def _from_static(metric: SkillCheck, static: StaticReport, text: Source) -> SkillCheck:
     gaps = [(n, one) for n, one in enumerate(static.checks, 1) if one.result == static.result]
     if static.result == "PASS":
         return metric._replace(result="PASS", reason="COMPLIANT", decided_by="rule")

@@ -4,52 +4,61 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from itertools import count
 from typing import Literal, NamedTuple
 
 from speclint.config.files import shown
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
+from speclint.model.skill_tests import EVIDENCE_FOLDER
+from speclint.model.source import Source
 from speclint.skills.discovery import is_outside
 from speclint.skills.front_matter import read_front_matter
 
 VERSION = 1
-FOLDER = "production/qa/skill-tests"
 
-Mode = Literal["spec", "category"]
-_MODES: tuple[Mode, ...] = ("spec", "category")
+EvidenceMode = Literal["spec", "category"]
+_MODES: tuple[EvidenceMode, ...] = ("spec", "category")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-class Record(NamedTuple):
-    mode: Mode
+class EvidenceRecord(NamedTuple):
+    mode: EvidenceMode
     skill: str
     source: str  # the spec or the rubric
     date: str
     result: str
+    digest: str = ""  # of the skill that was tested
 
 
-class Draft(NamedTuple):
+class EvidenceFile(NamedTuple):
     path: str  # absolute
     text: str
 
 
-def drafts(view: View, base: str, reports: Sequence[tuple[Record, str]]) -> list[Draft]:
+def digest_of(skill: Source) -> str:
+    return f"sha256-{sha256(skill.data).hexdigest()[:16]}"
+
+
+def drafts(
+    view: View, base: str, reports: Sequence[tuple[EvidenceRecord, str]]
+) -> list[EvidenceFile]:
     """A second file of the same day gets a number, so that nothing is overwritten."""
-    folder = posixpath.join(base, FOLDER)
+    folder = posixpath.join(base, EVIDENCE_FOLDER)
     if is_outside(view.real(folder)):
         raise SpeclintError(f"{shown(view.absolute(folder))} links outside the project")
-    found: dict[str, Draft] = {}
+    found: dict[str, EvidenceFile] = {}
     for record, report in reports:
         name = re.sub(r"[^\w-]+", "-", record.skill).encode()[:100].decode(errors="ignore")
         stem = view.absolute(f"{folder}/skill-test-{record.mode}-{name}-{record.date}")
         paths = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))
         path = next(one for one in paths if one not in found and not os.path.lexists(one))
-        found[path] = Draft(path, _text(record, report))
+        found[path] = EvidenceFile(path, _text(record, report))
     return list(found.values())
 
 
-def write(draft: Draft) -> None:
+def write(draft: EvidenceFile) -> None:
     try:
         os.makedirs(os.path.dirname(draft.path), exist_ok=True)
         with open(draft.path, "xb") as file:
@@ -58,14 +67,14 @@ def write(draft: Draft) -> None:
         raise SpeclintError(f"cannot write {shown(draft.path)}: {error.strerror}") from None
 
 
-def _text(record: Record, report: str) -> str:
+def _text(record: EvidenceRecord, report: str) -> str:
     fields = {
         "version": VERSION,
         "skill": _scalar(record.skill),
         "source_spec": _scalar(record.source),
         f"last_{record.mode}": record.date,
         f"last_{record.mode}_result": record.result,
-    }
+    } | ({"skill_digest": record.digest} if record.digest else {})
     front_matter = "".join(f"{key}: {value}\n" for key, value in fields.items())
     # Fenced, so that the skill's words cannot act as Markdown or HTML.
     fence = "`" * max(3, *(len(ticks) + 1 for ticks in re.findall("`*", report)))
@@ -88,9 +97,9 @@ def _escaped(character: str) -> str:
     return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
-def read(view: View, base: str, warnings: list[str]) -> Iterator[Record]:
+def read(view: View, base: str, warnings: list[str]) -> Iterator[EvidenceRecord]:
     """In the order of writing, as far as the names tell it. Bad files only add to `warnings`."""
-    folder = posixpath.join(base, FOLDER)
+    folder = posixpath.join(base, EVIDENCE_FOLDER)
     names = (name for name in view.list(folder) if re.fullmatch(r"skill-test-.*\.md", name))
     for name in sorted(names, key=lambda name: (len(name), name)):
         path = f"{folder}/{name}"
@@ -100,12 +109,19 @@ def read(view: View, base: str, warnings: list[str]) -> Iterator[Record]:
             warnings.append(f"{shown(view.absolute(path))}: skipped, since {error}")
 
 
-def _records(view: View, path: str) -> list[Record]:
+def _records(view: View, path: str) -> list[EvidenceRecord]:
     field = read_front_matter(view.source(path)).text
     if field("version").isdecimal() and int(field("version")[:9]) > VERSION:
         raise SpeclintError(f"its version, {field('version')}, needs a newer speclint")
     records = [
-        Record(mode, field("skill"), field("source_spec"), date, field(f"last_{mode}_result"))
+        EvidenceRecord(
+            mode,
+            field("skill"),
+            field("source_spec"),
+            date,
+            field(f"last_{mode}_result"),
+            field("skill_digest"),
+        )
         for mode in _MODES
         if _DATE.match(date := field(f"last_{mode}"))
     ]

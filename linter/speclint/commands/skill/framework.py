@@ -6,17 +6,17 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from speclint.commands.skill.results import Subject
 from speclint.commands.skill.studio import Studio
 from speclint.config.files import shown
 from speclint.config.root import is_within, relative, resolve
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError, UnreadableError
+from speclint.model.skill_tests import CatalogEntry, NamedSkill
 from speclint.model.source import Source
 from speclint.skills import places
 from speclint.skills.discovery import is_outside
 from speclint.skills.lookup import files_below
-from speclint.skills.studio.catalog import Entry, SkillCatalog, read_catalog
+from speclint.skills.studio.catalog import SkillCatalog, read_catalog
 from speclint.skills.studio.rubric import Rubric, read_rubric
 
 T = TypeVar("T")
@@ -54,14 +54,14 @@ class Framework:
     def from_base(self, path: str) -> str:
         return posixpath.relpath(f"/{path}", f"/{self.base}")
 
-    def entry(self, skill: Subject) -> Entry | None:
+    def entry(self, skill: NamedSkill) -> CatalogEntry | None:
         """By the skill's name, or else its folder's."""
         for name in (skill.name, posixpath.basename(posixpath.dirname(skill.path))):
             if found := next((one for one in self.catalog.skills if one.name == name), None):
                 return found
         return None
 
-    def spec_path(self, entry: Entry) -> str:
+    def spec_path(self, entry: CatalogEntry) -> str:
         path = places.join(self.base, entry.spec)
         # A framework that is the whole project has no parent within reach, but keeps its name.
         own = f"{os.path.basename(self.view.root)}/"

@@ -5,23 +5,26 @@ from collections.abc import Sequence
 from speclint.commands.judge.judging import answer
 from speclint.commands.skill import category, spec, static
 from speclint.commands.skill.framework import Framework
-from speclint.commands.skill.results import (
-    CategoryReport,
-    SpecReport,
-    StaticReport,
-    Subject,
-    questions_of,
-)
 from speclint.commands.skill.studio import Studio
 from speclint.engine.run import Progress
 from speclint.judge.apply import questions_in
 from speclint.judge.options import JudgeOptions
+from speclint.model.skill_tests import (
+    CategoryReport,
+    NamedSkill,
+    SpecReport,
+    StaticReport,
+    questions_of,
+)
 
 # Each also gives whether a judge was asked for and failed.
 
 
 def run_static(
-    studio: Studio, skills: Sequence[Subject], judge: JudgeOptions, progress: Progress | None = None
+    studio: Studio,
+    skills: Sequence[NamedSkill],
+    judge: JudgeOptions,
+    progress: Progress | None = None,
 ) -> tuple[list[StaticReport], bool]:
     results = static.analyse(studio, skills, progress)
     judged = answer(questions_in(results), studio.root, judge, studio.settings.judge, noun="skill")
@@ -29,7 +32,7 @@ def run_static(
 
 
 def run_spec(
-    studio: Studio, skill: Subject, test_spec: spec.Spec, judge: JudgeOptions
+    studio: Studio, skill: NamedSkill, test_spec: spec.SkillSpec, judge: JudgeOptions
 ) -> tuple[SpecReport, bool]:
     text = studio.source(skill.path)
     [by_rules] = static.reports([skill], static.analyse(studio, [skill]))
@@ -40,7 +43,7 @@ def run_spec(
 
 
 def run_category(
-    studio: Studio, skills: Sequence[Subject], framework: Framework, judge: JudgeOptions
+    studio: Studio, skills: Sequence[NamedSkill], framework: Framework, judge: JudgeOptions
 ) -> tuple[list[CategoryReport], bool]:
     texts = {skill: studio.source(skill.path) for skill in skills}
     plans = [category.plan(skill, texts[skill], framework) for skill in skills]

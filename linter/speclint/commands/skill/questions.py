@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from speclint.commands.skill import asking, category, spec, static
 from speclint.commands.skill.framework import find_framework
-from speclint.commands.skill.results import StaticReport, questions_of
 from speclint.commands.skill.studio import Studio, subjects
 from speclint.engine.run import discover
 from speclint.judge.apply import questions_in
 from speclint.judge.gathering import Gathered, Scope
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Problem, Question
+from speclint.model.skill_tests import StaticReport, questions_of
 
 
 def questions(scope: Scope) -> Gathered:

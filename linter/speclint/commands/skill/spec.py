@@ -8,14 +8,22 @@ from typing import NamedTuple
 from speclint.commands.judge.judging import Judged
 from speclint.commands.skill import asking
 from speclint.commands.skill.framework import NO_CATALOG, Framework, reach, read_file
-from speclint.commands.skill.results import CaseReport, Check, SpecReport, StaticReport, Subject
-from speclint.commands.skill.static import APPROVAL, HANDOFF, quote_of
+from speclint.commands.skill.static import APPROVAL, HANDOFF
 from speclint.commands.skill.studio import Studio
+from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
+from speclint.model.skill_tests import (
+    CaseReport,
+    NamedSkill,
+    SkillCheck,
+    SpecCase,
+    SpecReport,
+    StaticReport,
+)
 from speclint.model.source import Source
-from speclint.skills.studio.specs import Case, read_cases
+from speclint.skills.studio.specs import read_cases, read_protocol
 
-_ASSERTION = asking.Kind(
+_ASSERTION = asking.QuestionKind(
     "skill-spec",
     1,
     ("pass", "partial", "fail"),
@@ -25,7 +33,7 @@ _ASSERTION = asking.Kind(
     "address it but leave room to miss it, and fail if they contradict it or are silent on it. "
     "The case is not evidence of what the skill does: quote the skill.",
 )
-_PROTOCOL = asking.Kind(
+_PROTOCOL = asking.QuestionKind(
     "skill-protocol",
     1,
     ("pass", "warn", "fail"),
@@ -41,13 +49,14 @@ _PROTOCOL_CHECKS = {
 }
 
 
-class Spec(NamedTuple):
+class SkillSpec(NamedTuple):
     name: str  # its path, as reports give it
-    cases: Sequence[Case]
+    cases: Sequence[SpecCase]
+    protocol: Sequence[str]  # its own checkboxes
     is_listed: bool  # in the catalog
 
 
-def listed_spec(skill: Subject, framework: Framework | None) -> Spec:
+def listed_spec(skill: NamedSkill, framework: Framework | None) -> SkillSpec:
     if framework is None:
         raise SpeclintError(f"{NO_CATALOG}, or give --spec FILE")
     entry = framework.entry(skill)
@@ -65,10 +74,12 @@ def listed_spec(skill: Subject, framework: Framework | None) -> Spec:
             f"the spec file of `{skill.name}` is missing: there is no {framework.shown(path)}; "
             "`speclint skill audit` shows the gaps"
         )
-    return _checked(Spec(entry.spec, framework.read(path, read_cases), is_listed=True))
+    return _read(entry.spec, framework.view, path, is_listed=True)
 
 
-def named_spec(typed: str, skill: Subject, studio: Studio, framework: Framework | None) -> Spec:
+def named_spec(
+    typed: str, skill: NamedSkill, studio: Studio, framework: Framework | None
+) -> SkillSpec:
     if not os.path.exists(typed):
         raise SpeclintError(f"the spec file is missing: there is no {typed}")
     entry = framework.entry(skill) if framework else None
@@ -76,35 +87,34 @@ def named_spec(typed: str, skill: Subject, studio: Studio, framework: Framework 
     if os.path.isfile(listed) and os.path.samefile(listed, typed):
         return listed_spec(skill, framework)
     view, path = reach(typed, studio, levels=1)
-    name = path if view is studio.view else typed
-    return _checked(Spec(name, read_file(view, path, read_cases), is_listed=False))
+    return _read(path if view is studio.view else typed, view, path, is_listed=False)
 
 
-def _checked(spec: Spec) -> Spec:
-    if not spec.cases:
-        raise SpeclintError(
-            f"the spec {spec.name} has no `### Case N:` heading, so nothing to test"
-        )
-    return spec
+def _read(name: str, view: View, path: str, is_listed: bool) -> SkillSpec:
+    if not (cases := read_file(view, path, read_cases)):
+        raise SpeclintError(f"the spec {name} has no `### Case N:` heading, so nothing to test")
+    return SkillSpec(name, cases, read_file(view, path, read_protocol), is_listed)
 
 
-def plan(static: StaticReport, text: Source, spec: Spec) -> SpecReport:
+def plan(static: StaticReport, text: Source, spec: SkillSpec) -> SpecReport:
     """The report with what rules decide, and a question for all else."""
     name = static.skill.name
     prefix = "" if spec.is_listed else asking.key_prefix(text)
     cases = [CaseReport(case, _assertions(case, name, text, prefix)) for case in spec.cases]
-    return SpecReport(static.skill, spec.name, cases, _protocol(static, text))
+    return SpecReport(static.skill, spec.name, cases, _protocol(static, text, spec))
 
 
 def settled(report: SpecReport, judged: Judged) -> SpecReport:
     cases = [
-        case._replace(checks=[check.settled(judged) for check in case.checks])
+        case._replace(checks=[asking.settled(check, judged) for check in case.checks])
         for case in report.cases
     ]
-    return report._replace(cases=cases, protocol=[one.settled(judged) for one in report.protocol])
+    return report._replace(
+        cases=cases, protocol=[asking.settled(one, judged) for one in report.protocol]
+    )
 
 
-def _assertions(case: Case, name: str, text: Source, prefix: str) -> list[Check]:
+def _assertions(case: SpecCase, name: str, text: Source, prefix: str) -> list[SkillCheck]:
     about = f"{name}, case {case.number}: {case.title}"
     seen: Counter[str] = Counter()
     checks = []
@@ -115,32 +125,26 @@ def _assertions(case: Case, name: str, text: Source, prefix: str) -> list[Check]
         question = asking.question(
             _ASSERTION, text, about, wording, [case.span], "test case", prefix
         )
-        checks.append(Check(f"{case.number}.{number}", assertion, question=question))
+        checks.append(SkillCheck(f"{case.number}.{number}", assertion, question=question))
     return checks
 
 
-def _protocol(static: StaticReport, text: Source) -> list[Check]:
-    by_rule = {check.id: check for check in static.checks}
-    approval, handoff = by_rule[APPROVAL], by_rule[HANDOFF]
-    decided = {}
-    if handoff.decided_by == "rule":
-        decided["next-step"] = handoff
-    if approval.decided_by == "rule":
-        if not approval.applies or approval.result == "WARN":
-            idle = approval._replace(result="PASS", reason="the skill writes nothing", findings=())
-            decided |= dict.fromkeys(("approval", "findings", "no-unasked-file"), idle)
-        elif approval.result == "FAIL":
-            decided |= dict.fromkeys(("approval", "findings", "no-unasked-file"), approval)
-        else:
-            decided["approval"] = approval
-    # The same with any spec or none, so their keys too must outlive a `judge prune`.
+def _protocol(static: StaticReport, text: Source, spec: SkillSpec) -> list[SkillCheck]:
+    """The four fixed checks, then the spec's own."""
+    by_rule = {check.id: check for check in static.checks if check.decided_by == "rule"}
+    decided = {"next-step": by_rule.get(HANDOFF), "approval": by_rule.get(APPROVAL)}
+    if (approval := by_rule.get(APPROVAL)) and not approval.applies:
+        idle = approval._replace(reason="the skill writes nothing")
+        decided |= dict.fromkeys(("approval", "findings", "no-unasked-file"), idle)
+    own = {f"spec.{number}": title for number, title in enumerate(spec.protocol, 1)}
+    # The catalog may not list the spec, and their keys must still outlive a `judge prune`.
     about, prefix = f"{static.skill.name}, protocol", asking.key_prefix(text)
     checks = []
-    for key, title in _PROTOCOL_CHECKS.items():
+    for key, title in (_PROTOCOL_CHECKS | own).items():
         if known := decided.get(key):
-            checks.append(known._replace(id=key, title=title, quote=quote_of(known, text)))
+            checks.append(known._replace(id=key, title=title))
         else:
             wording = f"Does this hold of the skill? {title}"
             question = asking.question(_PROTOCOL, text, about, wording, prefix=prefix)
-            checks.append(Check(key, title, question=question))
+            checks.append(SkillCheck(key, title, question=question))
     return checks

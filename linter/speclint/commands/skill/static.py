@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from speclint.commands.skill.results import Check, StaticReport, Subject
 from speclint.commands.skill.studio import Studio
 from speclint.config.options import Job
 from speclint.engine.run import Progress, run
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult, Finding
+from speclint.model.skill_tests import NamedSkill, SkillCheck, StaticReport
 from speclint.model.source import Source
 
 CONTRACT, APPROVAL, HANDOFF = "studio-contract", "studio-write-approval", "studio-handoff"
@@ -23,7 +23,7 @@ CHECKS = {
 
 
 def analyse(
-    studio: Studio, skills: Sequence[Subject], progress: Progress | None = None
+    studio: Studio, skills: Sequence[NamedSkill], progress: Progress | None = None
 ) -> list[FileResult]:
     """One result for each skill, in order."""
     if not skills:
@@ -41,14 +41,16 @@ def analyse(
     return [by_path[path] for path in paths]
 
 
-def reports(skills: Sequence[Subject], results: Iterable[FileResult]) -> list[StaticReport]:
+def reports(skills: Sequence[NamedSkill], results: Iterable[FileResult]) -> list[StaticReport]:
     return [
-        StaticReport(skill, [_check(Check(slug, title), result) for slug, title in CHECKS.items()])
+        StaticReport(
+            skill, [_check(SkillCheck(slug, title), result) for slug, title in CHECKS.items()]
+        )
         for skill, result in zip(skills, results, strict=True)
     ]
 
 
-def quote_of(check: Check, skill: Source) -> str:
+def quote_of(check: SkillCheck, skill: Source) -> str:
     """The line at fault. A finding on the first line is about the skill as a whole."""
     lines = (one.location.line for one in check.findings if one.location.line > 1)
     return next((skill.line_span(line).brief(160) for line in lines), "")
@@ -58,7 +60,7 @@ def _summary(findings: Sequence[Finding]) -> str:
     return "; ".join(one.message[:1].lower() + one.message[1:] for one in findings)
 
 
-def _check(check: Check, result: FileResult) -> Check:
+def _check(check: SkillCheck, result: FileResult) -> SkillCheck:
     if result.problem:
         check = check._replace(reason=f"the file cannot be read: {result.problem}")
         remedy = "Keep the skill in a regular UTF-8 file"

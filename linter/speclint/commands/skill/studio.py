@@ -4,13 +4,13 @@ import os
 import posixpath
 from collections.abc import Sequence
 
-from speclint.commands.skill.results import Subject
 from speclint.config.options import Options
 from speclint.config.project import Project
 from speclint.config.root import find_root, is_within, relative, resolve
 from speclint.engine.run import discover
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError, UnreadableError
+from speclint.model.skill_tests import NamedSkill
 from speclint.model.source import Source
 from speclint.skills.discovery import is_outside
 from speclint.skills.lookup import find_skill, name_of
@@ -32,8 +32,8 @@ class Studio:
     def shown(self, path: str) -> str:
         return relative(os.path.normpath(self.view.absolute(path)), os.getcwd())
 
-    def subject(self, path: str) -> Subject:
-        return Subject(name_of(path, self.view), path)
+    def subject(self, path: str) -> NamedSkill:
+        return NamedSkill(name_of(path, self.view), path)
 
     def source(self, path: str) -> Source:
         try:
@@ -58,7 +58,7 @@ class Studio:
 
 def select(
     wanted: str, options: Options, judging: bool = False
-) -> tuple[Studio, list[Subject], bool]:
+) -> tuple[Studio, list[NamedSkill], bool]:
     """The skills that `all`, a name or a path means, and whether it means a set of them."""
     is_path = wanted != ALL and os.path.exists(wanted)
     studio = Studio(wanted if is_path else ".", options)
@@ -83,5 +83,5 @@ def select(
     return studio, subjects(studio, [found]), False
 
 
-def subjects(studio: Studio, paths: Sequence[str]) -> list[Subject]:
+def subjects(studio: Studio, paths: Sequence[str]) -> list[NamedSkill]:
     return sorted(map(studio.subject, paths))

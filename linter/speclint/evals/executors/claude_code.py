@@ -47,7 +47,10 @@ def run_claude_code(assignment: Assignment) -> Execution:
         )
     events = json_lines(done.out)
     result = next((event for event in reversed(events) if event.get("type") == "result"), {})
-    output, is_cut_short = str(result.get("result") or ""), result.get("subtype") == "error_max_turns"
+    output, is_cut_short = (
+        str(result.get("result") or ""),
+        result.get("subtype") == "error_max_turns",
+    )
     if is_cut_short and case.kind != "activation":
         raise out_of_turns(case.max_turns)
     if not is_cut_short and (done.code or not result or result.get("is_error")):
@@ -70,7 +73,9 @@ def run_claude_code(assignment: Assignment) -> Execution:
 def loaded_skills(execution: Execution) -> list[str]:
     """The skills that the model chose to load, in order."""
     inputs = (call.input for call in execution.calls if call.name == "Skill")
-    return [found[1] for text in inputs if (found := re.search(r'"skill":"(?:[^"]*:)?([^"]+)', text))]
+    return [
+        found[1] for text in inputs if (found := re.search(r'"skill":"(?:[^"]*:)?([^"]+)', text))
+    ]
 
 
 def _install(assignment: Assignment) -> str:
@@ -111,7 +116,11 @@ def _check_loaded(assignment: Assignment, plugin: str, events: Sequence[dict[str
     start = next((event for event in events if event.get("subtype") == "init"), {})
     skill, listed = assignment.skill, start.get("skills")
     is_listable = skill and skill.facts.user_invocable and isinstance(listed, list)
-    if skill and is_listable and not any(f"{plugin}:{name}" in start["skills"] for name in skill.names):
+    if (
+        skill
+        and is_listable
+        and not any(f"{plugin}:{name}" in start["skills"] for name in skill.names)
+    ):
         raise CaseError("fail", "not-loaded", "Claude Code did not load the skill")
 
 

@@ -65,7 +65,9 @@ def run_codex(assignment: Assignment) -> Execution:
         else:
             given = {key: item[key] for key in ("command", "changes") if key in item}
             calls.append(ToolCall(str(kind), json.dumps(given, ensure_ascii=False)))
-            steps.append(one_line(f"{' '.join(calls[-1])} {item.get('aggregated_output', '')}", 1000))
+            steps.append(
+                one_line(f"{' '.join(calls[-1])} {item.get('aggregated_output', '')}", 1000)
+            )
     return Execution(output, scratch.created(), steps, calls=calls, trace=done.out)
 
 

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from speclint.reports.text import one_line
 from speclint.evals.masks import Masks
 from speclint.evals.scratch import Scratch
+from speclint.reports.text import one_line
 
 _READ_CHARACTERS = 60_000
 _LISTED_FILES = 500
@@ -78,7 +78,9 @@ class Tools:
 
     def _list_files(self, given: dict[str, Any]) -> str:
         folder = self._inside(_text(given, "path") if given.get("path") else ".")
-        names = [name for name in self._scratch.names() if self._inside(name).is_relative_to(folder)]
+        names = [
+            name for name in self._scratch.names() if self._inside(name).is_relative_to(folder)
+        ]
         more = [f"… and {len(names) - _LISTED_FILES} more"] if len(names) > _LISTED_FILES else []
         return "\n".join(names[:_LISTED_FILES] + more) or "There are no files."
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from speclint.model.eval_runs import Benefit, CaseResult, SkillRun, CaseTotals, verdict_of
+from speclint.model.eval_runs import Benefit, CaseResult, CaseTotals, SkillRun, verdict_of
 from speclint.reports.evals import phrases
 from speclint.reports.text import markdown, markdown_code
 

@@ -1,6 +1,14 @@
 """Sentences that several of the reports share."""
 
-from speclint.model.eval_runs import Benefit, CaseChange, EvalIssue, SkillRun, CaseResult, RunComparison, CaseTotals
+from speclint.model.eval_runs import (
+    Benefit,
+    CaseChange,
+    CaseResult,
+    CaseTotals,
+    EvalIssue,
+    RunComparison,
+    SkillRun,
+)
 from speclint.reports.text import plural
 
 

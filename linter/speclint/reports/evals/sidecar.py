@@ -8,8 +8,8 @@ from speclint.model.eval_runs import (
     Attempt,
     Benefit,
     CaseResult,
-    SkillRun,
     CaseTotals,
+    SkillRun,
     pass_rate,
 )
 from speclint.reports.evals import phrases

@@ -4,15 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from speclint.reports.text import one_line
 from speclint.config.files import shown
-from speclint.model.eval_runs import Benefit, CaseResult, SkillRun, CaseTotals, CaseVerdict
+from speclint.model.eval_runs import Benefit, CaseResult, CaseTotals, CaseVerdict, SkillRun
 from speclint.reports import junit
 from speclint.reports.evals import phrases
-from speclint.reports.evals.sidecar import sidecar
 from speclint.reports.evals.pages import run_report
+from speclint.reports.evals.sidecar import sidecar
 from speclint.reports.json import VERSION, dumps
-from speclint.reports.text import terminal
+from speclint.reports.text import one_line, terminal
 
 _MOST_DETAILS = 7  # with the heading, the path and the alarm, a skill takes ten lines
 _WORST_CASES = 3
@@ -40,7 +39,9 @@ def _summary(run: SkillRun, with_report: bool) -> Iterator[str]:
     heading = [f"Skill eval: {run.name}", phrases.score(totals), f"Mode: {run.mode}"]
     heading += filter(None, [phrases.besides(totals), "interrupted" * run.interrupted])
     yield " — ".join(heading)
-    yield from (f"  {line}" for line in [*_changes(run), *_worst(run), *_remarks(run)][:_MOST_DETAILS])
+    yield from (
+        f"  {line}" for line in [*_changes(run), *_worst(run), *_remarks(run)][:_MOST_DETAILS]
+    )
     if with_report:
         yield from ("", *run_report(run).split("\n"))
     if run.report:

@@ -122,7 +122,9 @@ def _regex_check(fields: Fields, grader: Node, body: str) -> CodedCheck:
         check = check._replace(target=target.value)
     elif target and target.value != "last_message":
         raise _UnsupportedError(f"target {target.span.brief()}")
-    if count := re.fullmatch(r"count:\s*(\d{1,9})", "count:0" if match == "not_contains" else match):
+    if count := re.fullmatch(
+        r"count:\s*(\d{1,9})", "count:0" if match == "not_contains" else match
+    ):
         return check._replace(least=int(count[1]), most=int(count[1]))
     if match not in ("", "contains"):
         raise _UnsupportedError(f"match {match}")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from speclint.model.errors import UnreadableError
+from speclint.model.skill_tests import CatalogEntry
 from speclint.model.source import Source
 from speclint.skills import yaml
 from speclint.skills.tree import Node, ParseError
@@ -11,24 +12,9 @@ from speclint.skills.tree import Node, ParseError
 NEWEST_VERSION = 2
 
 
-class Entry(NamedTuple):
-    """An empty field is one that is not set."""
-
-    name: str
-    spec: str = ""  # from the folder above the framework's
-    category: str = ""
-    priority: str = ""
-    last_static: str = ""
-    last_static_result: str = ""
-    last_spec: str = ""
-    last_spec_result: str = ""
-    last_category: str = ""
-    last_category_result: str = ""
-
-
 class SkillCatalog(NamedTuple):
-    skills: Sequence[Entry]
-    agents: Sequence[Entry]
+    skills: Sequence[CatalogEntry]
+    agents: Sequence[CatalogEntry]
 
 
 def read_catalog(source: Source) -> SkillCatalog:
@@ -47,13 +33,16 @@ def read_catalog(source: Source) -> SkillCatalog:
     return SkillCatalog(_entries(root, "skills"), _entries(root, "agents"))
 
 
-def _entries(root: Node, key: str) -> list[Entry]:
+def _entries(root: Node, key: str) -> list[CatalogEntry]:
     listing = root.get(key)
     if listing is None or listing.value is None:
         return []
     if listing.style != "list":
         raise UnreadableError(f"line {listing.span.line}: `{key}` must be a list")
-    entries = [Entry(*(_text(item, field) for field in Entry._fields)) for item in listing.items]
+    entries = [
+        CatalogEntry(*(_text(item, field) for field in CatalogEntry._fields))
+        for item in listing.items
+    ]
     for item, entry in zip(listing.items, entries, strict=True):
         if not entry.name:
             raise UnreadableError(f"line {item.span.line}: an entry of `{key}` has no `name`")

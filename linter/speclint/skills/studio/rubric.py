@@ -17,7 +17,7 @@ class Metric(NamedTuple):
     criteria: str
 
 
-class Category(NamedTuple):
+class RubricCategory(NamedTuple):
     name: str
     metrics: Sequence[Metric]
     context: Sequence[Span]  # its whole section, whose notes may exempt skills, and any baseline
@@ -25,8 +25,8 @@ class Category(NamedTuple):
 
 
 class Rubric(NamedTuple):
-    skills: dict[str, Category]
-    agents: dict[str, Category]
+    skills: dict[str, RubricCategory]
+    agents: dict[str, RubricCategory]
 
 
 def read_rubric(source: Source) -> Rubric:
@@ -45,7 +45,7 @@ def read_rubric(source: Source) -> Rubric:
             Metric(row[1], _cell(row[2]).rstrip("*"), _cell(row[3])) for row in read.values() if row
         ]
         odd = (n for n, row in read.items() if not row and (read.get(n - 1) or read.get(n + 1)))
-        category = Category(name, metrics, [section.span, *baselines], next(odd, 0))
+        category = RubricCategory(name, metrics, [section.span, *baselines], next(odd, 0))
         is_agents = any(group.contains(section.span) for group in of_agents)
         categories = rubric.agents if is_agents else rubric.skills
         categories.setdefault(name, category)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from speclint.model.pages import Block, Section
+from speclint.model.skill_tests import SpecCase
 from speclint.model.source import Source, Span
 from speclint.skills.blocks import read_page
 from speclint.skills.front_matter import body_start
@@ -16,20 +16,10 @@ _CHECKBOX = re.compile(r"[-*+.)]\s+\[[ xX]\]\s*$")
 _FIELDS = {"fixture": "fixture", "scenario": "fixture", "input": "input", "expected": "expected"}
 
 
-class Case(NamedTuple):
-    number: str
-    title: str
-    span: Span
-    fixture: Sequence[str]
-    input: Sequence[str]
-    expected: Sequence[str]
-    assertions: Sequence[str]  # its checkboxes, or if it has none its expected steps
-
-
-def read_cases(source: Source) -> list[Case]:
+def read_cases(source: Source) -> list[SpecCase]:
     """Raises UnreadableError."""
     page = read_page(source, body_start(source))
-    cases: list[Case] = []
+    cases: list[SpecCase] = []
     for level in (3, 2, 4):
         for section in page.sections(level):
             if heading := _CASE.match(section.title):
@@ -40,7 +30,26 @@ def read_cases(source: Source) -> list[Case]:
     return cases
 
 
-def _case(number: str, title: str, section: Section, blocks: Sequence[Block]) -> Case:
+def read_protocol(source: Source) -> list[str]:
+    """The checkboxes in the sections on protocol, outside any case. Raises UnreadableError."""
+    page = read_page(source, body_start(source))
+    sections = [section for level in (2, 3) for section in page.sections(level)]
+    spans = [section.span for section in sections if "protocol" in section.title.lower()]
+    cases = [case.span for case in read_cases(source)]
+    return [
+        _one_line(block.span.text)
+        for block in page.blocks
+        if _is_checkbox(block)
+        and any(span.contains(block.span) for span in spans)
+        and not any(case.contains(block.span) for case in cases)
+    ]
+
+
+def _is_checkbox(block: Block) -> bool:
+    return block.kind == "text" and bool(_CHECKBOX.search(_before(block.span)))
+
+
+def _case(number: str, title: str, section: Section, blocks: Sequence[Block]) -> SpecCase:
     fields: dict[str, list[str]] = {field: [] for field in (*_FIELDS.values(), "other")}
     checkboxes, field = [], "other"
     for block in blocks:
@@ -48,7 +57,7 @@ def _case(number: str, title: str, section: Section, blocks: Sequence[Block]) ->
             field = _field(block.span.text)
         elif block.kind == "code":
             fields[field].append(_one_line(re.sub(r"(?m)^\s*(?:```|~~~).*", "", block.span.text)))
-        elif block.kind == "text" and _CHECKBOX.search(_before(block.span)):
+        elif _is_checkbox(block):
             checkboxes.append(_one_line(block.span.text))
         elif block.kind != "html":
             # A label that opens a list item is part of the item.
@@ -63,7 +72,7 @@ def _case(number: str, title: str, section: Section, blocks: Sequence[Block]) ->
     fixture, given, expected = (
         [*filter(None, fields[key])] for key in ("fixture", "input", "expected")
     )
-    return Case(number, title, section.span, fixture, given, expected, checkboxes or expected)
+    return SpecCase(number, title, section.span, fixture, given, expected, checkboxes or expected)
 
 
 def _field(label: str) -> str:

@@ -3,27 +3,29 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from speclint.commands.skill.advice import Next
-from speclint.commands.skill.audit import Coverage, Row, percentage
-from speclint.commands.skill.evidence import FOLDER
-from speclint.commands.skill.results import (
+from speclint.model.skill_tests import (
+    EVIDENCE_FOLDER,
     CaseReport,
     CategoryReport,
-    Check,
+    CoverageRow,
+    NextStep,
+    SkillCheck,
+    SpecCoverage,
     SpecReport,
     StaticReport,
     count,
+    percentage,
 )
 from speclint.reports.text import plural, terminal, width
 
 HOUSE_STYLE = (
-    "These checks are a house style, for studios that keep a catalog.yaml, and none was found. "
+    "These checks are one studio's house style, and no host requires them. "
     "For faults that stop a skill from working, run `speclint check`."
 )
 _WHERE_DATES_COME_FROM = (
-    f"Dates come from the catalog's `last_*` fields and the evidence files in {FOLDER}/;",
+    f"Dates come from the catalog's `last_*` fields and the evidence files in {EVIDENCE_FOLDER}/;",
     "`never` means that neither has one. A run is recorded only if `spec` or `category` writes",
-    "its evidence.",
+    "its evidence. A result is `stale` if its skill has changed since.",
 )
 
 
@@ -31,7 +33,7 @@ def joined(lines: Iterable[str]) -> str:
     return "".join(f"{terminal(line.rstrip())}\n" for line in lines)
 
 
-def next_line(step: Next) -> str:
+def next_line(step: NextStep) -> str:
     return f"Next: run `{step.command}` {step.purpose}."
 
 
@@ -88,7 +90,7 @@ def spec(report: SpecReport, date: str) -> Iterator[str]:
     yield from ("", f"Overall Verdict: {report.result} ({counts})")
 
 
-def _marked(checks: Sequence[Check], indent: str) -> Iterator[str]:
+def _marked(checks: Sequence[SkillCheck], indent: str) -> Iterator[str]:
     for check in checks:
         yield f"{indent}[{check.result}] {check.title}"
         if check.result != "PASS" and check.reason != "no judge":
@@ -117,7 +119,7 @@ def category_summary(reports: Sequence[CategoryReport], passed_over: int) -> str
     return f"Summary: {counts}{rest}"
 
 
-def audit(coverage: Coverage, date: str) -> Iterator[str]:
+def audit(coverage: SpecCoverage, date: str) -> Iterator[str]:
     skills, agents = coverage.skills, coverage.agents
     yield from ("=== Skill Test Coverage Audit ===", f"Date: {date}")
     absent = "no catalog.yaml was found that lists skills, so none has a spec, category or priority"
@@ -147,17 +149,17 @@ def audit(coverage: Coverage, date: str) -> Iterator[str]:
         yield f"{noun} coverage: {written}/{len(listed)} specs ({percentage(listed)}%)"
 
 
-def _share(rows: Sequence[Row]) -> str:
+def _share(rows: Sequence[CoverageRow]) -> str:
     return f"{sum(row.has_spec for row in rows)} ({percentage(rows)}%)"
 
 
-def _cells(row: Row, *modes: str) -> list[str]:
+def _cells(row: CoverageRow, *modes: str) -> list[str]:
     entry = row.entry
     cells = [entry.name, entry.category or "—", "YES" if row.has_spec else "NO"]
     for mode in modes:
         cells += [
             getattr(entry, f"last_{mode}") or "never",
-            getattr(entry, f"last_{mode}_result") or "—",
+            (getattr(entry, f"last_{mode}_result") or "—") + " (stale)" * (mode in row.stale),
         ]
     return cells
 
@@ -175,12 +177,12 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str
     yield from (lines[0], "-|-".join("-" * size for size in widths), *lines[1:])
 
 
-def _quoting(check: Check) -> str:
+def _quoting(check: SkillCheck) -> str:
     reason = check.reason[:1].upper() + check.reason[1:]
     return f'{reason.removesuffix(".")}. The skill says: "{check.quote}"' if check.quote else reason
 
 
-def _tally(checks: Sequence[Check]) -> str:
+def _tally(checks: Sequence[SkillCheck]) -> str:
     counts = [plural(count(checks, "WARN"), "warning"), plural(count(checks, "FAIL"), "failure")]
     undecided = count(checks, "UNDECIDED")
     return ", ".join([*counts, f"{undecided} undecided"] if undecided else counts)

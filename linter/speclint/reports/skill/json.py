@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from speclint.commands.skill.audit import Coverage, Row, percentage
-from speclint.commands.skill.results import (
+from speclint.model.skill_tests import (
     CategoryReport,
-    Check,
+    CoverageRow,
+    NamedSkill,
+    SkillCheck,
+    SpecCoverage,
     SpecReport,
     StaticReport,
-    Subject,
     count,
+    percentage,
 )
 
 Json = dict[str, Any]
@@ -62,7 +64,7 @@ def spec(report: SpecReport, shown: Shown) -> Json:
 
 
 def category(
-    reports: Sequence[CategoryReport], passed_over: Sequence[Subject], shown: Shown
+    reports: Sequence[CategoryReport], passed_over: Sequence[NamedSkill], shown: Shown
 ) -> Json:
     skills = [
         {
@@ -78,9 +80,10 @@ def category(
     return {"skills": skills, "no_category": [_subject(skill, shown) for skill in passed_over]}
 
 
-def audit(coverage: Coverage, shown: Shown) -> Json:
+def audit(coverage: SpecCoverage, shown: Shown) -> Json:
     skills = [
-        _row(row, row.entry._fields) | {"path": shown(row.path), "in_catalog": row.in_catalog}
+        _row(row, row.entry._fields)
+        | {"path": shown(row.path), "in_catalog": row.in_catalog, "stale": list(row.stale)}
         for row in coverage.skills
     ]
     agent_fields = ("name", "spec", "category", "last_spec", "last_spec_result")
@@ -94,17 +97,17 @@ def audit(coverage: Coverage, shown: Shown) -> Json:
     }
 
 
-def _row(row: Row, fields: Sequence[str]) -> Json:
+def _row(row: CoverageRow, fields: Sequence[str]) -> Json:
     return {field: getattr(row.entry, field) or None for field in fields} | {
         "has_spec": row.has_spec
     }
 
 
-def _subject(skill: Subject, shown: Shown) -> Json:
+def _subject(skill: NamedSkill, shown: Shown) -> Json:
     return {"name": skill.name, "path": shown(skill.path)}
 
 
-def _outcome(check: Check) -> Json:
+def _outcome(check: SkillCheck) -> Json:
     return {
         "result": check.result,
         "reason": check.reason or None,
