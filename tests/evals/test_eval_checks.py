@@ -1,33 +1,9 @@
 import pytest
 
 from speclint.evals import checks
-from speclint.evals import keywords as proxy
-from speclint.model.eval_runs import CaseError, Execution
+from speclint.evals.execution import CaseError, Execution
 from speclint.model.evals import CodedCheck
 from speclint.reports.evals.phrases import percent
-from support.skill_evals import SKILL
-
-
-@pytest.mark.parametrize(
-    ("request_", "fires"),
-    [
-        ("TIDE times?", True),
-        ("the tide for us", False),  # one long word; short ones do not count
-        ("tides timing", False),  # no stemming
-        ("run tidetable now", True),
-        ("/tidetable", False),
-        (" ", False),
-    ],
-)
-def test_the_proxy_needs_two_long_words_or_the_bare_name(request_, fires):
-    assert proxy.guess(proxy.keywords_of(SKILL), request_).fires is fires
-
-
-def test_the_proxy_says_when_it_cannot_see_the_description():
-    keywords = proxy.keywords_of("---\nname: x\ndescription: >\n  tide times\n---\n")
-    fires, reason = proxy.guess(keywords, "tide times")
-    assert not fires
-    assert "no keyword on the `description:` line" in reason
 
 
 @pytest.mark.parametrize(

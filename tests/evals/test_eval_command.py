@@ -3,8 +3,8 @@
 import json
 
 import pytest
+from speclint.judge.programs import anchored
 
-from speclint.evals.command import anchored
 from support.skill_evals import (
     FIRES,
     FOLDER,
@@ -43,6 +43,7 @@ if prompt in ('', 'crashes'): sys.exit('empty-argument')
         "none": "pass",
     }
     assert (status, results["saves"]["judge_verdict"]) == (2, "skipped")
+    assert results["only-criteria"]["output"] == ""  # it could not be graded, so it was not run
     assert project.read(f"{FOLDER}/ports.txt") == "Oban\n"
 
 
@@ -57,6 +58,7 @@ def test_the_agent_gets_the_skill_and_its_inputs_but_no_answers(project, tmp_pat
         {"id": "linked", "prompt": "x", "files": ["out.txt"]},
         {"id": "inline", "prompt": "x", "files": [{"path": "../e.txt", "content": ""}]},
     ]
+    cases = [{"assertions": [{"type": "file_exists", "path": "x"}]} | case for case in cases]
     names = ("evals/files/a.txt", "evals/files/b.txt", "skill-eval-result.md")
     write_skill(project, evals=cases).write({"d.txt": ""} | {f"{FOLDER}/{n}": "" for n in names})
     (tmp_path / "outside.txt").write_text("private")

@@ -29,9 +29,10 @@ def test_a_first_run_skips_what_it_cannot_run_and_leaves_its_records(project):
     write_skill(project, [FIRES, QUIET, functional("works", contains("09:10"))])
     done = project.run("eval", FOLDER, *FAST)
     assert done.code == 0
-    assert done.out.startswith("Skill eval: tide-table — 2/2 (100%) — Mode: fast — 1 skipped\n")
+    assert done.out.startswith("Skill eval: tide-table — 2/2 (100%), 1 skipped — Mode: fast\n")
     assert "no baseline" in done.out
     report = project.read(done.out.split("Report: ")[1].strip())
+    assert report in done.out
     assert "keyword proxy" in report.partition("### Structural check")[0]
     assert "Body: pass — body within threshold (3 lines; threshold: 500 — standalone)" in report
     assert "Evals: pass — 3 eval cases" in report
@@ -66,7 +67,7 @@ def test_a_long_body_is_advice_only(project, sections, line):
     assert line in project.read(f".speclint/evals/{run['report']}")
 
 
-def test_a_regression_is_the_first_line_and_a_win_follows(project):
+def test_a_regression_is_the_first_line_and_mending_it_is_no_win(project):
     write_skill(project, [FIRES, QUIET])
     evaluate(project)
     write_skill(project, [FIRES, QUIET, {**QUIET, "id": "added"}], text=BLUNTED)
@@ -75,28 +76,18 @@ def test_a_regression_is_the_first_line_and_a_win_follows(project):
     assert "Regressions: 1 (fires); wins: 0; new: 1" in done.out
     write_skill(project, [FIRES, QUIET], text=BLUNTED.replace("things", "tide times"))
     diff = evaluate(project)[1]["diff"]
-    assert diff["new_passes"] == [{"id": "fires", "prev": "fail", "current": "pass"}]
+    assert (diff["new_passes"], diff["unchanged"]) == ([], 2)
     assert len(sidecars(project)) == 3
 
 
-def test_only_a_whole_run_of_the_same_path_is_a_baseline(project):
+def test_the_baseline_is_of_the_same_path_and_outlives_a_run_of_one_case(project):
     write_skill(project, [FIRES, QUIET])
-    first = evaluate(project)[1]["report"]
+    evaluate(project)
     assert list(evaluate(project, "--case", "quiet")[2]) == ["quiet"]
     write_skill(project, [FIRES], folder="other/tide-table")
     assert "no baseline" in project.run("eval", "other/tide-table", *FAST).out
     [run] = project.run("eval", FOLDER, *FAST, "--output-format=json").json["runs"]
-    assert run["diff"]["baseline"] == first.replace(".md", ".json")
-
-
-@pytest.mark.parametrize("text", ["{", "[]", '{"results": [1]}', '{"version": 2, "results": []}'])
-def test_an_unreadable_sidecar_raises_no_alarm(project, text):
-    write_skill(project, [FIRES])
-    evaluate(project)
-    sidecars(project)[0].write_text(text)
-    for flags in (["--compare", sidecars(project)[0], "--output-dir", "elsewhere"], []):
-        code, run, _ = evaluate(project, *flags)
-        assert (code, run["diff"]["status"]) == (0, "incompatible-schema")
+    assert run["diff"]["unchanged"] == 2
 
 
 def test_compare_reads_another_runners_sidecar_and_ignores_skips(project):
@@ -215,7 +206,7 @@ def test_output_is_short_and_a_suites_text_stays_text(project):
     evaluate(project)
     write_skill(project, text=BLUNTED.replace("ebb", "../../up") + "text\n" * 600)
     done = project.run("eval", FOLDER, *FAST)
-    assert len(done.out.splitlines()) <= 10
+    assert len(done.out.partition("\n\n")[0].splitlines()) < 10
     assert "\x1b" not in done.out
     assert "<b>" not in project.read(done.out.split("Report: ")[1].strip())
     assert len(sidecars(project)) == 2

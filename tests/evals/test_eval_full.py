@@ -9,6 +9,7 @@ import threading
 import pytest
 
 from speclint.cli.main import execute
+from speclint.evals.prompts import CLEAR_INSTRUCTIONS
 from support.fake_anthropic import error, message
 from support.skill_evals import (
     FIRES,
@@ -174,7 +175,7 @@ def test_a_command_executes_and_the_model_grades(project, model):
 
 def test_repeated_activation_goes_by_majority(project, model):
     write_skill(project, [FIRES])
-    model.api.script = [message({"verdict": False, "confidence": "low", "reason": "Hm."})]
+    model.api.script = [message({"skill": "(none)", "confidence": "low", "reason": "Hm."})]
     fires = full(project, "--repeat", "3")[2]["fires"]
     assert (fires["verdict"], fires["flaky"], fires["pass_rate"]) == ("pass", True, 0.6667)
 
@@ -191,6 +192,24 @@ def test_the_fallback_is_incomplete_and_writes_only_its_report(project, model):
     assert "Recommended evals: one-harbour, two-harbours" in page
     assert "Verdict: incomplete" in page
     assert not (project.root / FOLDER / "evals").exists()
+
+
+def test_a_drafted_scenario_also_grades_the_instructions(project, model):
+    model.missed = CLEAR_INSTRUCTIONS
+    done = write_skill(project).run("eval", FOLDER, "--yes")
+    assert (done.code, "--init" in done.err) == (1, True)
+    assert f'- "{CLEAR_INSTRUCTIONS}" → fail' in done.out
+    assert "Look the harbour up" in json.dumps(model.sent_to("grader"))
+
+
+def test_the_grader_sees_what_was_said_in_thinking_blocks(project, model):
+    write_skill(project, [functional("works", judge_criteria=["pass a"])])
+    note = {"type": "thinking", "thinking": "I will list the ports first.", "signature": "x"}
+    call = {"type": "tool_use", "id": "call", "name": "list_files", "input": {}}
+    model.api.script = [message(content=[note, call], stop_reason="tool_use")]
+    full(project)
+    assert model.sent_to("executor")[0]["thinking"]["display"] == "summarized"
+    assert "I will list the ports first." in json.dumps(model.sent_to("grader"))
 
 
 def test_write_evals_keeps_the_scenarios_and_runs_them(project, model):

@@ -1,3 +1,7 @@
+import shutil
+import subprocess
+
+SORT = ".agents/skills/sort/SKILL.md"
 FOLDER = "production/qa/skill-tests"
 
 
@@ -54,6 +58,31 @@ def test_the_newest_result_wins(studio):
     done = studio.run("skill", "audit")
     assert cells(done.out, "sort")[4:8] == ["2030-05-05", "WARN", "2030-02-02", "PASS"]
     assert "needs a newer speclint" in done.err
+
+
+def test_a_result_is_stale_while_the_skill_differs_from_the_one_tested(studio):
+    text = studio.read(SORT)
+    studio.run("skill", "spec", "sort", "--write-evidence")
+    done = studio.write({SORT: text + "Be quick.\n"}).run("skill")
+    assert cells(done.out, "sort")[7] == "UNDECIDED (stale)"
+    studio.write({SORT: text.replace("\n", "\r\n").encode()})
+    assert cells(studio.run("skill").out, "sort")[7] == "UNDECIDED"
+
+
+def test_a_catalogs_result_is_stale_if_git_shows_a_later_edit(studio):
+    def commit(day):
+        who = ("-c", "user.name=t", "-c", "user.email=t@example.invalid")
+        for command in (["add", "-A"], [*who, "commit", "-qm", "x", f"--date={day}T12:00:00"]):
+            subprocess.run(["git", *command], check=True)
+        return studio.run("skill", "--output-format=json").json["skills"][0]["stale"]
+
+    shutil.rmtree(".git")
+    subprocess.run(["git", "init", "-q"], check=True)
+    assert commit("2031-01-01") == []
+    studio.write({SORT: studio.read(SORT) + "Be quick.\n"})
+    assert commit("2030-01-02") == []
+    studio.write({SORT: studio.read(SORT) + "Be brief.\n"})
+    assert commit("2030-01-03") == ["static"]
 
 
 def test_without_a_catalog_every_skill_is_untested(project):

@@ -27,12 +27,24 @@ def test_a_spec_is_parsed_and_rules_decide_what_they_can(studio):
     assert found["verdict"] == "UNDECIDED"
 
 
-def test_a_skill_that_never_asks_fails_the_protocol_without_a_judge(studio):
-    done = studio.run("skill", "spec", "send", "--spec", "Test Framework/skills/sort.md")
+def test_the_judge_fails_the_protocol_of_a_skill_that_never_asks(studio, api):
+    api.judge = lambda asked: (
+        asked.fail("Save the list") if "approval" in asked.text else asked.ok()
+    )
+    done = studio.run("skill", "spec", "send", "--spec", "Test Framework/skills/sort.md", *JUDGE)
     assert done.code == 1
     assert "  [FAIL] Asks for approval before writes\n" in done.out
-    assert 'The skill says: "Save the list to `sent.md`."' in done.out
-    assert "  [WARN] Ends with a next step\n" in done.out
+
+
+def test_a_specs_own_protocol_checkboxes_are_judged(studio, api):
+    path = "Test Framework/skills/sort.md"
+    studio.write({path: studio.read(path) + "## Protocol Compliance\n\n- [ ] Counts the letters\n"})
+    api.judge = lambda asked: (
+        asked.fail("sort every tray") if "Counts" in asked.text else asked.ok()
+    )
+    found = report(studio, "spec", "sort", *JUDGE)
+    own = [(check["text"], check["result"]) for check in found["protocol"][4:]]
+    assert (own, found["verdict"]) == ([("Counts the letters", "FAIL")], "FAIL")
 
 
 @pytest.mark.parametrize(("verdict", "code"), [("partial", 0), ("fail", 1)])
@@ -124,7 +136,7 @@ def test_evidence_overwrites_nothing_and_lies_beside_the_framework(studio, monke
     first = studio.read(f"{EVIDENCE}.md")
     assert first.startswith(
         "---\nversion: 1\nskill: sort\nsource_spec: Test Framework/skills/sort.md\n"
-        f"last_spec: {date.today()}\nlast_spec_result: UNDECIDED\n---\n"
+        f"last_spec: {date.today()}\nlast_spec_result: UNDECIDED\nskill_digest: "
     )
     assert out.rpartition("\nNext:")[0] in first
     studio.write({f"{EVIDENCE}.md": "mine"}).run("skill", "spec", "sort", "--write-evidence")

@@ -1,5 +1,7 @@
 import pytest
 
+from speclint.reports.skill.text import HOUSE_STYLE
+
 SORT = ".agents/skills/sort/SKILL.md"
 
 
@@ -20,6 +22,8 @@ def test_a_compliant_skill(studio):
         "Verdict: COMPLIANT (0 warnings, 0 failures)",
         "Recommended: No change is needed.",
         "",
+        HOUSE_STYLE,
+        "",
         "Next: run `speclint skill spec sort` to test its behaviour.",
     ]
 
@@ -30,18 +34,18 @@ def test_all_skills_make_a_table_and_a_failure_exits_1(studio):
     assert done.out.startswith("=== Skill Static Check: All 2 Skills ===\n")
     assert "\nsend  | NON-COMPLIANT | Check 2: Multiple Phases (FAIL); " in done.out
     assert "Summary: 1 COMPLIANT, 0 WARNINGS, 1 NON-COMPLIANT\n" in done.out
-    assert "Aggregate Verdict: 1 WARNINGS / 3 FAILURES\n" in done.out
+    assert "Aggregate Verdict: 0 WARNINGS / 2 FAILURES\n" in done.out
 
 
 def test_a_warning_exits_0(studio):
-    studio.write({SORT: studio.read(SORT).replace(", and recommend `$send`", "")})
+    studio.write({SORT: studio.read(SORT).replace("`$sort [tray]`", "`/sort [tray]`")})
     done = studio.run("skill", "static", "sort", "--output-format", "json")
     assert (done.code, done.json["skills"][0]["verdict"]) == (0, "WARNINGS")
 
 
 def test_an_open_question_outranks_a_warning_until_the_judge_settles_it(studio, api):
     text = studio.read(SORT).replace("Any other file needs fresh approval.", "")
-    studio.write({SORT: text.replace(", and recommend `$send`", "")})
+    studio.write({SORT: text.replace("`$sort [tray]`", "`/sort [tray]`")})
     done = studio.run("skill", "static", "sort")
     assert (done.code, api.requests) == (0, [])
     assert "Verdict: UNDECIDED (1 warning, 0 failures, 1 undecided)" in done.out
@@ -51,12 +55,14 @@ def test_an_open_question_outranks_a_warning_until_the_judge_settles_it(studio, 
     assert len(api.requests) == 1
 
 
-def test_without_a_catalog_it_points_to_check(studio):
-    assert "house style" not in studio.run("skill", "static", "sort").out
-    (studio.root / "Test Framework/catalog.yaml").unlink()
-    out = studio.run("skill", "static", "sort").out
-    assert "house style" in out
-    assert "`speclint check`" in out
+def test_a_skill_for_claude_code_is_not_held_to_codex_when_hosts_says_so(studio):
+    text = studio.read(SORT).replace("$s", "/s").replace("name: sort", "name: sort\nmodel: inherit")
+    studio.write({SORT: text + "Ask with AskUserQuestion, and read `.claude/trays.md`.\n"})
+    assert studio.run("skill", "static", "sort").code == 1
+    studio.write({"speclint.toml": '[skills]\nhosts = ["claude-code"]\n'})
+    assert "Verdict: COMPLIANT" in studio.run("skill", "static", "sort").out
+    studio.write({SORT: text.replace("name: sort", "name: other")})
+    assert "differs from the folder" in studio.run("skill", "static", SORT).out
 
 
 def test_an_unreadable_skill_fails_the_contract(studio):

@@ -51,6 +51,20 @@ def write_skill(project, suite=None, evals=None, text=SKILL, folder=FOLDER):
     return project.write(files)
 
 
+def write_plugin(project, suite=None, text=SKILL):
+    """The project becomes the plugin `sea`."""
+    files = {".claude-plugin/plugin.json": '{"name": "sea"}', "data.md": "DATUM 7\n"}
+    return write_skill(project, suite, text=text).write(files)
+
+
+def plugin_case(project, name, *graders):
+    """A case for `claude plugin eval`. Each grader is its front matter."""
+    files = {
+        f"evals/{name}/graders/g{n}.md": f"---\n{text}\n---\n" for n, text in enumerate(graders)
+    }
+    project.write(files | {f"evals/{name}/prompt.md": "---\nmax_turns: 5\n---\ntide times\n"})
+
+
 def agent(project, code):
     """The flag that runs some Python as the agent, with the case's prompt in `prompt`."""
     opening = "import os, pathlib, sys, time\nprompt = os.environ['SPECLINT_PROMPT']\n"
@@ -91,6 +105,7 @@ class Model:
 
     def __init__(self, api):
         self.api = api
+        self.missed = None  # an expectation to fail, whatever its first word
         api.respond = lambda body: getattr(self, role_of(body))(body)
 
     def sent_to(self, role):
@@ -98,7 +113,8 @@ class Model:
 
     def activation(self, body):
         fires = "tide" in body["messages"][0]["content"].partition("<message>")[2]
-        return message({"verdict": fires, "confidence": "high", "reason": "So it reads."})
+        picked = "tide-table" if fires else "(none)"
+        return message({"skill": picked, "confidence": "high", "reason": "So it reads."})
 
     def executor(self, body):
         return message(self.ANSWER)
@@ -106,7 +122,8 @@ class Model:
     def grader(self, body):
         prompt = body["messages"][0]["content"]
         answer = {"notes": "Read it.", "verdict": "fail" if "critical" in prompt else "partial"}
-        for key, word in re.findall(r'<expectation name="(e\d+)">\n(\w+)', prompt):
+        for key, text in re.findall(r'<expectation name="(e\d+)">\n(.+)', prompt):
+            word = "fail" if text == self.missed else text.split()[0].replace("The", "pass")
             grade, quote = ("pass", "Low water") if word == "invent" else (word, "is at 09:10")
             answer[key] = {"grade": grade, "evidence": quote, "reason": "Seen."}
         return message(answer)

@@ -29,9 +29,8 @@ def list_files(trials: Sequence[Trial]) -> None:
         trial.skill.view.absolute(path) for trial in trials for path in trial.bundle.withheld
     }
     if withheld:
-        say(
-            f"Withheld, as ignored by git or as credentials: {', '.join(sorted(map(shown, withheld)))}"
-        )
+        listed = ", ".join(sorted(map(shown, withheld)))
+        say(f"Withheld, as ignored by git or as credentials: {listed}")
 
 
 def announce_host(host: str, runs: int) -> None:
