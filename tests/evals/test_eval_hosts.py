@@ -30,14 +30,17 @@ def emit(type, **fields): print(json.dumps({'type': type, **fields}))
 ANSWERS = {
     "claude-code": """
 emit('system', subtype='init', skills=['sea:tide-table', 'ev:tide-table'])
-tools = [('Skill', {'skill': 'sea:tide-table'})] * prompt.startswith('tide') + [('Read', {'file_path': 'ports.txt'})]
-emit('assistant', message={'content': [{'type': 'tool_use', 'name': n, 'input': i} for n, i in tools]})
+def call(name, **given):
+    emit('assistant', message={'content': [{'type': 'tool_use', 'name': name, 'input': given}]})
+if prompt.startswith('tide'): call('Skill', skill='sea:tide-table')
+call('Read', file_path='ports.txt')
 open('tides.csv', 'w').close()
 emit('result', subtype='success', is_error=False, num_turns=2, result='High at 09:10')
 """,
     "codex": """
 read = '.agents/skills/tide-table/' + ('SKILL.md' if prompt.startswith('tide') else 'ports.txt')
-emit('item.completed', item={'type': 'command_execution', 'command': f'cat {read}', 'aggregated_output': open(read).read()})
+ran = {'command': f'cat {read}', 'aggregated_output': open(read).read()}
+emit('item.completed', item={'type': 'command_execution', **ran})
 open('tides.csv', 'w').close()
 emit('item.completed', item={'type': 'agent_message', 'text': 'High at 09:10'})
 emit('turn.completed')
@@ -49,7 +52,7 @@ both_hosts = pytest.mark.parametrize("host", PROGRAMS)
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
-    """Puts a stand-in alone on the PATH. It logs its arguments, its prompt and the files it sees."""
+    """Puts a stand-in alone on the PATH. It logs its arguments, prompt and files."""
     (tmp_path / "bin").mkdir()
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
 

@@ -15,7 +15,11 @@ from support.skill_evals import (
     write_plugin,
 )
 
-BODY = "Tides for $ARGUMENTS, first $0.\n${CLAUDE_PLUGIN_ROOT}/data.md\n${CLAUDE_SKILL_DIR}/ports.txt\n"
+BODY = """\
+Tides for $ARGUMENTS, first $0.
+${CLAUDE_PLUGIN_ROOT}/data.md
+${CLAUDE_SKILL_DIR}/ports.txt
+"""
 FOLLOWS_PATHS = """
 lines = sys.stdin.read().splitlines()
 print(*(open(line).read() if line.startswith('/') else line for line in lines), sep='\\n')
