@@ -21,6 +21,8 @@ def says(project, text, *flags):
 def test_a_regression_stands_until_it_is_mended_or_accepted(project):
     write_skill(project, [STABLE])
     assert says(project, "good") == (0, "no-baseline", 0, 0)
+    assert says(project, "broken") == (1, "fail", 0, 0)
+    assert says(project, "good") == (0, "pass", 0, 0)
     assert says(project, "broken") == (1, "fail", 1, 0)
     assert says(project, "broken") == (1, "fail", 1, 0)
     assert says(project, "good") == (0, "pass", 0, 0)
@@ -41,6 +43,7 @@ def test_an_accepted_failure_raises_no_more_alarms_and_mending_it_is_a_win(proje
 def test_a_run_that_did_not_execute_a_case_keeps_its_baseline(project, between):
     write_skill(project, [STABLE])
     says(project, "good")
+    says(project, "good")
     evaluate(project, *between)
     assert says(project, "broken") == (1, "fail", 1, 0)
 
@@ -48,8 +51,9 @@ def test_a_run_that_did_not_execute_a_case_keeps_its_baseline(project, between):
 def test_the_json_of_a_failed_run_still_carries_the_passing_baseline(project):
     write_skill(project, [STABLE])
     says(project, "good")
-    says(project, "broken", "--output-dir", ".speclint/evals")
-    [latest] = (project.root / ".speclint/evals").glob("*-2.json")
+    says(project, "good")
+    says(project, "broken")
+    [latest] = (project.root / ".speclint/evals").glob("*-3.json")
     assert says(project, "broken", "--compare", latest, "--output-dir", "ci")[:3] == (1, "fail", 1)
 
 

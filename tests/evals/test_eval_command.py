@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from speclint.judge.programs import anchored
 
+from speclint.judge.programs import anchored
 from support.skill_evals import (
     FIRES,
     FOLDER,

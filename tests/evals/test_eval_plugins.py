@@ -11,6 +11,7 @@ from support.skill_evals import (
     evaluate,
     functional,
     plugin_case,
+    prompt_of,
     verdicts,
     write_plugin,
 )
@@ -22,7 +23,7 @@ ${CLAUDE_SKILL_DIR}/ports.txt
 """
 FOLLOWS_PATHS = """
 lines = sys.stdin.read().splitlines()
-print(*(open(line).read() if line.startswith('/') else line for line in lines), sep='\\n')
+print(*(open(line).read() if os.path.isfile(line) else line for line in lines), sep='\\n')
 print(open('../../data.md').read())
 """
 
@@ -98,9 +99,7 @@ def test_a_case_yaml_has_inputs_and_a_model_grader(project, api):
     )
     survey = evaluate(project, mode="full")[2]["survey"]
     assert (survey["verdict"], survey["expectations"][0]["text"]) == ("pass", "pass with a time")
-    assert (
-        '<input name="chart/a.txt">\nBuoy' in model.sent_to("grader")[0]["messages"][0]["content"]
-    )
+    assert '<input name="chart/a.txt">\nBuoy' in prompt_of(model.sent_to("grader")[0])
 
 
 @pytest.mark.parametrize(

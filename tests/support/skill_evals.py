@@ -91,6 +91,10 @@ def calls(*tools):
     return message(content=blocks, stop_reason="tool_use")
 
 
+def prompt_of(body):
+    return "".join(block["text"] for block in body["messages"][0]["content"])
+
+
 def role_of(body):
     if "tools" in body:
         return "executor"
@@ -112,7 +116,7 @@ class Model:
         return [body for body in self.api.requests if role_of(body) == role]
 
     def activation(self, body):
-        fires = "tide" in body["messages"][0]["content"].partition("<message>")[2]
+        fires = "tide" in prompt_of(body).partition("<message>")[2]
         picked = "tide-table" if fires else "(none)"
         return message({"skill": picked, "confidence": "high", "reason": "So it reads."})
 
@@ -120,7 +124,7 @@ class Model:
         return message(self.ANSWER)
 
     def grader(self, body):
-        prompt = body["messages"][0]["content"]
+        prompt = prompt_of(body)
         answer = {"notes": "Read it.", "verdict": "fail" if "critical" in prompt else "partial"}
         for key, text in re.findall(r'<expectation name="(e\d+)">\n(.+)', prompt):
             word = "fail" if text == self.missed else text.split()[0].replace("The", "pass")

@@ -16,7 +16,8 @@ from speclint.model.eval_runs import (
 )
 
 # A regression case with one of these reasons has recorded what later runs must make.
-RECORDED = ("no-baseline", "accepted")
+_RECORDING = ("no-baseline", "accepted")
+_GOOD = ("pass", "recorded")
 
 
 class EvalBaseline(NamedTuple):
@@ -32,8 +33,8 @@ def conclusive(score: CaseScore, reason: str, flaky: bool) -> CaseScore | None:
     """The score, or None if the result says nothing sure about the skill."""
     if flaky or reason in (*UNFINISHED, SUITE_INVALID):
         return None
-    if reason in RECORDED:
-        return score._replace(verdict="pass")
+    if reason in _RECORDING:
+        return score._replace(verdict="recorded")
     return None if score.verdict in ("skipped", "skip") else score
 
 
@@ -58,7 +59,7 @@ def advanced(
     for case, score in scores.items():
         before = baseline.get(case, CaseScore("fail"))
         if not _is_worse(score, before):
-            digest = before.digest or (score.digest if score.verdict == "pass" else "")
+            digest = before.digest or (score.digest if score.verdict in _GOOD else "")
             after[case] = score._replace(digest=digest)
     return after
 
@@ -72,7 +73,7 @@ def compare(baseline: EvalBaseline, results: Sequence[CaseResult]) -> RunCompari
         before, now = baseline.scores.get(result.id), scores.get(result.id)
         if not (before or result.id in baseline.listed or result.outcome.reason == SUITE_INVALID):
             new.append(result.id)
-        if before is None or now is None:
+        if before is None or now is None or before.verdict == "recorded":
             continue
         change = CaseChange(result.id, before.verdict, now.verdict, _lost(now, before))
         if _is_worse(now, before):
@@ -87,7 +88,7 @@ def compare(baseline: EvalBaseline, results: Sequence[CaseResult]) -> RunCompari
 
 
 def _is_worse(now: CaseScore, before: CaseScore) -> bool:
-    if now.verdict != "pass" and (before.verdict == "pass" or (before.met and not now.missed)):
+    if now.verdict not in _GOOD and (before.verdict in _GOOD or (before.met and not now.missed)):
         return True  # a failure with nothing graded, such as a timeout, met nothing
     return bool(_lost(now, before))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
 from speclint.engine.run import Progress
 from speclint.evals import drafts, planning
@@ -76,7 +77,7 @@ class Trial:
                 view.absolute(f"{other.folder}/SKILL.md") for other in self.skill.facts.siblings
             }
         executed = [case for case in cases if planning.is_executed(case)]
-        copies = []
+        copies: list[Path] = []
         with suppress(CaseError):  # each case reports it
             if executed or self.needs_drafts or self.options.executor in HOSTS:
                 copies += self.bundle.files.values()

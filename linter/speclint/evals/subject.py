@@ -79,6 +79,9 @@ def _facts(checked: CheckedFile) -> SkillFacts | None:
     if not isinstance(skill, Skill):
         return None
     front_matter = skill.front_matter
+    opt_outs = {} if skill.description else {"claude-code": "it has no description to go by"}
+    if _is_set(front_matter, "disable-model-invocation", _YES):
+        opt_outs["claude-code"] = "it sets `disable-model-invocation`"
     return SkillFacts(
         listing=_listing(skill.path, skill.name, front_matter),
         siblings=[
@@ -87,8 +90,8 @@ def _facts(checked: CheckedFile) -> SkillFacts | None:
             if not _is_set(sibling.front_matter, "disable-model-invocation", _YES)
         ],
         hosts=skill.hosts,
-        load_faults={},
-        opt_outs={},
+        load_faults={} if skill.description else {"codex": "it has no description"},
+        opt_outs=opt_outs,
         plugin=None,
         plugin_name="",
         user_invocable=not _is_set(front_matter, "user-invocable", _NO),

@@ -46,7 +46,9 @@ def run_claude_code(assignment: Assignment) -> Execution:
             carry_on=assignment.carry_on,
         )
     events = json_lines(done.out)
-    result = next((event for event in reversed(events) if event.get("type") == "result"), {})
+    result: dict[str, Any] = next(
+        (event for event in reversed(events) if event.get("type") == "result"), {}
+    )
     output, is_cut_short = (
         str(result.get("result") or ""),
         result.get("subtype") == "error_max_turns",
