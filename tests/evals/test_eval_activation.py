@@ -5,7 +5,7 @@ import pytest
 from speclint.evals import keywords
 from speclint.evals.subject import Listing
 from support.fake_anthropic import message
-from support.skill_evals import FIRES, FOLDER, QUIET, SKILL, Model, evaluate, verdicts, write_skill
+from support.skill_evals import FIRES, QUIET, SKILL, Model, evaluate, verdicts, write_skill
 
 MANUAL = SKILL.replace("---\n#", "disable-model-invocation: true\n---\n#")
 RIVAL = "---\nname: almanac\ndescription: Prints tide times, if you please.\n---\n"
@@ -54,7 +54,7 @@ def test_only_the_opt_out_of_a_named_host_counts(project):
         {"speclint.toml": '[skills]\nhosts = ["codex"]'}
     )
     assert evaluate(project)[0] == 0
-    project.write({f"{FOLDER}/agents/openai.yaml": "policy: {allow_implicit_invocation: false}"})
+    project.write({"speclint.toml": '[skills]\nhosts = ["claude-code"]'})
     assert evaluate(project)[0] == 1
 
 

@@ -57,7 +57,7 @@ def test_the_tool_loop_stays_in_the_scratch_folder(project, model, tmp_path):
             ("read_file", {"path": "evals/suite.yaml"}),
             ("read_file", {"path": str(project.root / FOLDER / "evals/suite.yaml")}),
             ("write_file", {"path": str(tmp_path / "escaped"), "content": ""}),
-            ("list_files", {"path": ".."}),
+            ("list_files", {"path": "../../../.."}),
             ("write_file", {"path": "no-content"}),
             ("bash", {}),
         )
