@@ -8,6 +8,12 @@ inputs:
   args:
     description: Paths and flags for `speclint check`, quoted as in a shell. Nothing is expanded.
     default: ""
+  fail-on:
+    description: The lowest severity that fails the step, or `undecided` for open questions too.
+    default: ""
+  since:
+    description: Report only on what changed since this git ref.
+    default: ""
   working-directory:
     description: The folder to run in.
     default: .
@@ -42,10 +48,12 @@ runs:
       name: Install speclint
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
       # -I keeps the checked repository's files off Python's import path.
       run: |
-        "$PYTHON" -I -m venv "$RUNNER_TEMP/speclint-env"
+        # setup-python leaves this to us, and in a container job Python cannot start without it.
+        export LD_LIBRARY_PATH="${BASE_PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$BASE_PYTHON" -I -m venv "$RUNNER_TEMP/speclint-env"
         python="$RUNNER_TEMP/speclint-env/bin/python"
         [ -e "$python" ] || python="$RUNNER_TEMP/speclint-env/Scripts/python.exe"
         "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
@@ -57,13 +65,18 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
         ARGS: ${{ inputs.args }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        SINCE: ${{ inputs.since }}
       run: |
+        export LD_LIBRARY_PATH="${BASE_PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         reports="$(mktemp -d "$RUNNER_TEMP/speclint.XXXXXX")"
         start='import os, shlex, sys; from speclint.cli import start
         sys.argv += shlex.split(os.environ["ARGS"]); start()'
         code=0
         "$PYTHON" -I -c "$start" check --output-format github \
+          ${FAIL_ON:+"--fail-on=$FAIL_ON"} ${SINCE:+"--since=$SINCE"} \
           --extra-output "markdown=$reports/summary.md" \
           --extra-output "sarif=$reports/speclint.sarif" || code=$?
         echo "exit-code=$code" >> "$GITHUB_OUTPUT"
@@ -71,10 +84,18 @@ runs:
           cat "$reports/summary.md" >> "$GITHUB_STEP_SUMMARY"
           echo "sarif-file=$reports/speclint.sarif" >> "$GITHUB_OUTPUT"
         fi
+        if [[ -n "$SINCE" || "$ARGS" == *--since* ]]; then
+          echo "partial=true" >> "$GITHUB_OUTPUT"
+        fi
         exit "$code"
 
+    - name: Leave code scanning as it is
+      if: ${{ !cancelled() && inputs.upload-sarif == 'true' && steps.check.outputs.partial == 'true' }}
+      shell: bash
+      run: echo "::notice title=speclint::A run with --since is not uploaded, since code scanning would close every alert that it leaves out."
+
     - name: Upload to code scanning
-      if: ${{ !cancelled() && inputs.upload-sarif == 'true' && steps.check.outputs.sarif-file != '' }}
+      if: ${{ !cancelled() && inputs.upload-sarif == 'true' && steps.check.outputs.sarif-file != '' && steps.check.outputs.partial != 'true' }}
       uses: github/codeql-action/upload-sarif@v4
       with:
         sarif_file: ${{ steps.check.outputs.sarif-file }}

@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -8,6 +10,9 @@ import pytest
 
 from speclint.cli.main import execute
 from support.fake_anthropic import api as api
+
+# A background job inherits Ctrl-C ignored, and would pass that on to the processes under test.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Finished(NamedTuple):
@@ -42,6 +47,17 @@ class ScratchProject:
     def read(self, path):
         return (self.root / path).read_text(encoding="utf-8")
 
+    def git(self, *arguments):
+        identity = ("-c", "user.name=test", "-c", "user.email=test@example.com")
+        subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
+        return self
+
+    def commit(self):
+        """Commits every file, in a new repository if there is none."""
+        if not (self.root / ".git").exists():
+            self.git("init", "--initial-branch=main")
+        return self.git("add", "--all").git("commit", "--allow-empty", "-m", "Work")
+
     def run(self, *arguments, stdin=None):
         """Runs speclint in this process. Its workers are forked, so they see any monkeypatch."""
         self._capture.readouterr()
@@ -71,4 +87,7 @@ def project(tmp_path, capfd, monkeypatch):
     monkeypatch.chdir(root)
     monkeypatch.setenv("SPECLINT_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("SPECLINT_DEBUG", "1")
+    for name in [name for name in os.environ if name.startswith(("GIT_", "PRE_COMMIT"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     return ScratchProject(root, capfd, monkeypatch)

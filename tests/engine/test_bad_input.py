@@ -134,11 +134,7 @@ def test_ctrl_c_prints_no_traceback_and_leaves_no_worker(project):
     rule = plugin("print(os.getpid(), flush=True); time.sleep(60)", imports="import os, time")
     project.write({"speclint.toml": 'plugins = ["r.py"]', "r.py": rule, "a_spec.rb": spec(HOLLOW)})
     command = [sys.executable, "-m", "speclint", "check", "--allow-plugins"]
-
-    def restore_ctrl_c():  # a background job inherits it ignored
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=restore_ctrl_c) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
         worker = int(process.stderr.readline())
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read().strip()) == (130, b"")

@@ -114,3 +114,82 @@ def test_several_projects_in_one_run(project):
     project.write({f"{name}/spec/a_spec.rb": spec(HOLLOW) for name in "ab"})
     assert project.findings("b", "a") == project.findings("a") + project.findings("b")
     assert project.run("check", "a", "b").out.count(HOLLOW) >= 2
+
+
+TEST = "def test_level(pot):\n    assert 1 == 1\n"
+
+
+@pytest.mark.parametrize(
+    ("folder", "files", "reason"),
+    [
+        ("tests/e2e", {"pytest.ini": "[pytest]\naddopts = --ignore=tests/e2e"}, "`--ignore`"),
+        ("checks", {"pytest.ini": "[pytest]\ntestpaths = tests"}, "`testpaths`"),
+        (".github/scripts", {}, "`norecursedirs`"),
+        ("tests/old", {"tests/conftest.py": "collect_ignore = ['old']"}, "`collect_ignore`"),
+    ],
+)
+def test_what_pytest_leaves_out_is_counted_and_is_checked_when_named(
+    project, folder, files, reason
+):
+    path = f"{folder}/test_a.py"
+    project.write({path: TEST, **files})
+    [line] = [line for line in project.run("check").out.splitlines() if "Passed over" in line]
+    assert line.startswith("Passed over 1 test file ")
+    assert reason in line
+    assert listed(project, folder) == listed(project, path) == [path]
+    assert listed(project, "--force-exclude", path) == listed(project) == []
+
+
+def test_tests_in_a_language_that_is_not_read_are_counted(project):
+    project.write({"a_test.go": "", "b/b_test.go": "", "main.go": "", "old/c_test.go": ""})
+    report = project.run("check", "--exclude", "old", "--output-format", "json").json
+    assert report["passed_over"] == [{"reason": "in Go, which speclint does not read", "files": 2}]
+    assert "it is in Go" in project.run("check", "a_test.go").err
+
+
+def test_gitignore_does_not_hide_a_tracked_file(project):
+    project.write({**specs("old/a_spec.rb"), "old/test_a.py": TEST}).commit()
+    project.write({".gitignore": "old/", **specs("old/b_spec.rb")})
+    assert listed(project) == ["old/a_spec.rb", "old/test_a.py"]
+    assert listed(project, "--force-exclude", "old/a_spec.rb", "old/b_spec.rb") == ["old/a_spec.rb"]
+
+
+def test_a_repository_within_a_repository_is_checked_only_when_named(project):
+    project.write({"spec/a_spec.rb": spec(HOLLOW), "tests/test_a.py": TEST})
+    project.run("check", "--write-baseline")
+    project.commit().git("worktree", "add", "trees/next")
+    done = project.run("check")
+    assert (done.code, "trees/next: passed over" in done.err) == (0, True)
+    assert listed(project, "trees/next") == [f"trees/next/{path}" for path in listed(project)]
+    assert project.run("check", "trees/next").code == 0
+
+
+def test_each_repository_in_a_plain_folder_is_a_project_with_its_own_baseline(project):
+    for name in "ab":
+        project.write({f"{name}/.git/HEAD": "", f"{name}/a_spec.rb": spec(HOLLOW)})
+    project.run("check", "--write-baseline", "a")
+    assert listed(project) == ["a/a_spec.rb", "b/a_spec.rb"]
+    assert project.findings() == [("tautology-theatre", "b/a_spec.rb", 3)]
+
+
+@pytest.mark.parametrize("place", ["shop/testing.py", "shop/contracts.py", "tests/base.py"])
+def test_inherited_python_tests_are_listed_once_counted_and_checked(project, place):
+    module = place.removesuffix(".py").replace("/", ".")
+    project.write({place: "class Base:\n    def test_level(self):\n        assert 1 == 1\n"})
+    for name in "ab":
+        project.write(
+            {f"tests/test_{name}.py": f"from {module} import Base\nclass TestA(Base): ..."}
+        )
+    report = project.run("check", "--output-format", "json").json
+    assert (listed(project), report["summary"]["tests"]) == ([place], 1)
+    assert [(found["path"], len(found["affects"])) for found in report["findings"]] == [(place, 0)]
+
+
+@pytest.mark.parametrize("place", ["lib/shop/testing.rb", "lib/shop/contract.rb", "test/base.rb"])
+def test_inherited_ruby_tests_are_listed_counted_and_checked(project, place):
+    test = "  def test_level\n    assert_equal 1, 1\n  end\n"
+    project.write({place: f"class Contract < Minitest::Test\n{test}end\n"})
+    name = place.partition("/")[2].removesuffix(".rb")
+    project.write({"test/a_test.rb": f'require "{name}"\nclass PotTest < Contract\nend\n'})
+    assert listed(project) == [place]
+    assert project.findings() == [("tautology-theatre", place, 3)]

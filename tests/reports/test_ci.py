@@ -13,6 +13,8 @@ import pytest
 import yaml
 from check_jsonschema import main as check_jsonschema
 
+from support.specs import DOUBTFUL, spec
+
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
 PAGE = (ROOT / "docs" / "ci.md").read_text(encoding="utf-8")
@@ -20,13 +22,14 @@ WORKFLOW, GITLAB = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
 HOLLOW = "from shop import total\n\n\ndef test_total():\n    total() == 3\n"
 
 
-def run_check_step(project, args):
+def run_check_step(project, args, **inputs):
     [step] = [step for step in ACTION["runs"]["steps"] if step.get("id") == "check"]
     scratch = project.root.parent
     files = {name: scratch / name for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
+    inputs = {"PYTHON": sys.executable, "BASE_PYTHON": "/tools/x64/bin/python", **inputs}
     done = subprocess.run(
         ["bash", "-eo", "pipefail", "-c", step["run"]],
-        env={**os.environ, **files, "RUNNER_TEMP": scratch, "PYTHON": sys.executable, "ARGS": args},
+        env={**os.environ, **files, "RUNNER_TEMP": scratch, "ARGS": args, **inputs},
         capture_output=True,
         encoding="utf-8",
     )
@@ -47,6 +50,21 @@ def test_the_action_expands_nothing_and_uploads_nothing_after_a_usage_error(proj
     done, outputs = run_check_step(project, "'$(echo .)'")
     assert "$(echo .): no such file" in done.stderr
     assert outputs == {"exit-code": "2"}
+
+
+def test_the_action_gates_new_tests_and_marks_the_run_as_partial(project):
+    project.write({"test_old.py": HOLLOW}).commit().write({"a_spec.rb": spec(DOUBTFUL)})
+    done, outputs = run_check_step(project, "", FAIL_ON="undecided", SINCE="main")
+    assert (done.returncode, outputs["partial"]) == (1, "true")
+    assert done.stdout.startswith("::warning file=a_spec.rb,")
+    assert "test_old.py" not in done.stdout
+
+
+def test_the_action_shows_python_its_own_libraries(project):
+    python = project.write({"python": '#!/bin/sh\necho "$LD_LIBRARY_PATH"'}).root / "python"
+    python.chmod(0o755)
+    done, _ = run_check_step(project, "", PYTHON=python, LD_LIBRARY_PATH="/more")
+    assert done.stdout == "/tools/x64/lib:/more\n"
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")

@@ -2,6 +2,7 @@
 
 SOUND = "expect(Kettle.new.boil).to eq(100)"
 HOLLOW = "expect(1).to eq(1)"
+DOUBTFUL = "Kettle.new.inspect_with_a_gem"  # a question: it asserts nothing that can be seen
 UNFINISHED = "expect(Kettle.new.full?)"  # a fault in a helper as much as in a test
 
 

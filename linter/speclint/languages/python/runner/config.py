@@ -86,7 +86,8 @@ def _nearest(folder: str, view: View) -> PytestConfig:
         if source is None:
             continue
         try:
-            options = _options(name, source.text) if _SECTION.search(source.data) else None
+            is_for_pytest = name in _DEDICATED or _SECTION.search(source.data)
+            options = _options(name, source.text) if is_for_pytest else None
         except (tomli.TOMLDecodeError, configparser.Error, AttributeError, RecursionError):
             return PytestConfig(
                 folder, problem=(path, "speclint could not parse pytest's settings")

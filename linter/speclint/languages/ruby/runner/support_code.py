@@ -34,6 +34,9 @@ _REQUIRE = re.compile(
     rb"""\n[ \t]*+(require(?:_relative|_dependency)?|load)\b[^\n"'#]*["']([\w./-]+)["']"""
 )
 _GLOB = re.compile(rb"""(?:Dir|glob)[^\n]*?([\w/]*\w)(?:/|["'], *["'])\*""")
+_TEST_METHOD = re.compile(
+    rb"\n[ \t]*+(?:def test_|test [\"'])(?:.*\n){1,30}?[ \t]*+(?:assert|refute)"
+)
 _DECLARED = re.compile(
     rb"\n[ \t]*+(?:(?:private |module_function )?def (?:self\.)?|(?:module|class) (?:[\w:]*::)?"
     rb"|(?:RSpec::Matchers\.)?(?:define\w*|matcher|alias_matcher|let!?)[ (]:|(?=[A-Z]\w* =))"
@@ -217,7 +220,7 @@ def _required(
     for relative, name in requires:
         name = name.removesuffix(".rb") + ".rb"
         bases = [posixpath.dirname(path)] if relative else [folder or ""]
-        if not relative and _TEST_CODE.search(name):
+        if not relative:
             project = posixpath.dirname(folder or "")
             bases += [project, posixpath.join(project, "lib")]
             if "support" in name:  # it may be another gem's, in one repository
@@ -227,10 +230,18 @@ def _required(
             candidate = posixpath.normpath(posixpath.join(base, name))
             inside = bool(folder) and candidate.startswith(f"{folder}/")
             is_test_code = inside or _TEST_CODE.search(name) or (relative and "/" not in name)
-            if is_test_code and view.kind(candidate) == "file":
+            if view.kind(candidate) == "file" and (
+                is_test_code or _has_tests(workspace, candidate)
+            ):
                 found += [] if _DATA_FOLDER.search(name) else [candidate]
                 break
     return found
+
+
+def _has_tests(workspace: Workspace, path: str) -> bool:
+    """Whether a file outside the suite holds tests for others to inherit."""
+    view = workspace.view
+    return view.memo(("ruby tests", path), lambda: bool(_TEST_METHOD.search(view.data(path))))
 
 
 def _requires(data: bytes) -> tuple[tuple[bool, str], ...]:
