@@ -24,7 +24,7 @@ _MEMBER_ERRORS = frozenset({"AttributeError", "NoMethodError"})
 
 def after_raise(trace: Trace) -> Iterator[Dead]:
     guards = (guard for check in trace.assertions for guard in check.context.guards)
-    blocks = [guard for guard in guards if isinstance(guard, Catch) and guard.kind == "raises"]
+    blocks = [guard for guard in guards if isinstance(guard, Catch) and must_raise(guard)]
     for block in dict.fromkeys(blocks):
         sequences: dict[Statement | None, list[Statement]] = {}
         for statement in trace.statements:
@@ -34,6 +34,12 @@ def after_raise(trace: Trace) -> Iterator[Dead]:
         steps = [step for step in trace.steps if block in step.guards]
         for statements in sequences.values():
             yield from _trailing_checks(block, statements, steps)
+
+
+def must_raise(block: Catch) -> bool:
+    """Returns False for a handler, and for `with raises(E) if fails else nullcontext()`."""
+    is_chosen = isinstance(block.subject, Call) and block.subject.use != "entered"
+    return block.kind == "raises" and not is_chosen
 
 
 def _trailing_checks(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from speclint.analysis.roles import has_role
+from speclint.interpret.dead_checks.after_raise import must_raise
 from speclint.interpret.dead_checks.marking import Dead, dead_assertion
 from speclint.model.context import Catch, Guard
 from speclint.model.steps import Assertion
@@ -24,7 +25,7 @@ def interrupted(trace: Trace) -> Iterator[Dead]:
     """Yields the checks that look only after their block, where that block is expected to raise."""
     for check in trace.assertions:
         block = check.guards[-1] if check.context.guards else None
-        if not isinstance(block, Catch) or block.kind != "raises" or check.failure in block.catches:
+        if not isinstance(block, Catch) or not must_raise(block) or check.failure in block.catches:
             continue
         if check.chain and has_role(check.chain[0], "block-check"):
             calls = [call for call in trace.calls if block in call.guards]

@@ -14,13 +14,16 @@ _ANY_ERROR = frozenset({"Exception", "BaseException"})
 
 def swallowed(trace: Trace) -> Iterator[Dead]:
     for check in trace.assertions:
-        handler = _handler_of(check) if check.context.guards else None
+        # To handle the ordinary error of a call such as `raise_for_status` is no fault.
+        handler = _handler_of(check) if check.context.guards and check.failure != "error" else None
         if handler is None or _leaves_with_the_outcome(trace, check, handler):
             continue
         reaction = _reaction(trace, handler)
         if handler.reraises or any(map(_can_fail, reaction)):
             continue
         others = [other for other in own_assertions(trace) if handler.arms[0] not in other.guards]
+        if handler.ending == "skip" and (others or handler.frame.kind != "body"):
+            continue  # it finds out whether the test can run here
         is_deferred = any(guard.kind == "callback" for guard in check.guards)
         watchers = [other for other in others if is_deferred or other.order > check.order]
         if watchers and _keeps_the_outcome(trace, check, handler, reaction):

@@ -44,4 +44,4 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
     # Broken code can hide every test: in the file itself, or in the class that they come from.
     may_hide_tests = collector.by_pytest or b"TestCase" in parsed.source.data
     is_broken = file.damage or project.broken
-    return file if file.tests or (may_hide_tests and is_broken) else None
+    return file if file.tests or file.omissions or (may_hide_tests and is_broken) else None

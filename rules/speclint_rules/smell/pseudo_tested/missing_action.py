@@ -13,7 +13,8 @@ from speclint_rules.smell.pseudo_tested.effects import (
 )
 
 _State = tuple[Span, tuple[str, ...]]
-_ANY_STATE = ("*",)
+# In the place of the members: such an action is taken to bear on all of an object's state.
+_BY_A_LET, _BY_A_HOOK = ("<let>",), ("<hook>",)
 
 
 def never_validated(test: Test, checks: list[Assertion]) -> Fail | None:
@@ -37,8 +38,9 @@ def missing_action(test: Test, checks: list[Assertion]) -> Unsure | None:
         return None
     actions = _actions_in(test, test.group.parent or test.group)
     # With no setup of its own, a test may be about the state before any action.
-    action = actions.get(state) if any(value.in_body for value in arranging) else None
-    action = action or actions.get((state[0], _ANY_STATE))
+    is_arranged = any(value.in_body for value in arranging)
+    members = (state[1], _BY_A_HOOK, _BY_A_LET) if is_arranged else (_BY_A_LET,)
+    action = next(filter(None, (actions.get((state[0], read)) for read in members)), None)
     if action is None or any(call.span == action.span for call in test.calls):
         return None
     doubt = f"it never runs `{action.span.brief(40)}`, as its neighbours do"
@@ -50,7 +52,7 @@ def _state_read(check: Assertion) -> _State | None:
     members: list[str] = []
     for link in plain(check.actual).chain() if check.actual else ():
         if link.frame.kind != "body":
-            return link.span, tuple(members)
+            return None if link.form == "constant" else (link.span, tuple(members))
         if inputs_of(link) and not has_role(link, "lookup"):
             break  # the check itself gives the code under test something to do
         members.append(link.name)
@@ -68,13 +70,15 @@ def _actions_in(test: Test, group: Group) -> dict[_State, Call]:
 
 
 def _acts(test: Test) -> Iterator[tuple[_State, Call]]:
-    """Yields a `let`'s call with each object it is given, and a statement with each state read."""
+    """Yields each action of a test, with the state that it bears on."""
     for call in test.calls:
-        if not (call.in_body and call.callee == "production" and is_action(call)):
+        if call.callee != "production" or not is_action(call) or call.frame.root.everywhere:
             continue
-        if call.frame.kind == "let":
-            yield from (((plain(given).span, _ANY_STATE), call) for given in inputs_of(call))
-        elif call.use == "discarded":
+        if call.frame.kind == "before" and call.use == "discarded" and call.receiver:
+            yield (plain(call.receiver).span, _BY_A_HOOK), call
+        elif call.in_body and call.frame.kind == "let":
+            yield from (((plain(given).span, _BY_A_LET), call) for given in inputs_of(call))
+        elif call.in_body and call.use == "discarded":
             states = (_state_read(check) for check in test.assertions if check.order > call.order)
             yield from ((state, call) for state in states if state)
 

@@ -15,6 +15,7 @@ from speclint import (
 )
 from speclint_rules.smell._shared.intent import states_intent
 from speclint_rules.smell._shared.steps import own_checks
+from speclint_rules.smell.rotten_green.not_awaited import dropped_async_calls
 
 
 class _Wording(NamedTuple):
@@ -126,7 +127,7 @@ def dead_checks(test: Test) -> list[Verdict]:
     is_alone = test.state == "unincluded"  # then only its own text is certain
     dead = {
         check.span: check
-        for check in test.dead_checks
+        for check in (*test.dead_checks, *dropped_async_calls(test))
         if test.span.contains(check.span) or not is_alone
         if test.purpose == "test" or check.reason != "discarded"
     }

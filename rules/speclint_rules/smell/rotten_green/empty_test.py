@@ -34,7 +34,7 @@ def _possible_purpose(test: Test) -> str:
     setup = (
         call for call in test.calls if call.phase == "setup" and not call.frame.root.everywhere
     )
-    if test.is_method and any(call.callee == "production" for call in setup):
+    if test.empty and test.is_method and any(call.callee == "production" for call in setup):
         return "to run its class's setup"
     siblings = [other for other in test.file.tests if other.groups[:1] == test.groups[:1]]
     if (test.is_method or len(siblings) > 1) and all(other.empty for other in siblings):

@@ -57,4 +57,6 @@ def _guards_the_input(test: Test, failure: Assertion) -> bool:
     if not failure.guards or any(guard.kind != "branch" for guard in failure.guards):
         return False
     later = (call for call in test.calls if call.order > failure.order)
-    return any(call.callee == "production" and call.frame is failure.frame for call in later)
+    return any(
+        call.callee == "production" and failure.frame in call.frame.chain() for call in later
+    )

@@ -56,7 +56,7 @@ def uncompared_pair(test: Test, unread: list[Binding]) -> tuple[Binding, Binding
         if not is_result(result) or any(first < check.order < last for check in test.assertions):
             continue
         value = expected.value
-        if not set(value.chain()).isdisjoint(list(result.value.chain())[:2]):
+        if not any(first < statement.start <= last for statement in test.statements):
             continue  # they are two parts of one result
         is_written_out = value.form in ("list", "mapping") and value.origin == "literal"
         stands_alone = is_written_out and value.args and len(unread) == 2 and not test.assertions
@@ -86,7 +86,7 @@ def _repeats_a_checked_call(test: Test, last: Binding) -> bool:
     """Returns whether the test ends by making again a call whose earlier result it checked."""
     call = last.value
     if not isinstance(call, Call) or any(
-        c.in_body and c.order > last.order for c in test.assertions
+        c.in_body and c.order >= call.order for c in test.assertions
     ):
         return False
     checked = set(values_in(test.assertions))

@@ -54,6 +54,8 @@ class Collector:
         marks = assigned_marks(module.scope)
         self._collect_scope(module.scope, Place(None, (), marks, skipped=self._is_skipped()))
         self._add_unparsed()
+        if not self.file.tests and b"TestCase" not in module.data:
+            self.file.omissions.clear()  # it is a module of helpers, for whoever imports it
         self.file.tests.sort(key=lambda test: (test.included_at or test.span).start_byte)
 
     def _collect_scope(self, scope: Scope, place: Place) -> None:
@@ -113,7 +115,9 @@ class Collector:
         is_named = self.by_pytest and self.config.collects_class(cls.name)
         has_tests = any(self._test_names(one, place) for one in cls.lineage)
         if not has_tests and not is_named:
-            for member in _members(cls.scope) if is_unittest else ():
+            for member in (
+                _members(cls.scope) if is_unittest and not self._may_be_inherited(cls) else ()
+            ):
                 self._note_if_uncalled(member.statement, cls.scope, place)
             return
         switch = cls.member("__test__")
