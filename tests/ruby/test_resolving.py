@@ -123,7 +123,7 @@ def test_a_proc_may_set_the_variables_that_it_sees(tmp_path):
           end
         end
     """
-    assert read(tmp_path, code).tests[0].assertions[0].actual.form == "choice"
+    assert read(tmp_path, code).tests[0].assertions[0].actual.form == "changed"
 
 
 def test_a_groups_variable_is_not_seen_above_its_assignment(tmp_path):
@@ -193,7 +193,7 @@ def test_each_part_of_a_compound_matcher_is_an_assertion(tmp_path):
 
 def test_a_helper_that_calls_itself_ends(tmp_path):
     code = 'describe("x") { def walk(n) = walk(n.next); it { walk(Tree.root) } }'
-    assert calls(read(tmp_path, code).tests[0]) == ["root", "next"]
+    assert calls(read(tmp_path, code).tests[0]) == ["root", "next", "walk"]
 
 
 def test_helpers_that_double_at_each_level_are_refused(tmp_path):

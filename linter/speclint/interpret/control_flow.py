@@ -1,22 +1,25 @@
-"""Sequences, branches and exception handling."""
+"""Sequences, branches, loops, callbacks and exception handling."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Literal, TypeVar
 
 from tree_sitter import Node
 
-from speclint.interpret.recorder import Recorder
+from speclint.interpret.interpreter import Interpreter
+from speclint.interpret.joins import Writes, isolate, join
 from speclint.model.context import Catch, DeadReason, Guard
 from speclint.model.source import Extent, Span
 from speclint.model.steps import Statement, Unreached
 from speclint.model.tests import Trace
 from speclint.model.values import Value
 
+R = TypeVar("R")
 Run = Callable[[], Value | None]
 Arm = tuple[Guard, Run | None]
 
 
-def run_statements(t: Recorder, nodes: Sequence[Node], is_void: bool = True) -> Value | None:
+def run_statements(t: Interpreter, nodes: Sequence[Node], is_void: bool = True) -> Value | None:
     """Runs statements until one leaves. Returns the last one's value, unless `is_void`."""
     parent, result, last = t.statement, None, len(nodes) - 1
     for index, node in enumerate(nodes):
@@ -39,37 +42,80 @@ def run_statements(t: Recorder, nodes: Sequence[Node], is_void: bool = True) -> 
     return result
 
 
-def read_unreached(t: Recorder, reason: DeadReason, cause: Span, run: Run) -> Unreached:
+def leave(t: Interpreter, ending: Literal["return", "next"], value: Value | None = None) -> None:
+    """Leaves the function with a value, or else the body of the loop or block."""
+    if value is not None:
+        t.use(value, "returned")
+        (t.env.function() if ending == "return" else t.env).returns.append(value)
+    t.ended = t.ended or ending
+
+
+def read_unreached(t: Interpreter, reason: DeadReason, cause: Span, run: Run) -> Unreached:
     """Reads code that never runs, and returns what it would have done."""
     live, context, ended = t.trace, t.context, t.ended
     t.trace, t.ended = Trace(), None
-    run()
-    unrun = t.trace
+    returns = t.env.function().returns[:]
+    isolate(t, run)
+    unrun, t.env.function().returns = t.trace, returns
     t.trace, t.context, t.ended = live, context, ended
     found = Unreached(cause, context, t.order, reason, cause, unrun.assertions, unrun.calls)
     live.unreached += (found,)
     return found
 
 
-def fork(t: Recorder, arms: Sequence[Arm]) -> list[Value | None]:
-    """Runs each arm behind its guard, and returns their values.
+def run_behind(t: Interpreter, guard: Guard, run: Callable[[], R]) -> R:
+    """Runs a loop's body, a callback or a check's block. However it ends, the test goes on."""
+    outer, ended, t.ended = t.guard(guard), t.ended, None
+    is_callback = guard.kind == "callback"
+    t.deferred += is_callback
+    if is_callback or guard.kind == "loop":
+        result, writes = isolate(t, run)
+        join(t, [writes, {}])  # it may never run
+        for env, name in writes if is_callback else ():
+            env.volatile |= {name}
+    else:
+        result = run()
+    t.deferred -= is_callback
+    t.context, t.ended = outer, ended
+    return result
+
+
+def branch(
+    t: Interpreter,
+    condition: Value,
+    then: tuple[Extent, Run | None],
+    otherwise: tuple[Extent, Run | None],
+    negated: bool = False,
+) -> Value:
+    """Runs the two arms of a condition, each with its place, and returns the value of the whole."""
+    source = t.context.frame.source
+    first = Guard("branch", source, then[0], condition, negated)
+    second = Guard("branch", source, otherwise[0], condition, not negated, otherwise[1] is not None)
+    results = fork(t, [(first, then[1]), (second, otherwise[1])])
+    options = [result or t.nil(then[0]) for result in results]
+    return t.choice(then[0], options[::-1] if negated else options, condition)
+
+
+def fork(t: Interpreter, arms: Sequence[Arm]) -> list[Value | None]:
+    """Runs each arm behind its guard, joins what they assign, and returns their values.
 
     If only one arm goes on, what follows is behind its guard too.
     """
     outer = t.context
     guards = tuple(guard for guard, _ in arms)
-    results = []
-    survivors = []
-    ending = None
+    results, survivors = [], []
+    outcomes: list[Writes] = []
     for guard, run in arms:
         guard.arms = guards
         t.guard(guard)
-        results.append(run() if run else None)
-        guard.ending = t.ended
+        result, writes = isolate(t, partial(_run_arm, t, guard, run, outcomes))
+        results.append(result)
+        outcomes.append(writes)
         if t.ended is None:
             survivors.append(t.context)
-        ending = t.ended or ending
-        t.ended, t.context = None, outer
+        guard.ending, t.ended, t.context = t.ended, None, outer
+    _join_arms(t, guards, outcomes)
+    ending = next((guard.ending for guard in reversed(guards) if guard.ending), None)
     if not survivors:
         t.ended = ending
     elif len(survivors) == 1 and ending in ("return", "next"):
@@ -77,14 +123,36 @@ def fork(t: Recorder, arms: Sequence[Arm]) -> list[Value | None]:
     return results
 
 
+def _run_arm(t: Interpreter, guard: Guard, run: Run | None, earlier: list[Writes]) -> Value | None:
+    if guard.kind == "handler":  # the `try` may have stopped anywhere
+        join(t, [earlier[0], {}])
+    return run() if run else None
+
+
+def _join_arms(t: Interpreter, guards: Sequence[Guard], outcomes: Sequence[Writes]) -> None:
+    if not any(outcomes):
+        return
+    is_caught = t.is_behind("try", "raises")
+    seen = [
+        writes
+        for guard, writes in zip(guards, outcomes, strict=True)
+        # What an arm assigns before it leaves is still seen after its loop, or by a handler.
+        if guard.ending is None
+        or (writes and (guard.ending == "next" or (guard.ending == "raise" and is_caught)))
+    ]
+    first, last = guards[0], guards[-1]
+    is_decided = len(seen) == len(guards) == 2 and first.subject is last.subject
+    join(t, seen[::-1] if first.negated else seen, first.subject if is_decided else None)
+
+
 def attempt(
-    t: Recorder,
+    t: Interpreter,
     at: Extent,
     body: Run,
     handlers: Sequence[tuple[Catch, Run | None]],
     otherwise: Run | None = None,
-) -> list[Value | None]:
-    """Runs a `try` with its `else` and its handlers, and returns the value of each arm."""
+) -> Value:
+    """Runs a `try` with its `else` and its handlers, and returns the value of the whole."""
 
     def run_body() -> Value | None:
         start = t.order
@@ -93,10 +161,11 @@ def attempt(
             handler.protects = range(start, t.order)
         return otherwise() if otherwise and not t.ended else result
 
-    return fork(t, [(Guard("try", t.context.frame.source, at), run_body), *handlers])
+    results = fork(t, [(t.new_guard("try", at), run_body), *handlers])
+    return t.choice(at, [result or t.nil(at) for result in results])
 
 
-def with_finally(t: Recorder, body: Run, clause: Extent, cleanup: Run) -> Value | None:
+def with_finally(t: Interpreter, body: Run, clause: Extent, cleanup: Run) -> Value | None:
     """Runs some code, then its `finally` clause. Returns the value of the first."""
     outer = t.context
     result = body()

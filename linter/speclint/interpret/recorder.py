@@ -1,10 +1,9 @@
 """Records a test's steps while the interpreter walks its code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal
 
-from tree_sitter import Node
-
+from speclint.interpret.values import ValueBuilder
 from speclint.model.context import (
     TEARDOWN_ORDER,
     Context,
@@ -32,7 +31,7 @@ from speclint.model.values import NO_KEYWORDS, Call, Callee, Matcher, Origin, Pr
 from speclint.model.verdicts import Fix
 
 
-class Recorder:
+class Recorder(ValueBuilder):
     """Whoever changes `context` puts it back."""
 
     def __init__(self, context: Context, start: Trace | None = None) -> None:
@@ -42,25 +41,12 @@ class Recorder:
         self.statement: Statement | None = None  # the innermost one that is running
         self.frames_entered = 0
 
-    def execute(self, node: Node) -> Value | None:
-        """Runs a statement. Returns its value, in a language where it has one."""
-        raise NotImplementedError
-
-    def on_discard(self, statement: Statement, value: Value) -> None:
-        """Lets a language add what it knows of a value that a statement throws away."""
-
     @property
     def order(self) -> int:
         return self.trace.first_order + len(self.trace.steps)
 
     def span(self, at: Extent) -> Span:
         return self.context.frame.source.span(at)
-
-    def unknown(self, at: Extent, name: str = "") -> Value:
-        return Value("unknown", "unknown", at, self.context, name)
-
-    def nil(self, at: Extent) -> Value:
-        return Value("literal", "literal", at, self.context, "nil")
 
     def enter(self, frame: Frame) -> Context:
         """Moves into a frame, under the same guards. Returns the context to go back to."""
@@ -78,6 +64,9 @@ class Recorder:
         self.context = Context(outer.frame, (*outer.guards, guard))
         return outer
 
+    def new_guard(self, kind: GuardKind, at: Extent, subject: Value | None = None) -> Guard:
+        return Guard(kind, self.context.frame.source, at, subject)
+
     def is_behind(self, *kinds: GuardKind) -> bool:
         return any(guard.kind in kinds for guard in self.context.guards)
 
@@ -92,8 +81,7 @@ class Recorder:
         origin: Origin,
     ) -> Call:
         trace = self.trace
-        order = trace.first_order + len(trace.steps)
-        call = Call(origin, at, self.context, name, receiver, args, keywords, callee, order)
+        call = Call(origin, at, self.context, name, receiver, args, keywords, callee, self.order)
         trace.steps.append(call)
         trace.calls.append(call)
         if trace.promises:
@@ -142,18 +130,6 @@ class Recorder:
         if isinstance(value, Call) and value.context.frame.root is self.context.frame.root:
             value.use = "awaited" if value.use == "awaited" else use
 
-    def discard(self, value: Value, node: Node) -> None:
-        """The running statement throws away what `node` gave, which counts if it computed it."""
-        frame = value.context.frame
-        if frame is self.context.frame:
-            is_computed = value.at == node
-        else:
-            is_computed = frame.kind == "helper" and frame.call_site == node
-        if is_computed and self.statement is not None:
-            self.statement.value = value
-            self.use(value, "discarded")
-            self.on_discard(self.statement, value)
-
     def assertion(
         self,
         at: Extent,
@@ -164,8 +140,7 @@ class Recorder:
         negated: bool = False,
         actual_at: Extent | None = None,
     ) -> Assertion:
-        trace = self.trace
-        order = trace.first_order + len(trace.steps)
+        trace, order = self.trace, self.order
         step = Assertion(
             at, self.context, order, kind, matcher, actual, expected, negated, actual_at
         )
@@ -173,12 +148,12 @@ class Recorder:
         trace.assertions.append(step)
         return step
 
-    def bind(self, at: Extent, name: str, value: Value, scope: BindingScope) -> Binding:
-        trace = self.trace
-        step = Binding(at, self.context, trace.first_order + len(trace.steps), name, value, scope)
-        trace.steps.append(step)
-        trace.bindings.append(step)
-        return step
+    def bind(self, at: Extent, name: str, value: Value, scope: BindingScope) -> None:
+        self.add_binding(Binding(at, self.context, self.order, name, value, scope))
+
+    def add_binding(self, binding: Binding) -> None:
+        self.trace.steps.append(binding)
+        self.trace.bindings.append(binding)
 
     def add_double(self, double: Double) -> None:
         self.trace.steps.append(double)
@@ -209,23 +184,3 @@ class Recorder:
         self.trace = Trace(2 * TEARDOWN_ORDER + (-offset if runs_first else offset))
         others = setup.teardowns
         setup.teardowns = (self.trace, *others) if runs_first else (*others, self.trace)
-
-
-def merged_origin(values: Sequence[Value]) -> Origin:
-    """The origin of something made from several values."""
-    origin: Origin = "literal"
-    for value in values:
-        if value.origin != origin and _ORIGIN_RANKS[value.origin] > _ORIGIN_RANKS[origin]:
-            origin = value.origin
-    return origin
-
-
-_ORIGIN_RANKS: dict[Origin, int] = {
-    "literal": 0,
-    "double": 1,
-    "unknown": 2,
-    "file": 3,
-    "record": 4,
-    "production": 5,
-    "response": 6,
-}

@@ -4,13 +4,11 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from importlib.machinery import PathFinder
-from importlib.util import find_spec, module_from_spec
-from types import ModuleType
+from typing import TypeVar
 
 from tree_sitter import Language, Node, Parser
 
-from speclint.model.source import Comment, Source, Span
+from speclint.model.source import Comment, Extent, Source, Span
 
 _LAYOUT = frozenset({"(", ")", ",", ";", "{", "}", "do", "end", "then", '"', "'", ":", "=>", "\\"})
 _SUPPRESSION = re.compile(
@@ -19,24 +17,32 @@ _SUPPRESSION = re.compile(
 )
 
 
+H = TypeVar("H")
+
+_PREFIX = re.compile(rb"[\w@]|(?<!\.)\.")  # of a longer name, or of a member; `1..n` reads `n`
+_WORD = re.compile(rb"\w")
+_FILLS = re.compile(rb"\.(?:append|add|extend|update|insert)\(|\[[^\n]*\] *=(?!=)| *=(?![=~>])")
+
+
 @cache
 def language(name: str) -> Language:
-    return Language(_grammar(f"tree_sitter_{name}").language())
+    return Language(import_module(f"tree_sitter_{name}").language())
 
 
-def _grammar(package: str) -> ModuleType:
-    """The compiled part alone, if it is where they all keep it.
+def kind(grammar: Language, name: str) -> int:
+    """Returns the id of a named node, which is quicker to compare than its name."""
+    found = grammar.id_for_node_kind(name, True)
+    if found is None:
+        raise LookupError(f"the grammar has no node `{name}`")
+    return found
 
-    The package imports `importlib.resources` for its queries, which is a tenth of a small run.
-    """
-    outer = find_spec(package)
-    folders = outer.submodule_search_locations if outer else None
-    spec = PathFinder.find_spec(f"{package}._binding", folders) if folders else None
-    if spec is None or spec.loader is None:
-        return import_module(package)
-    module = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+
+def handler_table(grammar: Language, default: H, *handlers: Mapping[str, H]) -> dict[int, H]:
+    """Returns a handler for every kind of node. A key names one kind, or several with spaces."""
+    table = dict.fromkeys((*range(grammar.node_kind_count), kind(grammar, "ERROR")), default)
+    for names, handler in (entry for given in handlers for entry in given.items()):
+        table |= {kind(grammar, name): handler for name in names.split()}
+    return table
 
 
 @cache
@@ -130,3 +136,27 @@ def tokenizer(
         return found
 
     return tokens
+
+
+def is_read(
+    data: bytes, home: Node, name: str, besides: Extent, within: tuple[int, int] | None = None
+) -> bool:
+    """Returns whether some code uses a variable, other than to assign to it or fill it."""
+    if data.find(b"locals()", *home.byte_range) >= 0:
+        return True
+    word, (end, limit) = name.encode(), within or home.byte_range
+    while (start := data.find(word, end, limit)) >= 0:
+        end = start + len(word)
+        if _PREFIX.match(data, start - 1) or _WORD.match(data, end):
+            continue
+        node = home.descendant_for_byte_range(start, start + 1)
+        if start == besides.start_byte or node is None or node.type == "comment":
+            continue
+        if node.start_byte == start - 1 and data[start - 1] == ord(":"):  # a symbol
+            continue
+        before = data[data.rfind(b"\n", 0, start) + 1 : start].strip()
+        if before.startswith((b"nonlocal ", b"global ")) or before in (b"def", b"async def"):
+            continue
+        if before or not _FILLS.match(data, end):
+            return True
+    return False

@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from speclint.interpret.interpreter import Parameter
+from speclint.interpret.values import changed, is_mutable
+from speclint.languages.python.dialect import PYTHON
 from speclint.languages.python.scopes import (
     Class,
-    Parameter,
     Reference,
     Scope,
     Symbols,
     read_parameters,
 )
 from speclint.languages.python.syntax import grammar as g
+from speclint.languages.python.syntax.classes import define
 from speclint.languages.python.syntax.parsing import Parsed
 from speclint.languages.python.syntax.symbols import imported
-from speclint.languages.python.tracer import Tracer, changed, is_mutable
+from speclint.languages.python.tracer import Tracer
 from speclint.model.context import Context, Frame
 from speclint.model.values import Value
 
@@ -52,10 +55,10 @@ class Module:
     def close(self) -> None:
         """Lets go of its scopes' values: functions and classes refer back to their scopes."""
         for scope in self.scopes:
-            for value in scope.names.values():
+            for value in scope.variables.values():
                 if type(value) is Class:
                     value.lineage.clear()
-            scope.names.clear()
+            scope.variables.clear()
         vars(self).clear()
 
     def lookup(self, name: str) -> Value | None:
@@ -107,16 +110,10 @@ class Module:
 
     def evaluate(self, node: Node, scope: Scope | None = None) -> Value:
         """An expression outside any test. The steps that it takes belong to none."""
-        return Tracer(self.context, scope or self.scope).evaluate(node)
+        return Tracer(PYTHON, self.context, scope or self.scope).evaluate(node)
 
-    def reader_of_data(self, context: Context) -> Tracer:
-        """A tracer for literals, which take no step and so can all share one."""
-        self._data_reader.context = context
-        return self._data_reader
-
-    @cached_property
-    def _data_reader(self) -> Tracer:
-        return Tracer(self.context, self.scope)
+    def tracer(self, context: Context) -> Tracer:
+        return Tracer(PYTHON, context, self.scope)
 
     def define(self, scope: Scope, name: str) -> Value | None:
         assert scope.symbols is not None
@@ -125,7 +122,7 @@ class Module:
             return None
         self._searching.add(key)
         try:
-            value = scope.names[name] = self._definition(scope, name, scope.symbols[name])
+            value = scope.variables[name] = self._definition(scope, name, scope.symbols[name])
         finally:
             self._searching.remove(key)
         return value
@@ -159,11 +156,11 @@ class Module:
         if statement.kind_id in g.COMPOUND:
             return unknown
         if statement.kind_id != g.EXPRESSION:
-            return Tracer(self.context, scope).define(statement)
+            return define(Tracer(PYTHON, self.context, scope), statement)
         # A scope of its own, so that a name is stored only when it is asked for.
         scratch = Scope(self, statement, scope)
-        Tracer(self.context, scratch).execute(statement)
-        return scratch.names.get(name, unknown)
+        Tracer(PYTHON, self.context, scratch).execute(statement)
+        return scratch.variables.get(name, unknown)
 
     def _may_change(self, scope: Scope, name: str, value: Value) -> bool:
         word = name.encode()

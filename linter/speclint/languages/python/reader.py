@@ -7,13 +7,6 @@ from speclint.interpret import syntax
 from speclint.languages.python.lookup import definition_of
 from speclint.languages.python.project import Project
 from speclint.languages.python.runner.collection import Collector
-
-# Importing these registers the syntax that the tracer evaluates.
-from speclint.languages.python.syntax import (
-    calls,  # noqa: F401
-    classes,  # noqa: F401
-    statements,  # noqa: F401
-)
 from speclint.languages.tiers import tier_of
 from speclint.model.source import Source, Span
 from speclint.model.tests import TestFile

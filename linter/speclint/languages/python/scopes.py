@@ -1,10 +1,13 @@
 """Python's scopes, and the values that carry one: modules, functions and classes."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal
 
 from tree_sitter import Node
 
+from speclint.interpret.interpreter import Parameter, Routine
+from speclint.interpret.state import Environment
 from speclint.languages.python.syntax import grammar as g
 from speclint.model.context import Context
 from speclint.model.source import Extent
@@ -17,38 +20,45 @@ Symbols = dict[str, list[Node]]
 _REFERENCE_ORIGINS: dict[Callee, Origin] = {"production": "production"}
 _DEFAULTED = g.kinds("default_parameter typed_default_parameter")
 _TYPED = g.kind("typed_parameter")
-_STARS = {
+_STARS: dict[int, Literal["*", "**"]] = {
     g.kind("list_splat_pattern"): "*",
     g.kind("dictionary_splat_pattern"): "**",
 }
 _KEYWORD_SEPARATOR = g.kind("keyword_separator")
+_PLACEHOLDER = re.compile(
+    rb"(?:(['\"]{3}).*?\1\s*)?(?:#[^\n]*+\s*+)*+raise NotImplementedError", re.DOTALL
+)
 
 
-class Scope:
+class Scope(Environment):
     """The names of a function, class or module. Those in `symbols` are evaluated on first use."""
 
-    __slots__ = ("declared", "function", "module", "names", "node", "parent", "symbols", "volatile")
+    parent: "Scope | None"
+    outer_names: Mapping[str, str] = {}  # `global` or `nonlocal`, for each name so declared
+    on_yield: Callable[[Value], None] | None = None
 
     def __init__(
         self,
         module: "Module",
         node: Node,
         parent: "Scope | None",
-        function: "Function | None" = None,
+        owner: "Function | None" = None,
         symbols: Symbols | None = None,
     ) -> None:
+        super().__init__(module.source, node, parent)
         self.module = module
-        self.node = node
-        self.parent = parent
-        self.function = function
+        self.owner = owner  # the function that it is in
         self.symbols = symbols
-        self.names: dict[str, Value] = {}
-        self.declared: dict[str, str] | None = None  # `global` or `nonlocal`, by name
-        self.volatile: set[str] | None = None  # what nested functions may assign at any time
+        self.is_shared = symbols is not None
+        self.nested: list[Function] = []  # the functions that its code has defined
+        self.yields: list[Value] = []
         module.scopes.append(self)
 
+    def declares(self, name: str, at: Extent | None) -> bool:
+        return self.get(name) is not None
+
     def get(self, name: str) -> Value | None:
-        value = self.names.get(name)
+        value = self.variables.get(name)
         if value is None and self.symbols is not None and name in self.symbols:
             return self.module.define(self, name)
         return value
@@ -75,18 +85,11 @@ class Reference(Value):
         return self.owner, last
 
 
-class Parameter(NamedTuple):
-    name: str
-    node: Node
-    default: Node | None = None
-    stars: str = ""
-    positional: bool = True
-
-
-class Function(Value):
+class Function(Routine):
     """A function or lambda of the test code. Binding a method makes a copy with `bound` set."""
 
-    __slots__ = ("bound", "decorators", "node", "owner", "scope")
+    __slots__ = ("bound", "decorators", "owner")
+    env: Scope
 
     def __init__(
         self,
@@ -96,34 +99,49 @@ class Function(Value):
         scope: Scope,
         decorators: Sequence[Value] = (),
     ) -> None:
-        super().__init__("function", "unknown", node, context, name)
-        self.node = node
-        self.scope = scope
+        super().__init__(node, context, name, node, scope)
         self.decorators = decorators
         self.owner: Class | None = None
         self.bound: Value | None = None
 
     @property
     def code(self) -> bytes:
-        return self.scope.module.data[self.node.start_byte : self.node.end_byte]
+        return self.env.module.data[self.node.start_byte : self.node.end_byte]
 
     @property
     def parameters(self) -> list[Parameter]:
-        return self.scope.module.parameters(self.node)
+        return self.env.module.parameters(self.node)
 
     @property
     def is_coroutine(self) -> bool:
         """Whether calling it surely gives a coroutine. A decorator may run it instead."""
-        if not self.scope.module.data.startswith(b"async", self.node.start_byte):
+        if not self.env.module.data.startswith(b"async", self.node.start_byte):
             return False
         names = set(map(last_name, self.decorators))
         return names <= {"staticmethod", "classmethod"} and b"yield" not in self.code
+
+    @property
+    def is_readable(self) -> bool:
+        """False for damaged code, and for a method that only stands for what subclasses supply."""
+        node, module = self.node, self.env.module
+        if node.has_error or node.start_byte in module.parsed.broken:
+            return False
+        if self.owner is None:
+            return True
+        is_placeholder = _PLACEHOLDER.match(module.data, *g.part(node, g.BODY).byte_range)
+        return not is_placeholder and not self.is_decorated("abstractmethod")
+
+    def new_environment(self) -> Scope:
+        scope = Scope(self.env.module, self.node, self.env, self)
+        if self.bound is not None and self.parameters and self.parameters[0].by_position:
+            scope.variables[self.parameters[0].name] = self.bound
+        return scope
 
     def is_decorated(self, *names: str) -> bool:
         return any(last_name(decorator) in names for decorator in self.decorators)
 
     def bind(self, receiver: Value) -> "Function":
-        method = Function(self.node, self.context, self.name, self.scope, self.decorators)
+        method = Function(self.node, self.context, self.name, self.env, self.decorators)
         method.owner, method.bound = self.owner, receiver
         return method
 
@@ -180,7 +198,8 @@ class Instance(Call):
 class TestSelf(Value):
     """`self` in a test method."""
 
-    __slots__ = ()
+    __slots__ = ("cls",)
+    cls: Class
 
 
 class Fixture(Value):

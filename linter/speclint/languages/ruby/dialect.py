@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from speclint.interpret.control_flow import read_unreached
+from speclint.interpret.interpreter import Dialect
+from speclint.interpret.syntax import handler_table, language
+from speclint.interpret.variables import forget_in_loop
 from speclint.languages.ruby.libraries import doubles, expectations, minitest, requests
 from speclint.languages.ruby.libraries.discards import on_discard
+from speclint.languages.ruby.routines import Closure, Member
 from speclint.languages.ruby.runner import lets
 from speclint.languages.ruby.runner.outline import Code
 from speclint.languages.ruby.runner.outliner import HOOK_METHODS
-from speclint.languages.ruby.scopes import Member
 from speclint.languages.ruby.syntax import calls, control_flow, literals, nodes, variables
-from speclint.languages.ruby.syntax.arguments import arguments
-from speclint.languages.ruby.tracer import BareHandler, Closure, Dialect, Handler, Tracer
+from speclint.languages.ruby.syntax.arguments import arguments, call_back
+from speclint.languages.ruby.syntax.origins import is_stub_target
+from speclint.languages.ruby.tracer import BareHandler, Handler, Tracer
 from speclint.model.context import Guard
 from speclint.model.values import NO_KEYWORDS, Callee, Origin, Value
 from speclint.model.vocabulary import Vocabulary
@@ -24,7 +28,8 @@ _TARGETS = "expect is_expected are_expected allow expect_any_instance_of allow_a
 Given = Sequence[Node]
 
 
-def dialect_for(vocabulary: Vocabulary) -> Dialect:
+def bare_handlers(vocabulary: Vocabulary) -> dict[str, BareHandler]:
+    """Returns the handler of each framework call that has no receiver."""
     named: dict[str, BareHandler] = {
         "framework-helpers": _recorded("framework", "unknown"),
         "production-runners": _recorded("production", "production"),
@@ -56,10 +61,7 @@ def dialect_for(vocabulary: Vocabulary) -> Dialect:
         "super": _super,
     }
     bare |= requests.handlers(vocabulary)
-    handlers: dict[int, Handler] = dict.fromkeys(nodes.ALL, _other)
-    for module in (literals, variables, control_flow, calls):
-        handlers |= {nodes.kind(name): handler for name, handler in module.HANDLERS.items()}
-    return Dialect(handlers, control_flow.statements, on_discard, bare, vocabulary)
+    return bare
 
 
 def _other(t: Tracer, node: Node) -> Value:
@@ -70,7 +72,7 @@ def _other(t: Tracer, node: Node) -> Value:
         return t.unknown(node, text)
     if node.type == "method":
         return _local_method(t, node)
-    t.forget_variables_in(text)
+    calls.forget_variables(t, node)
     defined = Value("class", "unknown", node, t.context, text)
     # What a class body does is not followed, and it may run anything.
     is_tripwire = node.type == "singleton_method" and " raise" in text
@@ -87,7 +89,7 @@ def _local_method(t: Tracer, node: Node) -> Value:
         callee: Callee = "unresolved" if "expect" in t.text(node) else "framework"
         defined = Value("class", "unknown", node, t.context, " ".join(t.text(node).split()))
         return t.call(node, "def", None, (defined,), NO_KEYWORDS, callee, "unknown")
-    t.visible = {**t.visible, name: member}
+    t.local_methods[name] = member
     if t.context.frame.span.text.count(name) == 1 and t.scope.find(name) is None:
         read_unreached(
             t, "never-called", t.span(node).first_line(), lambda: t.run_member(member, node)
@@ -153,12 +155,13 @@ def _run_block(t: Tracer, node: Node, name: str, given: Given, block: Node | Non
 
 
 def _block_given(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
-    return Value("literal", "literal", node, t.context, "boolean", t.env.block is not None)
+    return t.literal(node, "boolean", t.env.block is not None)
 
 
 def _loop(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     if block is not None:
         guard = Guard("loop", t.file.source, node, t.unknown(node, "while"))
+        forget_in_loop(t, block)
         t.run_block(Closure(t, block, "block"), (), guard, is_void=True)
     return t.unknown(node)
 
@@ -170,10 +173,25 @@ def _super(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -
         called = method.code.name if method else name
         if called == "subject":
             return lets.implicit_subject(t, node)
-        if called in t.dialect.bare and called != name:
-            return t.dialect.bare[called](t, node, called, given, block)
+        if called in t.bare and called != name:
+            return t.bare[called](t, node, called, given, block)
         callee: Callee = "framework" if called in HOOK_METHODS else "unresolved"
         return calls.record(t, node, called, None, *arguments(t, given, block), callee, "unknown")
     if overridden.code.alias_of:
         return lets.let_value(t, overridden, node)
     return t.run_member(overridden, node, *arguments(t, given, block))
+
+
+_HANDLERS: dict[int, Handler] = handler_table(
+    language("ruby"),
+    _other,
+    *(part.HANDLERS for part in (literals, variables, control_flow, calls)),
+)
+RUBY = Dialect(
+    _HANDLERS,
+    _HANDLERS,  # every statement is an expression
+    run_body=control_flow.run_body,
+    call_back=call_back,
+    is_stub_target=is_stub_target,
+    on_discard=on_discard,
+)

@@ -1,116 +1,37 @@
-"""Name look-up: variables by where code is written, methods by the group that runs it."""
+"""Which method, shared group, matcher or constant a name means, in the group that runs it."""
 
 import re
 from collections.abc import Container, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from speclint.interpret.groups import GroupScope, applies
+from speclint.interpret.running import Snapshots
+from speclint.interpret.state import LazyVariable, Snapshot
+from speclint.languages.ruby.routines import Env, Member
 from speclint.languages.ruby.runner.outline import Code, CustomMatcher, File, Outline
 from speclint.languages.ruby.runner.outliner import outline_macro
 from speclint.languages.ruby.runner.support_code import Library
-from speclint.model.source import Extent
-from speclint.model.steps import Binding
-from speclint.model.tests import Group
-from speclint.model.values import Value
 
-if TYPE_CHECKING:
-    from speclint.languages.ruby.runner.hooks import Hooks, Snapshot
-    from speclint.languages.ruby.tracer import Closure
-
+DESCRIBED = "the described class"  # a key for `Tracer.lookups` that no method can have
 _CALLABLE = ("helper", "let")
 _MINITEST_OWN = re.compile(r"(assert|refute)(_(equal|nil|empty|includes|match|raises|same))?")
-
-
-class Env:
-    """The local variables of one block or method."""
-
-    __slots__ = ("block", "method", "parent", "returned", "variables")
-
-    def __init__(
-        self, parent: "Env | None", block: "Closure | None" = None, method: "Member | None" = None
-    ) -> None:
-        self.parent = parent
-        self.variables: dict[str, Binding | Outer] = {}
-        self.returned: tuple[Value, ...] = ()
-        self.block = block  # what `yield` runs
-        self.method = method  # where `super` starts
-
-    def holder(self, name: str, at: Extent | None = None) -> "Env | None":
-        env: Env | None = self
-        while env is not None:
-            found = env.variables.get(name)
-            is_later = isinstance(found, Outer) and at and at.start_byte < found.exists_from
-            if found and not is_later:
-                break
-            env = env.parent
-        return env
-
-
-class Outer:
-    """A variable of a group or a file. It is evaluated once, when a test first reads it."""
-
-    __slots__ = ("depth", "env", "exists_from", "file", "node", "value")
-
-    def __init__(self, file: File, node: Node, env: Env | None, depth: int = 0) -> None:
-        self.file = file
-        self.node = node
-        self.env = env
-        self.depth = depth  # 1 for an item of the node's value, 2 for a part of one; -1 if unknown
-        self.exists_from = 0  # above this offset, its name means something else
-        self.value: Value | None = None
-
-
-class Member:
-    """Code, with the variables of the place where it is written."""
-
-    __slots__ = ("code", "env", "everywhere")
-
-    def __init__(self, code: Code, env: Env | None, everywhere: bool = False) -> None:
-        self.code = code
-        self.env = env
-        self.everywhere = everywhere
 
 
 Offer = tuple[Member, Mapping[str, str]]
 
 
-class Scope:
-    """An example group or a test class, with all that has been included in it."""
+class Scope(GroupScope[Member]):
+    """A group, with its shared groups and the support code that it sees."""
 
     def __init__(self, parent: "Scope | None", suite: "Suite") -> None:
-        self.parent = parent
+        super().__init__(parent)
         self.suite = suite
-        self.members: dict[str, list[Member]] = {}  # the winning one first
         self.shared: dict[str, tuple[Outline, Env | None]] = {}
-        self.before: list[Member] = []
-        self.after: list[Member] = []
-        self.group: Group | None = parent.group if parent else None
-        self.metadata: Mapping[str, str] = parent.metadata if parent else {}
         self.described: str = parent.described if parent else ""
-        self.name: str = parent.name if parent else ""
-        self.skipped: bool = parent.skipped if parent else False
         self.damaged: bool = parent.damaged if parent else False
         self.incomplete: bool = parent.incomplete if parent else False  # an inclusion is unknown
-        self._visible: dict[str, Member] | None = None
-        self.hooks: Hooks | None = None
-        self.start: Snapshot | None = None
-
-    def chain(self) -> Iterator["Scope"]:
-        scope: Scope | None = self
-        while scope is not None:
-            yield scope
-            scope = scope.parent
-
-    @property
-    def visible(self) -> dict[str, Member]:
-        """The `let`s and helpers of this group and those around it, once all are declared."""
-        if self._visible is None:
-            self._visible = self.parent.visible if self.parent and self.parent.parent else {}
-            if self.members:
-                own = {name: members[0] for name, members in self.members.items()}
-                self._visible = self._visible | own
-        return self._visible
+        self.start: Snapshot | None = None  # for the examples with no metadata of their own
 
     def find(self, name: str) -> Member | None:
         member = self.visible.get(name)
@@ -118,12 +39,8 @@ class Scope:
             return self.suite.method(name, self.metadata)
         return member
 
-    def overridden(self, member: Member) -> Member | None:
-        """What `super` reaches from a member."""
-        name = member.code.name
-        members = [one for scope in self.chain() for one in scope.members.get(name, ())]
-        later = members[members.index(member) + 1 :] if member in members else []
-        return later[0] if later else None
+    def meaning_of(self, name: str) -> object:
+        return self.described if name == DESCRIBED else self.find(name)
 
     def find_shared(self, name: str) -> tuple[Outline, Env | None] | None:
         for scope in self.chain():
@@ -142,8 +59,9 @@ class Suite:
         self.file = file
         self.library = library
         self.folder = folder
-        self.constants: dict[Node, Outer] = {}
-        self.snapshots: dict[tuple[Snapshot | None, tuple[Member, ...]], Snapshot] = {}
+        self.constants: dict[Node, LazyVariable] = {}
+        self.snapshots = Snapshots()
+        self.env = Env(file, file.parsed.root, None)
         items = [item for outline in (file.outline, *file.configs) for item in outline.items]
         own = [item for item in items if isinstance(item, Code)]
         self._own = {one.name: Member(one, None) for one in own[::-1] if one.kind in _CALLABLE}
@@ -165,11 +83,13 @@ class Suite:
             return self.file.matchers.get(name)
         return self.library.matcher(name)
 
-    def constant(self, name: str, file: File) -> Outer | None:
+    def constant(self, name: str, file: File) -> LazyVariable | None:
         holders = [file] if name in file.constants else self.library.declaring(name)
         for holder in holders:
             if node := holder.constants.get(name):
-                return self.constants.setdefault(node, Outer(holder, node, None))
+                return self.constants.setdefault(
+                    node, LazyVariable(name, node, Env(holder, node, None))
+                )
         return None
 
     def method(self, name: str, metadata: Mapping[str, str]) -> Member | None:
@@ -231,15 +151,6 @@ def _loses_at_top_level(library: Library, name: str) -> bool:
 def _is_built_in(library: Library, name: str) -> bool:
     lists = library.workspace.vocabulary.values()
     return name == "described_class" or any(name in words for words in lists)
-
-
-def applies(filters: Mapping[str, str], metadata: Mapping[str, str]) -> bool:
-    """Whether a hook or module that is filtered by metadata applies to a test."""
-    for key, wanted in filters.items():
-        actual = metadata.get(key, "nil")
-        if wanted != actual and (wanted != "true" or actual in ("nil", "false")):
-            return False
-    return True
 
 
 def _helper(outline: Outline, name: str) -> Code | None:

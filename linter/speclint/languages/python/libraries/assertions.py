@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from speclint.interpret.escape import escape_functions, reachable
 from speclint.languages.python.libraries.dead_checks import is_uncalled_assertion, report_uncalled
 from speclint.languages.python.libraries.doubles import is_recorded
 from speclint.languages.python.scopes import dotted
 from speclint.languages.python.syntax import grammar as g
-from speclint.languages.python.syntax.callbacks import hand_over
 from speclint.languages.python.syntax.literals import pattern
-from speclint.languages.python.tracer import EVALUATORS, Tracer, executes
+from speclint.languages.python.tracer import Executor, Tracer
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, MatcherKind
 from speclint.model.tests import Trace
@@ -39,17 +39,15 @@ _BUILTIN_CHECKS: dict[str, MatcherKind] = {
 _SEARCHES = ("search", "match", "fullmatch")
 
 
-@executes("assert_statement")
 def _assert(t: Tracer, node: Node) -> None:
     children = node.named_children
     if len(children) > 1 or children[0].kind_id in g.EXTRAS:
         children = g.operands(node)
     test = children[0]
-    mark = len(t.touched)
     parts = test.children if test.kind_id == g.COMPARISON else ()
     if len(parts) == 3:  # by far the commonest
         left, sign, right = parts
-        one, other = EVALUATORS[left.kind_id](t, left), EVALUATORS[right.kind_id](t, right)
+        one, other = t.evaluate(left), t.evaluate(right)
         made = [compare(t, node, sign.type, one, other, False, left, right)]
     else:
         value = t.evaluate(test)
@@ -57,9 +55,8 @@ def _assert(t: Tracer, node: Node) -> None:
             report_uncalled(t, node, value)
             return
         made = check(t, node, value, False, test)
-    if len(t.touched) > mark:
-        t.touched[mark:] = [one for one in t.touched[mark:] if one.form == "function" and one.name]
-        hand_over(t, mark, None)
+    sides = [side for each in made for side in (each.actual, *each.expected) if side]
+    escape_functions(t, [value for value in reachable(t, sides) if value.name], None)
     if len(children) > 1:
         message = _message(t, children[1])
         for assertion in made:
@@ -111,7 +108,9 @@ def check(
         return made
     elif value.form == "literal" and bool(value.literal) == negated and written == value.at:
         return [t.assertion(at, "failure", matcher, None)]
-    kind: MatcherKind = "interaction" if t.has_doubles and is_recorded(value) else "truthiness"
+    kind: MatcherKind = (
+        "interaction" if t.state.has_doubles and is_recorded(value) else "truthiness"
+    )
     return [t.assertion(at, kind, matcher, value, (), negated, written)]
 
 
@@ -193,7 +192,7 @@ def compare(
         left, right, left_at, sign = right, left, right_at, _MIRRORED.get(sign, sign)
     if left.form == "call" and left.receiver is None and len(left.args) == 1:
         if left.name == "len" and (sign, right.literal) in _NOT_EMPTY and not negated:
-            if not (t.has_doubles and is_recorded(left)):
+            if not (t.state.has_doubles and is_recorded(left)):
                 return t.assertion(at, "presence", "len", left.args[0], (), False, left_at)
         elif (
             left.name == "type"
@@ -201,7 +200,7 @@ def compare(
             and right.name not in ("type", "object")
         ):
             kind, left = "type", left.args[0]
-    if t.has_doubles and is_recorded(left):
+    if t.state.has_doubles and is_recorded(left):
         kind = "interaction"
     matcher = sign if kind == "ordering" or not matcher else matcher
     return t.assertion(at, kind, matcher, left, (right,), is_negative != negated, left_at)
@@ -216,3 +215,6 @@ def _is_expected(left: Value, right: Value) -> bool:
         and right.form in ("call", "attribute")
         and (right.origin == "production")
     )
+
+
+STATEMENTS: dict[str, Executor] = {"assert_statement": _assert}

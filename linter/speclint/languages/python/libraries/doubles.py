@@ -1,7 +1,25 @@
 """Mocks, patches and the calls that they answer."""
 
+from itertools import islice
+
+from speclint.analysis.roles import has_role
+from speclint.interpret import stubs
+from speclint.interpret.escape import current, escape_data, mark_escaped
+from speclint.interpret.state import Stub
+from speclint.interpret.stubs import (
+    CALLED,
+    LONGEST_PATH,
+    add_stub,
+    answer_of,
+    find_stub,
+    is_in_force,
+    is_same_object,
+    keep_stubs,
+    steps_back,
+)
+from speclint.interpret.values import Keywords
 from speclint.languages.python.scopes import Class, Function, Instance, Reference, dotted
-from speclint.languages.python.tracer import Keywords, StubKey, Tracer
+from speclint.languages.python.tracer import Tracer
 from speclint.model.source import Extent
 from speclint.model.steps import Double, DoubleKind
 from speclint.model.values import NO_KEYWORDS, Call, Matcher, Origin, Value
@@ -21,7 +39,7 @@ _RECORDS = frozenset(
 )
 _SETTINGS = frozenset({"spec", "spec_set", "name", "unsafe", "autospec", "create", "instance"})
 _SETTINGS |= {"new", "new_callable", "wraps", "target", "attribute", "raising", "**"}
-_LONGEST_CHAIN = 16
+_ERROR_NAMES = ("Error", "Exception", "Warning")
 
 
 class Patcher(Matcher):
@@ -31,7 +49,7 @@ class Patcher(Matcher):
 
 
 def make_mock(t: Tracer, at: Extent, maker: str, args: tuple[Value, ...], given: Keywords) -> Value:
-    t.has_doubles = True
+    t.state.has_doubles = True
     origin: Origin = "unknown" if "wraps" in given else "double"
     mock = Value("double", origin, at, t.context, maker, None, None, args, given)
     configure_all(t, at, mock, given)
@@ -52,26 +70,31 @@ def configure(t: Tracer, at: Extent, owner: Value, name: str, value: Value) -> b
     """Records `owner.name = value` if that sets up a mock or replaces a method with one."""
     answers = name in ("return_value", "side_effect")
     if answers or is_mock(owner):
-        t.has_doubles = True
+        t.state.has_doubles = True
         root, path = _path(owner)
-        method = path if answers else f"{path}.{name}".lstrip(".")
-        double = _add(t, at, "stub", root, method.replace("().", ".").removesuffix("()") or name)
+        path += (CALLED if answers else name,)
+        double = _add(
+            t, at, "stub", root, ".".join(step for step in path if step != CALLED) or name
+        )
         if name != "side_effect":
             double.returns = (value,)
         elif value.form == "list":
             double.returns = value.args
         double.calls_original = name == "side_effect" and _may_run_production(value)
-        t.stubs[root, path + "()" if answers else method] = double
+        add_stub(t, Stub(double, root, path))
         return True
-    if value.form == "double" and owner.origin == "production":
+    if value.form in ("double", "function") and owner.origin == "production":
         replace(t, at, owner, name, value)
-        return not isinstance(owner, Reference)  # on a module, it outlives the test
+        # Rules need the assignment too if it outlives the test, or is an ordinary setting.
+        return value.form == "double" and not isinstance(owner, Reference)
     return False
 
 
 def _may_run_production(value: Value) -> bool:
     if isinstance(value, Function):
         return not value.args or value.args[0].origin not in ("literal", "double")
+    if value.name.endswith(_ERROR_NAMES) or has_role(value, "constructor"):  # it is raised
+        return False
     return value.form in ("constant", "attribute", "call") and value.origin == "production"
 
 
@@ -81,18 +104,15 @@ def _add(t: Tracer, at: Extent, kind: DoubleKind, target: Value | None, method: 
     return double
 
 
-def _path(value: Value) -> tuple[Value, str]:
-    """A chain as its start and the way from there: `m` and `a().b` for `m.a.return_value.b`."""
-    steps: list[str] = []
-    while value.receiver is not None and value.form in ("attribute", "call"):
-        if len(steps) > _LONGEST_CHAIN or (value.form == "call" and value.origin != "double"):
+def _path(value: Value) -> tuple[Value, tuple[str, ...]]:
+    """Returns a chain's start and the way from there: `m` and `a () b` for `m.a.return_value.b`."""
+    root, steps = value, []
+    for step, start in islice(steps_back(value), 2 * LONGEST_PATH):
+        if root.form == "call" and root.origin != "double":
             break
-        if value.name in ("return_value", "__call__"):
-            steps.append("()")
-        else:
-            steps.append(f".{value.name}()" if value.form == "call" else f".{value.name}")
-        value = value.receiver
-    return value, "".join(reversed(steps)).lstrip(".")
+        steps.append(step)
+        root = start or root
+    return root, tuple(reversed(steps))
 
 
 def is_mock(value: Value) -> bool:
@@ -101,7 +121,7 @@ def is_mock(value: Value) -> bool:
 
 def is_recorded(value: Value) -> bool:
     """Whether a value is read from what a mock has recorded of its calls."""
-    for _ in range(_LONGEST_CHAIN):
+    for _ in range(LONGEST_PATH):
         if value.form == "attribute" and value.name in _RECORDS:
             return value.receiver is not None and _could_be_mock(value.receiver)
         if value.receiver is not None and value.form != "choice":
@@ -119,8 +139,9 @@ def _could_be_mock(value: Value) -> bool:
 
 def read_attribute(t: Tracer, at: Extent, mock: Value, name: str) -> Value:
     value = Value("attribute", _attribute_origin(t, mock, name), at, t.context, name, None, mock)
-    stub = t.stubs.get(_path(value)) if name != "return_value" else None
-    if stub and stub.guards != t.context.guards[: len(stub.guards)]:
+    found = find_stub(t, value) if name != "return_value" else None
+    stub = found.double if found else None
+    if stub and not is_in_force(t, stub):
         value.origin = "unknown"  # it shows whether the code that sets it has run
         return value
     given = stub.returns[0] if stub and stub.returns else None
@@ -135,8 +156,7 @@ def read_attribute(t: Tracer, at: Extent, mock: Value, name: str) -> Value:
 
 def stop_patches(t: Tracer) -> None:
     """Forgets them all: to think that a call is stubbed when it is not is the worse mistake."""
-    kept = [key for key in t.stubs if isinstance(key[0], Value) and key[0].form == "double"]
-    t.stubs = {key: t.stubs[key] for key in kept}
+    keep_stubs(t, lambda stub: stub.target.form == "double")
 
 
 def _attribute_origin(t: Tracer, owner: Value, name: str) -> Origin:
@@ -146,13 +166,13 @@ def _attribute_origin(t: Tracer, owner: Value, name: str) -> Origin:
     root = _path(owner)[0]
     if name in _RECORDS or root.form != "double":
         return "unknown"
-    is_out = root in t.changes or root.frame.kind == "definition" or t.deferred
+    is_out = root in t.state.changes or root.frame.kind == "definition" or t.deferred
     return "unknown" if is_out and name != "return_value" else "double"
 
 
 def start(t: Tracer, patcher: Call) -> Value:
     """Applies a patch, and gives what it puts in place."""
-    t.has_doubles = True
+    t.state.has_doubles = True
     at, args, keywords = patcher.at, patcher.args, patcher.keywords
     if patcher.frame.source is not t.context.frame.source:
         at = t.context.frame.at
@@ -162,7 +182,8 @@ def start(t: Tracer, patcher: Call) -> Value:
     if patcher.name in ("dict", "multiple"):
         target = named(t, first) if first.string else first
         _add(t, at, "constant", target, "").returns = args[1:]
-        return t.change(target) if target.form == "mapping" else t.unknown(at)
+        escape_data(t, (target,))
+        return current(t, target) if target.form == "mapping" else t.unknown(at)
     owner, name, rest = target_of(t, (first, *args[1:]), patcher.name != "patch", keywords)
     new = rest[0] if rest else keywords.get("new")
     if new is None:
@@ -188,56 +209,46 @@ def target_of(
 
 
 def named(t: Tracer, text: Value, path: str = "") -> Value:
-    reference = t.scope.module.project.reference(path or text.string or "_", text.at, text.context)
+    reference = t.env.module.project.reference(path or text.string or "_", text.at, text.context)
     reference.path = None
     return reference
 
 
 def replace(t: Tracer, at: Extent, owner: Value, name: str, new: Value) -> None:
-    t.has_doubles = True
+    t.state.has_doubles = True
     is_callable = new.form in ("double", "function")
     double = _add(t, at, "stub" if is_callable else "constant", owner, name)
     if new.form == "double":
-        t.change(new)
-        answer = t.stubs.get((new, "()"))
+        mark_escaped(t, new)
+        answer = answer_of(t, new)
         double.returns = answer.returns if answer else ()
         double.calls_original = new.origin != "double" or bool(answer and answer.calls_original)
-        t.replacements[_key(owner, name)] = new
     else:
         double.returns = new.args if is_callable else (new,)
         double.calls_original = _may_run_production(new) or not is_callable
     is_class = isinstance(owner, Class) or owner.name.rpartition(".")[2][:1].isupper()
     double.any_instance = is_class and is_callable and owner.form in ("constant", "class")
-    t.stubs[_key(owner, name)] = double
+    add_stub(t, Stub(double, owner, (name, CALLED), new if new.form == "double" else None))
 
 
-def _key(owner: Value, name: str) -> StubKey:
-    return (owner.name if isinstance(owner, Reference) else owner), name
+def is_stub_target(stub: Stub, value: Value) -> bool:
+    target = stub.target
+    if is_same_object(target, value):
+        return True
+    if isinstance(value, Instance):  # patched on its class
+        return target is value.cls
+    return value.form == "call" and isinstance(target, Reference) and target.name == dotted(value)
 
 
 def answer(t: Tracer, call: Call) -> None:
     """Marks a call that a mock or a patch answers."""
     receiver = call.receiver
-    if receiver is None:
+    if receiver is None or not is_mock(receiver) or is_recorded(receiver):
+        stubs.answer(t, call)
         return
-    if is_mock(receiver) and not is_recorded(receiver):
-        call.callee = "double"
-        call.origin = "double"
-        root, path = _path(call)
-        call.stub = t.stubs.get((root, path))
-        # Production code may have put something of its own in an attribute that was read later.
-        is_replaced = call.name == "__call__" and receiver.origin != "double"
-        if root.origin != "double" or is_replaced or (call.stub and call.stub.calls_original):
-            call.origin, call.stub = "unknown", None
-        return
-    key = _key(receiver, call.name)
-    if key not in t.stubs and receiver.form == "call":  # patched on the receiver's class
-        key = (receiver.cls if isinstance(receiver, Instance) else dotted(receiver)), call.name
-    double = t.stubs.get(key)
-    if double is None or double.calls_original:
-        return
-    mock = t.replacements.get(key)
-    later = t.stubs.get((mock, "()")) if mock else None
-    if later is None or not later.calls_original:
-        double.returns = later.returns if later and not double.returns else double.returns
-        call.stub, call.origin, call.callee = double, "double", "double"
+    stub = find_stub(t, call)
+    call.callee, call.origin, call.stub = "double", "double", stub.double if stub else None
+    # Production code may have put something of its own in an attribute that was read later.
+    is_replaced = call.name == "__call__" and receiver.origin != "double"
+    if _path(call)[0].origin != "double" or is_replaced or (stub and stub.double.calls_original):
+        call.origin, call.stub = "unknown", None

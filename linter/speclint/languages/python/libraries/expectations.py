@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
+from speclint.interpret.functions import invoke
 from speclint.languages.python.scopes import Function, Reference
 from speclint.languages.python.syntax.control_flow import caught_names, failures_caught
-from speclint.languages.python.syntax.functions import invoke
 from speclint.languages.python.syntax.literals import pattern
 from speclint.languages.python.tracer import Tracer
 from speclint.model.context import Catch

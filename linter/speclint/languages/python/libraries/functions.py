@@ -2,7 +2,8 @@
 
 from tree_sitter import Node
 
-from speclint.interpret.recorder import merged_origin
+from speclint.interpret.escape import escape
+from speclint.interpret.values import Keywords, merged_origin
 from speclint.languages.python.libraries.doubles import (
     MAKERS,
     Patcher,
@@ -13,11 +14,10 @@ from speclint.languages.python.libraries.doubles import (
 )
 from speclint.languages.python.libraries.expectations import expect, warn_as_error
 from speclint.languages.python.scopes import Fixture, Reference, TestSelf
-from speclint.languages.python.syntax.callbacks import hand_over
-from speclint.languages.python.syntax.literals import mapping, pattern, sequence
+from speclint.languages.python.syntax.literals import pattern
 from speclint.languages.python.syntax.members import member
 from speclint.languages.python.syntax.targets import set_member
-from speclint.languages.python.tracer import Keywords, Tracer
+from speclint.languages.python.tracer import Tracer
 from speclint.model.values import Call, Callee, Origin, Value
 
 _EXPECTATIONS = {
@@ -56,7 +56,6 @@ def special(
     name: str,
     args: tuple[Value, ...],
     keywords: Keywords,
-    mark: int,
 ) -> Value | None:
     """The result of a call that is more than a step, or None for any other."""
     if owner is None:
@@ -65,10 +64,10 @@ def special(
     if prefix == "pytest" or isinstance(owner, TestSelf):
         return _outcome(t, node, owner, name, args, keywords)
     if "mock" in prefix or prefix.startswith(("asynctest", "pretend")):
-        hand_over(t, mark, None)
+        escape(t, (*args, *keywords.values()), None)
         return _mock(t, node, owner, name, args, keywords)
     if name == "setattr" and prefix in ("monkeypatch", "MonkeyPatch", "context") and len(args) > 1:
-        hand_over(t, mark, None)
+        escape(t, (*args, *keywords.values()), None)
         target, attribute, rest = target_of(t, args, len(args) > 2 or "value" in keywords)
         replace(t, node, target, attribute, rest[0] if rest else keywords["value"])
         return t.nil(node)
@@ -133,13 +132,13 @@ def _builtin(
     t: Tracer, node: Node, name: str, args: tuple[Value, ...], keywords: Keywords
 ) -> Value | None:
     if name == "dict" and not args:
-        return mapping(t, node, keywords)
+        return t.mapping(node, keywords)
     if name in ("list", "set") and not args:
-        return sequence(t, node, name, ())
+        return t.sequence(node, name, ())
     if name == "range" and args and all(one.name == "integer" for one in args):
         bounds = [one.literal for one in args if isinstance(one.literal, int)]
         is_filled = len(bounds) <= 3 and 0 not in bounds[2:] and bool(range(*bounds))
-        return sequence(t, node, name, args) if is_filled else sequence(t, node, "tuple", ())
+        return t.sequence(node, name, args) if is_filled else t.sequence(node, "tuple", ())
     if name == "type" and len(args) == 1 and isinstance(args[0], TestSelf):
         return t.test_class
     attribute = args[1].string if len(args) > 1 else None

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from speclint.interpret.values import Keywords
 from speclint.languages.python.libraries.assertions import check, compare
 from speclint.languages.python.libraries.dead_checks import (
     is_uncalled_assertion,
@@ -14,7 +15,7 @@ from speclint.languages.python.libraries.slips import MOCK_ASSERTIONS
 from speclint.languages.python.scopes import Reference, TestSelf
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.literals import pattern
-from speclint.languages.python.tracer import Keywords, Tracer
+from speclint.languages.python.tracer import Tracer
 from speclint.model.steps import Assertion, MatcherKind
 from speclint.model.values import Call, Value
 

@@ -44,7 +44,7 @@ class Place(NamedTuple):
 def make_test(
     file: TestFile, runner: Runner, function: Function, own: Sequence[Mark], place: Place
 ) -> Test:
-    module, node = function.scope.module, function.node
+    module, node = function.env.module, function.node
     source, data = module.source, module.data
     statement = node.parent if function.decorators and node.parent else node
     start, end = node.start_byte, module.parsed.broken.get(node.start_byte)
@@ -123,7 +123,7 @@ def _is_filler(statement: Node) -> bool:
 def _purpose(
     function: Function, marks: Sequence[Mark]
 ) -> Literal["test", "benchmark", "type-check", "fuzz"]:
-    code, path = function.code, function.scope.module.source.path
+    code, path = function.code, function.env.module.source.path
     names = [mark.name for mark in marks]
     if "benchmark" in names or (b"benchmark" in code and _takes_benchmark(function)):
         return "benchmark"

@@ -46,7 +46,7 @@ class Candidate:
         function = self._cls.member(name) if self._cls else self._scope.get(name)
         if not isinstance(function, Function) or function.node.parent is None:
             return None
-        marks = marks_of(function.node.parent, function.scope)
+        marks = marks_of(function.node.parent, function.env)
         mark = next((one for one in marks if one.name in _MAKERS), None)
         if mark is None:
             return None

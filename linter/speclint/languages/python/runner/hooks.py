@@ -1,10 +1,15 @@
 """What runs before a test's body and after it: fixtures and the hooks of xUnit style."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from speclint.interpret.escape import escape_data
+from speclint.interpret.functions import run_routine
+from speclint.interpret.running import Snapshots, enter_root
+from speclint.interpret.state import Snapshot, State
+from speclint.languages.python.dialect import PYTHON
 from speclint.languages.python.modules import Module
 from speclint.languages.python.runner.fixtures import (
     CLASS_WIDTH,
@@ -12,10 +17,9 @@ from speclint.languages.python.runner.fixtures import (
     FixtureDefinition,
     Registry,
 )
-from speclint.languages.python.runner.parameters import Parameter, Table
-from speclint.languages.python.scopes import Class, Fixture, Function, Scope, TestSelf
-from speclint.languages.python.syntax.functions import is_readable, run_body
-from speclint.languages.python.tracer import Tracer, is_mutable
+from speclint.languages.python.runner.parameters import ParameterValue, Table
+from speclint.languages.python.scopes import Class, Fixture, Function, TestSelf
+from speclint.languages.python.tracer import Tracer
 from speclint.model.context import Context, Frame, FrameKind, Sharing
 from speclint.model.limits import MAX_HELPER_DEPTH
 from speclint.model.values import NO_KEYWORDS, Value
@@ -39,15 +43,6 @@ class Hook(NamedTuple):
         return FUNCTION_WIDTH if self.sharing == "test" else CLASS_WIDTH
 
 
-class State:
-    """Where a run of set-up leads. Tests that begin alike share it, and so share its values."""
-
-    def __init__(self, tracer: Tracer, values: dict[int, Value]) -> None:
-        self.tracer = tracer
-        self.values = values  # of fixtures, by their node's id
-        self.after: dict[int, State] = {}
-
-
 class Surroundings:
     """What all the tests of one class, or of no class, have around them."""
 
@@ -56,7 +51,8 @@ class Surroundings:
         self.before: list[Hook] = []
         self.after: list[Hook] = []
         self._add_hooks(module.lookup, _MODULE_HOOKS, "group")
-        t = Tracer(module.context, module.scope)
+        self.module = module
+        self.test_self: TestSelf | None = None
         if cls is None:
             self._add_hooks(module.lookup, _FUNCTION_HOOKS, "test")
         else:
@@ -64,11 +60,15 @@ class Surroundings:
             self._add_hooks(cls.member, _METHOD_HOOKS, "test")
             if not cls.outside_bases:  # only `unittest.TestCase` calls it
                 self.after = [hook for hook in self.after if hook.function.name != "tearDown"]
-            t.test_class = cls
             context = Context(Frame("before", "self", cls.frame.source, cls.node))
-            t.attributes[""] = TestSelf("unknown", "unknown", cls.node, context, "self")
-        self.start = State(t, {})
-        self.reached: dict[tuple[str, ...], State] = {}  # by the fixtures that were asked for
+            self.test_self = TestSelf("unknown", "unknown", cls.node, context, "self")
+            self.test_self.cls = cls
+        self.start = Snapshot()
+        self.snapshots = Snapshots()
+        self.reached: dict[tuple[str, ...], Snapshot] = {}  # by the fixtures that were asked for
+
+    def tracer(self, start: Snapshot) -> Tracer:
+        return Tracer(PYTHON, self.module.context, self.module.scope, start, self.test_self)
 
     def _add_hooks(
         self, find: Callable[[str], Value | None], names: tuple[str, str], sharing: Sharing
@@ -93,22 +93,22 @@ class SetUp:
         self.tables = {name: table for table in tables for name in table.names}
         self.direct = {name for one in tables for name in one.names if name not in one.indirect}
         self._parameters: dict[str, Value] = {}
-        self._values: Mapping[int, Value] = {}
+        self._values: Mapping[Hashable, Value] = {}
 
-    def run(self, wanted: Sequence[str]) -> Tracer:
-        """Runs all that comes before the body. The tracer is shared: copy it."""
+    def run(self, wanted: Sequence[str]) -> Snapshot:
+        """Runs all that comes before the body."""
         around = self.around
         key = tuple([name for name in wanted if name in around.registry.by_name])
         is_common = around.registry.by_name.keys().isdisjoint(self.tables)
-        state = around.reached.get(key) if is_common else None
-        if state is None:
-            state = around.start
+        snapshot = around.reached.get(key) if is_common else None
+        if snapshot is None:
+            snapshot = around.start
             for step in self._steps(key):
-                state = self._advance(state, step)
+                snapshot = self._advance(snapshot, step)
             if is_common and not self._parameters:
-                around.reached[key] = state
-        self._values = state.values
-        return state.tracer
+                around.reached[key] = snapshot
+        self._values = snapshot.state.memo
+        return snapshot
 
     def value(
         self, name: str, at: Node, context: Context, asker: FixtureDefinition | None = None
@@ -118,12 +118,12 @@ class SetUp:
             return self._values[fixture.function.node.id]
         if name in self.tables:
             if name not in self._parameters:
-                self._parameters[name] = Parameter(self.tables[name], name, at, context)
+                self._parameters[name] = ParameterValue(self.tables[name], name, at, context)
             return self._parameters[name]
         value = Fixture("unknown", "unknown", at, context, name)
-        words = self.around.start.tracer.words
-        value.callee = "framework" if name in words("python-fixtures") else "unresolved"
-        if name in words("python-driver-fixtures"):
+        words = self.around.module.project.vocabulary
+        value.callee = "framework" if name in words["python-fixtures"] else "unresolved"
+        if name in words["python-driver-fixtures"]:
             value.callee, value.origin = "production", "production"
         return value
 
@@ -159,28 +159,27 @@ class SetUp:
             self._require(needed, fixture, order, [*path, fixture])
         order.append(fixture)
 
-    def _advance(self, state: State, step: Hook | FixtureDefinition) -> State:
+    def _advance(self, start: Snapshot, step: Hook | FixtureDefinition) -> Snapshot:
         key = step.function.node.id
-        # With a parameter of the test in it, the state is that test's alone.
-        is_own = not isinstance(step, Hook) and not self.tables.keys().isdisjoint(
-            (step.name, *step.needs)
-        )
-        following = None if is_own else state.after.get(key)
-        if following is None:
-            t = Tracer(state.tracer.context, state.tracer.scope, state.tracer)
-            self._values = values = state.values.copy()
+
+        def run() -> Snapshot:
+            t = self.around.tracer(start)
+            self._values = start.state.memo
             if isinstance(step, Hook):
                 run_hook(t, step)
             else:
-                values[key] = self._run_fixture(t, step)
-            following = State(t, values)
-            if not is_own:
-                state.after[key] = following
-        return following
+                value = self._run_fixture(t, step)
+                t.state.memo[key] = value
+            return t.snapshot()
+
+        # With a parameter of the test in it, the snapshot is that test's alone.
+        names = () if isinstance(step, Hook) else (step.name, *step.needs)
+        is_shared = self.tables.keys().isdisjoint(names)
+        return self.around.snapshots.after(start, key, run) if is_shared else run()
 
     def _run_fixture(self, t: Tracer, fixture: FixtureDefinition) -> Value:
         function, name = fixture.function, fixture.name
-        source, sharing = function.scope.module.source, fixture.sharing
+        source, sharing = function.env.module.source, fixture.sharing
         frame = Frame(
             "fixture", name, source, function.node, None, None, sharing, fixture.everywhere
         )
@@ -193,46 +192,39 @@ class SetUp:
         table = self.tables.get(name)
         if table is None and (listed := fixture.mark.argument(None, "params")) is not None:
             table = Table(fixture.mark, [name], listed, False)
-        t.parameter = Parameter(table, name, function.node, context) if table else None
-        if function.owner is not None and not function.is_decorated("staticmethod"):
+        t.parameter = ParameterValue(table, name, function.node, context) if table else None
+        if function.owner and t.test_self and not function.is_decorated("staticmethod"):
             is_of_class = function.is_decorated("classmethod")
-            function = function.bind(function.owner if is_of_class else t.attributes[""])
+            function = function.bind(function.owner if is_of_class else t.test_self)
         return _run(t, frame, function, given)
 
 
 def run_hook(t: Tracer, hook: Hook) -> None:
     function, kind, sharing = hook
-    source = function.scope.module.source
-    if function.owner is not None and t.test_class is not None:
-        function = function.bind(t.attributes[""] if sharing == "test" else t.test_class)
+    source = function.env.module.source
+    if function.owner is not None and t.test_self is not None:
+        function = function.bind(t.test_self if sharing == "test" else t.test_self.cls)
     _run(t, Frame(kind, function.name, source, function.node, sharing=sharing), function, {})
 
 
 def _run(t: Tracer, frame: Frame, function: Function, given: Mapping[str, Value]) -> Value:
     """Runs a hook or a fixture. What follows a `yield` is kept for the end of the test."""
-    t.context = Context(frame)
-    t.enter(frame)
-    if not is_readable(function):
+    enter_root(t, frame)
+    if not function.is_readable:
         return t.call(function.node, frame.name, None, (), NO_KEYWORDS, "unresolved", "unknown")
-    t.switch(Scope(function.scope.module, function.node, function.scope, function))
-    for index, one in enumerate(function.parameters):
-        own = function.bound if index == 0 else None
-        t.scope.names[one.name] = given.get(one.name) or own or t.unknown(one.node, one.name)
-    yielded: list[tuple[Value, Tracer]] = []
-    setup = t.trace
+    scope, setup = function.new_environment(), t.trace
+    scope.variables |= given
+    yielded: list[tuple[Value, State]] = []
 
     def on_yield(value: Value) -> None:
         if not yielded:
-            yielded.append((value, Tracer(t.context, t.scope, t)))
+            yielded.append((value, t.state.copy()))
             t.begin_teardown(runs_first=True)
-            for held in t.scope.names.values():
-                if held.form == "double" or is_mutable(held):
-                    t.change(held)
+            escape_data(t, scope.variables.values())
 
-    result = run_body(t, function, on_yield)
-    t.ended = None
+    scope.on_yield = on_yield
+    result = run_routine(t, function, None, env=scope)
     if yielded:
         result, paused = yielded[0]
-        t.trace = setup
-        t.stubs, t.changes, t.attributes = paused.stubs, paused.changes, paused.attributes
+        paused.followed, t.state, t.trace = t.state.followed, paused, setup
     return result

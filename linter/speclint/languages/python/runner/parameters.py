@@ -117,7 +117,7 @@ def table_of(mark: Mark) -> Table | None:
     return Table(mark, names, mark.argument(1, "argvalues"), unpacks) if names else None
 
 
-class Parameter(Value):
+class ParameterValue(Value):
     __slots__ = ("_table",)
 
     def __init__(self, table: Table, name: str, at: Node, context: Context) -> None:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from speclint.interpret.dead_checks.marking import own_assertions
+from speclint.interpret.functions import run_routine
+from speclint.interpret.running import add_teardown, enter_root
 from speclint.languages.python.libraries.dead_checks import finish_checks
 from speclint.languages.python.libraries.doubles import Patcher, start
 from speclint.languages.python.libraries.expectations import warn_as_error
@@ -12,10 +15,9 @@ from speclint.languages.python.runner.fixtures import Fixtures
 from speclint.languages.python.runner.hooks import SetUp, Surroundings, run_hook
 from speclint.languages.python.runner.marks import Mark
 from speclint.languages.python.runner.parameters import Table
-from speclint.languages.python.scopes import Class, Fixture, Function, Reference, Scope
+from speclint.languages.python.scopes import Class, Fixture, Function, Instance, Reference
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import MAY_ASSERT, call_back_methods
-from speclint.languages.python.syntax.functions import run_body
 from speclint.languages.python.syntax.members import bound
 from speclint.languages.python.syntax.names import store
 from speclint.languages.python.tracer import Tracer
@@ -56,19 +58,19 @@ class Runner:
         wanted = [name for mark in marks if mark.name == "usefixtures" for name in mark.strings()]
         before = set_up.run([*wanted, *[one.name for one in named if takes_fixtures]])
 
-        module = function.scope.module
+        module = function.env.module
         frame = Frame("body", function.name, module.source, function.node)
-        context = Context(frame)
-        scope = Scope(module, function.node, function.scope, function)
-        t = Tracer(context, scope, before)
-        t.trace.frames.append(frame)
+        t = around.tracer(before)
+        enter_root(t, frame)
+        context, scope = t.context, function.new_environment()
+        t.switch(scope)
         for one in listed:
             if one not in named:
                 given = t.evaluate(one.default) if one.default else None
-                scope.names[one.name] = given or t.unknown(one.node, one.name)
-        if is_bound and not listed[0].stars:
-            scope.function = bound(function, t.attributes[""], classes[-1])
-            scope.names[listed[0].name] = scope.function.bound or t.attributes[""]
+                scope.variables[one.name] = given or t.unknown(one.node, one.name)
+        if is_bound and t.test_self and not listed[0].stars:
+            scope.owner = bound(function, t.test_self, classes[-1])
+            scope.variables[listed[0].name] = scope.owner.bound or t.test_self
         unseen: list[Value] = []  # fixtures and decorators that may assert
         if marks:
             for one, mock in zip(listed[is_bound:], _start_patches(t, patches), strict=False):
@@ -76,7 +78,7 @@ class Runner:
                     store(t, one.node, one.name, mock, "fixture")
             unseen += _apply_marks(t, case)
         is_generated = not takes_fixtures or any(mark.name in _GENERATORS for mark in marks)
-        for name, node, _, _, _ in named:
+        for name, node, *_ in named:
             value = set_up.value(name, node, context)
             if isinstance(value, Fixture) and value.callee == "unresolved":
                 if is_generated:
@@ -84,7 +86,7 @@ class Runner:
                 else:
                     unseen.append(value)
             store(t, node, name, value, "parameter" if name in set_up.direct else "fixture")
-        run_body(t, function, None)
+        run_routine(t, function, None, env=scope)
         return _finish(t, context, around, unseen)
 
     def _surround(self, classes: tuple[Class, ...]) -> Surroundings:
@@ -95,16 +97,16 @@ class Runner:
 
 def _finish(t: Tracer, body: Context, around: Surroundings, unseen: list[Value]) -> Trace:
     t.ended, t.context = None, body
-    for fake in t.fakes[:]:
-        call_back_methods(t, fake.cls, fake)
+    for fake in t.state.fakes:
+        if isinstance(fake, Instance):
+            call_back_methods(t, fake.cls, fake)
     if t.has_routes:
-        kill_unrequested_routes(t, t.scope.node)
+        kill_unrequested_routes(t, t.env.node)
     for hook in around.after:
         run_hook(t, hook)
-    for teardown in t.trace.teardowns:
-        t.trace.extend(teardown)
+    add_teardown(t)
     finish_checks(t.trace)
-    if unseen and not t.has_own_checks():
+    if unseen and not own_assertions(t.trace):
         t.context = body
         for value in unseen:
             t.call(value.at, value.name, None, (), NO_KEYWORDS, "unresolved", "unknown")
@@ -128,7 +130,7 @@ def _start_patches(t: Tracer, patches: Sequence[Mark]) -> list[Value]:
 def _apply_marks(t: Tracer, case: Case) -> list[Value]:
     unseen = []
     for mark in case.marks:
-        at = mark.node if mark.module is t.scope.module else case.function.node
+        at = mark.node if mark.module is t.env.module else case.function.node
         if mark.name == "filterwarnings":
             if any(one.startswith("error") for one in mark.strings()):
                 warn_as_error(t, at, mark.name)

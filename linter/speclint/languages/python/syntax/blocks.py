@@ -5,16 +5,17 @@ from collections.abc import Callable, Sequence
 from tree_sitter import Node
 
 from speclint.interpret.control_flow import attempt
+from speclint.interpret.functions import invoke
 from speclint.languages.python.libraries.doubles import Patcher, start
 from speclint.languages.python.libraries.expectations import Expectation, under
 from speclint.languages.python.scopes import Function, Instance, dotted
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import may_assert
 from speclint.languages.python.syntax.control_flow import caught_names, failures_caught
-from speclint.languages.python.syntax.functions import block, invoke
+from speclint.languages.python.syntax.functions import block
 from speclint.languages.python.syntax.targets import assign
-from speclint.languages.python.tracer import Tracer, executes
-from speclint.model.context import Catch, Context, Guard
+from speclint.languages.python.tracer import Executor, Tracer
+from speclint.model.context import Catch, Context, Ending, Guard
 from speclint.model.values import NO_KEYWORDS, Call, Value
 
 _ERROR_NAMES = ("Error", "Exception", "Warning")
@@ -27,7 +28,6 @@ class Suspended(Call):
     function: Function
 
 
-@executes("with_statement")
 def _with(t: Tracer, node: Node) -> None:
     items = g.operands(node.named_children[0])
     _enter(t, [g.unwrapped(g.part(item, g.VALUE)) for item in items], g.part(node, g.BODY))
@@ -43,7 +43,11 @@ def _enter(t: Tracer, items: Sequence[Node], body: Node) -> None:
     if manager.form == "constant" and manager.origin == "production":
         t.call(item, "__enter__", manager, (), NO_KEYWORDS, "production", "production")
 
-    def inside(value: Value = manager) -> None:
+    entered = manager
+    if manager.origin == "production" and manager.at != item and type(manager) in (Call, Value):
+        entered = Value("attribute", "production", item, t.context, "__enter__", None, manager)
+
+    def inside(value: Value = entered) -> None:
         if target is not None:
             first = len(t.trace.bindings)
             assign(t, target, value)
@@ -57,9 +61,9 @@ def _enter(t: Tracer, items: Sequence[Node], body: Node) -> None:
     if isinstance(manager, Expectation):
         under(t, manager, item, body, inside)
     elif isinstance(manager, Patcher):
-        stubs = t.stubs.copy()
+        stubs = t.state.stubs
         inside(start(t, manager))
-        t.stubs = stubs
+        t.state.stubs = stubs
     elif isinstance(manager, Suspended):
         _resume(t, item, manager, inside)
     elif isinstance(manager, Instance) and any(map(may_assert, manager.cls.lineage)):
@@ -91,41 +95,39 @@ def _expectation_among(manager: Value) -> Expectation | None:
 
 def _resume(t: Tracer, at: Node, manager: Suspended, inside: Callable[[Value], None]) -> None:
     """Runs the block where the context manager yields, behind the guards that it has there."""
-    frame, scope = t.context.frame, t.scope
-    caller = t.returns, t.on_yield, t.nested, t.running
-    outcome: list[str | None] = []
+    frame, scope = t.context.frame, t.env
+    outcome: list[Ending | None] = []
 
     def on_yield(value: Value) -> None:
         if outcome:
             return
         context, inner = t.context, t.switch(scope)
-        own = t.returns, t.on_yield, t.nested, t.running
-        t.returns, t.on_yield, t.nested, t.running = *caller[:3], caller[3][:-1]
         # Which of its yields the manager reaches is no branch of the test's.
         guards = [one for one in context.guards[depth:] if one.kind in ("raises", "action", "try")]
         t.context = Context(frame, (*context.guards[:depth], *_as_actions(t, guards, at)))
         inside(value)
         outcome.append(t.ended)
-        t.returns, t.on_yield, t.nested, t.running = own
         t.context, t.ended = context, None
         t.switch(inner)
 
     depth = len(t.context.guards)
-    invoke(t, at, manager.function, manager.args, manager.keywords, on_yield)
+    inside_manager = manager.function.new_environment()
+    inside_manager.on_yield = on_yield
+    invoke(t, at, manager.function, manager.args, manager.keywords, env=inside_manager)
     t.ended = None
     if not outcome:
         inside(t.unknown(at))
     elif outcome[0] in ("return", "next", "skip"):
-        t.ended = outcome[0]  # type: ignore[assignment]
+        t.ended = outcome[0]
 
 
 def _as_actions(t: Tracer, guards: list[Guard], at: Node) -> list[Guard]:
-    source = t.scope.module.source
+    source = t.env.module.source
     return [Guard("action", source, at) if one.kind == "try" else one for one in guards]
 
 
 def _plain(t: Tracer, at: Node, manager: Value, inside: Callable[[], None]) -> None:
-    stubs = t.stubs.copy()
+    stubs = t.state.stubs
     may_expect = _may_expect_an_error(manager)
     if may_expect:
         context = t.guard(t.new_guard("action", at, manager))
@@ -136,7 +138,7 @@ def _plain(t: Tracer, at: Node, manager: Value, inside: Callable[[], None]) -> N
     if t.ended == "raise" or (may_expect and t.ended == "return"):  # the manager may catch errors
         t.ended = None
     if manager.name in ("context", "ExitStack", "AsyncExitStack"):  # they undo their patches
-        t.stubs = stubs
+        t.state.stubs = stubs
 
 
 def _may_expect_an_error(manager: Value) -> bool:
@@ -152,3 +154,6 @@ def _call_special(t: Tracer, at: Node, manager: Instance, name: str) -> None:
     if isinstance(method, Function) and t.ended is None:
         invoke(t, at, method.bind(manager), None)
         t.ended = None
+
+
+STATEMENTS: dict[str, Executor] = {"with_statement": _with}

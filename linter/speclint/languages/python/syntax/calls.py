@@ -2,6 +2,16 @@
 
 from tree_sitter import Node
 
+from speclint.interpret.escape import (
+    contents,
+    current,
+    escape,
+    escape_arguments,
+    escape_functions,
+    mutate,
+)
+from speclint.interpret.functions import invoke
+from speclint.interpret.values import Keywords, is_mutable
 from speclint.languages.python.libraries.doubles import (
     Patcher,
     answer,
@@ -19,15 +29,11 @@ from speclint.languages.python.syntax.blocks import Suspended
 from speclint.languages.python.syntax.callbacks import (
     MAY_ASSERT,
     call_back_methods,
-    change_touched,
-    hand_over,
     may_assert,
 )
 from speclint.languages.python.syntax.expressions import first_of
-from speclint.languages.python.syntax.functions import invoke
 from speclint.languages.python.syntax.members import bound, is_test_object, own_member
-from speclint.languages.python.syntax.names import outer
-from speclint.languages.python.tracer import EVALUATORS, Keywords, Tracer, evaluates, is_mutable
+from speclint.languages.python.tracer import Evaluator, Tracer
 from speclint.model.values import NO_KEYWORDS, Call, Callee, Origin, Value
 
 Arguments = tuple[Value, ...]
@@ -36,61 +42,25 @@ _MUTATORS = frozenset(
     """append extend insert add update setdefault pop popitem remove discard clear sort reverse
     difference_update intersection_update""".split()
 )
+_ONLY_INSPECT = frozenset("len isinstance issubclass hasattr callable type print".split())
 _ENTERS = frozenset({"enterContext", "enter_context", "enterClassContext"})
-_MEANINGFUL = _ENTERS | {"configure_mock", "setattr"}
 
 
-@evaluates("call")
 def _call(t: Tracer, node: Node) -> Value:
     callee, listed = g.part(node, g.CALLEE), g.part(node, g.ARGUMENTS)
-    mark = len(t.touched)
-    kind = callee.kind_id
-    owner = target = None
-    if kind == g.ATTRIBUTE:
-        first, last = g.part(callee, g.OBJECT), g.part(callee, g.MEMBER)
-        name = t.data[last.start_byte : last.end_byte].decode()
+    if callee.kind_id == g.ATTRIBUTE:
+        first, name = g.part(callee, g.OBJECT), t.text(g.part(callee, g.MEMBER))
         if first.kind_id == g.CALL and t.data.startswith(b"super(", first.start_byte):
-            return _super(t, node, name, *_arguments(t, listed), mark)
-        owner = EVALUATORS[first.kind_id](t, first)
-    elif kind == g.IDENTIFIER:
-        name = t.data[callee.start_byte : callee.end_byte].decode()
-        target = t.scope.names.get(name) or outer(t, name, callee)
-        if name == "next" and listed.kind_id == g.GENERATOR and (found := first_of(t, listed)):
-            return found
-    else:
-        name, target = "", t.evaluate(callee)
-    after_owner = len(t.touched)
-    args, keywords = _arguments(t, listed) if listed.named_child_count else ((), NO_KEYWORDS)
-    # Most calls are plain ones to production code: spare them the questions below.
-    if owner is None:
-        if type(target) is Reference and target.callee == "production":
-            owner, name = target.split()
-            if not is_assertion(t, name, owner):
-                return _production(t, node, owner, name, args, keywords, mark)
-        assert target is not None
-        return _call_value(t, node, target, args, keywords, mark)
-    if after_owner > mark and not (is_mutable(owner.root) and name in _MUTATORS):
-        # Calling a method does not hand over its receiver.
-        del t.touched[mark:after_owner]
-    is_plain = owner.origin == "production" and not t.has_doubles and name not in _MEANINGFUL
-    if is_plain and type(owner) is Call and not is_assertion(t, name, owner):
-        return _production(t, node, owner, name, args, keywords, mark)
-    return _call_method(t, node, owner, name, args, keywords, mark)
-
-
-def _production(
-    t: Tracer,
-    node: Node,
-    owner: Value | None,
-    name: str,
-    args: Arguments,
-    keywords: Keywords,
-    mark: int,
-) -> Value:
-    call = t.call(node, name, owner, args, keywords, "production", "production")
-    if len(t.touched) > mark:
-        hand_over(t, mark, call)
-    return call
+            return _super(t, node, name, *_arguments(t, listed))
+        owner = t.evaluate(first)
+        return _call_method(t, node, owner, name, *_arguments(t, listed))
+    target = t.evaluate(callee)
+    if target.name == "next" and listed.kind_id == g.GENERATOR and (found := first_of(t, listed)):
+        return found
+    result = _call_value(t, node, target, *_arguments(t, listed))
+    if callee.kind_id != g.IDENTIFIER:  # `handlers[key]()` may call any of them
+        escape(t, contents(t, target), result)
+    return result
 
 
 def _arguments(t: Tracer, listed: Node) -> tuple[Arguments, Keywords]:
@@ -103,40 +73,46 @@ def _arguments(t: Tracer, listed: Node) -> tuple[Arguments, Keywords]:
         if kind == g.KEYWORD_ARGUMENT:
             key, value = g.part(child, g.NAME), g.part(child, g.VALUE)
             keywords = keywords or {}
-            name = t.data[key.start_byte : key.end_byte].decode()
-            keywords[name] = EVALUATORS[value.kind_id](t, value)
+            name = t.text(key)
+            keywords[name] = t.evaluate(value)
         elif kind == g.DICTIONARY_SPLAT:
             splat = t.evaluate(child)
             given = splat.args[0]
             is_known = given.form == "mapping" and len(given.args) == 2 * len(given.keywords)
             keywords = {**(keywords or {}), **(given.keywords if is_known else {"**": splat})}
         elif kind not in g.EXTRAS:
-            args.append(EVALUATORS[kind](t, child))
+            args.append(t.evaluate(child))
     return tuple(args), keywords or NO_KEYWORDS
 
 
-def _call_value(
-    t: Tracer, node: Node, target: Value, args: Arguments, keywords: Keywords, mark: int
-) -> Value:
+def _call_value(t: Tracer, node: Node, target: Value, args: Arguments, keywords: Keywords) -> Value:
     if isinstance(target, Reference):
         owner, name = target.split()
-        return _record(t, node, owner, name, args, keywords, mark, target.callee, False)
+        return _record(t, node, owner, name, args, keywords, target.callee, False)
     if isinstance(target, Class):
-        return _instantiate(t, node, target, args, keywords, mark)
+        return _instantiate(t, node, target, args, keywords)
     if isinstance(target, Function):
-        return _follow(t, node, target, args, keywords, mark)
+        return _follow(t, node, target, args, keywords)
     if target.form == "attribute" and target.receiver is not None and not is_mock(target):
-        return _call_method(t, node, target.receiver, target.name, args, keywords, mark)
+        result = _call_method(t, node, target.receiver, target.name, args, keywords)
+        if isinstance(result, Call) and result.stub and result.stub.order > _saved_at(t, target):
+            result.stub, result.callee, result.origin = None, "production", "production"
+        return result
     if isinstance(target, Instance) and isinstance(target.cls.member("__call__"), Function):
-        return _call_method(t, node, target, "__call__", args, keywords, mark)
+        return _call_method(t, node, target, "__call__", args, keywords)
     if isinstance(target, Fixture):
         if target.name in t.words("python-checkers"):
             return assert_with(t, node, target.name, None, args, keywords)
-        return _record(t, node, None, target.name, args, keywords, mark, target.callee)
+        return _record(t, node, None, target.name, args, keywords, target.callee)
     if target.form == "unknown" and target.at == node.named_children[0]:  # defined nowhere in sight
-        return _record(t, node, None, target.name, args, keywords, mark, "unresolved")
+        return _record(t, node, None, target.name, args, keywords, "unresolved")
     callee: Callee = "unresolved" if _may_be_a_helper(target) else "production"
-    return _record(t, node, target, "__call__", args, keywords, mark, callee)
+    return _record(t, node, target, "__call__", args, keywords, callee)
+
+
+def _saved_at(t: Tracer, method: Value) -> int:
+    """Returns when a variable took a method, which a later patch does not replace."""
+    return next((name.order for name in t.trace.bindings if name.value is method), t.order)
 
 
 def _may_be_a_helper(target: Value) -> bool:
@@ -149,18 +125,18 @@ def _may_be_a_helper(target: Value) -> bool:
 
 
 def _call_method(
-    t: Tracer, node: Node, owner: Value, name: str, args: Arguments, keywords: Keywords, mark: int
+    t: Tracer, node: Node, owner: Value, name: str, args: Arguments, keywords: Keywords
 ) -> Value:
     callee: Callee = "production"
     if isinstance(owner, Reference):
         callee = owner.callee
-        if owner.path is not None and t.scope.module.project.is_test_code(owner.path):
-            found = t.scope.module.project.member(owner, name, node, t.context)
-            return _call_value(t, node, found, args, keywords, mark)
+        if owner.path is not None and t.env.module.project.is_test_code(owner.path):
+            found = t.env.module.project.member(owner, name, node, t.context)
+            return _call_value(t, node, found, args, keywords)
     elif isinstance(owner, Instance | Class) or is_test_object(t, owner):
         method = _method(t, node, owner, name)
         if method is not None:
-            return _call_value(t, node, method, args, keywords, mark)
+            return _call_value(t, node, method, args, keywords)
         if is_test_object(t, owner):
             callee = "framework" if name in t.words("python-test-case-methods") else "unresolved"
     elif isinstance(owner, Patcher) and name in ("start", "__enter__"):
@@ -172,7 +148,7 @@ def _call_method(
             return start(t, args[0])
         if isinstance(args[0], Expectation):
             under(t, args[0], node, node, lambda: None)
-    elif name in ("stop", "stopall", "undo") and not is_mock(owner):
+    elif name in ("stop", "stopall", "undo", "reload") and not is_mock(owner):
         stop_patches(t)
     elif name == "getfixturevalue":
         callee = "unresolved"
@@ -181,7 +157,7 @@ def _call_method(
     elif name == "match" and isinstance(owner, Expectation):
         t.assertion(node, "pattern", name, owner, args)
         return t.unknown(node)
-    return _record(t, node, owner, name, args, keywords, mark, callee)
+    return _record(t, node, owner, name, args, keywords, callee)
 
 
 def _receiving(owner: Value) -> Callee:
@@ -220,33 +196,29 @@ def _method(t: Tracer, node: Node, owner: Value, name: str) -> Value | None:
         return None
     if cls.origin == "production" and (method.decorators or not MAY_ASSERT.search(method.code)):
         return None
-    if owner in t.fakes:
-        t.fakes.remove(owner)
+    t.state.fakes = tuple(fake for fake in t.state.fakes if fake is not owner)
     return bound(method, owner, cls)
 
 
-def _super(
-    t: Tracer, node: Node, name: str, args: Arguments, keywords: Keywords, mark: int
-) -> Value:
-    function = t.scope.function
+def _super(t: Tracer, node: Node, name: str, args: Arguments, keywords: Keywords) -> Value:
+    function = t.env.owner
     receiver = function.bound if function else None
     if function is None or function.owner is None or receiver is None:
-        return _record(t, node, t.unknown(node, "super"), name, args, keywords, mark, "production")
+        return _record(t, node, t.unknown(node, "super"), name, args, keywords, "production")
     is_own = is_test_object(t, receiver) and t.test_class is not None
     cls = t.test_class if is_own and t.test_class else function.owner
     method = cls.member(name, after=function.owner)
     if isinstance(method, Function):
-        return _follow(t, node, method.bind(receiver), args, keywords, mark)
+        return _follow(t, node, method.bind(receiver), args, keywords)
     callee: Callee = "production"
     if is_own:
         callee = "framework" if name in t.words("python-test-case-methods") else "unresolved"
-    return _record(t, node, receiver, name, args, keywords, mark, callee)
+    return _record(t, node, receiver, name, args, keywords, callee)
 
 
 def _follow(
-    t: Tracer, node: Node, function: Function, args: Arguments, keywords: Keywords, mark: int
+    t: Tracer, node: Node, function: Function, args: Arguments, keywords: Keywords
 ) -> Value:
-    del t.touched[mark:]
     if function.decorators:
         if function.is_decorated("contextmanager", "asynccontextmanager"):
             call = Suspended(
@@ -264,23 +236,19 @@ def _follow(
             return call
         wrapper = next((one for one in function.decorators if one.origin == "production"), None)
         if wrapper is not None:  # production code stands between the call and the body
-            t.touched += (function, *[one for one in args if is_mutable(one)])
-            return _record(t, node, None, function.name, args, keywords, mark, "production")
+            made = t.call(node, function.name, None, args, keywords, "production", "production")
+            escape(t, (function, *filter(is_mutable, args)), made)
+            return made
     first_step = t.order
     result = invoke(t, node, function, args, keywords)
     if t.ended == "raise" and not t.context.guards and t.context.frame.caller is None:
         t.ended = None  # the test would always fail, so something else must stand in for the helper
-    del t.touched[mark:]
     if function.is_coroutine:
         return t.promise(node, result, first_step)
-    if result.form in ("function", "double") or is_mutable(result):
-        t.touched.append(result)
-    return t.changes.get(result, result) if is_mutable(result) else result
+    return current(t, result)
 
 
-def _instantiate(
-    t: Tracer, node: Node, cls: Class, args: Arguments, keywords: Keywords, mark: int
-) -> Value:
+def _instantiate(t: Tracer, node: Node, cls: Class, args: Arguments, keywords: Keywords) -> Value:
     is_production = cls.origin == "production"
     is_plain = not is_production and all(isinstance(one, Reference) for one in cls.outside_bases)
     callee: Callee = "builtin" if is_plain else "production"
@@ -292,11 +260,10 @@ def _instantiate(
     call.cls = cls
     trace.steps.append(call)
     trace.calls.append(call)
-    if len(t.touched) > mark:
-        hand_over(t, mark, call)
+    escape_arguments(t, call)
     if cls.lineage[-1].scope.symbols is not None and any(map(may_assert, cls.lineage)):
         call_back_methods(t, cls, call, "" if is_production else "__init__")
-        t.fakes.append(call)
+        t.state.fakes += (call,)
     return call
 
 
@@ -307,19 +274,17 @@ def _record(
     name: str,
     args: Arguments,
     keywords: Keywords,
-    mark: int,
     callee: Callee,
     is_looked_up: bool = True,
 ) -> Value:
     """A call that is not followed. A name imported before a patch is not `looked up` again."""
     if name in SPECIAL and (callee != "production" or name == "setattr"):
-        result = special(t, node, owner, name, args, keywords, mark)
+        result = special(t, node, owner, name, args, keywords)
         if result is not None:
             return result
     if is_assertion(t, name, owner) or (callee != "production" and _is_checker(t, owner)):
         result = assert_with(t, node, name, owner, args, keywords)
-        t.touched[mark:] = [one for one in t.touched[mark:] if one.form == "function"]
-        hand_over(t, mark, result)
+        escape_functions(t, (*args, *keywords.values()), result)
         return result
     if callee == "production":
         call = t.call(node, name, owner, args, keywords, callee, "production")
@@ -328,11 +293,13 @@ def _record(
     else:
         call = library_call(t, node, owner, name, args, keywords, callee)
         if name in _MUTATORS:
-            t.mutate(call)
-    if is_looked_up and (t.has_doubles or (owner is not None and owner.origin == "double")):
+            mutate(t, call)
+    if is_looked_up and (t.state.has_doubles or (owner is not None and owner.origin == "double")):
         answer(t, call)
-    if len(t.touched) > mark:
-        _release(t, call, mark)
+    if call.callee != "builtin" or owner is not None or name not in PURE:
+        escape_arguments(t, call)
+    elif name not in _ONLY_INSPECT:
+        escape_functions(t, (*args, *keywords.values()), call)
     return call
 
 
@@ -340,13 +307,4 @@ def _is_checker(t: Tracer, owner: Value | None) -> bool:
     return isinstance(owner, Fixture | Reference) and owner.name in t.words("python-checkers")
 
 
-def _release(t: Tracer, call: Call, mark: int) -> None:
-    if call.callee == "builtin" and call.receiver is None and call.name in PURE:
-        if call.name in ("len", "isinstance", "issubclass", "hasattr", "callable", "type", "print"):
-            del t.touched[mark:]
-        elif any(one.form == "function" for one in t.touched[mark:]):
-            hand_over(t, mark, call)
-    elif call.callee == "double" and not call.args and not call.keywords:
-        change_touched(t, mark)
-    else:
-        hand_over(t, mark, call)
+EXPRESSIONS: dict[str, Evaluator] = {"call": _call}

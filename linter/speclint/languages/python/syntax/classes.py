@@ -5,13 +5,16 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from speclint.interpret.escape import escape
+from speclint.interpret.functions import invoke
+from speclint.interpret.joins import write
 from speclint.languages.python.libraries.routes import ROUTE_MAKERS
 from speclint.languages.python.scopes import Class, Function, Reference, Scope
 from speclint.languages.python.syntax import grammar as g
-from speclint.languages.python.syntax.callbacks import call_back, hand_over
-from speclint.languages.python.syntax.functions import invoke
+from speclint.languages.python.syntax.callbacks import call_back
+from speclint.languages.python.syntax.functions import define_function
 from speclint.languages.python.syntax.symbols import scan
-from speclint.languages.python.tracer import EXECUTORS, Tracer, defines, executes
+from speclint.languages.python.tracer import Executor, Tracer
 from speclint.model.values import NO_KEYWORDS, Call, Value
 
 # `name: int = 0`, in which nothing runs.
@@ -21,20 +24,32 @@ _TRANSPARENT = frozenset(
 )
 
 
-@defines("class_definition")
-def _class(t: Tracer, node: Node, decorators: Sequence[Value], now: bool) -> Value:
-    mark = len(t.touched)
+def define(t: Tracer, statement: Node) -> Value:
+    """Returns a function or class that stands outside any test. Nothing in it runs yet."""
+    decorators = [
+        # Without its arguments: a table of parameters is costly to evaluate.
+        t.unknown(node) if node.has_error else t.evaluate(g.callee(node))
+        for node in g.decorators(statement)
+    ]
+    return _define(t, g.undecorated(statement), decorators, False)
+
+
+def _define(t: Tracer, node: Node, decorators: Sequence[Value], in_test: bool) -> Value:
+    maker = _class if node.kind_id == g.CLASS else define_function
+    return maker(t, node, decorators, in_test)
+
+
+def _class(t: Tracer, node: Node, decorators: Sequence[Value], in_test: bool) -> Value:
     bases, keywords = _bases(t, node)
-    del t.touched[mark:]
     body = node.child_by_field_id(g.BODY)
-    symbols = None if now else scan(t.data, body) if body else {}
-    parent = t.scope.parent if now and t.scope.node.kind_id == g.CLASS else t.scope
-    scope = Scope(t.scope.module, node, parent, None, symbols)
+    symbols = None if in_test else scan(t.data, body) if body else {}
+    parent = t.env.parent if in_test and t.env.node.kind_id == g.CLASS else t.env
+    scope = Scope(t.env.module, node, parent, None, symbols)
     name = t.text(g.part(node, g.NAME))
     cls = Class(node, t.context, name, scope, bases, decorators)
     if any(value.origin == "production" for value in keywords.values()):
         cls.origin = "production"
-    if now and body is not None:
+    if in_test and body is not None:
         _run_class(t, cls, body, keywords)
     return cls
 
@@ -49,21 +64,20 @@ def _bases(t: Tracer, node: Node) -> tuple[tuple[Value, ...], dict[str, Value]]:
             base = t.evaluate(child)
             generic = base.receiver if base.name == "[]" else None
             base = generic if isinstance(generic, Class) else base
-            module = t.scope.module
-            if t.scope is module.scope:
+            module = t.env.module
+            if t.env is module.scope:
                 base = module.project.base_class(base, t.text(g.part(node, g.NAME)), module)
             bases.append(base)
     return tuple(bases), keywords
 
 
 def _run_class(t: Tracer, cls: Class, body: Node, keywords: dict[str, Value]) -> None:
-    mark = len(t.touched)
-    outer = t.switch(cls.scope)
+    outer = t.open(cls.scope)
     data = t.data
     for statement in body.named_children:
         start, end = statement.byte_range
         if not _BARE_FIELD.fullmatch(data, start, end):
-            EXECUTORS[statement.kind_id](t, statement)
+            t.execute(statement)
     t.switch(outer)
     subject: Value = cls
     # Deriving a class runs the code of its base and its metaclass.
@@ -72,32 +86,26 @@ def _run_class(t: Tracer, cls: Class, body: Node, keywords: dict[str, Value]) ->
             header, name = g.part(cls.node, g.SUPERCLASSES), "__init_subclass__"
             subject = t.call(header, name, base, (cls,), keywords, "production", "production")
             break
-    if len(t.touched) > mark:
-        hand_over(t, mark, subject)
-    for member in list(cls.scope.names.values()):
+    for member in list(cls.scope.variables.values()):
         if isinstance(member, Function):
             member.owner = member.owner or cls
-            call_back(t, member, subject)
+        escape(t, (member,), subject)
 
 
-@executes("function_definition class_definition")
 def _definition(t: Tracer, node: Node) -> None:
-    value = t.define_now(node, ())
-    t.scope.names[value.name] = value
+    value = _define(t, node, (), True)
+    write(t, t.env, value.name, value)
 
 
-@executes("decorated_definition")
 def _decorated(t: Tracer, node: Node) -> None:
-    mark = len(t.touched)
     nodes = g.decorators(node)
     decorators = [t.evaluate(one) for one in nodes]
-    del t.touched[mark:]
-    value = defined = t.define_now(g.part(node, g.DEFINITION), decorators)
-    t.scope.names[defined.name] = defined
+    value = defined = _define(t, g.part(node, g.DEFINITION), decorators, True)
+    write(t, t.env, defined.name, defined)
     for at, decorator in zip(reversed(nodes), reversed(decorators), strict=True):
         value = _decorate(t, at, decorator, value, defined)
     # A decorated class keeps its identity, which tells its members from production's.
-    t.scope.names[defined.name] = defined if isinstance(defined, Class) else value
+    write(t, t.env, defined.name, defined if isinstance(defined, Class) else value)
 
 
 def _decorate(t: Tracer, at: Node, decorator: Value, value: Value, defined: Value) -> Value:
@@ -118,3 +126,9 @@ def _decorate(t: Tracer, at: Node, decorator: Value, value: Value, defined: Valu
         t.has_routes = t.has_routes or decorator.name in ROUTE_MAKERS
         call_back(t, defined, call)
     return call
+
+
+STATEMENTS: dict[str, Executor] = {
+    "function_definition class_definition": _definition,
+    "decorated_definition": _decorated,
+}

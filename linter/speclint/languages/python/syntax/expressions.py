@@ -1,16 +1,16 @@
 """Operators, conditions, comprehensions and indexing."""
 
+from functools import partial
+
 from tree_sitter import Node
 
-from speclint.interpret.control_flow import fork
-from speclint.interpret.recorder import merged_origin
+from speclint.interpret.control_flow import branch
+from speclint.interpret.values import merged_origin
 from speclint.languages.python.scopes import Scope
 from speclint.languages.python.syntax import grammar as g
-from speclint.languages.python.syntax.control_flow import element_of
-from speclint.languages.python.syntax.literals import sequence
 from speclint.languages.python.syntax.names import store
 from speclint.languages.python.syntax.targets import assign
-from speclint.languages.python.tracer import EVALUATORS, Tracer, evaluates
+from speclint.languages.python.tracer import Evaluator, Tracer
 from speclint.model.context import Guard
 from speclint.model.values import NO_KEYWORDS, Callee, Value
 
@@ -23,39 +23,29 @@ _COMPREHENSIONS = {
 _MOST_UNROLLED = 8
 
 
-def operator(t: Tracer, at: Node, name: str, *operands: Value) -> Value:
-    return Value("operator", merged_origin(operands), at, t.context, name, None, None, operands)
-
-
-@evaluates("parenthesized_expression type")
 def _inner(t: Tracer, node: Node) -> Value:
     return t.evaluate(g.operands(node)[0])
 
 
-@evaluates("await")
 def _await(t: Tracer, node: Node) -> Value:
     return t.awaited(_inner(t, node))
 
 
-@evaluates("list_splat dictionary_splat parenthesized_list_splat")
 def _splat(t: Tracer, node: Node) -> Value:
-    return operator(t, node, "splat", _inner(t, node))
+    return t.operator(node, "splat", _inner(t, node))
 
 
-@evaluates("not_operator")
 def _not(t: Tracer, node: Node) -> Value:
-    return operator(t, node, "not", _inner(t, node))
+    return t.operator(node, "not", _inner(t, node))
 
 
-@evaluates("unary_operator")
 def _unary(t: Tracer, node: Node) -> Value:
     value, sign = _inner(t, node), g.part(node, g.OPERATOR).type
     if sign == "-" and value.form == "literal" and isinstance(value.literal, int | float):
-        return Value("literal", "literal", node, t.context, value.name, -value.literal)
-    return operator(t, node, sign, value)
+        return t.literal(node, value.name, -value.literal)
+    return t.operator(node, sign, value)
 
 
-@evaluates("binary_operator boolean_operator")
 def _binary(t: Tracer, node: Node) -> Value:
     # A long sum nests to the left, deeper than the stack allows.
     spine = [node]
@@ -64,66 +54,43 @@ def _binary(t: Tracer, node: Node) -> Value:
     value = t.evaluate(left)
     for link in reversed(spine):
         right = t.evaluate(g.part(link, g.RIGHT))
-        value = operator(t, link, g.part(link, g.OPERATOR).type, value, right)
+        value = t.operator(link, g.part(link, g.OPERATOR).type, value, right)
     return value
 
 
-@evaluates("comparison_operator")
 def _comparison(t: Tracer, node: Node) -> Value:
     children = [child for child in node.children if child.kind_id not in g.EXTRAS]
     left = t.evaluate(children[0])
     links = []
     for index in range(1, len(children) - 1, 2):
         right = t.evaluate(children[index + 1])
-        links.append(operator(t, node, children[index].type, left, right))
+        links.append(t.operator(node, children[index].type, left, right))
         left = right
-    return links[0] if len(links) == 1 else operator(t, node, "and", *links)
+    return links[0] if len(links) == 1 else t.operator(node, "and", *links)
 
 
-@evaluates("conditional_expression")
 def _conditional(t: Tracer, node: Node) -> Value:
     first, test, second = g.operands(node)
-    condition = t.evaluate(test)
-    source = t.context.frame.source
-    results = fork(
-        t,
-        [
-            (Guard("branch", source, node, condition), lambda: t.evaluate(first)),
-            (Guard("branch", source, second, condition, True), lambda: t.evaluate(second)),
-        ],
-    )
-    return choice(t, node, condition, *filter(None, results))
+    then, otherwise = partial(t.evaluate, first), partial(t.evaluate, second)
+    return branch(t, t.evaluate(test), (node, then), (second, otherwise))
 
 
-def choice(t: Tracer, at: Node, condition: Value | None, *options: Value) -> Value:
-    origin = merged_origin((*options, condition) if condition else options)
-    return Value("choice", origin, at, t.context, "", None, condition, options)
-
-
-@evaluates("named_expression")
 def _walrus(t: Tracer, node: Node) -> Value:
     value, name = t.evaluate(g.part(node, g.VALUE)), g.part(node, g.NAME)
-    inner = t.scope
-    while t.scope.node.kind_id in _COMPREHENSIONS and t.scope.parent is not None:
-        t.scope = t.scope.parent
+    inner = t.env
+    while t.env.node.kind_id in _COMPREHENSIONS and t.env.parent is not None:
+        t.env = t.env.parent
     store(t, name, t.text(name), value)
-    t.scope = inner
+    t.env = inner
     return value
 
 
-@evaluates("slice")
 def _slice(t: Tracer, node: Node) -> Value:
-    return operator(t, node, "slice", *[t.evaluate(child) for child in g.operands(node)])
+    return t.operator(node, "slice", *[t.evaluate(child) for child in g.operands(node)])
 
 
-@evaluates("subscript generic_type")
 def _subscript(t: Tracer, node: Node) -> Value:
-    children = node.named_children
-    first = children[0]
-    receiver = EVALUATORS[first.kind_id](t, first)
-    keys = [
-        EVALUATORS[kind](t, key) for key in children[1:] if (kind := key.kind_id) not in g.EXTRAS
-    ]
+    receiver, *keys = map(t.evaluate, g.operands(node))
     origin = receiver.origin
     callee: Callee = "production" if origin == "production" else "builtin"
     if origin != "production":
@@ -131,20 +98,13 @@ def _subscript(t: Tracer, node: Node) -> Value:
     return t.call(node, "[]", receiver, tuple(keys), NO_KEYWORDS, callee, origin)
 
 
-@evaluates("type_parameter union_type")
 def _types(t: Tracer, node: Node) -> Value:
-    return sequence(t, node, "tuple", [t.evaluate(child) for child in g.operands(node)])
+    return t.sequence(node, "tuple", [t.evaluate(child) for child in g.operands(node)])
 
 
-@evaluates("pair")
-def _pair(t: Tracer, node: Node) -> Value:
-    return _types(t, node)
-
-
-@evaluates("list_comprehension set_comprehension dictionary_comprehension generator_expression")
 def _comprehension(t: Tracer, node: Node) -> Value:
     body, *clauses = g.operands(node)
-    context, scope = t.context, t.switch(Scope(t.scope.module, node, t.scope, t.scope.function))
+    context, scope = t.context, t.open(Scope(t.env.module, node, t.env, t.env.owner))
     collections, conditions = [], []
     for clause in clauses:
         if clause.kind_id == g.FOR_IN:
@@ -152,7 +112,7 @@ def _comprehension(t: Tracer, node: Node) -> Value:
             collections.append(collection)
             t.guard(t.new_guard("loop", node, collection))
             target = g.part(clause, g.LEFT)
-            assign(t, target, element_of(t, target, collection), quietly=True)
+            assign(t, target, t.element(target, collection), quietly=True)
         else:
             conditions.append(condition := _inner(t, clause))
             guard = t.new_guard("branch", clause, condition)
@@ -180,18 +140,35 @@ def first_of(t: Tracer, generator: Node) -> Value | None:
     if b"*" in t.code(items) or b"(" in t.code(body) + t.code(test):
         return None
     values = t.evaluate(items).args
-    scope = t.switch(Scope(t.scope.module, generator, t.scope, t.scope.function))
+    scope = t.open(Scope(t.env.module, generator, t.env, t.env.owner))
     result = t.unknown(generator)
     for value in reversed(values):
         assign(t, g.part(loop, g.LEFT), value, quietly=True)
-        result = choice(t, generator, _inner(t, test), t.evaluate(body), result)
+        result = t.choice(generator, condition=_inner(t, test), options=(t.evaluate(body), result))
     t.switch(scope)
     return result
 
 
-@evaluates("yield")
 def _yield(t: Tracer, node: Node) -> Value:
     value = _inner(t, node) if g.operands(node) else t.nil(node)
-    if t.on_yield is not None:
-        t.on_yield(value)
+    (t.env.on_yield or t.env.yields.append)(value)
     return t.unknown(node)
+
+
+EXPRESSIONS: dict[str, Evaluator] = {
+    "parenthesized_expression type": _inner,
+    "await": _await,
+    "list_splat dictionary_splat parenthesized_list_splat": _splat,
+    "not_operator": _not,
+    "unary_operator": _unary,
+    "binary_operator boolean_operator": _binary,
+    "comparison_operator": _comparison,
+    "conditional_expression": _conditional,
+    "named_expression": _walrus,
+    "slice": _slice,
+    "subscript generic_type": _subscript,
+    "type_parameter union_type pair": _types,
+    "list_comprehension set_comprehension dictionary_comprehension": _comprehension,
+    "generator_expression": _comprehension,
+    "yield": _yield,
+}

@@ -5,15 +5,14 @@ from typing import cast
 
 from tree_sitter import Node
 
-from speclint.interpret.syntax import language
+from speclint.interpret import syntax
 
-_LANGUAGE = language("python")
-KIND_COUNT = _LANGUAGE.node_kind_count
+_LANGUAGE = syntax.language("python")
 ERROR = 0xFFFF
 
 
 def kind(name: str) -> int:
-    return cast(int, _LANGUAGE.id_for_node_kind(name, True))
+    return syntax.kind(_LANGUAGE, name)
 
 
 def kinds(names: str) -> frozenset[int]:
@@ -104,3 +103,8 @@ def decorators(definition: Node) -> list[Node]:
 
 def undecorated(statement: Node) -> Node:
     return part(statement, DEFINITION) if statement.kind_id == DECORATED else statement
+
+
+def callee(node: Node) -> Node:
+    """Returns what a call calls, or any other expression as it is."""
+    return part(node, CALLEE) if node.kind_id == CALL else node

@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from tree_sitter import Node
 
-from speclint.interpret.recorder import merged_origin
+from speclint.interpret.values import merged_origin
 from speclint.languages.python.scopes import Scope
 from speclint.languages.python.syntax import grammar as g
-from speclint.languages.python.tracer import EVALUATORS, Tracer, evaluates
+from speclint.languages.python.tracer import Evaluator, Tracer
 from speclint.model.context import Context
-from speclint.model.source import Extent
 from speclint.model.values import NO_KEYWORDS, Form, Scalar, Value
 
 # Code with no name in it, so nothing that could take a step.
@@ -42,7 +41,7 @@ class PlainData(Value):
     def _read(self) -> Value:
         if self._items is None:
             read = _read_mapping if self.form == "mapping" else _read_sequence
-            self._items = read(self._scope.module.reader_of_data(self.context), self._node)
+            self._items = read(self._scope.module.tracer(self.context), self._node)
         return self._items
 
     @property
@@ -54,17 +53,16 @@ class PlainData(Value):
         return self._read().keywords if self.form == "mapping" else NO_KEYWORDS
 
 
-@evaluates("string")
 def _string(t: Tracer, node: Node) -> Value:
-    raw = t.data[node.start_byte : node.end_byte].decode()
+    raw = t.text(node)
     quote = raw[0]
     if quote in "'\"" and raw[1] != quote and "\\" not in raw:
-        return Value("literal", "literal", node, t.context, "string", raw[1:-1])
+        return t.literal(node, "string", raw[1:-1])
     prefix = raw[: raw.index(raw[-1])].lower()
     if ("f" in prefix or "t" in prefix) and "{" in raw:
         return _joined(t, node, _template_parts(t, node, "r" in prefix))
     name = "bytes" if "b" in prefix else "string"
-    return Value("literal", "literal", node, t.context, name, string_text(raw))
+    return t.literal(node, name, string_text(raw))
 
 
 def string_text(raw: str) -> str:
@@ -100,18 +98,17 @@ def _template_parts(t: Tracer, node: Node, is_raw: bool) -> list[Value]:
         elif child.kind_id == _STRING_CONTENT:
             content = t.text(child).replace("{{", "{").replace("}}", "}")
             content = content if is_raw else _unescaped(content)
-            parts.append(Value("literal", "literal", child, t.context, "string", content))
+            parts.append(t.literal(child, "string", content))
     return parts
 
 
 def _joined(t: Tracer, node: Node, parts: Sequence[Value]) -> Value:
     strings = [part.string for part in parts]
     if None not in strings and sum(len(one or "") for one in strings) < len(t.data):
-        return Value("literal", "literal", node, t.context, "string", "".join(map(str, strings)))
+        return t.literal(node, "string", "".join(map(str, strings)))
     return Value("template", merged_origin(parts), node, t.context, "", None, None, tuple(parts))
 
 
-@evaluates("concatenated_string")
 def _concatenation(t: Tracer, node: Node) -> Value:
     parts: list[Value] = []
     for child in g.operands(node):
@@ -120,69 +117,42 @@ def _concatenation(t: Tracer, node: Node) -> Value:
     return _joined(t, node, parts)
 
 
-@evaluates("integer")
 def _integer(t: Tracer, node: Node) -> Value:
     try:
         number: Scalar = int(t.data[node.start_byte : node.end_byte], 0)
     except ValueError:  # imaginary, or too long to convert
         return Value("operator", "literal", node, t.context, t.text(node))
-    return Value("literal", "literal", node, t.context, "integer", number)
+    return t.literal(node, "integer", number)
 
 
-@evaluates("float")
 def _float(t: Tracer, node: Node) -> Value:
     try:
-        return Value("literal", "literal", node, t.context, "float", float(t.text(node)))
+        return t.literal(node, "float", float(t.text(node)))
     except ValueError:
         return Value("operator", "literal", node, t.context, t.text(node))
 
 
-@evaluates("true")
-def _true(t: Tracer, node: Node) -> Value:
-    return Value("literal", "literal", node, t.context, "boolean", True)
-
-
-@evaluates("false")
-def _false(t: Tracer, node: Node) -> Value:
-    return Value("literal", "literal", node, t.context, "boolean", False)
-
-
-@evaluates("none")
-def _none(t: Tracer, node: Node) -> Value:
-    return Value("literal", "literal", node, t.context, "nil")
-
-
-@evaluates("ellipsis")
 def _ellipsis(t: Tracer, node: Node) -> Value:
     return Value("constant", "literal", node, t.context, "Ellipsis")
 
 
-@evaluates("list tuple set expression_list")
 def _sequence(t: Tracer, node: Node) -> Value:
     start, end = node.byte_range
     if end - start > _WORTH_DEFERRING and PLAIN_DATA.fullmatch(t.data, start, end):
         name = _SEQUENCE_NAMES.get(node.kind_id, "tuple")
-        return PlainData("list", name, node, t.context, t.scope)
+        return PlainData("list", name, node, t.context, t.env)
     return _read_sequence(t, node)
 
 
 def _read_sequence(t: Tracer, node: Node) -> Value:
-    items = []
-    for child in node.named_children:
-        if (kind := child.kind_id) not in g.EXTRAS:
-            items.append(EVALUATORS[kind](t, child))
-    return sequence(t, node, _SEQUENCE_NAMES.get(node.kind_id, "tuple"), items)
+    items = [t.evaluate(child) for child in g.operands(node)]
+    return t.sequence(node, _SEQUENCE_NAMES.get(node.kind_id, "tuple"), items)
 
 
-def sequence(t: Tracer, at: Extent, name: str, items: Sequence[Value]) -> Value:
-    return Value("list", merged_origin(items), at, t.context, name, None, None, tuple(items))
-
-
-@evaluates("dictionary")
 def _mapping(t: Tracer, node: Node) -> Value:
     start, end = node.byte_range
     if end - start > 2 and PLAIN_DATA.fullmatch(t.data, start, end):
-        return PlainData("mapping", "", node, t.context, t.scope)
+        return PlainData("mapping", "", node, t.context, t.env)
     return _read_mapping(t, node)
 
 
@@ -192,8 +162,7 @@ def _read_mapping(t: Tracer, node: Node) -> Value:
     for child in node.named_children:
         kind = child.kind_id
         if kind == g.PAIR:
-            first, last = g.part(child, g.KEY), g.part(child, g.VALUE)
-            key, value = EVALUATORS[first.kind_id](t, first), EVALUATORS[last.kind_id](t, last)
+            key, value = t.evaluate(g.part(child, g.KEY)), t.evaluate(g.part(child, g.VALUE))
             items += (key, value)
             if isinstance(key.literal, str):
                 keywords[key.literal] = value
@@ -201,18 +170,7 @@ def _read_mapping(t: Tracer, node: Node) -> Value:
             splat = t.evaluate(child)
             items += (splat, splat)
             keywords.update(splat.args[0].keywords if splat.args[0].form == "mapping" else {})
-    origin = merged_origin(items)
-    return Value("mapping", origin, node, t.context, "", None, None, tuple(items), keywords)
-
-
-def mapping(t: Tracer, at: Extent, keywords: Mapping[str, Value]) -> Value:
-    """The dictionary that keyword arguments make."""
-    items: list[Value] = []
-    for name, value in keywords.items():
-        key = Value("literal", "literal", value.at, value.context, "string", name)
-        items += (value if name == "**" else key, value)
-    origin = merged_origin(items)
-    return Value("mapping", origin, at, t.context, "", None, None, tuple(items), keywords)
+    return t.pairs(node, items, keywords)
 
 
 def pattern(value: Value) -> Value:
@@ -220,3 +178,17 @@ def pattern(value: Value) -> Value:
     if value.string is None:
         return value
     return Value("pattern", "literal", value.at, value.context, "", value.literal)
+
+
+EXPRESSIONS: dict[str, Evaluator] = {
+    "string": _string,
+    "concatenated_string": _concatenation,
+    "integer": _integer,
+    "float": _float,
+    "true": lambda t, node: t.literal(node, "boolean", True),
+    "false": lambda t, node: t.literal(node, "boolean", False),
+    "none": Tracer.nil,
+    "ellipsis": _ellipsis,
+    "list tuple set expression_list": _sequence,
+    "dictionary": _mapping,
+}

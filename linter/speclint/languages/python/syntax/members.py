@@ -2,22 +2,20 @@
 
 from tree_sitter import Node
 
+from speclint.interpret.escape import current, mark_escaped
+from speclint.interpret.functions import invoke
+from speclint.interpret.values import changed, is_mutable
 from speclint.languages.python.libraries.doubles import read_attribute
 from speclint.languages.python.scopes import Class, Fixture, Function, Reference, TestSelf
 from speclint.languages.python.syntax import grammar as g
-from speclint.languages.python.syntax.functions import invoke
-from speclint.languages.python.syntax.names import WATCHED, watched
-from speclint.languages.python.tracer import EVALUATORS, Tracer, changed, evaluates, is_mutable
+from speclint.languages.python.tracer import Evaluator, Tracer
 from speclint.model.values import Value
 
 PROPERTIES = ("property", "cached_property")
 
 
-@evaluates("attribute")
 def _attribute(t: Tracer, node: Node) -> Value:
-    first, last = g.part(node, g.OBJECT), g.part(node, g.MEMBER)
-    owner = EVALUATORS[first.kind_id](t, first)
-    return member(t, node, owner, t.data[last.start_byte : last.end_byte].decode())
+    return member(t, node, t.evaluate(g.part(node, g.OBJECT)), t.text(g.part(node, g.MEMBER)))
 
 
 def member(t: Tracer, at: Node, owner: Value, name: str) -> Value:
@@ -25,7 +23,7 @@ def member(t: Tracer, at: Node, owner: Value, name: str) -> Value:
     found = None
     if isinstance(owner, Reference):
         if name[0] != "_" or name[-1] == "_" or owner.path is not None:
-            found = t.scope.module.project.member(owner, name, at, t.context)
+            found = t.env.module.project.member(owner, name, at, t.context)
             # A private name stays an attribute, where rules look for one.
             if isinstance(found, Reference) and name[0] == "_" and name[-1] != "_":
                 found = None
@@ -34,7 +32,7 @@ def member(t: Tracer, at: Node, owner: Value, name: str) -> Value:
     elif origin != "production" or owner.form == "class":
         found = _defined(t, at, owner, name)
     if found is not None:
-        return watched(t, found) if found.form in WATCHED else found
+        return current(t, found)
     return Value("attribute", origin, at, t.context, name, None, owner)
 
 
@@ -50,12 +48,12 @@ def _defined(t: Tracer, at: Node, owner: Value, name: str) -> Value | None:
         return own_member(t, at, owner, name)
     if isinstance(owner, Fixture) and owner.name == "request":
         if name == "instance":
-            return t.attributes.get("")
+            return t.test_self
         return {"param": t.parameter, "cls": t.test_class}.get(name)
     if isinstance(owner, Class) and owner.origin != "production":
         found = owner.member(name)
         if isinstance(found, Class | Function):
-            is_replaced = t.data.find(f".{name} = ".encode(), *t.scope.node.byte_range) >= 0
+            is_replaced = t.data.find(f".{name} = ".encode(), *t.env.node.byte_range) >= 0
             return None if is_replaced else found
         if found is not None and found.frame.kind == "definition":
             return found if is_mutable(found) or found.form == "changed" else None
@@ -66,11 +64,13 @@ def own_member(t: Tracer, at: Node, owner: Value, name: str) -> Value | None:
     assert t.test_class is not None
     if name == "__class__":
         return t.test_class
-    found = t.attributes.get(name)
+    found = t.state.variables.get(name)
     if found is not None:
-        if found.form == "literal" and (t.deferred or t.scope.module.assignments_to(name) > 1):
+        if found.form == "literal" and (t.deferred or t.env.module.assignments_to(name) > 1):
             return changed(found, name)
-        return t.change(found) if t.deferred and is_mutable(found) else found
+        if t.deferred and is_mutable(found):
+            mark_escaped(t, found)
+        return found
     found = t.test_class.member(name)
     if not isinstance(found, Function):
         return found
@@ -85,3 +85,6 @@ def bound(method: Function, receiver: Value, cls: Class) -> Function:
         if method.is_decorated("classmethod"):
             return method.bind(cls)
     return method if isinstance(receiver, Class) else method.bind(receiver)
+
+
+EXPRESSIONS: dict[str, Evaluator] = {"attribute": _attribute}

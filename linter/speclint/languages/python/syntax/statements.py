@@ -2,24 +2,24 @@
 
 from tree_sitter import Node
 
+from speclint.interpret.control_flow import leave
+from speclint.interpret.escape import contents, escape, escape_data
+from speclint.interpret.joins import write
+from speclint.interpret.values import is_mutable
 from speclint.languages.python.libraries.dead_checks import computing_node, discard
 from speclint.languages.python.scopes import Reference, dotted, last_name
 from speclint.languages.python.syntax import grammar as g
-from speclint.languages.python.syntax.callbacks import change_touched, hand_over
-from speclint.languages.python.syntax.expressions import operator
-from speclint.languages.python.syntax.literals import sequence
 from speclint.languages.python.syntax.symbols import imported
-from speclint.languages.python.syntax.targets import assign, write
-from speclint.languages.python.tracer import EVALUATORS, Tracer, executes, is_mutable
+from speclint.languages.python.syntax.targets import assign, set_part
+from speclint.languages.python.tracer import Executor, Tracer
 from speclint.model.values import NO_KEYWORDS, Value
 
 _AUGMENTED = g.kind("augmented_assignment")
 _FAILURES = frozenset({"AssertionError", "failureException", "Failed"})
 _SKIPS = frozenset({"SkipTest", "Skipped"})
-_ADDITIVE_CONTAINERS = ("list", "mapping", "comprehension")
+_CONTAINERS = ("list", "mapping", "comprehension")
 
 
-@executes("expression_statement")
 def _expression(t: Tracer, node: Node) -> None:
     child = node.named_child(0)
     kind = child.kind_id
@@ -29,13 +29,13 @@ def _expression(t: Tracer, node: Node) -> None:
         _augmented(t, child)
     elif node.child_count > 1 and node.children[1].kind_id not in g.EXTRAS:
         items = [t.evaluate(one) for one in g.operands(node)]
-        discard(t, node, sequence(t, node, "tuple", items))
+        discard(t, node, t.sequence(node, "tuple", items))
     elif kind != g.STRING:
-        discard(t, child, EVALUATORS[kind](t, child))
+        discard(t, child, t.evaluate(child))
 
 
 def _assignment(t: Tracer, node: Node) -> Value | None:
-    in_class = t.scope.node.kind_id == g.CLASS
+    in_class = t.env.node.kind_id == g.CLASS
     if in_class:
         annotation = node.child_by_field_id(g.TYPE)
         if annotation and t.data.find(b"(", annotation.start_byte, annotation.end_byte) >= 0:
@@ -43,59 +43,57 @@ def _assignment(t: Tracer, node: Node) -> Value | None:
     right = node.child_by_field_id(g.RIGHT)
     if right is None:
         return None
-    mark = len(t.touched)
-    kind = right.kind_id
-    value = _assignment(t, right) if kind == g.ASSIGNMENT else EVALUATORS[kind](t, right)
+    value = _assignment(t, right) if right.kind_id == g.ASSIGNMENT else t.evaluate(right)
     if value is None:
         return None
     left = g.part(node, g.LEFT)
-    if len(t.touched) > mark and not in_class:
-        if left.kind_id in (g.ATTRIBUTE, g.SUBSCRIPT) and not _is_own(t, left):
-            hand_over(t, mark, None)
-        elif t.touched[mark] is value:
-            del t.touched[mark:]
-        elif value.form in _ADDITIVE_CONTAINERS and left.kind_id == g.IDENTIFIER:
-            hand_over(t, mark, value)
-        else:
-            change_touched(t, mark)
+    if not in_class:
+        _escape_assigned(t, left, value)
     assign(t, left, value, in_class)
     return value
+
+
+def _escape_assigned(t: Tracer, target: Node, value: Value) -> None:
+    """Only a variable's own value is tracked, and not what it holds or is put into."""
+    if target.kind_id in (g.ATTRIBUTE, g.SUBSCRIPT) and not _is_own(t, target):
+        escape(t, (value,), None)
+    elif not (held := contents(t, value)):
+        return
+    elif value.form in _CONTAINERS and target.kind_id == g.IDENTIFIER:
+        escape(t, held, value)
+    else:
+        escape_data(t, held)
 
 
 def _is_own(t: Tracer, target: Node) -> bool:
     """Whether this is `self.name` of the test, where the reader keeps track of what is stored."""
     if target.kind_id != g.ATTRIBUTE:
         return False
-    owner = t.scope.names.get(t.text(g.part(target, g.OBJECT)))
-    return owner is not None and owner is t.attributes.get("")
+    owner = t.env.variables.get(t.text(g.part(target, g.OBJECT)))
+    return owner is not None and owner is t.test_self
 
 
 def _augmented(t: Tracer, node: Node) -> None:
     left = g.part(node, g.LEFT)
-    mark = len(t.touched)
     current, added = t.evaluate(left), t.evaluate(g.part(node, g.RIGHT))
-    change_touched(t, mark)
+    escape_data(t, (current, added))
     name = g.part(node, g.OPERATOR).type[:-1]
     if is_mutable(current.receiver if current.form == "changed" and current.receiver else current):
         t.call(node, "extend", current, (added,), NO_KEYWORDS, "builtin", "unknown")
-    value = operator(t, node, name, current, added)
+    value = t.operator(node, name, current, added)
     if value.origin == "literal":
         value.origin = "unknown" if t.context.guards else "literal"
     assign(t, left, value)
 
 
-@executes("return_statement")
 def _return(t: Tracer, node: Node) -> None:
     given = g.operands(node)
     value = t.evaluate(given[0]) if given else t.nil(node)
     if given and t.context.frame.kind == "body":
         t.discard(value, computing_node(given[0]))  # the runner ignores it
-    t.use(value, "returned")
-    t.returns.append(value)
-    t.ended = t.ended or "return"
+    leave(t, "return", value)
 
 
-@executes("raise_statement")
 def _raise(t: Tracer, node: Node) -> None:
     given = g.operands(node)
     error = t.evaluate(given[0]) if given else None
@@ -118,22 +116,20 @@ def _raise(t: Tracer, node: Node) -> None:
         t.exit(node, "raise")
 
 
-@executes("import_statement import_from_statement")
 def _import(t: Tracer, node: Node) -> None:
-    module = t.scope.module
+    module = t.env.module
     for alias, name, at in imported(t.data, node):
-        value = t.scope.names[alias] = module.import_value(node, name, at, t.context)
+        value = module.import_value(node, name, at, t.context)
+        write(t, t.env, alias, value)
         if isinstance(value, Reference) and value.callee in ("production", "unresolved"):
             t.call(node, "import", None, (value,), NO_KEYWORDS, "production", "production")
 
 
-@executes("global_statement nonlocal_statement")
 def _declaration(t: Tracer, node: Node) -> None:
     kind = node.type.removesuffix("_statement")
-    t.scope.declared = (t.scope.declared or {}) | {t.text(one): kind for one in g.operands(node)}
+    t.env.outer_names = {**t.env.outer_names, **dict.fromkeys(map(t.text, g.operands(node)), kind)}
 
 
-@executes("delete_statement")
 def _delete(t: Tracer, node: Node) -> None:
     targets = g.operands(node)
     while targets:
@@ -141,4 +137,14 @@ def _delete(t: Tracer, node: Node) -> None:
         if target.kind_id in g.SEQUENCES:
             targets += g.operands(target)
         elif target.kind_id in (g.ATTRIBUTE, g.SUBSCRIPT):
-            write(t, target, None)
+            set_part(t, target, None)
+
+
+STATEMENTS: dict[str, Executor] = {
+    "expression_statement": _expression,
+    "return_statement": _return,
+    "raise_statement": _raise,
+    "import_statement import_from_statement": _import,
+    "global_statement nonlocal_statement": _declaration,
+    "delete_statement": _delete,
+}

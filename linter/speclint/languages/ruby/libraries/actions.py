@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from speclint.languages.ruby.tracer import Closure, Tracer
+from speclint.languages.ruby.routines import Closure
+from speclint.languages.ruby.tracer import Tracer
 from speclint.model.context import Catch, Failure, Guard
 from speclint.model.values import Value
 

@@ -12,7 +12,7 @@ _COMMAND = r"(?:add|create|delete|drop|remove)(?:_(?:table|view|index|column|\w+
 
 
 def on_discard(t: Tracer, statement: Statement, value: Value) -> None:
-    name, words = value.name, t.dialect.vocabulary
+    name, words = value.name, t.vocabulary
     if isinstance(value, Matcher):
         root = value.root.name
         is_check = root.startswith(("be_", "have_")) or root in ("eq", "eql", "receive")

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from speclint.interpret.escape import escape_data
+from speclint.interpret.state import Stub
+from speclint.interpret.stubs import CALLED, add_stub, answer
+from speclint.interpret.values import Keywords
 from speclint.languages.ruby.libraries.matchers import Check
+from speclint.languages.ruby.routines import Closure
 from speclint.languages.ruby.syntax.arguments import arguments, hand_over, run_callback
-from speclint.languages.ruby.syntax.origins import stub_for
-from speclint.languages.ruby.tracer import Closure, Keywords, Target, Tracer
+from speclint.languages.ruby.tracer import Target, Tracer
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, Double, DoubleKind
 from speclint.model.values import NO_KEYWORDS, Call, Value
@@ -25,7 +29,7 @@ def new_double(
     args, keywords, _ = arguments(t, given, block)
     double = Value("double", "double", node, t.context, name, None, None, args, keywords)
     for method, value in keywords.items():
-        _register(t, Double(node, t.context, -1, "stub", double, method, (value,)))
+        _register(t, Double(node, t.context, t.order, "stub", double, method, (value,)))
     if name == "mock" and keywords and t.minitest:  # Mocha expects each of these messages
         t.assertion(node, "interaction", "expects", double).failure = "deferred"
     hand_over(t, double)
@@ -45,7 +49,7 @@ def stub_const(
     if isinstance(closure, Closure):
         return t.run_block(closure)
     if args and args[-1].form == "literal":
-        t.lets[f"::{constant.name}"] = args[-1]
+        t.state.memo[f"::{constant.name}"] = args[-1]
     return args[-1] if args else t.nothing
 
 
@@ -87,6 +91,7 @@ def stub_on(
     if args:
         answers = {_method(args if name == "stub_chain" else args[:1], {}): args[1:2]}
     opened: list[Double | Assertion] = []
+    earlier = t.state.stubs
     for method, returns in answers.items():
         double = Double(at, t.context, t.order, STUBBING_METHODS[name], target, method, returns)
         double.any_instance, double.chain = any_instance, (link,)
@@ -101,9 +106,8 @@ def stub_on(
     t.refinable[link] = opened
     hand_over(t, link)
     if isinstance(block, Closure) and len(args) > 1 and name != "expect":  # stubbed for the block
-        stubs = {method: t.stubs.get(method, ())[:-1] for method in answers}
         result = t.run_block(block, (receiver,))
-        t.stubs |= stubs
+        t.state.stubs = earlier
         return result
     link.block = block
     if isinstance(opened[0], Double) and block is not None:
@@ -143,8 +147,7 @@ def refine(
 def stubbed_call(t: Tracer, at: Extent, receiver: Value, name: str) -> Call | None:
     """The call that a matcher makes on its value, if a stub answers it."""
     call = Call("double", at, t.context, name, receiver, (), NO_KEYWORDS, "double", t.order)
-    call.stub = stub_for(t.stubs[name], receiver, call)
-    return call if call.stub else None
+    return call if answer(t, call) else None
 
 
 def _refine(t: Tracer, double: Double, link: Call) -> None:
@@ -156,8 +159,8 @@ def _refine(t: Tracer, double: Double, link: Call) -> None:
         )
     elif name in ("and_call_original", "and_wrap_original"):
         double.calls_original = True
-    if t.unrun:
-        hand_over(t, link)
+    hand_over(t, link)
+    escape_data(t, double.returns)
     if isinstance(link.block, Closure):
         result = run_callback(t, link.block, link)
         if name != "with" or not t.minitest:
@@ -165,8 +168,9 @@ def _refine(t: Tracer, double: Double, link: Call) -> None:
 
 
 def _register(t: Tracer, double: Double) -> None:
-    last = double.method.rpartition(".")[2]
-    t.stubs[last] = (*t.stubs.get(last, ()), double)
+    path = tuple(step for message in double.method.split(".") for step in (message, CALLED))
+    if double.target is not None:
+        add_stub(t, Stub(double, double.target, path))
 
 
 def _method(args: Sequence[Value], keywords: Keywords) -> str:

@@ -9,10 +9,11 @@ from speclint.languages.ruby.libraries.actions import run_action
 from speclint.languages.ruby.libraries.conditions import lower_condition
 from speclint.languages.ruby.libraries.fixes import matcher_moved_out, misplaced_matcher
 from speclint.languages.ruby.libraries.matchers import KIND_OF, Check, checks_of
+from speclint.languages.ruby.routines import Closure
 from speclint.languages.ruby.runner import lets
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.arguments import arguments, run_callback
-from speclint.languages.ruby.tracer import Closure, Target, Tracer
+from speclint.languages.ruby.tracer import Target, Tracer
 from speclint.model.context import Guard
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, DeadCheck
@@ -35,8 +36,8 @@ def new_target(
     actual: Value | None
     if name in ("is_expected", "are_expected"):
         actual = lets.subject(t, node)
-    elif len(given) == 1 and (given_kind := given[0].kind_id) not in _NO_PLAIN_VALUE:
-        actual = t.handlers[given_kind](t, given[0])
+    elif len(given) == 1 and given[0].kind_id not in _NO_PLAIN_VALUE:
+        actual = t.evaluate(given[0])
     else:
         args, keywords, actual = arguments(t, given, block)
         actual = args[0] if args else t.mapping(node, keywords) if keywords else actual
@@ -141,7 +142,7 @@ def _matcher(t: Tracer, node: Node) -> Value:
     if node_kind == nodes.CALL:
         receiver, name, given, block = nodes.call_parts(t.chars, node)
         if receiver is None:
-            if name not in t.visible and not _is_support_method(t, name):
+            if t.find(name) is None:
                 return new_matcher(t, node, name, given, block)
         elif receiver.kind_id in (nodes.CALL, nodes.IDENTIFIER, nodes.PARENTHESES):
             base = _matcher(t, receiver)
@@ -153,7 +154,7 @@ def _matcher(t: Tracer, node: Node) -> Value:
             return doubles.refine(t, node, _as_matcher(t, base), name, *arguments(t, given, block))
     elif node_kind == nodes.IDENTIFIER:
         name = t.text(node)
-        if name not in t.visible and not (_is_support_method(t, name) or t.env.holder(name)):
+        if t.find(name) is None and t.env.holder(name) is None:
             return t.matcher(node, name, None, (), NO_KEYWORDS)
     elif node_kind == nodes.PARENTHESES and node.named_child_count == 1:
         return _matcher(t, node.named_children[0])
@@ -167,10 +168,6 @@ def _matcher(t: Tracer, node: Node) -> Value:
         other = _matcher(t, right) if name in ("&", "|") else t.evaluate(right)
         return t.matcher(node, name, base, (other,), NO_KEYWORDS)
     return t.evaluate(node)
-
-
-def _is_support_method(t: Tracer, name: str) -> bool:
-    return name in t.support_names and t.scope.find(name) is not None
 
 
 def _as_matcher(t: Tracer, value: Value) -> Call:
@@ -218,7 +215,7 @@ def _assert(t: Tracer, node: Node, target: Target, check: Check) -> Assertion:
         if chain[0].frame is t.context.frame:
             actual_at = chain[0].block.at if chain[0].block else chain[0].at
         expected = tuple(arg for link in chain[1:] for arg in link.args)
-    elif kind == "predicate" and actual is not None and f"{name[3:]}?" in t.stubs:
+    elif kind == "predicate" and actual is not None and f"{name[3:]}?" in t.state.stubs:
         asked = doubles.stubbed_call(t, node, actual, f"{name[3:]}?")
         kind, actual = ("truthiness", asked) if asked else (kind, actual)
     elif name.startswith("receive"):

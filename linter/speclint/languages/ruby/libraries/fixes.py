@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from speclint.languages.ruby.routines import Closure
 from speclint.languages.ruby.syntax import nodes
-from speclint.languages.ruby.tracer import Closure, Target, Tracer
+from speclint.languages.ruby.tracer import Target, Tracer
 from speclint.model.source import Source, Span
 from speclint.model.steps import DeadCheck
 from speclint.model.values import Matcher, Value

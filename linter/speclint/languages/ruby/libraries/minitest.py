@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from speclint.interpret.values import Keywords
 from speclint.languages.ruby.libraries.actions import run_action
 from speclint.languages.ruby.libraries.conditions import lower_condition
+from speclint.languages.ruby.routines import Closure
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.arguments import arguments, run_callback
-from speclint.languages.ruby.tracer import Closure, Keywords, Tracer
+from speclint.languages.ruby.tracer import Tracer
 from speclint.model.source import Extent
 from speclint.model.steps import MatcherKind
 from speclint.model.values import NO_KEYWORDS, Value

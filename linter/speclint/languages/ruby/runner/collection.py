@@ -5,12 +5,18 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from speclint.languages.ruby.runner.group_parameters import with_arguments, with_parameters
+from speclint.interpret.groups import applies
+from speclint.languages.ruby.routines import Env, Member
+from speclint.languages.ruby.runner.group_parameters import (
+    with_arguments,
+    with_parameters,
+    with_variables,
+)
 from speclint.languages.ruby.runner.omissions import mark_shadowed
 from speclint.languages.ruby.runner.outline import Code, Example, Inclusion, Mixin, Outline
 from speclint.languages.ruby.runner.outliner import join_titles
 from speclint.languages.ruby.runner.running import trace_example
-from speclint.languages.ruby.scopes import Env, Member, Outer, Scope, Suite, applies
+from speclint.languages.ruby.scopes import Scope, Suite
 from speclint.languages.ruby.syntax import nodes
 from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_HELPER_DEPTH
@@ -58,13 +64,8 @@ class Collector:
         self.document.tests += tests
 
     def declare(self, outline: Outline, scope: Scope, place: _Place) -> None:
-        env = place.env
-        if outline.variables:
-            env = Env(env)
-            for name, values in outline.variables.items():
-                outer = env.variables[name] = Outer(outline.file, values[-1], env)
-                outer.exists_from = values[0].start_byte
-            place = place._replace(env=env)
+        env = with_variables(outline, place.env)
+        place = place._replace(env=env)
         for item in outline.items:
             if isinstance(item, Code):
                 self.code(Member(item, env), scope)

@@ -1,59 +1,77 @@
-"""The parameters of a loop around examples, or of a shared group."""
+"""The variables of a group: its own, a loop's parameters, and a shared group's arguments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from speclint.languages.ruby.runner.outline import Outline
-from speclint.languages.ruby.scopes import Env, Outer
+from speclint.interpret.interpreter import Parameter
+from speclint.interpret.state import LazyVariable
+from speclint.languages.ruby.routines import Env, parameters_of
+from speclint.languages.ruby.runner.outline import File, Outline
 from speclint.languages.ruby.syntax import nodes
 
 
-def _parameter_names(outline: Outline) -> list[tuple[str, Node]]:
-    found = []
-    stack = outline.parameters.named_children[::-1] if outline.parameters else []
-    while stack:
-        node = stack.pop()
-        if node.type == "destructured_parameter":
-            stack += node.named_children[::-1]
-        elif name := node if node.kind_id == nodes.IDENTIFIER else node.child_by_field_name("name"):
-            found.append((outline.file.parsed.text(name), node))
-    return found
+def _group_env(file: File, parent: Env | None) -> tuple[Env, dict[str, LazyVariable]]:
+    env = Env(file, file.parsed.root, parent)
+    variables: dict[str, LazyVariable] = {}
+    env.is_shared, env.lazy_variables = True, variables
+    return env, variables
 
 
-def with_parameters(outline: Outline, env: Env | None) -> Env | None:
+def _variable(
+    name: str, file: File, node: Node, env: Env | None, is_known: bool = True
+) -> LazyVariable:
+    return LazyVariable(name, node, Env(file, node, env), is_known)
+
+
+def _flattened(parameters: Sequence[Parameter]) -> Iterator[Parameter]:
+    for parameter in parameters:
+        yield from _flattened(parameter.parts) if parameter.parts else (parameter,)
+
+
+def with_variables(outline: Outline, outer: Env | None) -> Env | None:
+    if not outline.variables:
+        return outer
+    env, variables = _group_env(outline.file, outer)
+    for name, values in outline.variables.items():
+        variables[name] = _variable(name, outline.file, values[-1], env)
+        variables[name].exists_from = values[0].start_byte
+    return env
+
+
+def with_parameters(outline: Outline, outer: Env | None) -> Env | None:
     """A loop's parameters are items of its collection; any other block's are unknown."""
     if outline.parameters is None:
-        return env
-    inner = Env(env)
-    for name, node in (names := _parameter_names(outline)):
-        if outline.collection is None:
-            inner.variables[name] = Outer(outline.file, node, env, -1)
-        else:
-            inner.variables[name] = Outer(outline.file, outline.collection, env, min(len(names), 2))
-    return inner
+        return outer
+    file, collection = outline.file, outline.collection
+    env, variables = _group_env(file, outer)
+    parameters = list(_flattened(parameters_of(file, outline.parameters)))
+    for name, node, *_ in parameters:
+        variables[name] = _variable(name, file, collection or node, outer, collection is not None)
+        variables[name].depth = min(len(parameters), 2) if collection else 0
+    return env
 
 
 def with_arguments(
-    shared: Outline, env: Env | None, arguments: Sequence[Node], host: Outline, outer: Env | None
+    shared: Outline, home: Env | None, arguments: Sequence[Node], host: Outline, outer: Env | None
 ) -> Env | None:
     if shared.parameters is None:
-        return env
-    inner = Env(env)
-    positional = [one for one in nodes.code_in(arguments) if one.kind_id != nodes.PAIR]
-    pairs = [nodes.code_in(one.named_children) for one in arguments if one.kind_id == nodes.PAIR]
+        return home
+    env, variables = _group_env(shared.file, home)
+    positional = [node for node in nodes.code_in(arguments) if node.kind_id != nodes.PAIR]
+    pairs = [nodes.code_in(node.named_children) for node in arguments if node.kind_id == nodes.PAIR]
     named = {nodes.plain_text(host.file.parsed, pair[0]): pair[-1] for pair in pairs}
-    for name, node in _parameter_names(shared):
+    for parameter in _flattened(parameters_of(shared.file, shared.parameters)):
+        name, node = parameter.name, parameter.node
         given = None
-        if node.type == "keyword_parameter":
-            given = named.get(name)
-        elif positional and node.type in ("identifier", "optional_parameter"):
-            given = positional.pop(0)
+        if not parameter.stars:
+            given = named.get(name) if parameter.by_name else next(iter(positional), None)
+            positional = positional if parameter.by_name else positional[1:]
         default = node.child_by_field_name("value")
         if given is not None:
-            inner.variables[name] = Outer(host.file, given, outer)
-        elif default is not None and (node.type == "keyword_parameter" or not pairs):
-            inner.variables[name] = Outer(shared.file, default, inner)
+            variables[name] = _variable(name, host.file, given, outer)
+        elif default is not None and (parameter.by_name or not pairs):
+            variables[name] = _variable(name, shared.file, default, env)
         else:
-            inner.variables[name] = Outer(shared.file, node, env, -1)
-    return inner
+            variables[name] = _variable(name, shared.file, node, home, is_known=False)
+    return env

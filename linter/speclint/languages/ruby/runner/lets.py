@@ -1,18 +1,20 @@
 """`let` and `subject`: evaluated on first use, once for each test."""
 
-from speclint.languages.ruby.scopes import Member
+from speclint.interpret.escape import current
+from speclint.languages.ruby.routines import Member
+from speclint.languages.ruby.scopes import DESCRIBED
 from speclint.languages.ruby.tracer import Tracer
 from speclint.model.source import Extent
 from speclint.model.values import NO_KEYWORDS, Value
 
 
 def let_value(t: Tracer, member: Member, at: Extent) -> Value:
-    value = t.lets.get(member)
+    value = t.state.memo.get(member)
     if value is None:
         if member.code.alias_of:
             return let_value(t, _aliased(t, member), at)
-        value = t.lets[member] = t.run_member(member, at)
-    return t.changed.get(value, value) if t.changed else value
+        value = t.state.memo[member] = t.run_member(member, at)
+    return current(t, value)
 
 
 def _aliased(t: Tracer, alias: Member) -> Member:
@@ -23,29 +25,29 @@ def _aliased(t: Tracer, alias: Member) -> Member:
 
 def named(t: Tracer, name: str, at: Extent) -> Value | None:
     """The value of a `let` or an argumentless helper, if the test's group has one."""
-    member = t.lookups[name] = t.scope.find(name)
+    member = t.find(name)
     if member is None:
         return None
     return let_value(t, member, at) if member.code.kind == "let" else t.run_member(member, at)
 
 
 def described_class(t: Tracer, at: Extent) -> Value:
-    name, t.used_described = t.scope.described, True
+    name = t.lookups[DESCRIBED] = t.scope.described
     return Value("constant", "production", at, t.context, name) if name else t.unknown(at)
 
 
 def implicit_subject(t: Tracer, at: Extent) -> Value:
     described = described_class(t, at)
-    if "subject" not in t.lets:
+    if "subject" not in t.state.memo:
         if described.form == "constant":
             made = t.call(at, "new", described, (), NO_KEYWORDS, "production", "production")
-            t.lets["subject"] = made
+            t.state.memo["subject"] = made
         else:
-            t.lets["subject"] = t.unknown(at, "subject")
-        t.bind(at, "subject", t.lets["subject"], "let")
-    return t.lets["subject"]
+            t.state.memo["subject"] = t.unknown(at, "subject")
+        t.bind(at, "subject", t.state.memo["subject"], "let")
+    return t.state.memo["subject"]
 
 
 def subject(t: Tracer, at: Extent) -> Value:
     """What a one-liner checks."""
-    return t.lets.get("its") or named(t, "subject", at) or implicit_subject(t, at)
+    return t.state.memo.get("its") or named(t, "subject", at) or implicit_subject(t, at)

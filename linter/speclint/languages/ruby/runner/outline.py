@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from speclint.languages.ruby.syntax.nodes import BlockParts, CallParts, block_parts
+from speclint.languages.ruby.syntax.nodes import BlockParts, block_parts
 from speclint.languages.ruby.syntax.parsing import Parsed
 from speclint.model.context import FrameKind, Sharing
 from speclint.model.source import Span
@@ -129,7 +129,6 @@ class File:
         self.configs: list[Outline] = []
         self.matchers: dict[str, CustomMatcher] = {}
         self.constants: dict[str, Node] = {}
-        self.calls: dict[Node, CallParts] = {}
         self.holds_tests = False
 
     def close(self) -> None:
@@ -137,5 +136,4 @@ class File:
         self.outline.items.clear()
         self.modules.clear()
         self.shared.clear()
-        self.calls.clear()
         del self.outline

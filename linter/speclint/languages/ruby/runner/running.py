@@ -1,19 +1,23 @@
 """Runs an example's hooks and body in order. Examples that share hooks share the work."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from tree_sitter import Node
 
 from speclint.interpret.control_flow import read_unreached
-from speclint.languages.ruby.dialect import dialect_for
+from speclint.interpret.functions import run_routine
+from speclint.interpret.groups import matching
+from speclint.interpret.running import add_teardown, enter_root
+from speclint.interpret.state import Snapshot
+from speclint.languages.ruby.dialect import RUBY, bare_handlers
 from speclint.languages.ruby.libraries.dead_checks import finish_checks
 from speclint.languages.ruby.libraries.expectations import close_targets
+from speclint.languages.ruby.routines import Env, Member, Method
 from speclint.languages.ruby.runner import lets
 from speclint.languages.ruby.runner.group_parameters import with_parameters
-from speclint.languages.ruby.runner.hooks import Hooks, Snapshot, Stage, hooks_of, matching
 from speclint.languages.ruby.runner.outline import Code, Example
-from speclint.languages.ruby.scopes import Env, Member, Scope
+from speclint.languages.ruby.scopes import Scope
 from speclint.languages.ruby.syntax.arguments import run_callback
 from speclint.languages.ruby.syntax.calls import send
 from speclint.languages.ruby.tracer import Tracer
@@ -28,11 +32,10 @@ _START = Snapshot()
 def trace_example(
     example: Example, env: Env | None, scope: Scope, metadata: Mapping[str, str]
 ) -> Trace:
-    hooks = hooks_of(scope)
     if example.metadata:
-        start = _before(scope, hooks, metadata)
+        start = _before_body(scope, metadata)
     else:
-        start = scope.start = scope.start or _before(scope, hooks, metadata)
+        start = scope.start = scope.start or _before_body(scope, metadata)
     body = example.body
     t = _tracer(scope, body, start)
     if scope.incomplete:
@@ -41,48 +44,32 @@ def trace_example(
         value = lets.subject(t, example.header)
         for name in example.its.split("."):
             value = send(t, example.header, value, name, (), NO_KEYWORDS, None)
-        t.lets["its"] = value
+        t.state.memo["its"] = value
     if body.node is None:
         t.call(body.span, "block", None, (), NO_KEYWORDS, "unresolved", "unknown")
     else:
         t.trace.frames.append(t.context.frame)
-        _run(t, body, body.node, env)
-    for hook in matching(hooks.after, metadata) if hooks.filtered else hooks.after:
+        _run(t, Member(body, env), body.node)
+    for hook in matching(scope.hooks.after, metadata):
         _run_hook(t, hook)
-    if t.unrun:
-        _finish(t)
-    for teardown in t.trace.teardowns:
-        t.trace.extend(teardown)
+    _settle_lambdas(t)
+    add_teardown(t)
     finish_checks(t, metadata)
     return t.trace
 
 
-def _before(scope: Scope, hooks: Hooks, metadata: Mapping[str, str]) -> Snapshot:
-    """The state after every hook that comes before the body."""
-    stages = (hooks.once, hooks.around, *hooks.before)
-    snapshot = _suite_wide(scope, metadata)
-    known = scope.suite.snapshots
-    for stage in stages:
-        if stage := matching(stage, metadata) if hooks.filtered else stage:
-            found = known.get((snapshot, stage))
-            if found is None or not found.holds_for(scope):
-                found = known[snapshot, stage] = _run_stage(scope, stage, snapshot)
-            snapshot = found
-    return snapshot
+def _before_body(scope: Scope, metadata: Mapping[str, str]) -> Snapshot:
+    library, start = scope.suite.library, _START
 
+    def suite_wide() -> Snapshot:
+        """Runs the hooks of `RSpec.configure`, which nearly every file can share."""
+        hooks = tuple(Member(code, _config_env(code), True) for code in library.hooks)
+        return _run_stage(scope, matching(hooks, metadata), _START)
 
-def _suite_wide(scope: Scope, metadata: Mapping[str, str]) -> Snapshot:
-    """The hooks of `RSpec.configure`, which nearly every file can share."""
-    library = scope.suite.library
-    if not library.hooks:
-        return _START
-    key = tuple(map(metadata.get, library.hook_tags))
-    known = library.snapshots.get(key)
-    if known is None or not (known is _START or known.holds_for(scope)):
-        everywhere = tuple(Member(code, _config_env(code), True) for code in library.hooks)
-        stage = matching(everywhere, metadata)
-        known = library.snapshots[key] = _run_stage(scope, stage, _START) if stage else _START
-    return known
+    if library.hooks:
+        tags = tuple(map(metadata.get, library.hook_tags))
+        start = library.snapshots.after(_START, tags, suite_wide, scope.meaning_of)
+    return scope.suite.snapshots.before_body(scope, metadata, start, partial(_run_stage, scope))
 
 
 def _config_env(hook: Code) -> Env | None:
@@ -90,57 +77,48 @@ def _config_env(hook: Code) -> Env | None:
     return with_parameters(hook.owner, None) if hook.owner else None
 
 
-def _run_stage(scope: Scope, hooks: Stage, start: Snapshot) -> Snapshot:
+def _run_stage(scope: Scope, hooks: Sequence[Member], start: Snapshot) -> Snapshot:
+    if not hooks:
+        return start
     t = _tracer(scope, hooks[0].code, start)
+    setup = t.trace
     for hook in hooks:
-        trace = t.trace
-        if hook.code.kind == "after":  # the suite's own: the same for every test, so read it once
+        if hook.kind == "after":  # the suite's own: the same for every test, so read it once
             t.begin_teardown(runs_first=False)
         _run_hook(t, hook)
-        t.trace = trace
-    if t.unrun:
-        _finish(t)
-    after = Snapshot()
-    after.rest_on(scope, t.lookups, t.used_described)
-    after.trace = t.trace
-    after.lets, after.variables, after.outer_writes = t.lets, t.instance_variables, t.outer_writes
-    after.changed, after.stubs = t.changed, t.stubs
-    return after
+        t.trace = setup
+    _settle_lambdas(t)
+    return t.snapshot()
 
 
 def _tracer(scope: Scope, code: Code, start: Snapshot) -> Tracer:
-    library = scope.suite.library
-    if library.dialect is None:
-        workspace = library.workspace
-        build = partial(dialect_for, workspace.vocabulary)
-        library.dialect = workspace.view.memo(workspace.key("ruby dialect"), build)
     frame = Frame(code.kind, code.name, code.file.source, code.span)
-    return Tracer(library.dialect, scope, Context(frame), start)
+    library = scope.suite.library
+    if library.bare_handlers is None:
+        library.bare_handlers = bare_handlers(library.workspace.vocabulary)
+    return Tracer(RUBY, library.bare_handlers, scope, Context(frame), start)
 
 
 def _run_hook(t: Tracer, hook: Member) -> None:
     code = hook.code
-    kind = "before" if code.eager else code.kind
-    source = code.file.source
+    kind, source = "before" if code.eager else code.kind, code.file.source
     frame = Frame(kind, code.name, source, code.span, None, None, code.sharing, hook.everywhere)
-    t.context, t.ended = Context(frame), None
     if code.eager or code.node is None:
+        t.context, t.ended = Context(frame), None
         lets.named(t, code.name, code.span)
     else:
-        t.trace.frames.append(frame)
-        _run(t, code, code.node, hook.env)
+        enter_root(t, frame)
+        _run(t, hook, code.node)
 
 
-def _run(t: Tracer, code: Code, node: Node, env: Env | None) -> None:
-    context = t.context
-    args = (t.unknown(code.span, "example"),) if code.kind == "around" else ()
-    t.run(node, code.parts, code.file, Env(env), args, is_void=True)
-    t.context, t.ended = context, None
-    if t.open_targets:
-        close_targets(t)
+def _run(t: Tracer, member: Member, node: Node) -> None:
+    args = (t.unknown(member.code.span, "example"),) if member.kind == "around" else ()
+    run_routine(t, Method(member, node, t.context, None), args, is_void=True)
+    t.ended = None
+    close_targets(t)
 
 
-def _finish(t: Tracer) -> None:
+def _settle_lambdas(t: Tracer) -> None:
     """Accounts for lambdas that nothing was seen to call."""
     for closure in t.unrun[:]:
         text = closure.span.text

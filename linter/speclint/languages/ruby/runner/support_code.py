@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
+from speclint.interpret.running import Snapshots
 from speclint.languages.ruby.runner.outline import (
     Code,
     CustomMatcher,
@@ -21,9 +22,8 @@ from speclint.model.source import Source
 from speclint.workspace import Workspace
 
 if TYPE_CHECKING:
-    from speclint.languages.ruby.runner.hooks import Snapshot
     from speclint.languages.ruby.scopes import Offer
-    from speclint.languages.ruby.tracer import Dialect
+    from speclint.languages.ruby.tracer import BareHandler
 
 _TEST_FILE = ("_spec.rb", "_test.rb")
 _SUPPORT_FOLDER = re.compile(r"support|shared|helper|matcher|macro|concern|behaviou?r|contexts")
@@ -69,10 +69,10 @@ class Library:
         self.declared: dict[str, list[str]] = {}
         self.hooks: list[Code] = []
         self.hook_tags: dict[str, None] = {}  # the metadata that picks among them
-        self.snapshots: dict[tuple[str | None, ...], Snapshot] = {}
+        self.snapshots = Snapshots()
         self.offers: dict[str, list[Offer]] = {}
-        self.dialect: Dialect | None = None
         self.aggregates_failures = False  # the configuration asks RSpec to, for some examples
+        self.bare_handlers: Mapping[str, BareHandler] | None = None
         self.mixins: list[Mixin] = []
         self.contexts: list[Mixin] = []  # shared contexts that the configuration includes
         self._files: dict[str, File | None] = {}

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from speclint.interpret.recorder import merged_origin
+from speclint.interpret.escape import escape_functions
+from speclint.interpret.values import Keywords
+from speclint.languages.ruby.routines import Closure
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.literals import pair
 from speclint.languages.ruby.syntax.nodes import BLOCK_ARGUMENT, EXTRAS, HASH_SPLAT, PAIR, SPLAT
-from speclint.languages.ruby.tracer import Closure, Keywords, Tracer
+from speclint.languages.ruby.tracer import Tracer
 from speclint.model.context import Guard
 from speclint.model.values import NO_KEYWORDS, Origin, Value
 
@@ -22,16 +24,13 @@ def arguments(t: Tracer, given: Sequence[Node], block_node: Node | None) -> Argu
     block: Value | None = Closure(t, block_node, "block") if block_node else None
     if not given:
         return (), NO_KEYWORDS, block
-    if len(given) == 1 and (only_kind := given[0].kind_id) not in _SPECIAL:
-        return (t.handlers[only_kind](t, given[0]),), NO_KEYWORDS, block
     args: list[Value] = []
     keywords: dict[str, Value] = {}
     computed: list[Value] = []  # pairs whose keys have no plain name
-    handlers = t.handlers
     for node in given:
         node_kind = node.kind_id
         if node_kind not in _SPECIAL:
-            args.append(handlers[node_kind](t, node))
+            args.append(t.evaluate(node))
         elif node_kind == PAIR:
             _, name, key, value = pair(t, node)
             if name is not None:
@@ -49,11 +48,10 @@ def arguments(t: Tracer, given: Sequence[Node], block_node: Node | None) -> Argu
             listed = spread.args[0]
             args += listed.args if (listed.form, listed.name) == ("list", "list") else (spread,)
         elif node_kind not in EXTRAS:
-            args.append(t.unknown(node, "splat"))
+            args.append(t.operator(node, "splat", t.unknown(node)))
             block = t.env.block
     if computed:
-        origin = merged_origin(computed)
-        args.append(Value("mapping", origin, given[-1], t.context, args=tuple(computed)))
+        args.append(t.pairs(given[-1], computed, NO_KEYWORDS))
     return tuple(args), keywords or NO_KEYWORDS, block
 
 
@@ -65,9 +63,12 @@ def run_callback(t: Tracer, closure: Closure, holder: Value) -> Value:
     return t.run_block(closure, (given,), guard, call_site=holder.at)
 
 
+def call_back(t: Tracer, function: Value, holder: Value | None) -> None:
+    if isinstance(function, Closure) and function in t.unrun:
+        run_callback(t, function, holder or function)
+
+
 def hand_over(t: Tracer, holder: Value) -> None:
     """Runs, as callbacks, the lambdas that a call has just been given."""
-    for part in (*holder.args, *holder.keywords.values()):
-        for inner in (part, *part.args) if part.form in ("list", "mapping") else (part,):
-            if isinstance(inner, Closure) and inner in t.unrun:
-                run_callback(t, inner, holder)
+    if t.unrun:
+        escape_functions(t, (*holder.args, *holder.keywords.values()), holder)

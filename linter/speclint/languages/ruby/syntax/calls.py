@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
 
 from tree_sitter import Node
 
+from speclint.interpret.escape import current, escape_arguments, mutate
+from speclint.interpret.stubs import answer
+from speclint.interpret.values import Keywords
+from speclint.interpret.variables import assigned_names, forget_in_loop, make_volatile
 from speclint.languages.ruby.libraries import doubles, expectations, minitest
+from speclint.languages.ruby.routines import Closure, Member
 from speclint.languages.ruby.runner.lets import let_value
 from speclint.languages.ruby.runner.outline import Code
-from speclint.languages.ruby.scopes import Member
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.arguments import arguments, hand_over, run_callback
+from speclint.languages.ruby.syntax.literals import string
 from speclint.languages.ruby.syntax.nodes import SELF, call_parts
-from speclint.languages.ruby.syntax.origins import LOOPS, MUTATORS, classify, has_escaped, stub_for
-from speclint.languages.ruby.tracer import Closure, Handler, Keywords, Target, Tracer
+from speclint.languages.ruby.syntax.origins import LOOPS, MUTATORS, classify, is_collector
+from speclint.languages.ruby.tracer import Handler, Target, Tracer
 from speclint.model.context import Guard
 from speclint.model.source import Extent
 from speclint.model.values import NO_KEYWORDS, Call, Callee, Matcher, Origin, Value
@@ -41,33 +45,23 @@ _WRAPPERS = frozenset(
 
 
 def _call(t: Tracer, node: Node) -> Value:
-    if t.context.frame.caller is None:
-        receiver_node, name, given, block_node = call_parts(t.chars, node)
-    else:  # a `let` or a helper is read again for each test
-        known = t.file.calls
-        if (parts := known.get(node)) is None:
-            parts = known[node] = call_parts(t.chars, node)
-        receiver_node, name, given, block_node = parts
-    if receiver_node is None or (receiver_kind := receiver_node.kind_id) == SELF:
+    receiver_node, name, given, block_node = call_parts(t.chars, node)
+    if receiver_node is None or receiver_node.kind_id == SELF:
         return bare_call(t, node, name, given, block_node)
-    receiver = t.handlers[receiver_kind](t, receiver_node)
+    receiver = t.evaluate(receiver_node)
     if name in _APPLIES_MATCHER or type(receiver) is Target:
         applied = expectations.call_on(t, node, receiver, receiver_node, name, given, block_node)
         if applied is not None:
             return applied
-    if given or block_node:
-        args, keywords, block = arguments(t, given, block_node)
-        return send(t, node, receiver, name, args, keywords, block)
-    return send(t, node, receiver, name, (), NO_KEYWORDS, None)
+    return send(t, node, receiver, name, *arguments(t, given, block_node))
 
 
 def bare_call(
     t: Tracer, node: Node, name: str, given: Sequence[Node], block_node: Node | None
 ) -> Value:
-    member = t.visible.get(name)
-    if member is None and name in t.support_names:
-        member = _from_support(t, name, given)
-    t.lookups[name] = member
+    member = t.find(name)
+    if name in t.support_names and name not in t.scope.visible and name not in t.local_methods:
+        member = _from_support(t, name, given, member)
     if member is not None:
         if member.code.kind != "let":
             args, keywords, block = arguments(t, given, block_node)
@@ -105,16 +99,18 @@ def _run_helper(
     return result
 
 
-def _from_support(t: Tracer, name: str, given: Sequence[Node]) -> Member | None:
+def _from_support(
+    t: Tracer, name: str, given: Sequence[Node], found: Member | None
+) -> Member | None:
     owner = t.env.method.code.owner if t.env.method else None
     if owner is not None and name in owner.singletons:
         return Member(owner.singletons[name], None)
     if name in ("expect", "allow"):
         return None
     # A project's own `api_call` makes its request in ways that cannot be followed.
-    if len(given) > 2 and name in t.dialect.vocabulary["api-requests"]:
+    if len(given) > 2 and name in t.vocabulary["api-requests"]:
         return None
-    return t.scope.suite.method(name, t.scope.metadata)
+    return found
 
 
 def _is_fixture_set(t: Tracer, name: str) -> bool:
@@ -137,8 +133,10 @@ def record(
 ) -> Call:
     """Records a call that is not followed, and reads the code that it is handed."""
     call = t.call(at, name, receiver, args, keywords, callee, origin)
-    if t.unrun and (args or keywords):
+    if callee in ("builtin", "framework") or origin == "response":  # these change no argument
         hand_over(t, call)
+    else:
+        escape_arguments(t, call)
     if block is not None:
         call.block = block
         if isinstance(block, Closure):
@@ -152,6 +150,7 @@ def _run_block_of(t: Tracer, call: Call, block: Closure) -> None:
         is_enumerator = name == "foreach" or name in ("upto", "downto", "step")
         collection = call if is_enumerator else receiver
         guard = Guard("loop", call.frame.source, call.at, collection)
+        forget_in_loop(t, block.node)
         is_void = name.startswith("each") or name in _DISCARDS_RESULT
         result = t.run_block(block, (t.element(block.node, collection),), guard, is_void=is_void)
         if not is_void and call.origin == "literal" and result.origin != "literal":
@@ -190,17 +189,9 @@ def send(
             callee = "unresolved"
     if (name in t.support_names or name in t.file.methods) and _asserts_inside(t, receiver, name):
         callee = "unresolved"
-    if block is None and not t.unrun:
-        call = t.call(at, name, receiver, args, keywords, callee, origin)
-    else:
-        call = record(t, at, name, receiver, args, keywords, block, callee, origin)
-    if name in t.stubs and (stub := stub_for(t.stubs[name], receiver, call)):
-        call.stub, call.callee, call.origin = stub, "double", "double"
-        for link in islice(receiver.chain(), stub.method.count(".")):
-            if isinstance(link, Call):
-                link.callee, link.origin = "double", "double"
-    elif name in MUTATORS:
-        _mark_changed(t, receiver, call)
+    call = record(t, at, name, receiver, args, keywords, block, callee, origin)
+    if not answer(t, call) and name in MUTATORS:
+        mutate(t, call)
     return call
 
 
@@ -222,26 +213,15 @@ def _follow(
         t.begin_teardown(runs_first=False)
         return t.nothing
     if receiver.form == "mapping" and name in ("[]", "fetch") and args and args[0].string:
-        if receiver.frame.kind == "definition" or has_escaped(t, receiver):
+        if receiver.frame.kind == "definition" or is_collector(receiver):
             return None
         is_complete = (
             len(receiver.args) == 2 * len(receiver.keywords) and "**" not in receiver.keywords
         )
         default = args[1] if len(args) > 1 else t.nil(at) if name == "[]" else None
         item = receiver.keywords.get(args[0].string) or (default if is_complete else None)
-        return item and t.changed.get(item, item)
+        return item and current(t, item)
     return None
-
-
-def _mark_changed(t: Tracer, receiver: Value, call: Call) -> None:
-    for link in receiver.chain():
-        if link.form in ("list", "mapping") or link.name == "string":
-            origin = call.origin if call.origin != "literal" or not call.guards else "unknown"
-            earlier = t.changed.get(link, link)
-            t.changed[link] = Value(
-                "changed", origin, call.at, t.context, "", None, link, (earlier, call)
-            )
-            return
 
 
 def _asserts_inside(t: Tracer, receiver: Value, name: str) -> bool:
@@ -277,7 +257,7 @@ def _on_constant(
     owner = constant.name
     if name in ("new", "define"):
         if owner in _CLASS_MAKERS:
-            t.forget_variables_in(t.span(at).text)
+            forget_variables(t, at)
             return Value(
                 "class", "unknown", at, t.context, " ".join(t.span(at).text.split()), args=args
             )
@@ -296,7 +276,7 @@ def _on_constant(
 def _index(t: Tracer, node: Node) -> Value:
     owner, *given = node.named_children
     block_node = given.pop() if given and given[-1].kind_id in nodes.BLOCKS else None
-    receiver = t.handlers[owner.kind_id](t, owner)
+    receiver = t.evaluate(owner)
     args, keywords, block = arguments(t, given, block_node)
     return send(t, node, receiver, "[]", args, keywords, block)
 
@@ -308,14 +288,22 @@ def _yield(t: Tracer, node: Node) -> Value:
     return t.run_block(block, args, keywords=keywords, call_site=node) if block else t.unknown(node)
 
 
+def forget_variables(t: Tracer, code: Extent) -> None:
+    """Code that is not followed, or not yet, may reassign the variables that it names."""
+    for name in assigned_names(t.env.source.data, code):
+        make_volatile(t, name)
+
+
 def new_lambda(t: Tracer, node: Node) -> Closure:
-    t.forget_variables_in(t.text(node))
-    t.unrun.append(Closure(t, node, "lambda"))
-    return t.unrun[-1]
+    forget_variables(t, node)
+    closure = Closure(t, node, "lambda")
+    if t.context.frame.root.kind != "definition":
+        t.unrun.append(closure)
+    return closure
 
 
 def _subshell(t: Tracer, node: Node) -> Value:
-    command = t.handlers[nodes.kind("string")](t, node)
+    command = string(t, node)
     return t.call(node, "`", None, (command,), NO_KEYWORDS, "builtin", "production")
 
 

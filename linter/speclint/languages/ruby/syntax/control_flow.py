@@ -5,11 +5,21 @@ from functools import partial
 
 from tree_sitter import Node
 
-from speclint.interpret.control_flow import Run, attempt, fork, run_statements, with_finally
-from speclint.interpret.recorder import merged_origin
+from speclint.interpret.control_flow import (
+    Run,
+    attempt,
+    branch,
+    fork,
+    leave,
+    run_behind,
+    run_statements,
+    with_finally,
+)
+from speclint.interpret.joins import write
+from speclint.interpret.variables import forget_in_loop
 from speclint.languages.ruby.libraries.actions import failures_caught
 from speclint.languages.ruby.libraries.expectations import compare_target
-from speclint.languages.ruby.scopes import Env
+from speclint.languages.ruby.routines import RubyRoutine
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.calls import send
 from speclint.languages.ruby.syntax.nodes import CLAUSES
@@ -20,6 +30,10 @@ from speclint.model.values import NO_KEYWORDS, Matcher, Value
 
 _LOGICAL = {"&&": "and", "and": "and", "||": "or", "or": "or"}
 _SEQUENCES = nodes.kinds("parenthesized_statements begin then else do ensure in pattern")
+
+
+def run_body(t: Tracer, routine: RubyRoutine, is_void: bool) -> Value:
+    return statements(t, routine.statements, is_void) if routine.statements else t.nil(routine.node)
 
 
 def statements(t: Tracer, body: Sequence[Node], is_void: bool) -> Value:
@@ -49,8 +63,7 @@ def _protected(t: Tracer, body: Sequence[Node], is_void: bool) -> Value:
             return statements(t, plain, is_void)
         otherwise = partial(_arm, t, clauses["else"], is_void) if "else" in clauses else None
         at = plain[0] if plain else body[0]
-        results = attempt(t, at, partial(statements, t, plain, is_void), handlers, otherwise)
-        return t.choice(at, tuple(result or t.nothing for result in results))
+        return attempt(t, at, partial(statements, t, plain, is_void), handlers, otherwise)
 
     if "ensure" not in clauses:
         return run()
@@ -66,8 +79,7 @@ def _handler(t: Tracer, node: Node, is_void: bool) -> tuple[Catch, Run]:
 
     def run() -> Value | None:
         if variable:
-            error = Value("unknown", "production", variable, t.context, "exception")
-            t.name_parameter(variable, name, error)
+            write(t, t.env, name, t.caught_error(variable))
         return _arm(t, body, is_void) if body else None
 
     return Catch("handler", t.context.frame, node, caught, failures_caught(caught), name), run
@@ -76,35 +88,21 @@ def _handler(t: Tracer, node: Node, is_void: bool) -> tuple[Catch, Run]:
 def _rescue_modifier(t: Tracer, node: Node) -> Value:
     body, *_, rescue = nodes.code_in(node.named_children)
     handler = Catch("handler", t.context.frame, rescue, (), failures_caught(()))
-    results = attempt(t, body, partial(t.evaluate, body), [(handler, partial(t.evaluate, rescue))])
-    return t.choice(node, tuple(result or t.nothing for result in results))
-
-
-def _either(
-    t: Tracer,
-    at: Node,
-    condition: Value,
-    negated: bool,
-    then: Node | None,
-    otherwise: Node | None,
-    is_void: bool = False,
-) -> tuple[Value, ...]:
-    source = t.context.frame.source
-    first = Guard("branch", source, at, condition, negated)
-    second = Guard("branch", source, otherwise or at, condition, not negated, otherwise is not None)
-    runs = [partial(_arm, t, arm, is_void) if arm else None for arm in (then, otherwise)]
-    results = fork(t, ((first, runs[0]), (second, runs[1])))
-    return tuple(result or t.nil(at) for result in results)
+    return attempt(t, body, partial(t.evaluate, body), [(handler, partial(t.evaluate, rescue))])
 
 
 def _conditional(t: Tracer, node: Node) -> Value:
     field = node.child_by_field_name
-    test = field("condition") or node
-    negated = node.type.startswith("unless")
-    condition = t.evaluate(test) if test is not node else t.nothing
-    then = field("consequence") or field("body")
-    results = _either(t, test, condition, negated, then, field("alternative"), t.is_void(node))
-    return t.choice(node, results[::-1] if negated else results, condition)
+    test, otherwise = field("condition"), field("alternative")
+    condition = t.evaluate(test) if test else t.nothing
+    first, second = (
+        partial(_arm, t, arm, t.is_void(node)) if arm else None
+        for arm in (field("consequence") or field("body"), otherwise)
+    )
+    at, negated = test or node, node.type.startswith("unless")
+    value = branch(t, condition, (at, first), (otherwise or at, second), negated)
+    value.at = node
+    return value
 
 
 def _case(t: Tracer, node: Node) -> Value:
@@ -116,8 +114,8 @@ def _case(t: Tracer, node: Node) -> Value:
         body = clause.child_by_field_name("body")
         if clause.type == "when":
             patterns = tuple(map(t.evaluate, clause.children_by_field_name("pattern")))
-            tests = tuple(_operator(t, clause, "===", (one, value)) for one in patterns if value)
-            subject = _operator(t, clause, "or", tests or patterns)
+            tests = tuple(t.operator(clause, "===", one, value) for one in patterns if value)
+            subject = t.operator(clause, "or", *(tests or patterns))
         elif clause.type == "in_clause":
             subject = t.unknown(clause)
         elif clause.type == "else":
@@ -137,12 +135,15 @@ def _loop(t: Tracer, node: Node) -> Value:
     subject = t.evaluate(head) if head else t.nothing
     if variable is None:  # how often a `while` runs is unknown, whatever its condition is made of
         subject = t.unknown(head or node, "while")
-    outer = t.guard(Guard("loop", t.context.frame.source, head or node, subject))
-    if variable is not None:
-        assign(t, variable, t.element(variable, subject), variable)
-    if body is not None:
-        _arm(t, body, True)
-    t.ended, t.context = None, outer
+
+    def run() -> None:
+        if variable is not None:
+            assign(t, variable, t.element(variable, subject), variable)
+        if body is not None:
+            _arm(t, body, True)
+
+    forget_in_loop(t, node)
+    run_behind(t, t.new_guard("loop", head or node, subject), run)
     return t.nothing
 
 
@@ -152,17 +153,9 @@ def _jump(t: Tracer, node: Node) -> Value:
     is_return = node.type == "return"
     if given and t.context.frame.kind == "body" and not t.is_behind("callback", "loop"):
         t.discard(value, node.named_children[0].named_children[0])  # the runner ignores it
-    t.use(value, "returned")
-    env: Env = t.env
-    while is_return and env.parent is not None and env.parent.method is env.method is not None:
-        env = env.parent
-    env.returned += (value,)
-    t.ended = "return" if is_return else "next"
+    is_of_while = not (is_return or given or t.env.is_block)
+    leave(t, "return" if is_return else "next", None if is_of_while else value)
     return value
-
-
-def _operator(t: Tracer, at: Node, name: str, operands: tuple[Value, ...]) -> Value:
-    return Value("operator", merged_origin(operands), at, t.context, name, None, None, operands)
 
 
 def _binary(t: Tracer, node: Node) -> Value:
@@ -172,14 +165,16 @@ def _binary(t: Tracer, node: Node) -> Value:
     left = t.evaluate(left_node)
     if name in _LOGICAL:
         name = _LOGICAL[name]
-        right = _either(t, left_node, left, name == "or", right_node, None)[0]
-        return _operator(t, node, name, (left, right))
+        run = partial(t.evaluate, right_node)
+        options = branch(t, left, (left_node, run), (left_node, None), name == "or").args
+        right = options[name == "or"]
+        return t.operator(node, name, left, right)
     right = t.evaluate(right_node)
     if isinstance(left, Target):
         return compare_target(t, node, left, name, right)
     if name == "<<" or isinstance(left, Matcher):
         return send(t, node, left, name, (right,), NO_KEYWORDS, None)
-    return _operator(t, node, name, (left, right))
+    return t.operator(node, name, left, right)
 
 
 def _unary(t: Tracer, node: Node) -> Value:
@@ -189,14 +184,14 @@ def _unary(t: Tracer, node: Node) -> Value:
         return t.unknown(node, t.text(node))
     operand = t.evaluate(operands[0])
     if name == "-" and operand.name in ("integer", "float") and operand.form == "literal":
-        return Value("literal", "literal", node, t.context, operand.name, -operand.literal)  # type: ignore[operator]
-    return _operator(t, node, "not" if name == "!" else name, (operand,))
+        return t.literal(node, operand.name, -operand.literal)  # type: ignore[operator]
+    return t.operator(node, "not" if name == "!" else name, operand)
 
 
 def _splat(t: Tracer, node: Node) -> Value:
     inner = statements(t, node.named_children, False)
     is_known_hash = inner.form == "mapping" and node.kind_id == nodes.HASH_SPLAT
-    return inner if is_known_hash else _operator(t, node, "splat", (inner,))
+    return inner if is_known_hash else t.operator(node, "splat", inner)
 
 
 def _pattern_match(t: Tracer, node: Node) -> Value:
@@ -205,7 +200,7 @@ def _pattern_match(t: Tracer, node: Node) -> Value:
     if node.type == "match_pattern":
         t.assertion(node, "pattern", "=>", value, actual_at=node.named_children[0])
         return t.nothing
-    return _operator(t, node, "=~", (value, t.unknown(node.named_children[-1])))
+    return t.operator(node, "=~", value, t.unknown(node.named_children[-1]))
 
 
 HANDLERS: dict[str, Handler] = {

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from textwrap import dedent
 
 from tree_sitter import Node
 
-from speclint.interpret.recorder import merged_origin
+from speclint.interpret.control_flow import run_statements
+from speclint.interpret.values import merged_origin
 from speclint.languages.ruby.syntax import nodes
-from speclint.languages.ruby.syntax.nodes import EXTRAS, HASH_KEY, INTERPOLATION
+from speclint.languages.ruby.syntax.nodes import HASH_KEY, INTERPOLATION
 from speclint.languages.ruby.tracer import Handler, Tracer
 from speclint.model.values import Form, Scalar, Value
 
@@ -18,31 +20,31 @@ _OCTAL = re.compile(r"0[0-7_]+")
 
 
 def _constant(name: str, literal: Scalar) -> Handler:
-    return lambda t, node: Value("literal", "literal", node, t.context, name, literal)
+    return lambda t, node: t.literal(node, name, literal)
 
 
 def _symbol(t: Tracer, node: Node) -> Value:
     name = t.chars[node.start_byte + 1 : node.end_byte]
-    return Value("literal", "literal", node, t.context, "symbol", name)
+    return t.literal(node, "symbol", name)
 
 
 def _integer(t: Tracer, node: Node) -> Value:
-    text = t.chars[node.start_byte : node.end_byte]
+    text = t.text(node)
     try:
         number = int(text, 8 if text[0] == "0" and _OCTAL.fullmatch(text) else 0)
     except ValueError:
         return t.unknown(node)
-    return Value("literal", "literal", node, t.context, "integer", number)
+    return t.literal(node, "integer", number)
 
 
 def _float(t: Tracer, node: Node) -> Value:
-    return Value("literal", "literal", node, t.context, "float", float(t.text(node)))
+    return t.literal(node, "float", float(t.text(node)))
 
 
-def _string(t: Tracer, node: Node) -> Value:
-    text = t.chars[node.start_byte : node.end_byte]
+def string(t: Tracer, node: Node) -> Value:
+    text = t.text(node)
     if text[0] in "\"'" and "\\" not in text and "#" not in text:  # spares reading its children
-        return Value("literal", "literal", node, t.context, "string", text[1:-1])
+        return t.literal(node, "string", text[1:-1])
     return _joined(t, node, node.named_children, "string")
 
 
@@ -55,10 +57,10 @@ def _joined(t: Tracer, node: Node, parts: Sequence[Node], name: str) -> Value:
             text = t.text(part)
             if part_kind == _ESCAPE and name != "pattern" and len(text) == 2:
                 text = _ESCAPES.get(text[1], text[1])
-            values.append(Value("literal", "literal", part, t.context, "string", text))
+            values.append(t.literal(part, "string", text))
         elif part_kind == INTERPOLATION:
             interpolated = True
-            values.append(t.dialect.statements(t, part.named_children, False))
+            values.append(run_statements(t, nodes.code_in(part.named_children), False) or t.nothing)
     form: Form = "pattern" if name == "pattern" else "template" if interpolated else "literal"
     whole = None
     if form == "pattern":
@@ -80,25 +82,22 @@ def _heredoc(t: Tracer, node: Node) -> Value:
         return t.unknown(node, t.text(node))
     value = _joined(t, node, body.named_children, "string")
     if isinstance(value.literal, str):
-        from textwrap import dedent
-
         text = value.literal.removeprefix("\n").rstrip(" \t")
         value.literal = dedent(text) if "~" in t.text(node) else text
     return value
 
 
 def _list(t: Tracer, node: Node) -> Value:
-    items = tuple([t.evaluate(item) for item in node.named_children if item.kind_id not in EXTRAS])
-    name = "range" if node.type == "range" else "list"
-    return Value("list", merged_origin(items), node, t.context, name, None, None, items)
+    items = [t.evaluate(item) for item in nodes.code_in(node.named_children)]
+    return t.sequence(node, "range" if node.type == "range" else "list", items)
 
 
 def pair(t: Tracer, node: Node) -> tuple[Node, str | None, Value | None, Value]:
     """A pair's key node, the key's plain name or else its value, and the pair's value."""
-    parts = node.named_children  # the node keeps these, which pays in a `let`
+    parts = node.named_children
     key, last = parts[0], parts[-1]  # `{ name: }` has no value of its own
     if key.kind_id == HASH_KEY:
-        return key, t.chars[key.start_byte : key.end_byte], None, t.handlers[last.kind_id](t, last)
+        return key, t.text(key), None, t.evaluate(last)
     key_value = t.evaluate(key)
     return key, key_value.string, key_value, t.evaluate(last)
 
@@ -110,15 +109,14 @@ def hash_of(t: Tracer, node: Node, entries: Sequence[Node]) -> Value:
         entry_kind = entry.kind_id
         if entry_kind == nodes.PAIR:
             key, name, key_value, value = pair(t, entry)
-            items += key_value or Value("literal", "literal", key, t.context, "symbol", name), value
+            items += key_value or t.literal(key, "symbol", name), value
             if name is not None:
                 keywords[name] = value
         elif entry_kind == nodes.HASH_SPLAT:
             spread = t.evaluate(entry)
             items += spread.args if spread.form == "mapping" else (spread, spread)
             keywords |= spread.keywords if spread.form == "mapping" else {}
-    origin = merged_origin(items)
-    return Value("mapping", origin, node, t.context, "", None, None, tuple(items), keywords)
+    return t.pairs(node, items, keywords)
 
 
 HANDLERS: dict[str, Handler] = {
@@ -128,13 +126,11 @@ HANDLERS: dict[str, Handler] = {
     "simple_symbol": _symbol,
     "integer": _integer,
     "float": _float,
-    "string": _string,
+    "string": string,
     "bare_string": lambda t, node: _joined(t, node, node.named_children, "string"),
     "chained_string": _chained,
     "heredoc_beginning": _heredoc,
-    "character": lambda t, node: Value(
-        "literal", "literal", node, t.context, "string", t.text(node)[1:]
-    ),
+    "character": lambda t, node: t.literal(node, "string", t.text(node)[1:]),
     "bare_symbol": lambda t, node: _joined(t, node, node.named_children, "symbol"),
     "delimited_symbol": lambda t, node: _joined(t, node, node.named_children, "symbol"),
     "regex": lambda t, node: _joined(t, node, node.named_children, "pattern"),

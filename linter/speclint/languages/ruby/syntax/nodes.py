@@ -12,11 +12,7 @@ _RUBY = syntax.language("ruby")
 
 
 def kind(name: str) -> int:
-    """Comparing ids is several times cheaper than comparing type names."""
-    found = _RUBY.id_for_node_kind(name, True)
-    if found is None:
-        raise LookupError(f"the Ruby grammar has no node `{name}`")
-    return found
+    return syntax.kind(_RUBY, name)
 
 
 def kinds(names: str) -> frozenset[int]:
@@ -30,7 +26,6 @@ def _field(name: str) -> int:
     return found
 
 
-ALL = (*range(_RUBY.node_kind_count), kind("ERROR"))
 BINARY = kind("binary")
 BLOCK_ARGUMENT = kind("block_argument")
 CALL = kind("call")

@@ -1,9 +1,9 @@
 """Who answers a Ruby call, and where its result comes from."""
 
 from speclint.analysis.constants import same
-from speclint.interpret.recorder import merged_origin
-from speclint.languages.ruby.tracer import Keywords, Tracer
-from speclint.model.steps import Double
+from speclint.interpret.state import Stub
+from speclint.interpret.values import Keywords, merged_origin
+from speclint.languages.ruby.tracer import Tracer
 from speclint.model.values import Call, Callee, Origin, Value
 
 
@@ -39,8 +39,6 @@ _MAKES_RECORD = _words(
     find_or_create_by! find_or_initialize_by sole find_sole_by"""
 )
 _READS_FILE = _words("read binread readlines load_file safe_load_file open foreach")
-_CALLS_SEARCHED = 200
-_DEEPEST_ITEM = 4
 _KEEPS_RECORD = _words("reload tap itself")
 
 
@@ -50,18 +48,18 @@ def classify(
     origin, form = receiver.origin, receiver.form
     if form == "constant" and not receiver.args:
         namespace = receiver.name.partition("::")[0]
+        if namespace == "Open3" or name == "popen":  # it starts a program, as backticks do
+            return "builtin", "production"
         if origin == "unknown":
             return "builtin", _standard_origin(receiver.name, name, args)
-        if namespace in t.dialect.vocabulary["framework-constants"] and not _is_tested(
-            t, namespace
-        ):
-            return "framework", "record" if name in t.dialect.vocabulary["factories"] else "unknown"
+        if namespace in t.vocabulary["framework-constants"] and not _is_tested(t, namespace):
+            return "framework", "record" if name in t.vocabulary["factories"] else "unknown"
         return "production", "record" if name in _MAKES_RECORD else "production"
     if origin == "response" or origin == "file":
         return "framework" if origin == "response" else "builtin", origin
-    if origin == "literal" or form in ("list", "mapping", "template"):
+    if _is_own_data(receiver):
         if name in _CORE_METHODS:
-            if form in ("list", "mapping") and has_escaped(t, receiver):
+            if form in ("list", "mapping") and name not in MUTATORS and is_collector(receiver):
                 return "builtin", "unknown"
             return "builtin", merged_origin((receiver, *args, *keywords.values()))
     elif origin == "double":
@@ -86,24 +84,14 @@ def _is_tested(t: Tracer, library: str) -> bool:
     return t.context.frame.root.kind == "body" and t.scope.described.partition("::")[0] == library
 
 
-def has_escaped(t: Tracer, collection: Value) -> bool:
-    """Whether code that is not followed has been handed a list or hash, and may have changed it."""
-    for call in t.trace.calls[-_CALLS_SEARCHED:]:
-        if call.callee != "builtin":
-            for one in (*call.args, *call.keywords.values()) if call.keywords else call.args:
-                if one is collection or (one.args and _holds(one, collection)):
-                    return True
-    # One that starts empty is there to be filled, perhaps by code that is not followed.
-    stubbed = (value for double in t.trace.doubles for value in double.returns)
-    is_collector = not collection.args and collection.frame.kind != "helper"
-    return is_collector or collection in stubbed or len(t.trace.calls) > _CALLS_SEARCHED
+def is_collector(collection: Value) -> bool:
+    """Returns whether it starts empty, and so may be there for code out of sight to fill."""
+    return not collection.args and collection.frame.kind != "helper"
 
 
-def _holds(holder: Value, item: Value, depth: int = _DEEPEST_ITEM) -> bool:
-    if item in holder.args:
-        return True
-    is_searched = depth and holder.form in ("list", "mapping")
-    return bool(is_searched) and any(_holds(one, item, depth - 1) for one in holder.args)
+def _is_own_data(value: Value) -> bool:
+    held = value.receiver if value.form == "changed" and value.receiver else value
+    return held.origin == "literal" or held.form in ("list", "mapping", "template")
 
 
 def _is_list_item(receiver: Value, name: str) -> bool:
@@ -117,26 +105,9 @@ def _standard_origin(owner: str, name: str, args: tuple[Value, ...]) -> Origin:
     return origin if origin in ("response", "file", "production") else "unknown"
 
 
-def stub_for(stubs: tuple[Double, ...], receiver: Value, call: Call) -> Double | None:
-    """The latest stub that is sure to answer a call."""
-    for stub in reversed(stubs):
-        start: Value | None = receiver
-        for message in reversed(stub.method.split(".")[:-1]):
-            start = start.receiver if start and start.name == message else None
-        if stub.target is None or start is None or not _is_target(stub, stub.target, start):
-            continue
-        wanted = next((link for link in stub.chain if link.name == "with"), None)
-        if wanted is not None and not (
-            len(wanted.args) == len(call.args) and all(map(same, wanted.args, call.args))
-        ):
-            return None
-        certain = stub.guards == call.guards[: len(stub.guards)]
-        return stub if certain and not stub.calls_original else None
-    return None
-
-
-def _is_target(stub: Double, target: Value, receiver: Value) -> bool:
-    if stub.any_instance:
+def is_stub_target(stub: Stub, receiver: Value) -> bool:
+    target = stub.target
+    if stub.double.any_instance:
         return bool(class_of(receiver)) and _is_named(class_of(receiver), target.name)
     if target is receiver:
         return True

@@ -1,0 +1,151 @@
+"""Reading and assigning variables."""
+
+import re
+
+from tree_sitter import Node
+
+from speclint.interpret.escape import current, mark_escaped
+from speclint.interpret.interpreter import Interpreter
+from speclint.interpret.joins import joined, write
+from speclint.interpret.state import Environment, LazyVariable
+from speclint.interpret.syntax import is_read
+from speclint.interpret.values import changed, is_mutable
+from speclint.model.context import Context, Frame
+from speclint.model.source import Extent
+from speclint.model.steps import Binding, BindingScope, Statement
+from speclint.model.tests import Trace
+from speclint.model.values import Value
+
+_ASSIGNED = re.compile(
+    rb"(?<![\w.@])(@?\w++)(?:, *[\w, ]+)? *(?:[-+*/|&:]{1,2})?=(?![=~>])|, *(\w++) *=(?!=)"
+)
+
+
+class Local(Binding):
+    """A local or a parameter. Few rules ask whether one is read, so that is found when they do."""
+
+    __slots__ = ("env", "statement")
+    env: Environment
+    statement: Statement | None
+
+    def _lifetime(self) -> tuple[int, int] | None:
+        """Returns the bytes in which this value may be read, if not all of the function's."""
+        node = self.statement.at if self.statement else None
+        if not isinstance(node, Node) or node.start_byte != self.at.start_byte:
+            return None
+        if self.env.is_captured or any(guard.kind == "loop" for guard in self.guards):
+            return None
+        assigns = re.compile(rb"%b *=(?![=~>])" % re.escape(self.name.encode()))
+        later = None if self.guards else node.next_named_sibling
+        while later is not None and not assigns.match(self.env.source.data, later.start_byte):
+            later = later.next_named_sibling
+        return node.end_byte, (later or self.env.node).end_byte
+
+    @property
+    def read(self) -> bool:
+        return is_read(self.env.source.data, self.env.node, self.name, self.at, self._lifetime())
+
+    @read.setter
+    def read(self, _: bool) -> None:
+        """The code decides, whatever the constructor is given."""
+
+
+def read(t: Interpreter, name: str, at: Extent) -> Value | None:
+    """Returns a variable's present value, or None if there is no such variable."""
+    env = t.env.holder(name, at)
+    if env is None:
+        return None
+    value = env.variables.get(name) or read_lazy(t, env.lazy_variables[name])
+    if t.deferred and env is not t.env and not env.is_shared:
+        value = _captured(t, env, name, value)
+    value = current(t, value)
+    return changed(value, name) if name in env.volatile else value
+
+
+def _captured(t: Interpreter, env: Environment, name: str, value: Value) -> Value:
+    """Returns a variable as a callback sees it, whenever that runs."""
+    if is_mutable(value) or value.form == "double":
+        mark_escaped(t, value)
+    elif value.form == "literal" and assigned_names(env.source.data, env.node).count(name) > 1:
+        return changed(value, name)
+    return value
+
+
+def read_lazy(t: Interpreter, variable: LazyVariable) -> Value:
+    """Returns its value in this test. Evaluating it is no step of the test that first reads it."""
+    if variable.value is None:
+        node, saved = variable.node, (t.context, t.trace, t.statement, t.switch(variable.env))
+        name = "" if variable.depth else variable.name  # each turn of a loop has its own
+        frame = Frame("definition", name, t.env.source, node, sharing="group")
+        t.context, t.trace, t.statement = Context(frame), Trace(), None
+        variable.value = t.unknown(node)  # in case it refers to itself
+        if variable.is_known:
+            variable.value = t.evaluate(node)
+        for _ in range(variable.depth):
+            variable.value = t.element(node, variable.value)
+        t.context, t.trace, t.statement, t.env = saved
+    return t.state.variables.get(variable) or variable.value
+
+
+def assign(
+    t: Interpreter,
+    env: Environment,
+    name: str,
+    value: Value,
+    at: Extent,
+    scope: BindingScope = "local",
+) -> None:
+    """Assigns to a variable of `env`, as a step."""
+    if name in env.lazy_variables:
+        read_lazy(t, env.lazy_variables[name])
+        assign_state(t, env.lazy_variables[name], value, at, "shared")
+    else:
+        write(t, env, name, value)
+        bind_local(t, env, name, value, at, scope)
+
+
+def bind_local(
+    t: Interpreter,
+    env: Environment,
+    name: str,
+    value: Value,
+    at: Extent,
+    scope: BindingScope = "local",
+) -> None:
+    step = Local(at, t.context, t.order, name, value, scope)
+    step.env, step.statement = env, t.statement
+    t.add_binding(step)
+
+
+def assign_state(
+    t: Interpreter, key: str | LazyVariable, value: Value, at: Extent, scope: BindingScope
+) -> None:
+    """Assigns to a variable that outlives the call, as a step. If that may not run, it joins."""
+    name, first = (key, None) if isinstance(key, str) else (key.name, key.value)
+    t.bind(at, name, value, scope)
+    if t.is_behind("branch", "loop", "callback", "handler", "try"):
+        value = joined(name, [t.state.variables.get(key) or first, value])
+    t.state.variables[key] = value
+
+
+def assigned_names(data: bytes, code: Extent) -> list[str]:
+    """Returns the variables that some code seems to assign, once for each assignment."""
+    found = _ASSIGNED.findall(data, code.start_byte, code.end_byte)
+    return [(first or last).decode() for first, last in found]
+
+
+def forget_in_loop(t: Interpreter, loop: Extent) -> None:
+    """On its second round, a loop sees what it assigned on its first."""
+    for name in assigned_names(t.env.source.data, loop):
+        env = t.env.holder(name, loop) if t.env.is_block else t.env
+        value = env.variables.get(name) if env else None
+        if env and value and value.origin == "literal":
+            write(t, env, name, changed(value, name))
+
+
+def make_volatile(t: Interpreter, name: str) -> None:
+    """Code that runs at an unknown time assigns this variable, so no two reads need agree."""
+    if name in t.state.variables:
+        t.state.variables[name] = changed(t.state.variables[name], name)
+    elif (env := t.env.holder(name)) and not env.is_shared:
+        env.volatile |= {name}
