@@ -154,7 +154,7 @@ class Analyser:
     def _undecided(self, ruling: Ruling, unsure: Unsure, locator: Locator) -> list[Undecided]:
         question = None
         if self.job.questions:
-            from speclint.engine.questions import build_question
+            from speclint.judge.questions import build_question
 
             test = ruling.tests[0] if ruling.tests else None
             question = build_question(ruling.rule, unsure, locator.layout.document, test)

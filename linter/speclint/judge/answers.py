@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from speclint.judge.backends.base import NOT_JSON, Reply
-from speclint.judge.evidence import is_comment, places
+from speclint.judge.evidence import places
 from speclint.judge.prompt import masker_for
 from speclint.judge.verdict_file import CANNOT_TELL, Answer, Failure, Item
 from speclint.model.results import Question
@@ -37,9 +37,9 @@ def answers_in(reply: Reply, questions: Sequence[Question], by: str) -> list[Ans
     given = [answer for answer in listed if isinstance(answer, dict)]
     results: list[Answer | Failure] = []
     for number, question in enumerate(questions, 1):
-        mine = [one for one in given if one.get("id") == f"q{number}"]
+        mine = [answer for answer in given if answer.get("id") == f"q{number}"]
         try:
-            if not mine or any(one.get("verdict") != mine[0].get("verdict") for one in mine):
+            if not mine or any(other.get("verdict") != mine[0].get("verdict") for other in mine):
                 raise InvalidAnswerError("it has two verdicts" if mine else "it is missing")
             results.append(checked(question, mine[0], by))
         except InvalidAnswerError as error:
@@ -68,14 +68,14 @@ def checked(question: Question, fields: Mapping[str, Any], by: str) -> Answer:
 
 
 def _items(question: Question, given: Any, verdict: str) -> tuple[Item, ...]:
-    if not isinstance(given, list) or not all(isinstance(one, dict) for one in given):
+    if not isinstance(given, list) or not all(isinstance(item, dict) for item in given):
         raise InvalidAnswerError("`findings` must be a list of objects")
     if bool(given) != (verdict == "fail"):
         raise InvalidAnswerError("a fail, and only a fail, must list findings")
-    if any(_text(one, "kind") not in question.kinds for one in given):
+    if any(_text(item, "kind") not in question.kinds for item in given):
         raise InvalidAnswerError(f"a finding's kind must be one of {', '.join(question.kinds)}")
     items = (
-        Item(one["kind"].strip(), _reason(question, one), _quote(question, one)) for one in given
+        Item(item["kind"].strip(), _reason(question, item), _quote(question, item)) for item in given
     )
     return tuple(dict.fromkeys(items))
 
@@ -94,9 +94,7 @@ def _quote(question: Question, fields: Mapping[str, Any]) -> str:
     if len(given) > _LONGEST_QUOTE:
         raise InvalidAnswerError(f"its evidence is over {_LONGEST_QUOTE} characters long")
     for quote in dict.fromkeys((given, _unescaped(given))):
-        if found := list(places(question, quote)):
-            if all(is_comment(question, place) for place in found):
-                raise InvalidAnswerError("its evidence is only a comment")
+        if any(places(question, quote)):
             return masker_for([question])(quote)
     raise InvalidAnswerError("its evidence is not in the excerpts")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from speclint.judge.evidence import places
 from speclint.judge.verdict_file import Answer
 from speclint.model.results import (
     FileResult,
@@ -28,10 +29,23 @@ def questions_in(results: Iterable[FileResult]) -> list[Question]:
     """Each question once. One that a comment suppresses is not worth paying for."""
     cases = (case for result in results for case in result.undecided)
     asked = (case.question for case in cases if case.question and not case.fault.suppressed_by)
-    unique: dict[str, Question] = {}
-    for question in asked:
-        unique.setdefault(question.key, question)
-    return list(unique.values())
+    return merged(asked)
+
+
+def merged(questions: Iterable[Question]) -> list[Question]:
+    """The first question with each key, with the older keys of them all."""
+    first: dict[str, Question] = {}
+    older: dict[str, list[str]] = {}
+    for question in questions:
+        first.setdefault(question.key, question)
+        older.setdefault(question.key, []).extend(question.older_keys)
+    return [question._replace(older_keys=tuple(older[key])) for key, question in first.items()]
+
+
+def older_answer(question: Question, answers: Mapping[str, Answer]) -> Answer | None:
+    """An answer that was stored for one of its tests. A fail outweighs a pass."""
+    stored = (answers[key] for key in question.older_keys if key in answers)
+    return min(stored, key=lambda answer: answer.verdict != "fail", default=None)
 
 
 def settle(
@@ -56,7 +70,7 @@ def _settle(
     undecided: list[Undecided] = []
     for case in result.undecided:
         question, fault = case.question, case.fault
-        answer = answers.get(question.key) if question else None
+        answer = (older_answer(question, answers) or answers.get(question.key)) if question else None
         if question and answer and answer.verdict == "fail":
             findings.append(_finding(fault, question, answer, result))
         elif answer and answer.verdict == "pass":
@@ -103,8 +117,6 @@ def _identity(fault: Finding) -> tuple[str, Location, str]:
 
 def _finding(fault: Finding, question: Question, answer: Answer, result: FileResult) -> Finding:
     """The fault, pointing at the evidence. Its fingerprint is the same whatever was quoted."""
-    from speclint.judge.evidence import places
-
     quoted = list(places(question, answer.quote))
     at_fault = [place for place in quoted if _overlap(place, fault.location)]
     # A change of layout keeps the answer, and may respell what it quoted.

@@ -48,7 +48,7 @@ def pending_for(root: str, keys: Collection[str]) -> list[Pending]:
     folder = os.path.join(root, FOLDER)
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) and _is_own(root) else []
     found = (_load(os.path.join(folder, name)) for name in names if name.endswith(".json"))
-    return [one for one in found if not one.keys.isdisjoint(keys)]
+    return [batch for batch in found if not batch.keys.isdisjoint(keys)]
 
 
 class Batches:
@@ -222,7 +222,7 @@ def _encode(question: Question) -> dict[str, Any]:
         if not is_given(excerpt)
     ]
     fields = {"key": question.key, "rule": question.rule, "excerpts": texts}
-    return {**fields, "choices": question.choices, "kinds": question.kinds}
+    return {**fields, "choices": question.choices, "kinds": question.kinds, "secrets": question.secrets}
 
 
 def _decode(fields: dict[str, Any]) -> Question:
@@ -232,7 +232,8 @@ def _decode(fields: dict[str, Any]) -> Question:
     )
     question = Question(str(fields["key"]), str(fields["rule"]), "", "", "", excerpts)
     choices, kinds = (tuple(map(str, fields[name])) for name in ("choices", "kinds"))
-    return question._replace(choices=choices, kinds=kinds)
+    secrets = tuple(map(str, fields.get("secrets", ())))
+    return question._replace(choices=choices, kinds=kinds, secrets=secrets)
 
 
 def _load(path: str) -> Pending:

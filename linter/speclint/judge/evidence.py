@@ -3,16 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from speclint.judge.secrets import secrets_in
 from speclint.model.results import Excerpt, Question
 from speclint.model.source import Location
 
 MASK = r"\[SECRET-\d+\]"
-_COMMENT_LINE = r"\s*(?:#(?![\[!])|//|/\*|\*(?:[\s/]|$)|--\s|<!--|$)"
 
-
-def locate(question: Question, quote: str) -> Location | None:
-    """Where a quote stands, or None if it was made up. A place in the test itself comes first."""
-    return next(places(question, quote), None)
 
 
 def places(question: Question, quote: str) -> Iterator[Location]:
@@ -20,12 +16,12 @@ def places(question: Question, quote: str) -> Iterator[Location]:
 
     An excerpt whose role starts with "given " says what is expected, and so is evidence of nothing.
     """
-    excerpts = [one for one in (*question.excerpts, *question.evidence) if not is_given(one)]
-    excerpts.sort(key=lambda one: one.role != "test")
+    excerpts = [part for part in (*question.excerpts, *question.evidence) if not is_given(part)]
+    excerpts.sort(key=lambda part: part.role != "test")
     if not any(char.isalnum() for char in quote):
         return
     spellings = dict.fromkeys((quote, quote.strip().strip("`")))
-    for pattern in (_pattern(spelling, excerpts) for spelling in spellings):
+    for pattern in (_pattern(spelling, excerpts, question.secrets) for spelling in spellings):
         for excerpt in excerpts:
             for match in pattern.finditer(excerpt.text):
                 start, end = (_position(excerpt, offset) for offset in match.span())
@@ -36,25 +32,13 @@ def is_given(excerpt: Excerpt) -> bool:
     return excerpt.role.startswith("given ")
 
 
-def is_comment(question: Question, place: Location) -> bool:
-    """Whether a place holds only comment lines, in a language that speclint does not parse."""
-    if place.path.endswith((".rb", ".py", ".md")):
-        return False
-    for excerpt in (*question.excerpts, *question.evidence):
-        first, last = place.line - excerpt.line, place.end_line - excerpt.line
-        lines = excerpt.text.split("\n")
-        if excerpt.path == place.path and first >= 0 and last < len(lines):
-            return all(re.match(_COMMENT_LINE, line) for line in lines[first : last + 1])
-    return False
-
-
-def _pattern(quote: str, excerpts: Sequence[Excerpt]) -> re.Pattern[str]:
+def _pattern(quote: str, excerpts: Sequence[Excerpt], known: Sequence[str]) -> re.Pattern[str]:
     any_secret = ""
     if re.search(MASK, quote):
-        from speclint.judge.secrets import secrets_in
-
-        secrets = secrets_in(excerpt.text for excerpt in excerpts)
+        secrets = secrets_in((excerpt.text for excerpt in excerpts), known)
         any_secret = "".join(f"|{re.escape(secret)}" for secret in secrets)
+        # A whole string may have been masked because of another question in the request.
+        any_secret += r"""|(?<=["'])[^"'\n]+(?=["'])"""
     parts = [
         f"(?:{re.escape(part)}{any_secret})" if re.fullmatch(MASK, part) else re.escape(part)
         for part in re.findall(rf"{MASK}|\w+|\S", quote)

@@ -1,4 +1,8 @@
-"""Masks strings that look like secrets, before they leave the machine."""
+"""Masks secrets before text leaves the machine.
+
+This finds them in any text, by their shape or by the name that they follow. `secret_flow.py` finds
+those that reach such a name through variables, helpers and stubs.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -20,68 +24,118 @@ _KNOWN_SHAPES = re.compile(
       | eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]*
       )
     | hooks\.slack\.com/services/([\w/]{16,})
-    | ://[^\s:/@"']{0,100}:([^\s/@"'\#{}$]{3,200})@
+    | ://[^\s:/"']{0,100}:(?![#$]?\{[\w.]+\}@|\d+[/?])([^\s"']{3,200})@(?=[\w\[#${])
     | \b(?:Bearer|Basic)\ (?=[\w.~+/-]{0,200}[\d=])([\w.~+/-]{12,}=*)
     """,
     re.VERBOSE | re.DOTALL,
 )
-_NAME = (
-    r"(?:passw(?:or)?d|passphrase|pwd|secret|token|credential|(?:api|access|private|auth)[_-]?key)"
+_STEM = (
+    r"(?:passw(?:or)?d|pass_?phrase|passcode|pwd|(?<=[_-])(?:pass|pw)(?![a-z])|secret|token(?!i[sz])"
+    r"|credential|authorization|(?:api|access|private|auth|signing|encryption|master)[_-]?key)"
 )
-# `name = "…"`, `name: "…"`, `"name" => "…"`, `ENV["NAME"] = "…"`, `let(:name) { "…" }`
+_MENTIONS_SECRET = re.compile(_STEM, re.IGNORECASE)
+# `api_token` holds a secret. `token_url` only may.
+_NAMES_SECRET = re.compile(
+    _STEM + r"(?:s|[_-]?(?:key|base|confirmation|value|string|\d+))*[=!]?$", re.IGNORECASE
+)
+_STRING = r"""[brfu]{0,2}(?:"{3}.{1,500}?"{3}|"(?:\\.|[^"\\\n]){0,500}"|'(?:\\.|[^'\\\n]){0,500}')"""
+# A name, then only what may hand it a value, on any number of lines, then that value.
 _NAMED_STRING = re.compile(
-    _NAME + r"""[\w-]{0,30}["'\])]{0,2}\ {0,20}(?::\ ?str\ ?=|:=|=>|[=:,{])\s{0,40}[bruf]?"""
-    r"""(["'])((?:(?!\1|\#?\{)\S){6,500})\1""",
+    rf"""(?=(?P<name>{_STEM}[\w-]{{0,30}}+)(?P<quoted>["']?)
+    (?P<link>(?::[\ \w.\[\]|]{{1,60}}(?==)|[\s()\[\]{{}}=:>,|.\\]
+      |(?:do|return|and_return|returns|return_value|default|with|to|eq|toBe|toEqual)\b){{1,200}}+)
+    (?P<strings>{_STRING}(?:[\s+\\]*{_STRING})*))""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+_GIVES = re.compile(r"(?<!=)=(?!=)|[:{]|\b(?:do|\w*return\w*)\b")
+# `NAME=…` in a shell line or a query string, `--name …`, and `name: …` in YAML
+_NAMED_WORD = re.compile(
+    rf"""({_STEM}[\w-]{{0,30}})(=|:?\ )([^\s&"'`(),;$<{{\[][^\s&"'`(),;]{{3,500}}+)(?!\()""",
     re.IGNORECASE,
 )
-# `NAME=…` in a shell line or a query string, and `name: …` in YAML
-_NAMED_WORD = re.compile(
-    _NAME + r"""[\w-]{0,30}(?:=|:\ )([\w+/@!%^*~-]{8,500}=*)(?=[\s&"'`]|\Z)""", re.IGNORECASE
-)
 _LONG_WORD = re.compile(r"[A-Za-z0-9+/_-]{32,}=*")
+_PLACEHOLDER = re.compile(r"\$\w+|<.*>|\W*|.*(?:[#$]\{|\{\{).*|.*\{[\w.]+\}.*", re.DOTALL)
+_WORDS = re.compile(
+    r"/?(?:[a-z]{1,14}|[A-Z]{1,14}|[A-Z][a-z]{1,14})(?:[-_.:/@]+[A-Za-z][a-z]{0,14}|_[A-Z]+)*/?"
+    r"|https?://[^?]*|.*\s.*",
+    re.DOTALL,
+)
 
 
-def secrets_in(texts: Iterable[str]) -> list[str]:
-    """Each once, in order of appearance."""
-    return list(dict.fromkeys(secret for text in texts for secret in _found(text)))
+def mentions_secret(name: str) -> bool:
+    return _MENTIONS_SECRET.search(name) is not None
 
 
-def masker(texts: Iterable[str]) -> Callable[[str], str]:
-    """Hides these texts' secrets wherever they occur. Equal secrets get equal masks."""
-    masks = {secret: f"[SECRET-{n}]" for n, secret in enumerate(secrets_in(texts), 1)}
+def names_secret(name: str) -> bool:
+    return _NAMES_SECRET.search(name) is not None
+
+
+def is_secret(value: str, certain: bool) -> bool:
+    """Whether to mask a string. Unless it is `certain` to be a credential, plain words are kept."""
+    if len(value) < 4 or _PLACEHOLDER.fullmatch(value) or _NAMES_SECRET.fullmatch(value):
+        return False
+    return certain or (len(value) > 5 and not _WORDS.fullmatch(value))
+
+
+def quoted_in(code: str) -> list[str]:
+    """The content of each string literal, as it is spelt."""
+    literals = re.findall(_STRING, code, re.DOTALL)
+    return [re.sub(r"""(?s)^\w*("{3}|["'])(.*)\1$""", r"\2", text).strip() for text in literals]
+
+
+def secrets_in(texts: Iterable[str], known: Iterable[str] = ()) -> list[str]:
+    """Each once: those of each text in turn, and then the `known` ones."""
+    found = [secret for text in texts for secret in _secrets(text)]
+    return list(dict.fromkeys([*found, *known]))
+
+
+def masker(texts: Iterable[str], known: Iterable[str] = ()) -> Callable[[str], str]:
+    """A function that hides these texts' secrets, and the `known` ones, wherever they occur.
+
+    Equal secrets get equal masks.
+    """
+    masks = {secret: f"[SECRET-{n}]" for n, secret in enumerate(secrets_in(texts, known), 1)}
     if not masks:
         return lambda text: text
-    # A short password such as `test` must not eat into the words around it.
-    patterns = (
-        re.escape(secret) if len(secret) > 11 else rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])"
-        for secret in sorted(masks, key=len, reverse=True)
-    )
-    anywhere = re.compile("|".join(patterns))
+    anywhere = re.compile("|".join(map(_occurrence, sorted(masks, key=len, reverse=True))))
     return lambda text: anywhere.sub(lambda match: masks[match[0]], text)
 
 
-@lru_cache(maxsize=256)
-def _found(text: str) -> tuple[str, ...]:
-    """Many questions share an excerpt, and it may be a whole file."""
-    return tuple(_secrets(text))
+def _occurrence(secret: str) -> str:
+    """A pattern for the secret. A password such as `test` must leave names and prose alone."""
+    spelt = re.escape(secret)
+    if len(secret) > 11:
+        return spelt
+    if secret.isalpha():
+        return rf"""{spelt}(?:(?<=["'`=]{spelt})\b|(?<=:{spelt})(?=@)|(?<=\w {spelt})(?=["']))"""
+    return rf"{spelt}(?<![^\W_]{spelt})(?![^\W_])"
 
 
-def _secrets(text: str) -> Iterator[str]:
-    for match in _KNOWN_SHAPES.finditer(text):
-        yield match[match.lastindex or 0].strip() or match[0]
+@lru_cache(maxsize=1024)  # many questions share an excerpt, and it may be a whole file
+def _secrets(text: str) -> tuple[str, ...]:
+    shaped = (match[match.lastindex or 0].strip() for match in _KNOWN_SHAPES.finditer(text))
+    named = _named(text) if mentions_secret(text) else ()
+    return tuple(filter(None, (*shaped, *named, *filter(_is_random, _LONG_WORD.findall(text)))))
+
+
+def _named(text: str) -> Iterator[str]:
     for match in _NAMED_STRING.finditer(text):
-        if not _is_plain(match[2]):
-            yield match[2]
-    for match in _NAMED_WORD.finditer(text):
-        if re.search(r"\d\D", match[1]) and not _is_plain(match[1]):
-            yield match[1]
-    yield from filter(_is_random, _LONG_WORD.findall(text))
+        name, link = match["name"], match["link"]
+        # `setenv("API_TOKEN", "…")` gives it a value, and `login(token, "…")` does not.
+        is_argument = "," in link
+        gives = bool(_GIVES.search(link)) or (is_argument and name.isupper())
+        if (match["quoted"] if is_argument else gives or re.search(r"==|\w", link)):
+            certain = gives and names_secret(name)
+            yield from (part for part in quoted_in(match["strings"]) if is_secret(part, certain))
+    for name, link, word in _NAMED_WORD.findall(text):
+        is_variable = link == "=" and name.isupper() and names_secret(name)
+        is_code = re.fullmatch(r"[@:]?[a-z]+\d*(?:[_.]\w+)+\W*|.*\[.*", word)
+        if is_secret(word, is_variable) and (is_variable or (_has_digit(word) and not is_code)):
+            yield word
 
 
-def _is_plain(value: str) -> bool:
-    """A placeholder such as `wrong-password`, a path or an address: the judge needs to read it."""
-    words = r"(?:[a-z]{1,14}|[A-Z]{1,14}|[A-Z][a-z]{1,14})(?:[-_.:/@]+[A-Za-z][a-z]{0,14}|_[A-Z]+)*"
-    return bool(re.fullmatch(rf"/?{words}/?|https?://[^?]*|\$\w+|<.*>|\W*", value))
+def _has_digit(word: str) -> bool:
+    return any(map(str.isdigit, word)) and any(map(str.isalpha, word))
 
 
 def _is_random(word: str) -> bool:

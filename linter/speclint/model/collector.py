@@ -6,12 +6,14 @@ from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar, cast, get_type_hints
 
 from speclint.model.document import Document
-from speclint.model.results import FileResult
+from speclint.model.results import FileResult, Question
 from speclint.model.rule import Rule
 from speclint.model.tests import Test
-from speclint.model.verdicts import Verdict
+from speclint.model.verdicts import Unsure, Verdict
 
 T = TypeVar("T")
+# A module-level function that runs in the worker. It is given the tests that the verdict concerns.
+QuestionBuilder = Callable[[Rule, Unsure, Document, Sequence[Test]], Question]
 
 
 class Ruling(NamedTuple):

@@ -11,7 +11,8 @@ class Member(NamedTuple):
 
     owner: str  # the innermost class or module; empty if it is not known
     private: bool
-    span: Span
+    span: Span  # its first line
+    definition: Span | None = None  # all of it, if the file was parsed
 
 
 class Definition(NamedTuple):

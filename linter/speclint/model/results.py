@@ -76,6 +76,12 @@ class Question(NamedTuple):
     choices: tuple[str, ...] = ("pass", "fail")
     kinds: tuple[str, ...] = ()  # if set, a fail lists several findings, each of one of these kinds
     ignores: tuple[Location, ...] = ()  # comments in the excerpts that suppress the rule
+    kind: str = ""  # of its rule; see `Kind`
+    pack: str = ""  # questions with the same pack, a file's path, share a request
+    # For a question about shared code: the keys under which it was once asked for each test.
+    older_keys: tuple[str, ...] = ()
+    secrets: tuple[str, ...] = ()  # to mask, besides those that the text itself gives away
+    has_production_code: bool = False
 
 
 class Undecided(NamedTuple):

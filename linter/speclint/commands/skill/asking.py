@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from speclint.commands.judge.judging import Judged
-from speclint.engine.questions import excerpt, question_key
+from speclint.judge.questions import excerpt, question_key
 from speclint.model.results import Question
 from speclint.model.skill_tests import WORST_FIRST, SkillCheck
 from speclint.model.source import Source, Span

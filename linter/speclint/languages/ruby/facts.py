@@ -75,7 +75,7 @@ def _members(source: Source) -> dict[str, list[Member]]:
         if node.type == "body_statement":
             for key, (private, at) in _definitions(node, source).items():
                 span = source.span(at).first_line()
-                members.setdefault(key, []).append(Member(owner, private, span))
+                members.setdefault(key, []).append(Member(owner, private, span, source.span(at)))
         if node.type not in ("method", "singleton_method"):
             stack += [(child, owner) for child in node.named_children]
     return members

@@ -10,7 +10,7 @@ from speclint.model.source import Span
 from speclint.model.tests import Test
 from speclint.model.verdicts import Related
 
-# Past this much hook and helper code, the remotest helpers are shown by their first line only.
+# Past this much hook and helper code, the most indirect helpers are shown by their first line only.
 _MOST_CONTEXT_BYTES = 8000
 _LONGEST_LINE = 300
 
@@ -22,7 +22,7 @@ def written_parts(test: Test) -> list[Related]:
     parts = [Related(in_full(span), role) for span, role in (*parts, Related(test.span, "test"))]
     cells = (value for row in test.parameter_sets for value in row.values())
     # An imported name stands at its import, which changes when code moves.
-    values = (one.span for one in cells if not _is_import(one.span))
+    values = (cell.span for cell in cells if not _is_import(cell.span))
     if rows := dict.fromkeys(values):
         known = [part.span for part in parts] + [in_full(frame.span) for frame in test.reaches]
         known += definitions_behind(known)
@@ -33,8 +33,8 @@ def written_parts(test: Test) -> list[Related]:
 
 def definitions_behind(spans: Sequence[Span]) -> list[Span]:
     """What the code names and is not seen to run, such as a class that is written for its test."""
-    by_language = {one: [s for s in spans if language_of(s.path) is one] for one in LANGUAGES}
-    return [span for one, own in by_language.items() for span in one.definitions_named_by(own)]
+    language = language_of(spans[0].path)
+    return language.definitions_named_by(spans) if language else []
 
 
 def _is_import(span: Span) -> bool:
@@ -45,12 +45,12 @@ def _is_import(span: Span) -> bool:
 def slice_of(test: Test) -> list[Related]:
     """The test, and the code that it runs."""
     checking = {frame.span for step in test.assertions for frame in step.frame.chain()}
-    wanted = _telling(test)
+    wanted = _relevant_frames(test)
 
     def remoteness(frame: Frame) -> tuple[bool, bool, int]:
         return frame.span not in checking, frame.root.everywhere, len(frame.chain())
 
-    frames = sorted((one for one in test.reaches if one.span in wanted), key=remoteness)
+    frames = sorted((frame for frame in test.reaches if frame.span in wanted), key=remoteness)
     context = [
         Related(in_full(frame.span), "runs for every test" if frame.everywhere else "context")
         for frame in frames
@@ -67,8 +67,8 @@ def slice_of(test: Test) -> list[Related]:
     return parts
 
 
-def _telling(test: Test) -> set[Span]:
-    """Suite-wide set-up is noise, unless it checks something or stubs what the test names."""
+def _relevant_frames(test: Test) -> set[Span]:
+    """All but suite-wide set-up that checks nothing, and stubs nothing that the test names."""
     frames = test.trace.frames
     own = {frame.span for frame in frames if not frame.root.everywhere}
     roots = {step.frame.root for step in (*test.assertions, *test.requests)}
