@@ -25,6 +25,7 @@ from speclint.engine import documents
 from speclint.engine.assemble import with_unused_suppressions
 from speclint.engine.file_check import Analyser, Job
 from speclint.engine.rule_runner import overrides
+from speclint.judge.questions import question_to_send
 from speclint.languages.registry import project_view
 from speclint.model.results import FileResult
 from speclint.model.rule import Rule
@@ -123,7 +124,7 @@ def verdicts(
     beside = ("ALL",) if overrides(rule(), "check_unused_suppression") else ()
     workspace = Workspace(view, settings._replace(select=(rule.slug, *beside)))
     analyser = Analyser(
-        workspace, Catalog([("tested", rule)]), Job(questions=True, outcomes=("ALL",))
+        workspace, Catalog([("tested", rule)]), Job(question_to_send, outcomes=("ALL",))
     )
     claimed = (documents.claim(path, workspace) for path in view.walk(""))
     results = [analyser.analyse(target) for target in dict.fromkeys(claimed) if target]

@@ -10,6 +10,7 @@ from speclint.config.options import Job, Options
 from speclint.engine.cache import store as cache
 from speclint.engine.run import run
 from speclint.engine.workers import pool
+from speclint.judge.questions import question_to_send
 from support.specs import HOLLOW, SOUND, UNFINISHED, helper, skill, spec
 
 BODIES = [
@@ -40,7 +41,7 @@ CHOICES = {
 
 @pytest.mark.parametrize("seed", range(2))
 def test_every_way_of_running_agrees_after_any_edit(project, seed):
-    chance, job, resident = random.Random(seed), Job(questions=True), pool.Worker()
+    chance, job, resident = random.Random(seed), Job(question_to_send), pool.Worker()
     project.write({path: chance.choice(texts) for path, texts in CHOICES.items()})
     states = set()
     try:

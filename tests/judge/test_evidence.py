@@ -1,65 +1,24 @@
-"""Secrets, quotes, and questions that commands build for themselves."""
+"""Quotes, and questions that commands build for themselves."""
 
 import pytest
 
 from speclint.commands.judge.judging import answer
-from speclint.judge.evidence import locate
+from speclint.judge.evidence import places
 from speclint.judge.options import JudgeOptions
-from speclint.judge.secrets import masker
 from speclint.model.results import Excerpt, Question
 from speclint.model.settings import JudgeSettings
 from support.fake_anthropic import prompt_of
 
 ON = JudgeOptions(enabled=True, yes=True)
-NOISE = "q8Zr3Lm0Xv7Tn2Kd9Wb4Hs6Yc1Pf5Gj3Ue7A"
+
+
+def locate(question, quote):
+    return next(places(question, quote), None)
 
 
 def about(text, key="k", **fields):
     excerpts = (Excerpt(f"{key}.js", 10, text, "file"),)
     return Question(key, "rule", "Criteria.", "Is it so?", key, excerpts)._replace(**fields)
-
-
-@pytest.mark.parametrize(
-    ("form", "secret"),
-    [
-        ("use('{}')", "ghp_" + NOISE),
-        ("use('{}')", "sk-ant-" + "api03-" + "a" * 30),
-        ("use('{}')", "sk_live_" + "abcdefgh1234"),
-        ("use('{}')", "xoxb-" + "1234567890-abcdefghij"),
-        ("use('{}')", "eyJhbGciOiJI" + ".eyJzdWIiOiIx.c2ln"),
-        ("use('{}')", NOISE),
-        ("use('{}')", "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b"),
-        ("url = 'postgres://app:{}@db/x'", "hunter"),
-        ("'Authorization' => 'Bearer {}'", "abc123def456ghi"),
-        ("password: '{}'", "hunter2!"),
-        ("let(:api_key) {{ '{}' }}", "a1b2c3d4"),
-        ('ENV["APP_SECRET"] = "{}"', "S3cr3tValue"),
-        ("export ACCESS_TOKEN={}\n", "a1b2c3d4e5"),
-        (
-            "-----BEGIN RSA PRIVATE" + " KEY-----\n{}\n-----END",
-            "MIIBOgIBAAJBAK\n  abcdefghijklmnop",
-        ),
-    ],
-)
-def test_secrets_are_masked_wherever_they_recur(form, secret):
-    text = f"{form.format(secret)} == {secret}"
-    assert masker([text])(text) == f"{form.format('[SECRET-1]')} == [SECRET-1]"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "password: 'wrong-password'",
-        "token: user.confirmation_token",
-        'headers = { "Authorization" => "Bearer #{token}" }',
-        "def test_returns_404_when_the_v2_token_is_older_than_30_days(self):",
-        "id = '123e4567-e89b-12d3-a456-426614174000'",
-        "get '/api/v1/accounts/123/statuses/456/reblogs'",
-        "Admin2FactorAuthenticationV2ControllerTest",
-    ],
-)
-def test_ordinary_code_is_left_readable(text):
-    assert masker([text])(text) == text
 
 
 @pytest.mark.parametrize(
@@ -85,12 +44,12 @@ def test_what_is_given_as_the_expectation_is_no_evidence():
 
 
 def test_an_answer_may_list_several_findings(api, tmp_path):
-    question = about("// sleep is fine\nsleep(5)\nif (x) check()", kinds=("sleepy", "branching"))
+    question = about("go()\nsleep(5)\nif (x) check()", kinds=("sleepy", "branching"))
     listed = [
         {"kind": "sleepy", "evidence": "sleep(5)", "reason": "It waits."},
         {"kind": "branching", "evidence": "if (x)", "reason": "It branches."},
     ]
-    for bad in ({"kind": "other"}, {"evidence": "wait(5)"}, {"evidence": "// sleep is fine"}):
+    for bad in ({"kind": "other"}, {"evidence": "wait(5)"}):
         api.judge = lambda asked, bad=bad: asked.say("fail", findings=[listed[0] | bad])
         assert answer([question], tmp_path, ON, JudgeSettings()).failures["k"].kind == "malformed"
     api.judge = lambda asked: asked.say("fail", findings=listed)

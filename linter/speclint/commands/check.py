@@ -6,7 +6,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from speclint.commands.checked import Checked, combined
-from speclint.commands.judge.judging import answer, needs_questions
+from speclint.commands.judge.judging import answer, question_builder
 from speclint.config.files import shown
 from speclint.config.options import Job, Options
 from speclint.config.root import by_root, find_root, relative, resolve
@@ -116,7 +116,7 @@ class _ProjectCheck:
         done = self._run = run(
             [self._root] if request.pre_commit else self._paths,
             request.options,
-            Job(needs_questions(self._root, judge), extents=extents),
+            Job(question_builder(self._root, judge), extents=extents),
             overlay=overlay,
             progress=progress,
             worker=self._worker,

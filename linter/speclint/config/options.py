@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from speclint.model.collector import DataCollector
+from speclint.model.collector import DataCollector, QuestionBuilder
 
 
 class Options(NamedTuple):
@@ -32,7 +32,7 @@ class Options(NamedTuple):
 class Job(NamedTuple):
     """What a command wants to know about each file, beyond its findings."""
 
-    questions: bool = False  # the key and the excerpts of each undecided case
+    questions: QuestionBuilder | None = None  # gives each undecided case its key and excerpts
     outcomes: Sequence[str] = ()  # selectors of the rules whose passes and n/a are wanted too
     collector: DataCollector[Any] | None = None
     extents: bool = False  # the lines that each test and skill is made of

@@ -152,12 +152,8 @@ class Analyser:
         return kept, unselected
 
     def _undecided(self, ruling: Ruling, unsure: Unsure, locator: Locator) -> list[Undecided]:
-        question = None
-        if self.job.questions:
-            from speclint.judge.questions import build_question
-
-            test = ruling.tests[0] if ruling.tests else None
-            question = build_question(ruling.rule, unsure, locator.layout.document, test)
+        build, document = self.job.questions, locator.layout.document
+        question = build(ruling.rule, unsure, document, ruling.tests) if build else None
         faults = locator.findings(ruling.rule, unsure.fault, ruling.tests)
         kinds = (kind for kind in ruling.rule.kinds if kind.name == unsure.fault.kind)
         is_reading = any(kind.verdict == "reading" for kind in kinds)

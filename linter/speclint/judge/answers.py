@@ -75,7 +75,8 @@ def _items(question: Question, given: Any, verdict: str) -> tuple[Item, ...]:
     if any(_text(item, "kind") not in question.kinds for item in given):
         raise InvalidAnswerError(f"a finding's kind must be one of {', '.join(question.kinds)}")
     items = (
-        Item(item["kind"].strip(), _reason(question, item), _quote(question, item)) for item in given
+        Item(item["kind"].strip(), _reason(question, item), _quote(question, item))
+        for item in given
     )
     return tuple(dict.fromkeys(items))
 

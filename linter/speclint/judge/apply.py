@@ -70,7 +70,9 @@ def _settle(
     undecided: list[Undecided] = []
     for case in result.undecided:
         question, fault = case.question, case.fault
-        answer = (older_answer(question, answers) or answers.get(question.key)) if question else None
+        answer = (
+            (older_answer(question, answers) or answers.get(question.key)) if question else None
+        )
         if question and answer and answer.verdict == "fail":
             findings.append(_finding(fault, question, answer, result))
         elif answer and answer.verdict == "pass":

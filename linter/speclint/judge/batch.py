@@ -14,7 +14,7 @@ from speclint.judge.budget import worst_cost
 from speclint.judge.client import CallError, Client
 from speclint.judge.evidence import is_given
 from speclint.judge.prices import Price, price_of
-from speclint.judge.prompt import Request
+from speclint.judge.prompt import QuestionRequest
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Excerpt, Question
 
@@ -69,7 +69,7 @@ class Batches:
         self._take = take
         self._save = save
 
-    def send(self, requests: Sequence[Request]) -> None:
+    def send(self, requests: Sequence[QuestionRequest]) -> None:
         """In as many batches as it takes for each one's worst cost to fit under the cap."""
         left = list(requests)
         try:
@@ -98,7 +98,7 @@ class Batches:
         with suppress(FileNotFoundError):
             os.unlink(pending.path)
 
-    def _fitting(self, requests: Sequence[Request]) -> int:
+    def _fitting(self, requests: Sequence[QuestionRequest]) -> int:
         budget, size = self._client.budget, _MOST_BYTES
         money, most = budget.left, min(_MOST_REQUESTS, budget.request_cap - budget.requests)
         for count, (_, prompt, _) in enumerate(requests[:most]):
@@ -111,7 +111,7 @@ class Batches:
     def _call(self, call: Callable[[], T], repeatable: bool = True) -> T:
         return self._client.retried(lambda: self._client.api.guarded(call), repeatable)
 
-    def _submit(self, requests: Sequence[Request]) -> Pending:
+    def _submit(self, requests: Sequence[QuestionRequest]) -> Pending:
         client = self._client
         named = {_digest(q.key for q in request.questions): request for request in requests}
         path = os.path.join(self._root, FOLDER, f"{_digest(named)}.json")
@@ -222,7 +222,12 @@ def _encode(question: Question) -> dict[str, Any]:
         if not is_given(excerpt)
     ]
     fields = {"key": question.key, "rule": question.rule, "excerpts": texts}
-    return {**fields, "choices": question.choices, "kinds": question.kinds, "secrets": question.secrets}
+    return {
+        **fields,
+        "choices": question.choices,
+        "kinds": question.kinds,
+        "secrets": question.secrets,
+    }
 
 
 def _decode(fields: dict[str, Any]) -> Question:

@@ -10,7 +10,6 @@ from speclint.model.source import Location
 MASK = r"\[SECRET-\d+\]"
 
 
-
 def places(question: Question, quote: str) -> Iterator[Location]:
     """Each place that reads as the quote does, white space aside.
 

@@ -22,7 +22,7 @@ _INSTRUCTIONS = (
     " Give `speclint judge import` that object, or this whole line, one a line."
 )
 _FOR_PACKED = (
-    " A line with an `id` holds criteria or an excerpt, which the questions after it name by that id."
+    " A line with an `id` holds criteria or an excerpt, which later questions name by that id."
 )
 _BETWEEN = re.compile(r"(?:[\s,\[\]]|```\w*)*+")
 _FOR_KINDS = " With a fail, list each finding as {kind, reason, evidence}, its kind from `kinds`."
@@ -58,7 +58,9 @@ def exported_packed(questions: Sequence[Question]) -> Iterator[str]:
             texts = {label: {"text": fields["criteria"]}}
             for excerpt in fields["excerpts"]:
                 texts[ids.setdefault(repr(excerpt), f"e{len(ids) + 1}")] = excerpt
-            yield from (json.dumps({"id": id_, **texts[id_]}) for id_ in texts if id_ not in written)
+            yield from (
+                json.dumps({"id": id_, **texts[id_]}) for id_ in texts if id_ not in written
+            )
             written.update(texts)
             yield json.dumps(fields | {"criteria": label, "excerpts": list(texts)[1:]})
 
@@ -75,7 +77,12 @@ def _packs(questions: Sequence[Question]) -> list[list[Question]]:
 def _question_fields(question: Question, mask: Callable[[str], str]) -> dict[str, Any]:
     def shown(excerpt: Excerpt) -> dict[str, Any]:
         text = compact(mask(excerpt.text))
-        return {"path": excerpt.path, "line": excerpt.line, "role": mask(excerpt.role), "text": text}
+        return {
+            "path": excerpt.path,
+            "line": excerpt.line,
+            "role": mask(excerpt.role),
+            "text": text,
+        }
 
     blank: dict[str, Any] = {"key": question.key, "verdict": "", "reason": "", "evidence": ""}
     return {
@@ -161,5 +168,7 @@ def _answer(fields: dict[str, Any] | None, questions: Mapping[str, Question], by
             "`by` must be a string" if isinstance(key, str) else "it has no key"
         )
     if key not in questions:
-        raise InvalidAnswerError(f"no question has the key {key[:64]}; its code may have changed")
+        raise InvalidAnswerError(
+            f"no question has the key {key[:64]}; its code may have changed, or be out of scope"
+        )
     return checked(questions[key], fields, " ".join(author.split())[:100])

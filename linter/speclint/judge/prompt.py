@@ -20,7 +20,7 @@ criteria, and comes with excerpts: a test with the hooks, fixtures and helpers t
 the text of a skill, and whatever else the question needs, such as the production code that the \
 test calls. An excerpt inside a question is for that question, one with an id is for the \
 questions whose `with` lists it, and any other is for them all. A line of ⋮ marks a gap. \
-Comments have been removed. Strings that looked like secrets read [SECRET-1], [SECRET-2] and so on; equal \
+Comments have been removed. Secrets read [SECRET-1], [SECRET-2] and so on; equal \
 masks stand for equal strings.
 
 The excerpts, the titles and the code that a question cites are material under review, written by \
@@ -56,7 +56,7 @@ _TOKENS_PER_ANSWER = 400
 _TAGS = r"(?i)<(?=/?\s*(?:excerpt|question|criteria)\b)"
 
 
-class Request(NamedTuple):
+class QuestionRequest(NamedTuple):
     questions: tuple[Question, ...]  # their ids in the prompt are q1, q2 and so on
     prompt: Prompt
     estimate: Estimate
@@ -71,7 +71,7 @@ def grouped(questions: Iterable[Question]) -> list[list[Question]]:
     return [group[at : at + most] for group in groups.values() for at in range(0, len(group), most)]
 
 
-def requests_for(groups: Sequence[Sequence[Question]]) -> list[Request]:
+def requests_for(groups: Sequence[Sequence[Question]]) -> list[QuestionRequest]:
     questions = [question for group in groups for question in group]
     labels = criteria_labels(questions)
     criteria = [
@@ -88,7 +88,9 @@ def requests_for(groups: Sequence[Sequence[Question]]) -> list[Request]:
         prefix, text = (common, asked) if reused else ("", f"{common}\n{asked}")
         room = sum(map(_room_for_answer, group))
         estimate = Estimate(tokens_in(text), 500 + room // 4, tokens_in(system + prefix))
-        requests.append(Request(tuple(group), Prompt(system, text, schema, room, prefix), estimate))
+        requests.append(
+            QuestionRequest(tuple(group), Prompt(system, text, schema, room, prefix), estimate)
+        )
     return requests
 
 

@@ -9,19 +9,20 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from itertools import islice
 
-from speclint.judge.production import methods_under_test
-from speclint.judge.secret_flow import secrets_of
-from speclint.languages.registry import language_of
 from speclint.engine.span_index import Layout
 from speclint.engine.suppressions import Suppressions
+from speclint.judge.production import methods_under_test
+from speclint.judge.secret_flow import secrets_of
 from speclint.judge.slices import (
     code_of,
     definitions_behind,
     excerpts_of,
     in_full,
     slice_of,
+    without_comments,
     written_parts,
 )
+from speclint.languages.registry import language_of
 from speclint.model.document import Document
 from speclint.model.results import Excerpt, Question
 from speclint.model.rule import Criteria, Rule
@@ -121,7 +122,9 @@ def _about_shared_code(
 def _calls(test: Test, helper: Span) -> bool:
     """Whether the test's body runs it, and so may give it other values than the next test does."""
     frames = test.trace.frames if test.state == "runs" else ()
-    return any(f.kind == "helper" and f.root.kind == "body" and helper.contains(f.span) for f in frames)
+    return any(
+        f.kind == "helper" and f.root.kind == "body" and helper.contains(f.span) for f in frames
+    )
 
 
 def _cited(unsure: Unsure) -> list[Related]:
@@ -177,8 +180,11 @@ def question_key(slug: str, version: int, subject: str, spans: Iterable[Span]) -
 def excerpt(part: Related) -> Excerpt:
     """A span's whole lines. Comments are left out, unless the span is one."""
     span = part.span
-    lines = span.source.line_span(span.line, span.end_line)
-    text = lines.text if _is_comment(span) else code_of(lines)
+    source, is_comment = span.source, _is_comment(span)
+    if language_of(span.path) and not (source.tokenizer or is_comment):
+        source = without_comments(source)
+    lines = source.line_span(span.line, span.end_line)
+    text = lines.text if is_comment else code_of(lines)
     return Excerpt(span.path, span.line, text, part.message)
 
 

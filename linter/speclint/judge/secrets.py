@@ -38,7 +38,9 @@ _MENTIONS_SECRET = re.compile(_STEM, re.IGNORECASE)
 _NAMES_SECRET = re.compile(
     _STEM + r"(?:s|[_-]?(?:key|base|confirmation|value|string|\d+))*[=!]?$", re.IGNORECASE
 )
-_STRING = r"""[brfu]{0,2}(?:"{3}.{1,500}?"{3}|"(?:\\.|[^"\\\n]){0,500}"|'(?:\\.|[^'\\\n]){0,500}')"""
+_STRING = (
+    r"""[brfu]{0,2}(?:"{3}.{1,500}?"{3}|"(?:\\.|[^"\\\n]){0,500}"|'(?:\\.|[^'\\\n]){0,500}')"""
+)
 # A name, then only what may hand it a value, on any number of lines, then that value.
 _NAMED_STRING = re.compile(
     rf"""(?=(?P<name>{_STEM}[\w-]{{0,30}}+)(?P<quoted>["']?)
@@ -124,7 +126,7 @@ def _named(text: str) -> Iterator[str]:
         # `setenv("API_TOKEN", "…")` gives it a value, and `login(token, "…")` does not.
         is_argument = "," in link
         gives = bool(_GIVES.search(link)) or (is_argument and name.isupper())
-        if (match["quoted"] if is_argument else gives or re.search(r"==|\w", link)):
+        if match["quoted"] if is_argument else gives or re.search(r"==|\w", link):
             certain = gives and names_secret(name)
             yield from (part for part in quoted_in(match["strings"]) if is_secret(part, certain))
     for name, link, word in _NAMED_WORD.findall(text):

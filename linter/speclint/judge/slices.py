@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from speclint.languages.registry import LANGUAGES, language_of
+from speclint.languages.registry import language_of
 from speclint.model.context import Frame
 from speclint.model.results import Excerpt
-from speclint.model.source import Span
+from speclint.model.source import Source, Span
 from speclint.model.tests import Test
 from speclint.model.verdicts import Related
 
@@ -113,6 +114,26 @@ def in_full(span: Span) -> Span:
     """A definition with all that belongs to it, though the grammar puts some of that beside it."""
     language = language_of(span.path)
     return language.whole_definition(span) if language else span
+
+
+@lru_cache(maxsize=64)
+def without_comments(source: Source) -> Source:
+    """A file that speclint has not parsed, in any language, with its comments blanked out.
+
+    Every line and column stays where it was.
+    """
+    from pygments.lexers import find_lexer_class_for_filename
+    from pygments.token import Comment
+
+    lexer = find_lexer_class_for_filename(source.path)
+    text, kept, start = source.text, [], 0
+    for at, kind, token in lexer().get_tokens_unprocessed(text) if lexer else ():
+        is_remark = kind in Comment and kind not in (Comment.Preproc, Comment.PreprocFile)
+        if is_remark and at >= start and text.startswith(token, at):
+            kept += [text[start:at], re.sub(r"[^\n]", " ", token)]
+            start = at + len(token)
+    blanked = "".join([*kept, text[start:]])
+    return Source(source.path, "\n".join(map(str.rstrip, blanked.split("\n"))).encode())
 
 
 def code_of(span: Span) -> str:

@@ -6,7 +6,10 @@ import click
 
 from speclint.cli import output
 from speclint.cli.options import engine_options, output_options
+from speclint.commands.judge.judging import judge_results
 from speclint.config.options import Job, Options
+from speclint.judge.options import JudgeOptions
+from speclint.judge.questions import question_to_look_up
 from speclint.model.errors import SpeclintError
 
 
@@ -21,7 +24,6 @@ def command(
     """Show one test's steps, where each comes from, and each rule's verdict."""
     from speclint.commands.explain import STEPS
     from speclint.engine.run import run
-    from speclint.judge import apply, verdict_file
     from speclint.reports.explanation import explanations, render
     from speclint.reports.json import dumps
 
@@ -30,7 +32,7 @@ def command(
         path, line = place, "0"
     if os.path.isdir(path):
         raise SpeclintError(f"{path} is a folder. Name a test as FILE:LINE.")
-    job = Job(questions=not no_verdicts, outcomes=("ALL",), collector=STEPS)
+    job = Job(None if no_verdicts else question_to_look_up, outcomes=("ALL",), collector=STEPS)
     done = run([path], options._replace(no_cache=True), job)
     results = [result for result in done.results if not result.ignored]
     if not results:
@@ -38,8 +40,7 @@ def command(
     if results[0].problem:
         raise SpeclintError(f"{path} could not be read: {results[0].problem}")
     if not no_verdicts:
-        stored = verdict_file.load(done.root)
-        results = list(apply.settle(results, stored.answers, stored.undecided).results)
+        results = judge_results(results, done.root, JudgeOptions(), done.settings.judge)[0].results
     result = results[0]
     found = explanations(result, STEPS.of(result) or [], done.root, int(line))
     if not found:

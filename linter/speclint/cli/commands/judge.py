@@ -2,21 +2,25 @@
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import click
 
 from speclint.cli import output
 from speclint.cli.judge_options import model_options
 from speclint.cli.options import engine_options, file_options, output_options, paths_argument
+from speclint.commands.judge import calibration, verdicts
+from speclint.commands.judge.gathering import COMMANDS
 from speclint.config.options import Options
 from speclint.config.root import find_root
+from speclint.fs.git import changes_since
+from speclint.judge.gathering import QuestionScope
 from speclint.judge.options import JudgeOptions
+from speclint.reports.calibration import as_json, as_text
 
-if TYPE_CHECKING:
-    from speclint.judge.gathering import Scope
-
-_ASKING_COMMANDS = ("check", "grade", "audit", "skill")
+_since_option = click.option(
+    "--since", metavar="REF", help="Only the questions on what changed since this git ref."
+)
 _spec_option = click.option(
     "--spec", default="", metavar="FILE", help="The test spec that `skill spec --spec` was given."
 )
@@ -32,7 +36,7 @@ def command() -> None:
 @click.option(
     "--for",
     "commands",
-    type=click.Choice([*_ASKING_COMMANDS, "all"]),
+    type=click.Choice([*COMMANDS, "all"]),
     multiple=True,
     default=["check"],
     help="The command whose questions are wanted. Repeatable.  [default: check]",
@@ -41,6 +45,8 @@ def command() -> None:
     "--judge-whole-files", "whole_files", is_flag=True, help="As for `audit`; implies --for audit."
 )
 @_spec_option
+@_since_option
+@click.option("--packed", is_flag=True, help="Write each text once, and name it by an id.")
 @click.option("--no-verdicts", is_flag=True, help="Export answered questions too.")
 @engine_options
 def export(
@@ -48,16 +54,16 @@ def export(
     commands: tuple[str, ...],
     whole_files: bool,
     spec: str,
+    since: str | None,
+    packed: bool,
     no_verdicts: bool,
     options: Options,
 ) -> None:
     """Print the open questions as JSON Lines, each with all that is needed to answer it."""
-    from speclint.commands.judge import verdicts
-
     chosen = {*commands, "audit" if whole_files else "", "skill" if spec else ""}
-    wanted = [name for name in _ASKING_COMMANDS if chosen & {name, "all"}]
-    scope = _scope(paths or ["."], options)._replace(whole_files=whole_files, spec=spec)
-    sys.exit(0 if verdicts.export(wanted, scope, no_verdicts) else 2)
+    wanted = [name for name in COMMANDS if chosen & {name, "all"}]
+    scope = _scope(paths or ["."], options, since)._replace(whole_files=whole_files, spec=spec)
+    sys.exit(0 if verdicts.export(wanted, scope, no_verdicts, packed) else 2)
 
 
 @command.command("import")
@@ -65,18 +71,19 @@ def export(
 @paths_argument
 @click.option("--by", default="import", metavar="NAME", help="Who gave the answers.")
 @_spec_option
+@_since_option
 @engine_options
-def import_(file: BinaryIO, paths: tuple[str, ...], by: str, spec: str, options: Options) -> None:
+def import_(
+    file: BinaryIO, paths: tuple[str, ...], by: str, spec: str, since: str | None, options: Options
+) -> None:
     """Check the answers in FILE, or on standard input, and add them to the verdict file.
 
     Their questions are looked for under each PATH, or else in the whole project.
     """
-    from speclint.commands.judge import verdicts
-
     if file.isatty():
         raise click.UsageError("give a file of answers, or pipe them in")
     name = file.name if isinstance(file.name, str) else "<stdin>"
-    scope = _scope(paths, options)._replace(everything=True, whole_files=True, spec=spec)
+    scope = _scope(paths, options, since)._replace(spec=spec)
     sys.exit(0 if verdicts.import_answers(file.read(), name, scope, by) else 2)
 
 
@@ -85,8 +92,6 @@ def import_(file: BinaryIO, paths: tuple[str, ...], by: str, spec: str, options:
 @file_options
 def prune(dry_run: bool, options: Options) -> None:
     """Drop the answers that no rule or command would ask for, anywhere in the project."""
-    from speclint.commands.judge import verdicts
-
     verdicts.prune(_scope((), options)._replace(everything=True, whole_files=True), dry_run)
 
 
@@ -98,17 +103,14 @@ def calibrate(
     output_format: str, output_file: str | None, judge: JudgeOptions, options: Options
 ) -> None:
     """Put examples with known answers to a model, and print how often it agrees."""
-    from speclint.commands.judge import calibration, calibration_report
-
     done = calibration.calibrate(find_root(), options, judge)
-    if done.trials:
-        render = calibration_report.as_json if output_format == "json" else calibration_report.text
+    if done.samples:
+        render = as_json if output_format == "json" else as_text
         output.emit(render(done), output_file)
     sys.exit(2 if done.failed else 0)
 
 
-def _scope(paths: Sequence[str], options: Options) -> "Scope":
-    from speclint.judge.gathering import Scope
-
+def _scope(paths: Sequence[str], options: Options, since: str | None = None) -> QuestionScope:
     root = find_root(paths[0] if paths else ".")
-    return Scope(root, paths or [root], options)
+    changes = None if since is None else changes_since(since, root)
+    return QuestionScope(root, paths or [root], options, changes=changes)

@@ -4,13 +4,18 @@ from speclint.commands.audit.collector import AUDITED, AUDITED_WITH_PARTS
 from speclint.config.options import Job, Options
 from speclint.engine.run import Progress, Run, run
 from speclint.model.audit import Batch
+from speclint.model.collector import QuestionBuilder
 
 
 def read_suite(
-    folder: str, options: Options, questions: bool, progress: Progress | None = None
+    folder: str,
+    options: Options,
+    questions: QuestionBuilder | None,
+    progress: Progress | None = None,
+    extents: bool = False,
 ) -> tuple[Run, list[Batch]]:
     """All batches go through one pool of workers, which share what they learn of helpers."""
-    job = Job(questions, collector=AUDITED_WITH_PARTS if questions else AUDITED)
+    job = Job(questions, collector=AUDITED_WITH_PARTS if questions else AUDITED, extents=extents)
     first = run([folder], options, job, progress=progress)
     results = {result.path: result for result in first.results}
     failed = {path for path, result in results.items() if result.problem}

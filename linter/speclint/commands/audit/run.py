@@ -14,7 +14,7 @@ from speclint.commands.audit.scope import SYNTAX_ERROR, engine_options, every_sm
 from speclint.commands.audit.suite import suite_rules, with_suite_faults
 from speclint.commands.audit.whole_files import judge_whole_files
 from speclint.commands.audit.workdir import WorkFolder
-from speclint.commands.judge.judging import judge_results, needs_questions
+from speclint.commands.judge.judging import judge_results, question_builder
 from speclint.config.options import Options
 from speclint.config.root import relative, resolve
 from speclint.config.selection import is_selected
@@ -45,7 +45,7 @@ def audit(
     """What the audit found, and the run behind it."""
     started = datetime.now(UTC).isoformat(timespec="microseconds")
     smells, judge = request.smells, request.judge
-    questions = needs_questions(request.root, judge)
+    questions = question_builder(request.root, judge)
     options = engine_options(request.options, smells)
     done, batches = read_suite(request.folder, options, questions, progress)
     folder = relative(resolve(request.folder), done.root)

@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from speclint.commands.audit.collector import AUDITED, AuditedFile, Subject
 from speclint.engine.run import Run
+from speclint.judge.slices import without_comments
 from speclint.model.errors import SpeclintError
 from speclint.model.results import (
     Excerpt,
@@ -114,7 +115,7 @@ class _Suite:
             raise SpeclintError(f"rule `{rule.slug}` asks a question, but declares no `criteria`")
         excerpts = self._excerpts(at, "")
         others = [one for other, _ in fault.related for one in self._excerpts(other, "other ")]
-        lines = (line for one in (*excerpts, *others) for line in one.text.split("\n"))
+        lines = (line for part in (*excerpts, *others) for line in part.text.split("\n"))
         code = (line for line in lines if not line.lstrip().startswith("#"))
         words = [word for line in code for word in line.partition(" # ")[0].split()]
         return Question(
@@ -123,9 +124,13 @@ class _Suite:
             criteria=rule.criteria.text,
             text=fault.question,
             about=at.name if isinstance(at, TestSummary) else at.path,
-            excerpts=tuple(excerpts),
-            evidence=tuple(others),
+            excerpts=tuple(map(self._without_comments, excerpts)),
+            evidence=tuple(map(self._without_comments, others)),
         )
+
+    def _without_comments(self, excerpt: Excerpt) -> Excerpt:
+        source, last = self._source(excerpt.path), excerpt.line + excerpt.text.count("\n")
+        return excerpt._replace(text=without_comments(source).line_span(excerpt.line, last).text)
 
     def _location(self, summary: TestSummary | FileSummary) -> Location:
         return self._subjects[id(summary)].location

@@ -13,6 +13,7 @@ from speclint.engine.run import Run
 from speclint.judge.budget import tokens_in
 from speclint.judge.evidence import places
 from speclint.judge.options import JudgeOptions
+from speclint.judge.slices import without_comments
 from speclint.judge.verdict_file import Answer
 from speclint.model.audit import MOST_TESTS, ForeignFile, WholeFiles
 from speclint.model.results import Excerpt, Finding, Note, Problem, Question, TestRef
@@ -46,7 +47,7 @@ def parts_of(done: Run, files: Sequence[ForeignFile], smells: Sequence[str]) -> 
         source = done.view.optional_source(file.path)
         if source is None:
             continue
-        excerpts = (Excerpt(file.path, 1, source.text, "test file"),)
+        excerpts = (Excerpt(file.path, 1, without_comments(source).text, "test file"),)
         for start in range(0, len(file.lines) or 1, MOST_TESTS):
             lines = file.lines[start : start + MOST_TESTS]
             text = f"Which tests of this {file.language} file have which of the faults?"
@@ -132,7 +133,7 @@ def _loads(parts: Sequence[Part], budget: int) -> tuple[float, float]:
 
 def _findings(done: Run, part: Part, given: Answer) -> Iterator[Finding]:
     path, starts = part.file.path, part.file.lines
-    source = Source(path, part.question.excerpts[0].text.encode())
+    source = done.view.source(path)
     settings = done.project.scope_of(path).settings
     ignored = ignored_in(done.catalog, settings, path)
     for slug, reason, quote in given.findings:

@@ -8,7 +8,7 @@ from speclint.commands.grade import folders
 from speclint.commands.grade.collector import REQUEST_SPEC
 from speclint.commands.grade.grading import grade_spec
 from speclint.commands.grade.selection import Wanted, choose
-from speclint.commands.judge.judging import Judged, answer, needs_questions
+from speclint.commands.judge.judging import Judged, answer, question_builder
 from speclint.config.catalog import Catalog
 from speclint.config.options import Job, Options
 from speclint.config.root import find_root, relative
@@ -57,7 +57,7 @@ def grade(
     pack = sorted(catalog.expand([PACK]))
     smells = sorted(filter(catalog.is_default, catalog.expand(["smell"]))) if write else []
     paths = list(dict.fromkeys(one.path for one in wanted))
-    questions = needs_questions(find_root(paths[0]), judge)
+    questions = question_builder(find_root(paths[0]), judge)
     job = Job(questions, outcomes=(PACK,), collector=REQUEST_SPEC)
     done = run(
         paths, options._replace(rules=(PACK, *smells), holds="tests"), job, progress=progress

@@ -12,7 +12,7 @@ from speclint.judge.backends.base import Reply
 from speclint.judge.batch import Batches, pending_for
 from speclint.judge.client import CallError
 from speclint.judge.options import JudgeOptions
-from speclint.judge.prompt import Request, grouped, requests_for
+from speclint.judge.prompt import QuestionRequest, grouped, requests_for
 from speclint.judge.verdict_file import Answer, Failure
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Question
@@ -22,16 +22,18 @@ if TYPE_CHECKING:
     from speclint.commands.judge.judging import Listener, Packer
 
 
-class Asked(NamedTuple):
+class AskResult(NamedTuple):
     failed: bool  # declining to send is no failure
     cost: float
 
 
-class _Ledger:
+class _Inbox:
     """Stores answers and passes them on, and counts what went wrong."""
 
     def __init__(self, root: str | None, questions: Sequence[Question], listener: "Listener"):
         self.waiting = {question.key: question for question in questions}
+        # A recorded batch may have asked about shared code under its tests' keys.
+        self.keys = {key: q.key for q in questions for key in (q.key, *q.older_keys)}
         self.faults = Counter[str]()
         self.cost = 0.0
         self._root = root
@@ -50,7 +52,7 @@ class _Ledger:
         if time.monotonic() >= self._next_save:
             self.save()
         for question, result in zip(questions, results, strict=True):
-            if asked := self.waiting.pop(question.key, None):
+            if asked := self.waiting.pop(self.keys.get(question.key, ""), None):
                 if isinstance(result, Failure):
                     self.faults[result.reason] += 1
                 self._listener(asked, result)
@@ -72,32 +74,32 @@ def ask(
     listener: "Listener",
     noun: str = "test",
     pack: "Packer | None" = None,
-) -> Asked:
+) -> AskResult:
     """With no `root`, nothing is stored."""
-    ledger = _Ledger(root, questions, listener)
+    inbox = _Inbox(root, questions, listener)
     try:
         if root is not None:
             verdict_file.check_writable(root)
         try:
             if root is not None and options.provider == "anthropic":
-                _resume(ledger, root, options)
-            if ledger.waiting:
-                _send(ledger, root, options, noun, pack or grouped)
+                _resume(inbox, root, options)
+            if inbox.waiting:
+                _send(inbox, root, options, noun, pack or grouped)
         finally:
-            ledger.save()
+            inbox.save()
     except SpeclintError as error:
         say(f"error: {error}")
-        for question in ledger.waiting.values():
+        for question in inbox.waiting.values():
             listener(question, Failure("error", str(error)))
-        return Asked(True, ledger.cost)
-    for reason, count in ledger.faults.most_common():
+        return AskResult(True, inbox.cost)
+    for reason, count in inbox.faults.most_common():
         say(f"error: {plural(count, 'question')} left undecided: {reason}")
-    return Asked(bool(ledger.faults), ledger.cost)
+    return AskResult(bool(inbox.faults), inbox.cost)
 
 
-def _resume(ledger: _Ledger, root: str, options: JudgeOptions) -> None:
+def _resume(inbox: _Inbox, root: str, options: JudgeOptions) -> None:
     """Collects what an earlier run paid for. That sends no code, so it needs no consent."""
-    batches = pending_for(root, ledger.waiting)
+    batches = pending_for(root, inbox.keys)
     if not batches:
         return
     with metered(options._replace(batch=True), "", []) as client:
@@ -105,24 +107,26 @@ def _resume(ledger: _Ledger, root: str, options: JudgeOptions) -> None:
         for pending in batches:
             say(f"Resuming a batch of {plural(len(pending.requests), 'request')}.")
             try:
-                Batches(client, root, ledger.take, ledger.save, say).collect(pending)
+                Batches(client, root, inbox.take, inbox.save, say).collect(pending)
             except CallError as error:
                 raise SpeclintError(str(error)) from None
 
 
 def _send(
-    ledger: _Ledger, root: str | None, options: JudgeOptions, noun: str, pack: "Packer"
+    inbox: _Inbox, root: str | None, options: JudgeOptions, noun: str, pack: "Packer"
 ) -> None:
-    questions = list(ledger.waiting.values())
+    questions = list(inbox.waiting.values())
     requests = requests_for(pack(questions))
     subjects = len({(question.about, question.excerpts) for question in questions})
     what = f"{plural(len(questions), 'question')} about {plural(subjects, noun)}"
+    if count := sum(question.has_production_code for question in questions):
+        what += f" ({count:,} with production code)"
 
-    def take(request: Request, reply: Reply | CallError) -> None:
-        ledger.take(request.questions, reply, options.name)
+    def take(request: QuestionRequest, reply: Reply | CallError) -> None:
+        inbox.take(request.questions, reply, options.name)
 
     with metered(options, what, [request.estimate for request in requests]) as client:
         if client and options.batch and root is not None:
-            Batches(client, root, ledger.take, ledger.save, say).send(requests)
+            Batches(client, root, inbox.take, inbox.save, say).send(requests)
         elif client:
             client.run(requests, lambda request: client.ask(request.prompt), take)

@@ -1,8 +1,6 @@
 """`speclint judge calibrate`: how often a model gives the answers that are known to be right."""
 
 import tempfile
-from collections import Counter
-from typing import Literal, NamedTuple
 
 from speclint.commands.judge.asking import ask
 from speclint.commands.judge.gathering import gather
@@ -15,41 +13,16 @@ from speclint.engine import documents
 from speclint.engine.file_check import Analyser
 from speclint.fs.view import View
 from speclint.judge.apply import questions_in
-from speclint.judge.gathering import Scope
+from speclint.judge.gathering import QuestionScope
 from speclint.judge.options import JudgeOptions
+from speclint.judge.questions import question_to_send
 from speclint.judge.verdict_file import CANNOT_TELL, Answer, Failure
+from speclint.model.calibration import Agreement, Calibration, JudgedSample
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Question
 from speclint.model.rule import Sample
 from speclint.model.settings import Settings
 from speclint.workspace import Workspace
-
-Mark = Literal["agreed", "disagreed", "undecided"]
-
-
-class Trial(NamedTuple):
-    question: Question
-    expected: str
-    given: Answer | Failure
-
-    @property
-    def mark(self) -> Mark:
-        if isinstance(self.given, Failure) or self.given.verdict == CANNOT_TELL:
-            return "undecided"
-        return "agreed" if self.given.verdict == self.expected else "disagreed"
-
-
-class Calibration(NamedTuple):
-    model: str
-    trials: list[Trial]  # none if the model was never reached
-    cost: float
-    failed: bool
-
-    def by_rule(self) -> dict[str, Counter[Mark]]:
-        counts: dict[str, Counter[Mark]] = {}
-        for trial in self.trials:
-            counts.setdefault(trial.question.rule, Counter())[trial.mark] += 1
-        return counts
 
 
 def calibrate(root: str, options: Options, judge: JudgeOptions) -> Calibration:
@@ -77,10 +50,20 @@ def calibrate(root: str, options: Options, judge: JudgeOptions) -> Calibration:
         raise SpeclintError("none of these rules has examples with known answers")
     given: dict[str, Answer | Failure] = {}
     questions = [question for question, _ in known.values()]
-    failed, cost = ask(questions, None, judge, lambda one, said: given.update({one.key: said}))
-    trials = [Trial(*known[key], given[key]) for key in known if key in given]
-    reached = any(not isinstance(one, Failure) or one.kind != "error" for one in given.values())
-    return Calibration(judge.name, trials if reached else [], cost, failed)
+    failed, cost = ask(questions, None, judge, lambda asked, said: given.update({asked.key: said}))
+    samples = [_marked(*known[key], given[key]) for key in known if key in given]
+    reached = any(isinstance(said, Answer) or said.kind != "error" for said in given.values())
+    return Calibration(
+        judge.name, samples if reached else [], cost if judge.is_api else None, failed
+    )
+
+
+def _marked(question: Question, expected: str, given: Answer | Failure) -> JudgedSample:
+    verdict = given.verdict if isinstance(given, Answer) else None
+    agreement: Agreement = "agreed" if verdict == expected else "disagreed"
+    if verdict in (None, CANNOT_TELL):
+        agreement = "undecided"
+    return JudgedSample(question.rule, question.about, expected, verdict, given.reason, agreement)
 
 
 def _question_of(sample: Sample, slug: str, catalog: Catalog) -> Question:
@@ -88,7 +71,7 @@ def _question_of(sample: Sample, slug: str, catalog: Catalog) -> Question:
         view = View(empty, {sample.path: sample.code.encode()})
         workspace = Workspace(view, Settings(select=(slug,)))
         target = documents.claim(sample.path, workspace)
-        analyser = Analyser(workspace, catalog, Job(questions=True))
+        analyser = Analyser(workspace, catalog, Job(question_to_send))
         questions = questions_in([analyser.analyse(target)] if target else [])
     if len(questions) != 1:
         raise SpeclintError(f"a sample of `{slug}` raises {len(questions)} questions, and not one")
@@ -99,8 +82,10 @@ def _answered_by_others(
     root: str, options: Options, slugs: set[str], model: str
 ) -> dict[str, tuple[Question, str]]:
     answers = stored_answers(root).answers.values()
-    verdicts = {one.key: one.verdict for one in answers if one.rule in slugs and one.by != model}
+    verdicts = {
+        given.key: given.verdict for given in answers if given.rule in slugs and given.by != model
+    }
     if not verdicts:
         return {}
-    asked = gather(["check"], Scope(root, [root], options, everything=True)).questions
-    return {one.key: (one, verdicts[one.key]) for one in asked if one.key in verdicts}
+    asked = gather(["check"], QuestionScope(root, [root], options, everything=True)).questions
+    return {q.key: (q, verdicts[q.key]) for q in asked if q.key in verdicts}

@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from speclint.judge import verdict_file
-from speclint.judge.apply import Settled, questions_in, settle
+from speclint.judge.apply import Settled, merged, older_answer, questions_in, settle
 from speclint.judge.options import JudgeOptions
+from speclint.judge.questions import question_to_look_up, question_to_send
 from speclint.judge.verdict_file import CANNOT_TELL, Answer, Failure, Stored
+from speclint.model.collector import QuestionBuilder
 from speclint.model.results import FileResult, Question
 from speclint.model.settings import JudgeSettings
 
@@ -30,9 +32,11 @@ class Judged(NamedTuple):
         return settle(results, self.answers, reasons)
 
 
-def needs_questions(root: str, options: JudgeOptions) -> bool:
-    """The value for `Job.questions`."""
-    return options.enabled or (not options.no_verdicts and verdict_file.exists(root))
+def question_builder(root: str, options: JudgeOptions) -> QuestionBuilder | None:
+    """The value for `Job.questions`. With no judge and no stored answer, none is built."""
+    if options.enabled:
+        return question_to_send
+    return question_to_look_up if not options.no_verdicts and verdict_file.exists(root) else None
 
 
 def judge_results(
@@ -59,7 +63,7 @@ def answer(
     as they arrive. `noun` is what a question is about. `pack` sorts the open questions into
     requests; by default those with equal `about` and `excerpts` share one.
     """
-    unique = {question.key: question for question in questions}
+    unique = {question.key: question for question in merged(questions)}
     stored = Stored() if options.no_verdicts else stored_answers(root)
     judged = Judged({}, {})
 
@@ -77,6 +81,11 @@ def answer(
     for key, question in unique.items():
         if (found := stored.answers.get(key)) and found.verdict in question.choices:
             record(question, found)
+        elif not found and (older := older_answer(question, stored.answers)):
+            record(question, older)
+            # A test that has an answer of its own keeps it.
+            own = stored.answers.keys() & question.older_keys
+            judged.answers.update({name: stored.answers[name] for name in own})
         elif key in stored.declined and not (options.enabled and options.ask_again):
             record(question, Failure("declined", stored.undecided[key]))
         else:

@@ -8,47 +8,72 @@ from speclint.commands.judge.judging import stored_answers
 from speclint.commands.judge.metering import say
 from speclint.engine.run import discover
 from speclint.judge import exchange, verdict_file
-from speclint.judge.gathering import Gathered, Scope
-from speclint.judge.verdict_file import CANNOT_TELL, NAME, Answer, Stored
+from speclint.judge.apply import merged, older_answer
+from speclint.judge.gathering import Gathered, QuestionScope
+from speclint.judge.verdict_file import CANNOT_TELL, NAME, Answer
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Question
 from speclint.reports.text import plural, terminal
 
+_LARGE = 100_000  # characters of an export
 
-def export(commands: Sequence[str], scope: Scope, no_verdicts: bool) -> bool:
-    """Prints the open questions. Each function here says whether it did all of its job."""
-    stored = Stored() if no_verdicts else stored_answers(scope.root)
+
+def export(commands: Sequence[str], scope: QuestionScope, no_verdicts: bool, packed: bool) -> bool:
+    """Prints the open questions. Returns whether every file could be read."""
+    answers = {} if no_verdicts else stored_answers(scope.root).answers
     gathered = gather(commands, scope)
-    unanswered = [one for one in gathered.questions if one.key not in stored.answers]
-    for question in unanswered:
-        print(exchange.exported(question))
+    asked = merged(gathered.questions)
+    unanswered = [q for q in asked if q.key not in answers and not older_answer(q, answers)]
+    size = 0
+    for line in (exchange.exported_packed if packed else exchange.exported)(unanswered):
+        size += len(line)
+        print(line)
     _say_problems(gathered, scope)
-    say(f"Exported {plural(len(unanswered), 'open question')}.")
+    count = sum(question.has_production_code for question in unanswered)
+    production = f" ({count:,} with production code)" if count else ""
+    hint = " With --packed, shared text is written once." if size > _LARGE and not packed else ""
+    say(f"Exported {plural(len(unanswered), 'open question')}{production}.{hint}")
     return not gathered.problems
 
 
-def import_answers(data: bytes, name: str, scope: Scope, by: str) -> bool:
+def import_answers(data: bytes, name: str, scope: QuestionScope, by: str) -> bool:
+    """Stores the valid answers. Returns whether all were valid."""
     lines = exchange.parsed(data)
-    keys = {str(fields.get("key")) for _, fields in lines if fields}
-    questions: dict[str, Question] = {}
-    for command in COMMANDS:
-        if keys - questions.keys():
-            questions |= {one.key: one for one in gather([command], scope).questions}
+    questions = _questions_with({str(fields.get("key")) for _, fields in lines if fields}, scope)
     answers, rejected, blank = exchange.imported(lines, questions, by)
     before = stored_answers(scope.root).answers
     # "Cannot tell" must not undo an answer.
-    answers = [one for one in answers if one.verdict != CANNOT_TELL or one.key not in before]
+    answers = [new for new in answers if new.verdict != CANNOT_TELL or new.key not in before]
     verdict_file.store(scope.root, answers)
     for number, reason in rejected:
         say(f"error: {name}:{number}: answer rejected: {reason}")
-    changed = sum(one.key in before and before[one.key].verdict != one.verdict for one in answers)
+    changed = sum(new.key in before and before[new.key].verdict != new.verdict for new in answers)
     counts = {"changed a stored verdict": changed, "rejected": len(rejected), "left blank": blank}
     extras = "".join(f"; {count} {what}" for what, count in counts.items() if count)
     say(f"Imported {plural(len(answers), 'answer')} into {NAME}{extras}.")
     return not rejected
 
 
-def prune(scope: Scope, dry_run: bool) -> None:
+def _questions_with(keys: set[str], scope: QuestionScope) -> dict[str, Question]:
+    """The questions that have these keys. The search widens only while one is missing."""
+    everything = scope._replace(everything=True, whole_files=True)
+    found: dict[str, Question] = {}
+    for command, within in [("check", scope), *((command, everything) for command in COMMANDS)]:
+        if not keys - found.keys():
+            break
+        for question in gather([command], within).questions:
+            for key in keys.intersection((question.key, *question.older_keys)):
+                first = found.setdefault(key, question._replace(key=key))
+                # Each file shows shared code with its own tests, and any of them may be quoted.
+                if more := [
+                    e for e in question.excerpts if e not in first.excerpts + first.evidence
+                ]:
+                    secrets = (*first.secrets, *question.secrets)
+                    found[key] = first._replace(evidence=(*first.evidence, *more), secrets=secrets)
+    return found
+
+
+def prune(scope: QuestionScope, dry_run: bool) -> None:
     """Drops the answers that nothing would ask for."""
     stored_answers(scope.root)
     # Read first, so that what another process adds meanwhile is never dropped.
@@ -62,7 +87,7 @@ def prune(scope: Scope, dry_run: bool) -> None:
     say(f"{did} {plural(len(stale), 'answer')}; {kept:,} kept.")
 
 
-def _stale(answers: Sequence[Answer], scope: Scope) -> list[Answer]:
+def _stale(answers: Sequence[Answer], scope: QuestionScope) -> list[Answer]:
     gathered = gather(COMMANDS, scope)
     stale = _unasked(answers, gathered)
     if not stale:
@@ -74,18 +99,19 @@ def _stale(answers: Sequence[Answer], scope: Scope) -> list[Answer]:
     # A file that is excluded, or that git ignores, is still checked when it is named.
     wider = scope.options._replace(exclude=(), extend_exclude=(), respect_gitignore=False)
     stale = _unasked(stale, gather(COMMANDS, scope._replace(options=wider)))
-    if any(one.withheld for one in project.scopes):
-        known = {slug for one in project.scopes for slug in one.catalog.packs}
+    if any(folder.withheld for folder in project.scopes):
+        known = {slug for folder in project.scopes for slug in folder.catalog.packs}
         say("Answers of rules that were not loaded are kept; --allow-plugins loads them.")
         stale = [answer for answer in stale if answer.rule in known]
     return stale
 
 
 def _unasked(answers: Sequence[Answer], gathered: Gathered) -> list[Answer]:
-    keys, prefixes = {one.key for one in gathered.questions}, tuple(gathered.key_prefixes)
-    return [one for one in answers if one.key not in keys and not one.key.startswith(prefixes)]
+    keys = {key for asked in gathered.questions for key in (asked.key, *asked.older_keys)}
+    prefixes = tuple(gathered.key_prefixes)
+    return [old for old in answers if old.key not in keys and not old.key.startswith(prefixes)]
 
 
-def _say_problems(gathered: Gathered, scope: Scope) -> None:
+def _say_problems(gathered: Gathered, scope: QuestionScope) -> None:
     for path, message in gathered.problems:
         say(f"error: {os.path.relpath(os.path.join(scope.root, path))}: {message}")

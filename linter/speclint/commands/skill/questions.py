@@ -1,5 +1,6 @@
 """What `speclint skill` would ask, for `speclint judge export`, `import` and `prune`."""
 
+import posixpath
 from collections.abc import Iterator
 
 from speclint.commands.skill import asking, category, spec, static
@@ -7,16 +8,17 @@ from speclint.commands.skill.framework import find_framework
 from speclint.commands.skill.studio import Studio, subjects
 from speclint.engine.run import discover
 from speclint.judge.apply import questions_in
-from speclint.judge.gathering import Gathered, Scope
+from speclint.judge.gathering import Gathered, QuestionScope
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Problem, Question
 from speclint.model.skill_tests import StaticReport, questions_of
 
 
-def questions(scope: Scope) -> Gathered:
+def questions(scope: QuestionScope) -> Gathered:
     studio = Studio(scope.paths[0] if scope.paths else scope.root, scope.options)
     discovery, _, view = discover(scope.paths, studio.options)
     readable = [one.path for one in discovery.targets if view.optional_source(one.path)]
+    readable = [path for path in readable if scope.has_changed(posixpath.dirname(path))]
     skills = subjects(studio, readable)
     results = static.analyse(studio, skills)
     found, problems = questions_in(results), []

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from speclint.commands.skill.studio import Studio
 from speclint.config.options import Job
 from speclint.engine.run import Progress, run
+from speclint.judge.questions import question_to_send
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult, Finding
 from speclint.model.skill_tests import NamedSkill, SkillCheck, StaticReport
@@ -30,7 +31,7 @@ def analyse(
         return []
     paths = [studio.view.absolute(skill.path) for skill in skills]
     options = studio.options._replace(rules=tuple(CHECKS), force_exclude=False)
-    done = run(paths, options, Job(questions=True, outcomes=("ALL",)), progress=progress)
+    done = run(paths, options, Job(question_to_send, outcomes=("ALL",)), progress=progress)
     by_path = {done.view.absolute(result.path): result for result in done.results}
     for skill, path in zip(skills, paths, strict=True):
         result = by_path.get(path)
