@@ -54,6 +54,7 @@ def test_secrets_are_masked_wherever_they_recur(form, secret):
     [
         "password: 'password'",
         "token: user.confirmation_token",
+        'def test_token():\n    """Expires in 1h."""',
         "token_type: 'bearer'",
         "send(token, 'X-Trace-1')",
         "expect(errors[:password]).to eq(['is too short'])",

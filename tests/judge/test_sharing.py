@@ -153,9 +153,7 @@ def test_a_packed_export_can_be_filled_in_and_imported(hooked):
         (
             "lib/till.rb",
             "class Till\n  def add(n)\n    @sum += n # aside\n  end\n\n  def burn = 0\nend\n",
-            {
-                "spec/till_spec.rb": "describe(Till) { it('adds') { expect(Till.new.add(1)).to be } }"
-            },
+            {"spec/till_spec.rb": "describe(Till) { it('a') { expect(Till.new.add(1)).to be } }"},
         ),
         (
             "shop.py",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from speclint.judge.secrets import is_secret, mentions_secret, names_secret, quoted_in
+from speclint.judge.secrets import mentions_secret, names_secret, quoted_in, secrets_among
 from speclint.model.steps import AnyStep, Assertion, Binding, Double
 from speclint.model.tests import TestFile
 from speclint.model.values import Call, Value
@@ -20,14 +20,14 @@ def secrets_of(file: TestFile) -> list[str]:
         if mentions_secret(name)
         for value in values
     ]
-    seen, found = set(), []
+    seen, found = set(), list[str]()
     while pending:
         value, certain = flow = pending.pop()
         if flow in seen:
             continue
         seen.add(flow)
         if value.form == "literal" and value.name != "symbol":
-            found += [text for text in _spellings(value) if is_secret(text, certain)]
+            found += secrets_among(_spellings(value), certain)
         elif value.form != "mapping":  # its keys say which of its values are secrets
             # What a call is given may be the secret, as in `b64encode("…")`, or only ask for it.
             certain = certain and value.form in (*_TRANSPARENT, "function")

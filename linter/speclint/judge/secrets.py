@@ -30,7 +30,7 @@ _KNOWN_SHAPES = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _STEM = (
-    r"(?:passw(?:or)?d|pass_?phrase|passcode|pwd|(?<=[_-])(?:pass|pw)(?![a-z])|secret|token(?!i[sz])"
+    r"(?:passw(?:or)?d|pass_?phrase|passcode|pwd|[_-](?:pass|pw)(?![a-z])|secret|token(?!i[sz])"
     r"|credential|authorization|(?:api|access|private|auth|signing|encryption|master)[_-]?key)"
 )
 _MENTIONS_SECRET = re.compile(_STEM, re.IGNORECASE)
@@ -56,6 +56,7 @@ _NAMED_WORD = re.compile(
     re.IGNORECASE,
 )
 _LONG_WORD = re.compile(r"[A-Za-z0-9+/_-]{32,}=*")
+_SCHEME = re.compile(r"^(?:Bearer|Basic|Token)(?: |$)")
 _PLACEHOLDER = re.compile(r"\$\w+|<.*>|\W*|.*(?:[#$]\{|\{\{).*|.*\{[\w.]+\}.*", re.DOTALL)
 _WORDS = re.compile(
     r"/?(?:[a-z]{1,14}|[A-Z]{1,14}|[A-Z][a-z]{1,14})(?:[-_.:/@]+[A-Za-z][a-z]{0,14}|_[A-Z]+)*/?"
@@ -72,11 +73,13 @@ def names_secret(name: str) -> bool:
     return _NAMES_SECRET.search(name) is not None
 
 
-def is_secret(value: str, certain: bool) -> bool:
-    """Whether to mask a string. Unless it is `certain` to be a credential, plain words are kept."""
-    if len(value) < 4 or _PLACEHOLDER.fullmatch(value) or _NAMES_SECRET.fullmatch(value):
-        return False
-    return certain or (len(value) > 5 and not _WORDS.fullmatch(value))
+def secrets_among(values: Iterable[str], certain: bool) -> Iterator[str]:
+    """The strings to mask. Unless they are `certain` to be credentials, plain words are kept."""
+    for value in (_SCHEME.sub("", value) for value in values):
+        is_stand_in = _PLACEHOLDER.fullmatch(value) or _NAMES_SECRET.fullmatch(value)
+        is_odd = len(value) > 5 and not _WORDS.fullmatch(value)
+        if len(value) > 3 and (certain or is_odd) and not is_stand_in:
+            yield value
 
 
 def quoted_in(code: str) -> list[str]:
@@ -123,17 +126,19 @@ def _secrets(text: str) -> tuple[str, ...]:
 def _named(text: str) -> Iterator[str]:
     for match in _NAMED_STRING.finditer(text):
         name, link = match["name"], match["link"]
+        if match["strings"].startswith('"""') and link.rstrip().endswith(":"):
+            continue  # a docstring
         # `setenv("API_TOKEN", "…")` gives it a value, and `login(token, "…")` does not.
         is_argument = "," in link
         gives = bool(_GIVES.search(link)) or (is_argument and name.isupper())
         if match["quoted"] if is_argument else gives or re.search(r"==|\w", link):
             certain = gives and names_secret(name)
-            yield from (part for part in quoted_in(match["strings"]) if is_secret(part, certain))
+            yield from secrets_among(quoted_in(match["strings"]), certain)
     for name, link, word in _NAMED_WORD.findall(text):
         is_variable = link == "=" and name.isupper() and names_secret(name)
         is_code = re.fullmatch(r"[@:]?[a-z]+\d*(?:[_.]\w+)+\W*|.*\[.*", word)
-        if is_secret(word, is_variable) and (is_variable or (_has_digit(word) and not is_code)):
-            yield word
+        if is_variable or (_has_digit(word) and not is_code):
+            yield from secrets_among([word], is_variable)
 
 
 def _has_digit(word: str) -> bool:

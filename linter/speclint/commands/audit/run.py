@@ -58,7 +58,7 @@ def audit(
 
     ran = {slug for file in map(AUDITED.of, done.results) if file for slug in file.rules}
     rules = suite_rules(done, [slug for slug in smells if slug in ran])
-    results = with_suite_faults(done, rules if manifest.passes_gate else (), questions)
+    results = with_suite_faults(done, rules if manifest.passes_gate else (), bool(questions))
     settled, judge_failed = judge_results(results, done.root, judge, done.settings.judge)
     enabled = [slug for slug in smells if is_selected(done.catalog, done.settings, slug)]
     whole, results = None, settled.results

@@ -7,6 +7,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from speclint.judge.backends.base import (
     BackendError,
+    Cause,
     Prompt,
     Reply,
     error_line,
@@ -62,7 +63,7 @@ class LocalServer:
                 said = f"{error.code}: {error_line(error.read().decode(errors='replace'))}"
             if error.code in (429, 503):
                 raise BackendError("busy", f"the server is busy ({said})") from None
-            cause = "too-large" if "context" in said else "rejected"
+            cause: Cause = "too-large" if "context" in said else "rejected"
             raise BackendError(cause, f"the server rejected the request ({said})") from None
         except TimeoutError:
             raise BackendError("hung", "the request timed out (--request-timeout)") from None

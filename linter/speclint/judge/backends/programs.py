@@ -57,7 +57,7 @@ class ClaudeCode:
         command += ["--json-schema", json.dumps(prompt.schema)]
         files = {"system.md": hosts.escape_mentions(prompt.system)}
         done = _run("Claude Code", command, _OPENING + prompt.material, timeout, files)
-        result = next(reversed(hosts.json_lines(done.out)), {})
+        result = (hosts.json_lines(done.out) or [{}])[-1]
         text, usage = str(result.get("result") or ""), anthropic_usage(result.get("usage"))
         if result.get("stop_reason") == "refusal":
             return Reply(text, "refusal", usage)
