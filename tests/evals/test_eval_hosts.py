@@ -1,6 +1,7 @@
 """`--executor claude-code` and `codex`, with stand-in programs that print the hosts' events."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -72,8 +73,8 @@ def test_the_host_decides_activation_executes_and_its_tool_calls_are_kept(projec
     assert (code, run["activation"], run["totals"]["passed"]) == (0, "host", 3)
     [call] = results["works"]["tool_calls"]
     assert "ports.txt" in call["input"]
-    call = {"claude-code": "/ev:tide-table works", "codex": "$tide-table works"}[host]
-    assert json.loads(log.read_text())[1] == call
+    call = {"claude-code": "/ev:tide-table works", "codex": r"\[\$tide-table\]\(/.*/SKILL.md\) works"}[host]
+    assert re.fullmatch(call, json.loads(log.read_text())[1])
 
 
 @both_hosts

@@ -31,7 +31,9 @@ def run_codex(assignment: Assignment) -> Execution:
     prompt = hide(assignment.case.prompt)
     if skill:
         _install(assignment)
-        prompt = f"${skill.name} {hide(assignment.arguments)}" if assignment.calls_skill else prompt
+    if skill and assignment.calls_skill:
+        # By its path: a plugin's name may go before the skill's, and the user may have a namesake.
+        prompt = f"[${skill.name}]({scratch.skills[0] / 'SKILL.md'}) {hide(assignment.arguments)}"
     with assignment.running("Codex"):
         program = find_program("codex")
         readable = [":minimal", _installation(program), *[str(scratch.plugin)] * bool(skill)]
