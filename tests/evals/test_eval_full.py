@@ -246,3 +246,16 @@ def test_a_file_with_no_cases_is_a_finding_and_starts_no_fallback(project, model
     code, run, _ = full(project)
     assert (code, run["fallback"], model.api.requests) == (1, None, [])
     assert "| no cases |" in project.read(f"{FOLDER}/skill-eval-result.md")
+
+
+def test_a_judge_command_decides_activation_and_grades_but_does_not_execute(project):
+    answer = {
+        "skill": "tide-table",
+        "e1": {"grade": "pass", "evidence": "09:10"},
+        "verdict": "pass",
+    }
+    write_skill(project, [FIRES, functional("works", judge_criteria=["Gives a time"])])
+    judge = ("--judge-command", f"echo '{json.dumps(answer)}'")
+    assert verdicts(full(project, *judge)[2]) == {"fires": "pass", "works": "needs-executor"}
+    results = full(project, *judge, "--executor-command", "echo 09:10")[2]
+    assert verdicts(results) == {"fires": "pass", "works": "pass"}

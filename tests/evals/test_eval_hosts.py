@@ -73,7 +73,10 @@ def test_the_host_decides_activation_executes_and_its_tool_calls_are_kept(projec
     assert (code, run["activation"], run["totals"]["passed"]) == (0, "host", 3)
     [call] = results["works"]["tool_calls"]
     assert "ports.txt" in call["input"]
-    call = {"claude-code": "/ev:tide-table works", "codex": r"\[\$tide-table\]\(/.*/SKILL.md\) works"}[host]
+    call = {
+        "claude-code": "/ev:tide-table works",
+        "codex": r"\[\$tide-table\]\(/.*/SKILL.md\) works",
+    }[host]
     assert re.fullmatch(call, json.loads(log.read_text())[1])
 
 

@@ -87,3 +87,11 @@ def test_what_a_command_prints_and_a_skill_to_draft_for_are_masked_too(project, 
     evaluate(project, "--executor-command", f"echo {KEY} | tee made.txt", mode="full")
     assert len(api.requests) == 3
     assert KEY not in json.dumps(api.requests)
+
+
+def test_the_listing_of_an_ignored_sibling_is_not_sent(project, api):
+    Model(api)
+    sibling = SKILL.replace("tide-table", "private-notes")
+    write_skill(project, [FIRES]).write({"skills/mine/SKILL.md": sibling, ".gitignore": "mine/\n"})
+    assert evaluate(project, mode="full")[0] == 0
+    assert "private-notes" not in json.dumps(api.requests)

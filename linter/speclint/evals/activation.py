@@ -5,7 +5,7 @@ from speclint.evals.masks import Masks
 from speclint.evals.subject import Listing, SkillUnderTest
 from speclint.judge.client import CallError, Client
 from speclint.judge.prompt import closed_object
-from speclint.model.eval_runs import HOSTS, Attempt, Graded
+from speclint.model.eval_runs import HOSTS, Attempt, GradedCheck
 from speclint.model.evals import EvalCase
 from speclint.reports.text import one_line
 
@@ -59,7 +59,7 @@ def decided(case: EvalCase, fires: bool, reason: str) -> Attempt:
     holds = fires == case.should_activate
     evidence = f"{'activated' if fires else 'did not activate'}: {reason}"
     expectation = "activates" if case.should_activate else "does not activate"
-    graded = Graded(expectation, "pass" if holds else "fail", evidence, coded=True)
+    graded = GradedCheck(expectation, "pass" if holds else "fail", evidence, coded=True)
     return Attempt("pass" if holds else "fail", evidence, graded=[graded], activated=fires)
 
 

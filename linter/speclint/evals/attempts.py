@@ -4,10 +4,10 @@ import time
 from typing import NamedTuple
 
 from speclint.evals import activation, checks, planning
-from speclint.evals.bundle import Bundle
+from speclint.evals.bundle import SkillBundle
 from speclint.evals.execution import CaseError, Execution
 from speclint.evals.executors import claude_code, codex
-from speclint.evals.executors.assignment import Assignment
+from speclint.evals.executors.assignment import CaseAssignment
 from speclint.evals.executors.command import run_command
 from speclint.evals.executors.model import run_model
 from speclint.evals.grader import Grading, grade
@@ -16,7 +16,7 @@ from speclint.evals.planning import RunOptions
 from speclint.evals.scratch import scratch_for
 from speclint.evals.subject import SkillUnderTest
 from speclint.judge.client import CallError, Client
-from speclint.model.eval_runs import HOSTS, Attempt, Graded, PlannedCase
+from speclint.model.eval_runs import HOSTS, Attempt, GradedCheck, PlannedCase
 from speclint.model.evals import EvalCase
 from speclint.reports.text import one_line
 
@@ -28,7 +28,7 @@ _TURNS_TO_ACTIVATE = 3
 
 class CaseTask(NamedTuple):
     skill: SkillUnderTest
-    bundle: Bundle
+    bundle: SkillBundle
     options: RunOptions
     planned: PlannedCase
     with_skill: bool
@@ -123,7 +123,7 @@ def _execute(
         inputs = scratch.input_contents()
         given = skill if task.with_skill else None
         calls = is_called and can_be_called
-        assignment = Assignment(
+        assignment = CaseAssignment(
             given, case, scratch, masks, carry_on, calls, options.executor_model
         )
         if options.executor == "claude-code":
@@ -137,7 +137,9 @@ def _execute(
     return execution._replace(inputs=inputs), checks.digest(execution, str(scratch.top))
 
 
-def _coded_grades(task: CaseTask, execution: Execution, made: str, masks: Masks) -> list[Graded]:
+def _coded_grades(
+    task: CaseTask, execution: Execution, made: str, masks: Masks
+) -> list[GradedCheck]:
     """The checks see the secrets that the agent did not, and their evidence hides them again."""
     unmasked = execution._replace(
         output=masks.reveal(execution.output.encode(errors="replace")).decode(),
@@ -155,11 +157,11 @@ def _coded_grades(task: CaseTask, execution: Execution, made: str, masks: Masks)
         what = one_line(", ".join(execution.files)) or "the output"
         change = "the same as in the baseline" if is_same else "changed; --accept keeps the change"
         text = "unchanged from the baseline run"
-        graded.append(Graded(text, "pass" if is_same else "fail", f"{what}: {change}", True))
+        graded.append(GradedCheck(text, "pass" if is_same else "fail", f"{what}: {change}", True))
     return graded
 
 
-def _decided(task: CaseTask, coded: list[Graded], grading: Grading | None) -> Attempt:
+def _decided(task: CaseTask, coded: list[GradedCheck], grading: Grading | None) -> Attempt:
     case, is_suite = task.planned.case, task.planned.dialect == "suite.yaml"
     graded = [*coded, *(grading.graded if grading else ())]
     result = Attempt("pass", "", graded=graded)

@@ -35,13 +35,13 @@ _CREDENTIAL_STORE = re.compile(
 )
 
 
-class _Entry(NamedTuple):
+class _CopyEntry(NamedTuple):
     name: str  # in the copy
     path: Path
     above: tuple[Path, ...] = ()  # the real folders that led to it
 
 
-class Bundle:
+class SkillBundle:
     """Each mapping is from a path in the copy to the real file or folder behind it."""
 
     def __init__(self, skill: SkillUnderTest, with_siblings: bool) -> None:
@@ -92,9 +92,9 @@ class Bundle:
     def _listing(self, source: str, target: str, is_input: bool) -> dict[str, Path]:
         """Plain files and folders only, so that no link leads out of the copy."""
         found, room = {}, MAX_COPIED_BYTES
-        level = [_Entry(target, self._root / source)]
+        level = [_CopyEntry(target, self._root / source)]
         while level:  # a level at a time, so that git is asked once for each
-            below: list[_Entry] = []
+            below: list[_CopyEntry] = []
             for name, path, above in level:
                 real = found[posixpath.normpath(name)] = _real(path)
                 try:
@@ -105,7 +105,7 @@ class Bundle:
                 if room < 0:
                     raise unusable(f"`{source or '.'}` is over {MAX_COPIED_BYTES >> 20} MiB")
                 below += [
-                    _Entry(f"{name}/{child.name}", child, (*above, real))
+                    _CopyEntry(f"{name}/{child.name}", child, (*above, real))
                     for child in children
                     if _real(child) not in (*above, real)
                     and not self._is_off_limits(_real(child), is_input)
@@ -138,7 +138,7 @@ class Bundle:
         )
 
     def _owns_evals(self, folder: Path) -> bool:
-        return (folder / "SKILL.md").is_file() or (folder / "skills").is_dir()
+        return any((folder / name).exists() for name in ("SKILL.md", "skills", ".claude-plugin"))
 
     def _private(self, paths: Sequence[Path]) -> dict[Path, str]:
         """Those that may not leave the project, each with the reason. A link's target counts."""

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from hashlib import sha256
 
 from speclint.evals.execution import CaseError, Execution
-from speclint.model.eval_runs import Graded
+from speclint.model.eval_runs import GradedCheck
 from speclint.model.evals import CodedCheck, ToolPattern
 from speclint.reports.text import one_line, plural
 from speclint.skills.evals.fields import regex_problem
@@ -24,10 +24,12 @@ print(json.dumps([[found.start() for found in compiled.finditer(text)] for text 
 """
 
 
-def check(coded: CodedCheck, execution: Execution, hide: Callable[[str], str] = str) -> Graded:
+def check(coded: CodedCheck, execution: Execution, hide: Callable[[str], str] = str) -> GradedCheck:
     """`hide` masks the secrets in the evidence."""
     holds, evidence = _CHECKS[coded.kind](coded, execution)
-    return Graded(coded.text, "pass" if holds else "fail", one_line(hide(evidence)), coded=True)
+    return GradedCheck(
+        coded.text, "pass" if holds else "fail", one_line(hide(evidence)), coded=True
+    )
 
 
 def digest(execution: Execution, scratch: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from speclint.commands.judge.metering import say
 from speclint.commands.judge.prompts import confirms, has_terminal
 from speclint.config.files import shown
-from speclint.evals.runner import Trial
+from speclint.evals.runner import SkillTrial
 from speclint.model.errors import SpeclintError
 from speclint.reports.text import plural
 
@@ -17,7 +17,7 @@ _POWERS = {
 }
 
 
-def list_files(trials: Sequence[Trial]) -> None:
+def list_files(trials: Sequence[SkillTrial]) -> None:
     files = sorted({shown(path) for trial in trials for path in trial.files_that_may_go()})
     by_folder = defaultdict(list)
     for path in files:

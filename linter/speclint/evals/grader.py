@@ -9,7 +9,7 @@ from speclint.evals.masks import Masks
 from speclint.evals.prompts import CLEAR_INSTRUCTIONS, GRADER, TEXT, inert, tagged, text_of
 from speclint.judge.client import CallError, Client
 from speclint.judge.prompt import closed_object
-from speclint.model.eval_runs import Graded, Mark
+from speclint.model.eval_runs import GradedCheck, Mark
 from speclint.model.evals import EvalCase
 from speclint.reports.text import one_line
 
@@ -21,7 +21,7 @@ _SHOWN_FILES = 100
 
 
 class Grading(NamedTuple):
-    graded: Sequence[Graded]
+    graded: Sequence[GradedCheck]
     verdict: Mark
     notes: str
 
@@ -75,7 +75,7 @@ def _words(text: str) -> str:
     return "".join(re.sub(r"[*_`\"'‘’“”]", "", inert(text)).split()).casefold()
 
 
-def _verified(text: str, answer: object, done: str, described: str) -> Graded:
+def _verified(text: str, answer: object, done: str, described: str) -> GradedCheck:
     if not isinstance(answer, dict) or answer.get("grade") not in _GRADES:
         raise CallError(f"the grader gave no grade for `{one_line(text, 60)}`")
     given: Mark = answer["grade"]
@@ -83,13 +83,15 @@ def _verified(text: str, answer: object, done: str, described: str) -> Graded:
     words = _words(quote)
     if not words or not (words in done or words in described):
         if given == "pass":
-            return Graded(text, "partial", f"unsupported: no such line in the output. {reason}")
-        return Graded(text, given, reason or "the grader gave no evidence")
+            return GradedCheck(
+                text, "partial", f"unsupported: no such line in the output. {reason}"
+            )
+        return GradedCheck(text, given, reason or "the grader gave no evidence")
     evidence = one_line(quote) + ("" if words in done else " (simulated)")
-    return Graded(text, given, evidence if given == "pass" else f"{evidence} — {reason}")
+    return GradedCheck(text, given, evidence if given == "pass" else f"{evidence} — {reason}")
 
 
-def _verdict(graded: Sequence[Graded], answer: Mapping[str, Any]) -> Mark:
+def _verdict(graded: Sequence[GradedCheck], answer: Mapping[str, Any]) -> Mark:
     """The grades decide. The grader's own verdict only says whether a miss was a critical one."""
     grades = {criterion.grade for criterion in graded}
     if grades == {"fail"} or ("fail" in grades and answer.get("verdict") == "fail"):

@@ -9,7 +9,7 @@ from speclint.engine.run import Progress
 from speclint.evals import drafts, planning
 from speclint.evals.attempts import INTERRUPTED, CaseTask, attempt, ended_by
 from speclint.evals.baseline import EvalBaseline, advanced, compare, scores_of
-from speclint.evals.bundle import Bundle
+from speclint.evals.bundle import SkillBundle
 from speclint.evals.execution import CaseError
 from speclint.evals.planning import PlanStep, RunOptions
 from speclint.evals.structure import check_structure
@@ -19,14 +19,14 @@ from speclint.judge.client import CallError, Client
 from speclint.model.eval_runs import HOSTS, Attempt, CaseResult, PlannedCase, SkillRun
 
 
-class Trial:
+class SkillTrial:
     """One skill's run, while it is under way."""
 
     def __init__(self, skill: SkillUnderTest, options: RunOptions, model: str) -> None:
         self.skill = skill
         self.options = options
         self.steps = planning.plan(skill, options)
-        self.bundle = Bundle(skill, with_siblings=options.executor in HOSTS)
+        self.bundle = SkillBundle(skill, with_siblings=options.executor in HOSTS)
         self.needs_drafts = not skill.eval_files
         self.stored = EvalBaseline()  # from the output folder
         self.baseline = EvalBaseline()  # the same, unless there is `--compare`
@@ -124,19 +124,19 @@ class Trial:
         return (True, False) if self.options.without_skill and comparable else (True,)
 
 
-def run_trials(trials: Sequence[Trial], client: Client | None, progress: Progress) -> None:
+def run_trials(trials: Sequence[SkillTrial], client: Client | None, progress: Progress) -> None:
     """After a KeyboardInterrupt, each trial still holds the cases that had finished.
 
     `progress` is for a run without a client, which shows its own.
     """
 
-    def work(item: tuple[Trial, CaseTask]) -> Attempt:
+    def work(item: tuple[SkillTrial, CaseTask]) -> Attempt:
         return attempt(item[1], client)
 
-    def take(item: tuple[Trial, CaseTask], result: Attempt | CallError) -> None:
+    def take(item: tuple[SkillTrial, CaseTask], result: Attempt | CallError) -> None:
         item[0].take(item[1], ended_by(result, client) if isinstance(result, CallError) else result)
 
-    def take_drafts(trial: Trial, drafted: list[PlannedCase] | CallError) -> None:
+    def take_drafts(trial: SkillTrial, drafted: list[PlannedCase] | CallError) -> None:
         if isinstance(drafted, CallError):
             trial.steps = [PlanStep(drafts.blank(trial.skill), ended_by(drafted, client))]
         else:

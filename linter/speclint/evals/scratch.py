@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from speclint.evals.bundle import NEVER_COPIED, Bundle, input_name, unusable
+from speclint.evals.bundle import NEVER_COPIED, SkillBundle, input_name, unusable
 from speclint.evals.masks import Masks
 from speclint.fs.decoding import decode
 from speclint.model.errors import UnreadableError
@@ -66,7 +66,7 @@ class Scratch:
 
 @contextmanager
 def scratch_for(
-    bundle: Bundle, case: EvalCase, with_skill: bool, host_masks: Masks | None
+    bundle: SkillBundle, case: EvalCase, with_skill: bool, host_masks: Masks | None
 ) -> Iterator[Scratch]:
     """`host_masks` is for a host, which reads files by itself and so gets masked copies."""
     with tempfile.TemporaryDirectory(prefix="speclint-eval-", ignore_cleanup_errors=True) as top:

@@ -12,7 +12,7 @@ from speclint.engine.run import Progress
 from speclint.evals import consent, drafts, planning, records
 from speclint.evals.history import SidecarFile, SidecarFolder
 from speclint.evals.planning import RunOptions
-from speclint.evals.runner import Trial, run_trials
+from speclint.evals.runner import SkillTrial, run_trials
 from speclint.evals.subject import SkillUnderTest
 from speclint.fs.view import View
 from speclint.judge.options import JudgeOptions, Spending
@@ -58,14 +58,14 @@ class EvalSession:
                     self.interrupted = True
             self._record(trial)
 
-    def _trials(self, skills: Sequence[SkillUnderTest]) -> list[Trial]:
+    def _trials(self, skills: Sequence[SkillUnderTest]) -> list[SkillTrial]:
         options = self._options
         for skill in skills:
             if not skill.eval_files:
                 if options.mode == "fast":
                     raise SpeclintError(_no_suite(skill))
                 say(f"{_no_suite(skill)}. Until then, a model drafts scenarios.")
-        trials = [Trial(skill, options, self._judge.name) for skill in skills]
+        trials = [SkillTrial(skill, options, self._judge.name) for skill in skills]
         if not options.cases:
             return trials
         everything = options._replace(cases=())
@@ -78,7 +78,7 @@ class EvalSession:
                 )
         return [trial for trial in trials if trial.steps]
 
-    def _find_baselines(self, trials: Sequence[Trial]) -> None:
+    def _find_baselines(self, trials: Sequence[SkillTrial]) -> None:
         compare, folders = self._options.compare, cache(SidecarFolder)
         given: SidecarFolder | SidecarFile | None = None
         if os.path.isdir(compare):
@@ -90,7 +90,7 @@ class EvalSession:
             trial.stored = folders(folder).baseline(trial.run)
             trial.baseline = given.baseline(trial.run) if given else trial.stored
 
-    def _run(self, trials: Sequence[Trial], ask_consent: bool) -> bool:
+    def _run(self, trials: Sequence[SkillTrial], ask_consent: bool) -> bool:
         """False if the user declines to send anything."""
         options = self._options
         sizes = [size for trial in trials if options.mode == "full" for size in trial.estimates()]
@@ -117,7 +117,7 @@ class EvalSession:
             trial.finish()
         return True
 
-    def _adopted(self, trial: Trial) -> Trial:
+    def _adopted(self, trial: SkillTrial) -> SkillTrial:
         """Offers to write the drafted scenarios. On a yes, the trial of the file that they make."""
         skill, options = trial.skill, self._options
         cases = [step.planned.case for step in trial.steps if not step.settled]
@@ -127,12 +127,12 @@ class EvalSession:
         records.create_eval_file(skill, "evals.json", drafts.evals_json(skill, cases))
         say(f"Wrote {target}.")
         files = read_evals(skill.folder, View(skill.view.root))
-        adopted = Trial(skill._replace(eval_files=files), options, self._judge.name)
+        adopted = SkillTrial(skill._replace(eval_files=files), options, self._judge.name)
         adopted.run.fallback = trial.run.fallback
         self._run([adopted], ask_consent=False)
         return adopted if adopted.has_begun else trial
 
-    def _record(self, trial: Trial) -> None:
+    def _record(self, trial: SkillTrial) -> None:
         run, skill = trial.run, trial.skill
         if run.interrupted and not trial.has_begun:
             return  # its last report says more than a page of skipped cases would
@@ -175,7 +175,7 @@ def _no_suite(skill: SkillUnderTest) -> str:
     )
 
 
-def _agrees(trial: Trial, target: str) -> bool:
+def _agrees(trial: SkillTrial, target: str) -> bool:
     if not has_terminal():
         say(f"Pass --write-evals to keep drafted scenarios as {target}.")
         return False

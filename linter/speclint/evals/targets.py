@@ -10,7 +10,8 @@ from speclint.config.options import Job, Options
 from speclint.config.project import Project
 from speclint.config.root import by_root, find_root, is_within, relative, resolve
 from speclint.engine.run import discover, run
-from speclint.evals.subject import SKILL_FACTS, SkillUnderTest
+from speclint.evals.subject import SKILL_FACTS, SkillFacts, SkillUnderTest
+from speclint.fs.ignores import ignored_by_git
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
 from speclint.model.settings import JudgeSettings
@@ -36,6 +37,7 @@ def read_skills(paths: Sequence[str], options: Options) -> FoundSkills:
                 above = ancestors(posixpath.dirname(result.path))
                 plugin = next((folder for folder in above if is_plugin(folder, done.view)), None)
                 facts = facts._replace(plugin=plugin)
+                facts = _without_ignored_siblings(facts, done.view)
                 files = read_evals(posixpath.dirname(result.path), done.view)
                 skills.append(SkillUnderTest(done.view, result.path, files, facts))
             else:
@@ -43,6 +45,15 @@ def read_skills(paths: Sequence[str], options: Options) -> FoundSkills:
                 path = shown(done.view.absolute(result.path))
                 problems.append(f"{path}: could not be read: {problem}")
     return FoundSkills(skills, problems, settings[0] if settings else JudgeSettings())
+
+
+def _without_ignored_siblings(facts: SkillFacts, view: View) -> SkillFacts:
+    files = [f"{sibling.folder}/SKILL.md" for sibling in facts.siblings]
+    ignored = ignored_by_git(view.root, files) if files else ()
+    kept = [
+        sibling for sibling, file in zip(facts.siblings, files, strict=True) if file not in ignored
+    ]
+    return facts._replace(siblings=kept)
 
 
 def without_repeats(skills: Sequence[SkillUnderTest]) -> list[SkillUnderTest]:

@@ -24,7 +24,7 @@ class ToolCall(NamedTuple):
     input: str  # as JSON
 
 
-class Graded(NamedTuple):
+class GradedCheck(NamedTuple):
     """One expectation, criterion or coded check."""
 
     text: str
@@ -39,7 +39,7 @@ class Attempt(NamedTuple):
     verdict: CaseVerdict
     evidence: str
     reason: str = ""
-    graded: Sequence[Graded] = ()
+    graded: Sequence[GradedCheck] = ()
     judge_verdict: Mark | Literal["skipped"] = "skipped"
     judge_notes: str = ""
     activated: bool | None = None

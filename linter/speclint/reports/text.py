@@ -7,7 +7,7 @@ from typing import IO, Any
 # Controls, line separators, direction overrides, surrogates and non-characters.
 _HIDDEN = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff"
 _NAMED = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "|": "&#124;"}
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;"}
 # One class comes first, so that a search skips plain text quickly. Some marks count only in places.
 _MARKUP = (
     r"[-+#=:_.)\\`*\[\]~$&<>|]"
@@ -46,12 +46,6 @@ def markdown_code(text: str) -> str:
     return f"<code>{_prose(text)}</code>"
 
 
-def xml(text: str) -> str:
-    """For an element or a double-quoted attribute. Line ends are kept."""
-    lines = (re.sub('[&<>"]', _entity, visible(line)) for line in text.split("\n"))
-    return "&#10;".join(lines)
-
-
 def one_line(text: str, width: int = 200) -> str:
     text = " ".join(text[: width * 20].split())
     return text if len(text) <= width else text[: width - 1] + "…"
@@ -86,10 +80,6 @@ def paint(text: str, style: str, colour: bool) -> str:
 def _spell(match: re.Match[str]) -> str:
     code = ord(match[0])
     return _NAMED.get(match[0]) or (f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}")
-
-
-def _entity(match: re.Match[str]) -> str:
-    return _ENTITIES[match[0]]
 
 
 def _prose(text: str) -> str:

@@ -14,7 +14,7 @@ from speclint.model.evals import EvalCase
 from speclint.skills.substitution import substitute
 
 
-class Assignment(NamedTuple):
+class CaseAssignment(NamedTuple):
     skill: SkillUnderTest | None  # None for a run without it
     case: EvalCase
     scratch: Scratch

@@ -8,7 +8,7 @@ from typing import Any
 
 from speclint.evals import prompts
 from speclint.evals.execution import CaseError, Execution, executor_failed, out_of_turns
-from speclint.evals.executors.assignment import Assignment
+from speclint.evals.executors.assignment import CaseAssignment
 from speclint.judge.hosts import json_lines
 from speclint.judge.programs import find_program, run_program
 from speclint.model.eval_runs import ToolCall
@@ -30,7 +30,7 @@ _ACTIVE_PARTS = (
 )
 
 
-def run_claude_code(assignment: Assignment) -> Execution:
+def run_claude_code(assignment: CaseAssignment) -> Execution:
     case, scratch, skill = assignment.case, assignment.scratch, assignment.skill
     flags = [*_FLAGS, "--max-turns", str(case.max_turns)]
     flags += ["--model", assignment.model] if assignment.model else []
@@ -80,7 +80,7 @@ def loaded_skills(execution: Execution) -> list[str]:
     ]
 
 
-def _install(assignment: Assignment) -> str:
+def _install(assignment: CaseAssignment) -> str:
     """Makes the copy a plugin that can start no program, and returns its name."""
     scratch, skill = assignment.scratch, assignment.skill
     name = skill.facts.plugin_name if skill else ""
@@ -102,7 +102,7 @@ def _install(assignment: Assignment) -> str:
     return name
 
 
-def _prompt(assignment: Assignment, plugin: str) -> str:
+def _prompt(assignment: CaseAssignment, plugin: str) -> str:
     hide, inputs = assignment.masks.hide, assignment.scratch.inputs
     if assignment.skill and assignment.calls_skill:
         call = f"/{plugin}:{assignment.skill.names[1]} {hide(assignment.arguments)}"
@@ -113,7 +113,9 @@ def _prompt(assignment: Assignment, plugin: str) -> str:
     return f"The user typed: {prompt}" if is_command else prompt
 
 
-def _check_loaded(assignment: Assignment, plugin: str, events: Sequence[dict[str, Any]]) -> None:
+def _check_loaded(
+    assignment: CaseAssignment, plugin: str, events: Sequence[dict[str, Any]]
+) -> None:
     """Claude Code sends an unknown `/name` to the model as plain text."""
     start = next((event for event in events if event.get("subtype") == "init"), {})
     skill, listed = assignment.skill, start.get("skills")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from speclint.evals import prompts
 from speclint.evals.execution import CaseError, Execution, executor_failed
-from speclint.evals.executors.assignment import Assignment
+from speclint.evals.executors.assignment import CaseAssignment
 from speclint.judge.hosts import CODEX_FLAGS, json_lines
 from speclint.judge.programs import ProgramError, find_program, run_program
 from speclint.model.eval_runs import ToolCall
@@ -23,10 +23,13 @@ _SETTINGS = (
     "default_permissions=speclint",
     "shell_environment_policy.inherit=core",
 )
-_FEATURES_OFF = ("omit_skill_descriptions", "view_image")
+_FEATURES_OFF = (
+    "omit_skill_descriptions",  # or activation would go by names alone
+    *("skill_mcp_dependency_install", "shell_snapshot", "view_image"),
+)
 
 
-def run_codex(assignment: Assignment) -> Execution:
+def run_codex(assignment: CaseAssignment) -> Execution:
     scratch, skill, hide = assignment.scratch, assignment.skill, assignment.masks.hide
     prompt = hide(assignment.case.prompt)
     if skill:
@@ -79,7 +82,7 @@ def loaded_skills(execution: Execution) -> list[str]:
     return [name for text in commands for name in re.findall(r"([^/\s'\"]+)/SKILL\.md", text)]
 
 
-def _install(assignment: Assignment) -> None:
+def _install(assignment: CaseAssignment) -> None:
     """Links each skill into the working folder, so that paths into its plugin still hold."""
     scratch = assignment.scratch
     skills = scratch.folder / ".agents/skills"

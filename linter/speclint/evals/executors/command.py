@@ -1,7 +1,7 @@
 """`--executor-command`: the user's own agent, run in the scratch folder."""
 
 from speclint.evals.execution import Execution, executor_failed
-from speclint.evals.executors.assignment import Assignment
+from speclint.evals.executors.assignment import CaseAssignment
 from speclint.evals.prompts import command_input
 from speclint.judge.programs import run_program
 from speclint.reports.text import one_line
@@ -10,7 +10,7 @@ _MAX_VARIABLE_CHARACTERS = 30_000  # a system refuses to start a program with a 
 _CANNOT_START = (126, 127)  # as a POSIX shell says so
 
 
-def run_command(command: str, assignment: Assignment) -> Execution:
+def run_command(command: str, assignment: CaseAssignment) -> Execution:
     case, scratch = assignment.case, assignment.scratch
     variables = {
         "SPECLINT_PROMPT": case.prompt.replace("\0", "")[:_MAX_VARIABLE_CHARACTERS],

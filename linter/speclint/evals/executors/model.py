@@ -6,7 +6,7 @@ from typing import Any
 
 from speclint.evals import prompts
 from speclint.evals.execution import Execution, out_of_turns, timed_out
-from speclint.evals.executors.assignment import Assignment
+from speclint.evals.executors.assignment import CaseAssignment
 from speclint.evals.executors.tools import DEFINITIONS, ToolError, Tools
 from speclint.judge.client import CallError, Client, OutOfTimeError
 from speclint.model.eval_runs import ToolCall
@@ -17,7 +17,7 @@ _MAX_TOKENS = 16_000  # thinking included
 _SPEAKS_IN_THINKING = re.compile(r"(?:fable|mythos)-\d|(?:opus|sonnet)-(?:5-[5-9]|[6-9])(?!\d)")
 
 
-def run_model(client: Client, assignment: Assignment) -> Execution:
+def run_model(client: Client, assignment: CaseAssignment) -> Execution:
     case, scratch, masks = assignment.case, assignment.scratch, assignment.masks
     system: list[dict[str, Any]] = [{"type": "text", "text": prompts.EXECUTOR}]
     if (skill := assignment.instructions(masks.hide)) is not None:

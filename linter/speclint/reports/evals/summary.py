@@ -100,11 +100,11 @@ def _remarks(run: SkillRun) -> Iterator[str]:
         yield "Activation is guessed by the keyword proxy; --mode full asks a model."
 
 
-def _junit_cases(run: SkillRun) -> list[junit.Case]:
+def _junit_cases(run: SkillRun) -> list[junit.JUnitCase]:
     changes = () if run.accepted else run.comparison.regressions
     lost = {change.id: phrases.change(change) for change in changes if change.current == "pass"}
     cases = [
-        junit.Case(
+        junit.JUnitCase(
             name=result.id,
             outcome="failure" if result.id in lost else _JUNIT_OUTCOMES[result.verdict],
             message=lost.get(result.id) or phrases.explanation(result),
@@ -116,5 +116,7 @@ def _junit_cases(run: SkillRun) -> list[junit.Case]:
         )
         for result in run.results or run.everything
     ]
-    empty = [junit.Case("no cases", "failure", "it has no cases", file=p) for p in run.empty_files]
+    empty = [
+        junit.JUnitCase("no cases", "failure", "it has no cases", file=p) for p in run.empty_files
+    ]
     return cases + empty
