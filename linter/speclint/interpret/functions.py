@@ -30,8 +30,11 @@ def invoke(
     if callee := _why_not_followed(t, routine):
         return t.call(at, routine.name, None, tuple(args or ()), keywords, callee, "unknown")
     name, source = routine.name or "lambda", routine.env.source
-    outer = t.enter(Frame(kind, name, source, routine.at, t.context, at, sharing))
+    frame = Frame(kind, name, source, routine.at, t.context, at, sharing)
+    outer, env = t.enter(frame), env or routine.new_environment()
     result = run_routine(t, routine, args, keywords, env=env)
+    names = (parameter.name for parameter in routine.parameters)
+    frame.arguments = [(name, env.variables[name]) for name in names if name in env.variables]
     t.context = outer
     return result
 

@@ -47,9 +47,10 @@ def _spellings(literal: Value) -> list[str]:
 def _flows(file: TestFile) -> Iterator[Flow]:
     tests = [test for test in file.tests if test.state != "unparsed"]
     rows = (row for test in tests for row in test.parameter_sets)
-    cells = [cell for row in rows for cell in row.items()]
-    yield from ((name, [value]) for name, value in cells)
-    roots = [value for _, value in cells]
+    named = [cell for row in rows for cell in row.items()]
+    named += [given for test in tests for frame in test.trace.frames for given in frame.arguments]
+    yield from ((name, [value]) for name, value in named)
+    roots = [value for _, value in named]
     for step in dict.fromkeys(step for test in tests for step in test.steps):
         yield from _flows_of_step(step)
         roots += _values_of(step)

@@ -1,5 +1,6 @@
 """Where a step comes from, and what must happen for it to run."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from speclint.model.source import Extent, Source, Span
@@ -55,6 +56,7 @@ class Frame:
     """
 
     __slots__ = (
+        "arguments",
         "at",
         "call_site",
         "caller",
@@ -83,6 +85,7 @@ class Frame:
         self.at = at
         self.caller = caller
         self.call_site = call_site
+        self.arguments: Sequence[tuple[str, Value]] = ()  # a helper's, by parameter
         self.sharing = sharing  # `group` for before(:context), setUpClass or a module fixture
         self.everywhere = everywhere  # set up for the whole suite: RSpec.configure, autouse
         self.root: Frame = caller.frame.root if caller else self  # the body or hook behind it all
