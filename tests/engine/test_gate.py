@@ -58,7 +58,7 @@ def test_a_commit_of_only_a_helper_is_checked(project, hook, path, text):
 def test_a_commit_that_takes_away_a_skills_script_is_checked(hook, change):
     change("brew/scripts/run.sh")
     done = hook()
-    assert (done.code, "brew/SKILL.md" in done.out) == (1, True)
+    assert (done.code, "brew/SKILL.md" in done.out, "old_spec" in done.out) == (1, True, False)
 
 
 def test_a_staged_file_gets_the_findings_of_a_full_run(project, hook):
@@ -73,6 +73,13 @@ def test_the_hook_passes_what_a_full_run_passes_over_or_the_commit_lacks(project
     project.write({"e2e/test_a.py": "def test_a():\n    assert 1 == 1\n"}).git("add", "--all")
     project.write({"spec/untracked_spec.rb": spec(HOLLOW)})
     assert hook(stage=False) == (0, "", "")
+
+
+def test_a_hook_that_is_given_no_file_names_reports_everything(project, hook):
+    assert "old_spec" in hook().out
+    project.write({"spec/new_spec.rb": spec(HOLLOW)}).git("add", ".")
+    done = project.run(*shlex.split(HOOK["entry"])[1:])
+    assert ("old_spec" in done.out, "new_spec" in done.out) == (True, True)
 
 
 def test_the_gate_fails_on_a_new_question_and_shows_it_even_when_quiet(project, hook):

@@ -13,6 +13,9 @@ class Commit:
     """All that is in its own files, and what it touched or brought about in files that it left."""
 
     def __init__(self, files: Collection[str], changes: Changes, done: Run) -> None:
+        # With no file named, a commit only deletes, or else the hook is set to check everything.
+        only_deletes = changes.blobs and not changes.hunks and not changes.moved
+        files = files or ([] if only_deletes else [""])
         self._files = {*files, *map(done.view.real, files)}
         self._folders = {folder for path in self._files for folder in folders_above(path)}
         # A file that has changed and is not in the commit is untracked, or the hook's to skip.
@@ -32,6 +35,7 @@ class Commit:
         return kept
 
     def _holds(self, result: FileResult) -> bool:
-        if result.skill:
-            return result.path.rpartition("/")[0] in self._folders
-        return result.path in self._files
+        folders = folders_above(result.path)
+        if result.skill and folders[0] in self._folders:
+            return True
+        return not self._files.isdisjoint((result.path, *folders))
