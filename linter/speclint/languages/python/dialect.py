@@ -18,16 +18,16 @@ from speclint.languages.python.syntax import (
     names,
     statements,
 )
-from speclint.languages.python.tracer import Evaluator, Executor, Tracer
+from speclint.languages.python.tracer import Evaluator, Executor, PythonTracer
 
 
-def _ignored(t: Tracer, node: Node) -> None:
+def _ignored(t: PythonTracer, node: Node) -> None:
     """Does nothing, for `pass` and for declarations of types."""
 
 
 _EXPRESSIONS: dict[int, Evaluator] = handler_table(
     language("python"),
-    Tracer.unknown,
+    PythonTracer.unknown,
     *(part.EXPRESSIONS for part in (calls, expressions, functions, literals, members, names)),
 )
 _STATEMENTS: dict[int, Executor] = handler_table(

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from speclint.languages.python.project import Project
+from speclint.languages.python.project import ModuleLoader
 from speclint.languages.python.scopes import Class, Function, Reference, dotted, last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.model.production import Definition
@@ -12,7 +12,7 @@ _PLAIN_DECORATORS = ("staticmethod", "classmethod")
 _MOST_REEXPORTS = 8
 
 
-def definition_of(project: Project, value: Value) -> Definition | None:
+def definition_of(project: ModuleLoader, value: Value) -> Definition | None:
     """Returns the class or function that a value names or calls, if the imports make it certain."""
     found = _resolve(project, value)
     if isinstance(found, Class):
@@ -25,7 +25,7 @@ def definition_of(project: Project, value: Value) -> Definition | None:
     return Definition("async function" if is_async else "function", found.span)
 
 
-def _resolve(project: Project, value: Value) -> Value | None:
+def _resolve(project: ModuleLoader, value: Value) -> Value | None:
     if isinstance(value, Reference):
         return None if _is_optional(value) else _imported(project, value)
     owner = value.receiver
@@ -37,7 +37,9 @@ def _resolve(project: Project, value: Value) -> Value | None:
     return made.member(value.name) if isinstance(made, Class) else None
 
 
-def _imported(project: Project, reference: Reference, hops: int = _MOST_REEXPORTS) -> Value | None:
+def _imported(
+    project: ModuleLoader, reference: Reference, hops: int = _MOST_REEXPORTS
+) -> Value | None:
     place, _, name = (reference.path or "").rpartition("/")
     if not place or not hops or reference.callee != "production":
         return None

@@ -12,21 +12,21 @@ from speclint.interpret.values import changed, is_mutable
 from speclint.languages.python.dialect import PYTHON
 from speclint.languages.python.scopes import (
     Class,
+    Namespace,
     Reference,
-    Scope,
     Symbols,
     read_parameters,
 )
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.classes import define
-from speclint.languages.python.syntax.parsing import Parsed
+from speclint.languages.python.syntax.parsing import PythonTree
 from speclint.languages.python.syntax.symbols import imported
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.context import Context, Frame
 from speclint.model.values import Value
 
 if TYPE_CHECKING:
-    from speclint.languages.python.project import Project
+    from speclint.languages.python.project import ModuleLoader
 
 _MUTATION = re.compile(
     rb"[.\]](?:(?<=\.)(?:append|extend|insert|add|update|setdefault|pop|popitem|remove|discard"
@@ -37,14 +37,14 @@ _MEMBER_ASSIGNMENT = re.compile(rb"\.(\w+) *([-+|*]?)=(?!=)")
 
 
 class Module:
-    def __init__(self, project: "Project", parsed: Parsed, symbols: Symbols) -> None:
+    def __init__(self, project: "ModuleLoader", parsed: PythonTree, symbols: Symbols) -> None:
         self.project = project
         self.parsed = parsed
         self.source = parsed.source
         self.data = parsed.source.data
         self.symbols = symbols
-        self.scopes: list[Scope] = []  # all that have been opened in it
-        self.scope = Scope(self, parsed.root, None, None, symbols)
+        self.scopes: list[Namespace] = []  # all that have been opened in it
+        self.scope = Namespace(self, parsed.root, None, None, symbols)
         self.context = Context(Frame("definition", "", self.source, parsed.root, sharing="group"))
         self.decorators: dict[tuple[int, bool, str], Value] = {}  # each spelling, evaluated once
         self._parameters: dict[int, list[Parameter]] = {}
@@ -108,14 +108,14 @@ class Module:
             found = self._parameters[start] = read_parameters(self.data, function)
         return found
 
-    def evaluate(self, node: Node, scope: Scope | None = None) -> Value:
+    def evaluate(self, node: Node, scope: Namespace | None = None) -> Value:
         """An expression outside any test. The steps that it takes belong to none."""
-        return Tracer(PYTHON, self.context, scope or self.scope).evaluate(node)
+        return PythonTracer(PYTHON, self.context, scope or self.scope).evaluate(node)
 
-    def tracer(self, context: Context) -> Tracer:
-        return Tracer(PYTHON, context, self.scope)
+    def tracer(self, context: Context) -> PythonTracer:
+        return PythonTracer(PYTHON, context, self.scope)
 
-    def define(self, scope: Scope, name: str) -> Value | None:
+    def define(self, scope: Namespace, name: str) -> Value | None:
         assert scope.symbols is not None
         key = f"{scope.node.start_byte}:{scope is self.scope}:{name}"
         if key in self._searching:  # `name = name` in a class, or a cycle of imports
@@ -131,7 +131,7 @@ class Module:
         """How many places in the module set some `x.attribute`."""
         return self._assigned_members[attribute.encode()]
 
-    def _definition(self, scope: Scope, name: str, statements: list[Node]) -> Value:
+    def _definition(self, scope: Namespace, name: str, statements: list[Node]) -> Value:
         last = statements[-1]
         # `except ImportError: name = None` is the rare case.
         if last.kind_id == g.EXPRESSION or last.parent != scope.node:
@@ -151,18 +151,18 @@ class Module:
             return changed(value, name)
         return value
 
-    def run_definition(self, scope: Scope, name: str, statement: Node) -> Value:
+    def run_definition(self, scope: Namespace, name: str, statement: Node) -> Value:
         unknown = Value("unknown", "unknown", statement, self.context, name)
         if statement.kind_id in g.COMPOUND:
             return unknown
         if statement.kind_id != g.EXPRESSION:
-            return define(Tracer(PYTHON, self.context, scope), statement)
+            return define(PythonTracer(PYTHON, self.context, scope), statement)
         # A scope of its own, so that a name is stored only when it is asked for.
-        scratch = Scope(self, statement, scope)
-        Tracer(PYTHON, self.context, scratch).execute(statement)
+        scratch = Namespace(self, statement, scope)
+        PythonTracer(PYTHON, self.context, scratch).execute(statement)
         return scratch.variables.get(name, unknown)
 
-    def _may_change(self, scope: Scope, name: str, value: Value) -> bool:
+    def _may_change(self, scope: Namespace, name: str, value: Value) -> bool:
         word = name.encode()
         if is_mutable(value) and (word in self._mutated or not value.args):
             return True

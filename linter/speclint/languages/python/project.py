@@ -7,7 +7,7 @@ from functools import cached_property
 from speclint.languages.python.modules import Module
 from speclint.languages.python.runner.config import config_for, join, names_tests
 from speclint.languages.python.scopes import Class, Reference, Symbols
-from speclint.languages.python.syntax.parsing import Parsed, parse
+from speclint.languages.python.syntax.parsing import PythonTree, parse
 from speclint.languages.python.syntax.symbols import scan
 from speclint.model.context import Context
 from speclint.model.errors import UnreadableError
@@ -23,7 +23,7 @@ _MOST_REEXPORTS = 4
 _RUNNERS = ("pytest", "unittest", "mock")
 
 
-class Project:
+class ModuleLoader:
     """Made anew for each test file, so that no file's reading depends on another's.
 
     Only syntax trees are kept between files.
@@ -154,7 +154,7 @@ class Project:
         return found
 
     def _read(self, path: str) -> Module | None:
-        def parsed() -> tuple[Parsed, Symbols]:
+        def parsed() -> tuple[PythonTree, Symbols]:
             tree = parse(self.view.source(path))
             return tree, scan(tree.source.data, tree.root)
 

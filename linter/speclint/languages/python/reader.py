@@ -5,8 +5,8 @@ from functools import partial
 
 from speclint.interpret import syntax
 from speclint.languages.python.lookup import definition_of
-from speclint.languages.python.project import Project
-from speclint.languages.python.runner.collection import Collector
+from speclint.languages.python.project import ModuleLoader
+from speclint.languages.python.runner.collection import PythonCollector
 from speclint.languages.tiers import tier_of
 from speclint.model.source import Source, Span
 from speclint.model.tests import TestFile
@@ -14,7 +14,7 @@ from speclint.workspace import Workspace
 
 
 def read(path: str, workspace: Workspace) -> TestFile | None:
-    project = Project(path, workspace)
+    project = ModuleLoader(path, workspace)
     parsed = project.module.parsed
 
     def comments(source: Source) -> Sequence[Span]:
@@ -31,7 +31,7 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
         broken_helpers=project.broken,
         on_close=project.close,
     )
-    collector = Collector(project, file)
+    collector = PythonCollector(project, file)
     collector.runner.fixtures.conftests  # noqa: B018 (pytest loads each, so none may be broken)
     collector.collect()
     # Broken code can hide every test: in the file itself, or in the class that they come from.

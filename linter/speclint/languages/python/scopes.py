@@ -30,10 +30,10 @@ _PLACEHOLDER = re.compile(
 )
 
 
-class Scope(Environment):
+class Namespace(Environment):
     """The names of a function, class or module. Those in `symbols` are evaluated on first use."""
 
-    parent: "Scope | None"
+    parent: "Namespace | None"
     outer_names: Mapping[str, str] = {}  # `global` or `nonlocal`, for each name so declared
     on_yield: Callable[[Value], None] | None = None
 
@@ -41,7 +41,7 @@ class Scope(Environment):
         self,
         module: "Module",
         node: Node,
-        parent: "Scope | None",
+        parent: "Namespace | None",
         owner: "Function | None" = None,
         symbols: Symbols | None = None,
     ) -> None:
@@ -89,14 +89,14 @@ class Function(Routine):
     """A function or lambda of the test code. Binding a method makes a copy with `bound` set."""
 
     __slots__ = ("bound", "decorators", "owner")
-    env: Scope
+    env: Namespace
 
     def __init__(
         self,
         node: Node,
         context: Context,
         name: str,
-        scope: Scope,
+        scope: Namespace,
         decorators: Sequence[Value] = (),
     ) -> None:
         super().__init__(node, context, name, node, scope)
@@ -131,8 +131,8 @@ class Function(Routine):
         is_placeholder = _PLACEHOLDER.match(module.data, *g.part(node, g.BODY).byte_range)
         return not is_placeholder and not self.is_decorated("abstractmethod")
 
-    def new_environment(self) -> Scope:
-        scope = Scope(self.env.module, self.node, self.env, self)
+    def new_environment(self) -> Namespace:
+        scope = Namespace(self.env.module, self.node, self.env, self)
         if self.bound is not None and self.parameters and self.parameters[0].by_position:
             scope.variables[self.parameters[0].name] = self.bound
         return scope
@@ -156,7 +156,7 @@ class Class(Value):
         node: Node,
         context: Context,
         name: str,
-        scope: Scope,
+        scope: Namespace,
         bases: tuple[Value, ...],
         decorators: Sequence[Value],
     ) -> None:

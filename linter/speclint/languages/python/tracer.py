@@ -6,26 +6,26 @@ from tree_sitter import Node
 
 from speclint.interpret.interpreter import Dialect, Interpreter
 from speclint.interpret.state import Snapshot
-from speclint.languages.python.scopes import Scope, TestSelf
+from speclint.languages.python.scopes import Namespace, TestSelf
 from speclint.model.context import Context
 from speclint.model.source import Extent
 from speclint.model.values import Value
 
-Evaluator = Callable[["Tracer", Node], Value]
-Executor = Callable[["Tracer", Node], None]
+Evaluator = Callable[["PythonTracer", Node], Value]
+Executor = Callable[["PythonTracer", Node], None]
 
 
-class Tracer(Interpreter):
-    env: Scope
+class PythonTracer(Interpreter):
+    env: Namespace
     rest_type = "tuple"
     # A helper says nothing new after this many calls, and helpers that call helpers would multiply.
     most_calls_followed = 24
 
     def __init__(
         self,
-        dialect: Dialect["Tracer"],
+        dialect: Dialect["PythonTracer"],
         context: Context,
-        scope: Scope,
+        scope: Namespace,
         start: Snapshot | None = None,
         test_self: TestSelf | None = None,
     ) -> None:

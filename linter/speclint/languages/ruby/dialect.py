@@ -10,14 +10,14 @@ from speclint.interpret.syntax import handler_table, language
 from speclint.interpret.variables import forget_in_loop
 from speclint.languages.ruby.libraries import doubles, expectations, minitest, requests
 from speclint.languages.ruby.libraries.discards import on_discard
-from speclint.languages.ruby.routines import Closure, Member
+from speclint.languages.ruby.routines import Closure, Declaration
 from speclint.languages.ruby.runner import lets
 from speclint.languages.ruby.runner.outline import Code
 from speclint.languages.ruby.runner.outliner import HOOK_METHODS
 from speclint.languages.ruby.syntax import calls, control_flow, literals, nodes, variables
 from speclint.languages.ruby.syntax.arguments import arguments, call_back
 from speclint.languages.ruby.syntax.origins import is_stub_target
-from speclint.languages.ruby.tracer import BareHandler, Handler, Tracer
+from speclint.languages.ruby.tracer import BareHandler, Handler, RubyTracer
 from speclint.model.context import Guard
 from speclint.model.values import NO_KEYWORDS, Callee, Origin, Value
 from speclint.model.vocabulary import Vocabulary
@@ -64,7 +64,7 @@ def bare_handlers(vocabulary: Vocabulary) -> dict[str, BareHandler]:
     return bare
 
 
-def _other(t: Tracer, node: Node) -> Value:
+def _other(t: RubyTracer, node: Node) -> Value:
     if node.is_error:
         return t.call(node, "unparsed code", None, (), NO_KEYWORDS, "unresolved", "unknown")
     text = " ".join(t.text(node).split())
@@ -81,10 +81,10 @@ def _other(t: Tracer, node: Node) -> Value:
     return t.call(node, node.type, None, (defined,), NO_KEYWORDS, callee, "unknown")
 
 
-def _local_method(t: Tracer, node: Node) -> Value:
+def _local_method(t: RubyTracer, node: Node) -> Value:
     """A `def` inside an example or a hook."""
     name = t.text(node.child_by_field_name("name") or node)
-    member = Member(Code("helper", name, t.file, node, t.span(node)), None)
+    member = Declaration(Code("helper", name, t.file, node, t.span(node)), None)
     if t.context.frame.kind != "body" or t.context.guards:
         callee: Callee = "unresolved" if "expect" in t.text(node) else "framework"
         defined = Value("class", "unknown", node, t.context, " ".join(t.text(node).split()))
@@ -98,7 +98,7 @@ def _local_method(t: Tracer, node: Node) -> Value:
 
 
 def _recorded(callee: Callee, origin: Origin) -> BareHandler:
-    def handler(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+    def handler(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
         if not given and block is None:
             return t.call(node, name, None, (), NO_KEYWORDS, callee, origin)
         args, keywords, closure = arguments(t, given, block)
@@ -107,7 +107,7 @@ def _recorded(callee: Callee, origin: Origin) -> BareHandler:
     return handler
 
 
-def _raise(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+def _raise(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     """In a test, `raise` is a failure, unless it is the very thing that the test provokes."""
     args, _, _ = arguments(t, given, block)
     context = t.context
@@ -121,23 +121,23 @@ def _raise(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -
     return t.nothing
 
 
-def _skip(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+def _skip(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     t.exit(node, "skip")
     return t.nothing
 
 
-def _pass(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+def _pass(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     t.assertion(node, "other", name, None)
     return t.nothing
 
 
-def _lambda(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+def _lambda(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     if block is None:
         return arguments(t, given, None)[2] or t.unknown(node)
     return calls.new_lambda(t, block)
 
 
-def _send(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+def _send(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     args, keywords, closure = arguments(t, given[:1], None)
     if args and (method := args[0].string):
         return calls.bare_call(t, node, method, given[1:], block)
@@ -147,18 +147,18 @@ def _send(t: Tracer, node: Node, name: str, given: Given, block: Node | None) ->
     )
 
 
-def _run_block(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+def _run_block(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     args, keywords, closure = arguments(t, given, block)
     if isinstance(closure, Closure):
         return t.run_block(closure, args, None, keywords, block is not None, node)
     return calls.record(t, node, name, None, args, keywords, closure, "unresolved", "unknown")
 
 
-def _block_given(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+def _block_given(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     return t.literal(node, "boolean", t.env.block is not None)
 
 
-def _loop(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+def _loop(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     if block is not None:
         guard = Guard("loop", t.file.source, node, t.unknown(node, "while"))
         forget_in_loop(t, block)
@@ -166,7 +166,7 @@ def _loop(t: Tracer, node: Node, name: str, given: Given, block: Node | None) ->
     return t.unknown(node)
 
 
-def _super(t: Tracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
+def _super(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     method = t.env.method
     overridden = t.scope.overridden(method) if method else None
     if method is None or overridden is None:

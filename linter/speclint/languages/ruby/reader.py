@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from speclint.interpret import syntax
-from speclint.languages.ruby.runner.collection import Collector
+from speclint.languages.ruby.runner.collection import RubyCollector
 from speclint.languages.ruby.runner.loading import why_never_loaded
 from speclint.languages.ruby.runner.omissions import omissions_in
 from speclint.languages.ruby.runner.outliner import outline_file
@@ -56,7 +56,7 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
     below = path.removeprefix(f"{folder}/").partition("/")[0]
     framework: Framework = "minitest" if minitest else "rspec"
     suite = Suite(file, library, folder)
-    Collector(document, suite, framework, _TYPES_BY_FOLDER.get(below, "")).collect()
+    RubyCollector(document, suite, framework, _TYPES_BY_FOLDER.get(below, "")).collect()
     if folder and not minitest and not named_as_test:
         runs = any(test.state == "runs" for test in document.tests)
         is_stray = runs and document.groups and path not in library.paths

@@ -14,24 +14,24 @@ from speclint.model.context import Context
 from speclint.model.values import NO_KEYWORDS, Value
 
 if TYPE_CHECKING:
-    from speclint.languages.ruby.tracer import Tracer
+    from speclint.languages.ruby.tracer import RubyTracer
 
 
-class Env(Environment):
+class Locals(Environment):
     """The local variables of one block, method or group."""
 
     block: "Closure | None" = None  # what `yield` runs
-    method: "Member | None" = None  # where `super` starts
+    method: "Declaration | None" = None  # where `super` starts
 
-    def __init__(self, file: File, node: Node, parent: "Env | None") -> None:
+    def __init__(self, file: File, node: Node, parent: "Locals | None") -> None:
         super().__init__(file.source, node, parent)
         self.file = file
 
 
-class Member:
+class Declaration:
     """A hook, `let`, helper or example, with the variables of the place where it is written."""
 
-    def __init__(self, code: Code, env: Env | None, everywhere: bool = False) -> None:
+    def __init__(self, code: Code, env: Locals | None, everywhere: bool = False) -> None:
         self.code = code
         self.env = env
         self.everywhere = everywhere
@@ -41,7 +41,7 @@ class Member:
 
 class RubyRoutine(Routine):
     __slots__ = ("declared", "statements")
-    env: Env
+    env: Locals
     declared: Node | None
     statements: Sequence[Node]
 
@@ -50,7 +50,7 @@ class RubyRoutine(Routine):
         return parameters_of(self.env.file, self.declared) if self.declared else ()
 
     def adapt(
-        self, t: "Tracer", args: Sequence[Value] | None, keywords: Keywords
+        self, t: "RubyTracer", args: Sequence[Value] | None, keywords: Keywords
     ) -> tuple[Sequence[Value] | None, Keywords]:
         if self.declared is None:
             if args:
@@ -74,7 +74,7 @@ class Closure(RubyRoutine):
 
     __slots__ = ()
 
-    def __init__(self, t: "Tracer", node: Node, name: str) -> None:
+    def __init__(self, t: "RubyTracer", node: Node, name: str) -> None:
         super().__init__(node, t.context, name, node, t.env)
         self.declared, self.statements = nodes.block_parts(node)
 
@@ -82,27 +82,29 @@ class Closure(RubyRoutine):
     def file(self) -> File:
         return self.env.file
 
-    def new_environment(self) -> Env:
+    def new_environment(self) -> Locals:
         outer = self.env
-        env = Env(outer.file, self.node, outer)
+        env = Locals(outer.file, self.node, outer)
         env.block, env.method, env.is_block = outer.block, outer.method, self.name != "lambda"
         return env
 
 
-class Method(RubyRoutine):
+class MemberCall(RubyRoutine):
     """One call of a member. Its environment is that of the call."""
 
     __slots__ = ()
 
-    def __init__(self, member: Member, node: Node, context: Context, block: Value | None) -> None:
+    def __init__(
+        self, member: Declaration, node: Node, context: Context, block: Value | None
+    ) -> None:
         code = member.code
-        env = Env(code.file, node, member.env if node.kind_id in nodes.BLOCKS else None)
+        env = Locals(code.file, node, member.env if node.kind_id in nodes.BLOCKS else None)
         env.block = block if isinstance(block, Closure) else None
         env.method = member if member.kind in ("let", "helper") else None
         super().__init__(code.span, context, code.name, node, env)
         self.declared, self.statements = code.parts
 
-    def new_environment(self) -> Env:
+    def new_environment(self) -> Locals:
         return self.env
 
 

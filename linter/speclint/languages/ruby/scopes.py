@@ -8,7 +8,7 @@ from tree_sitter import Node
 from speclint.interpret.groups import GroupScope, applies
 from speclint.interpret.running import Snapshots
 from speclint.interpret.state import LazyVariable, Snapshot
-from speclint.languages.ruby.routines import Env, Member
+from speclint.languages.ruby.routines import Declaration, Locals
 from speclint.languages.ruby.runner.outline import Code, CustomMatcher, File, Outline
 from speclint.languages.ruby.runner.outliner import outline_macro
 from speclint.languages.ruby.runner.support_code import Library
@@ -18,22 +18,22 @@ _CALLABLE = ("helper", "let")
 _MINITEST_OWN = re.compile(r"(assert|refute)(_(equal|nil|empty|includes|match|raises|same))?")
 
 
-Offer = tuple[Member, Mapping[str, str]]
+Offer = tuple[Declaration, Mapping[str, str]]
 
 
-class Scope(GroupScope[Member]):
+class ExampleGroup(GroupScope[Declaration]):
     """A group, with its shared groups and the support code that it sees."""
 
-    def __init__(self, parent: "Scope | None", suite: "Suite") -> None:
+    def __init__(self, parent: "ExampleGroup | None", suite: "Suite") -> None:
         super().__init__(parent)
         self.suite = suite
-        self.shared: dict[str, tuple[Outline, Env | None]] = {}
+        self.shared: dict[str, tuple[Outline, Locals | None]] = {}
         self.described: str = parent.described if parent else ""
         self.damaged: bool = parent.damaged if parent else False
         self.incomplete: bool = parent.incomplete if parent else False  # an inclusion is unknown
         self.start: Snapshot | None = None  # for the examples with no metadata of their own
 
-    def find(self, name: str) -> Member | None:
+    def find(self, name: str) -> Declaration | None:
         member = self.visible.get(name)
         if member is None and name in self.suite.names:
             return self.suite.method(name, self.metadata)
@@ -42,7 +42,7 @@ class Scope(GroupScope[Member]):
     def meaning_of(self, name: str) -> object:
         return self.described if name == DESCRIBED else self.find(name)
 
-    def find_shared(self, name: str) -> tuple[Outline, Env | None] | None:
+    def find_shared(self, name: str) -> tuple[Outline, Locals | None] | None:
         for scope in self.chain():
             if name in scope.shared:
                 return scope.shared[name]
@@ -61,10 +61,10 @@ class Suite:
         self.folder = folder
         self.constants: dict[Node, LazyVariable] = {}
         self.snapshots = Snapshots()
-        self.env = Env(file, file.parsed.root, None)
+        self.env = Locals(file, file.parsed.root, None)
         items = [item for outline in (file.outline, *file.configs) for item in outline.items]
         own = [item for item in items if isinstance(item, Code)]
-        self._own = {one.name: Member(one, None) for one in own[::-1] if one.kind in _CALLABLE}
+        self._own = {one.name: Declaration(one, None) for one in own[::-1] if one.kind in _CALLABLE}
         self.names: Container[str] = library.declared
         if self._own or file.matchers:
             self.names = {*library.declared, *self._own, *file.matchers}
@@ -88,11 +88,11 @@ class Suite:
         for holder in holders:
             if node := holder.constants.get(name):
                 return self.constants.setdefault(
-                    node, LazyVariable(name, node, Env(holder, node, None))
+                    node, LazyVariable(name, node, Locals(holder, node, None))
                 )
         return None
 
-    def method(self, name: str, metadata: Mapping[str, str]) -> Member | None:
+    def method(self, name: str, metadata: Mapping[str, str]) -> Declaration | None:
         """A top-level method, or one from a module that the configuration includes."""
         if name in self._own:
             return self._own[name]
@@ -133,11 +133,11 @@ def _offers(library: Library, name: str) -> Iterator[Offer]:
     files = list(library.declaring(name))
     for outline in (one for file in files for one in (file.outline, *file.configs)):
         if (code := _helper(outline, name)) and not _loses_at_top_level(library, name):
-            yield Member(code, None), {}
+            yield Declaration(code, None), {}
     modules = [one for file in files for some in file.modules.values() for one in some]
     found = [(m, code) for m in modules if m.kind == "module" and (code := _helper(m, name))]
     for module, code in found:
-        member, last = Member(code, None), module.title.rpartition("::")[2]
+        member, last = Declaration(code, None), module.title.rpartition("::")[2]
         yield from ((member, one.filters) for one in library.mixins if one.name.endswith(last))
         if len(found) == 1 and not _is_built_in(library, name):
             yield member, {}

@@ -8,39 +8,39 @@ from speclint.interpret.functions import invoke, run_block
 from speclint.interpret.interpreter import Dialect, Interpreter
 from speclint.interpret.state import Snapshot
 from speclint.interpret.values import Keywords
-from speclint.languages.ruby.routines import Closure, Env, Member, Method
+from speclint.languages.ruby.routines import Closure, Declaration, Locals, MemberCall
 from speclint.languages.ruby.runner.outline import File
-from speclint.languages.ruby.scopes import Scope
+from speclint.languages.ruby.scopes import ExampleGroup
 from speclint.languages.ruby.syntax.parsing import Chars
 from speclint.model.context import Context, Frame, Guard
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, Double
 from speclint.model.values import NO_KEYWORDS, Value
 
-Handler = Callable[["Tracer", Node], Value]
-BareHandler = Callable[["Tracer", Node, str, Sequence[Node], Node | None], Value]
+Handler = Callable[["RubyTracer", Node], Value]
+BareHandler = Callable[["RubyTracer", Node, str, Sequence[Node], Node | None], Value]
 
 
-class Target(Value):
+class ExpectTarget(Value):
     """What `expect`, `allow` or `should` returns. `receiver` is the actual value."""
 
     __slots__ = ("actual_at", "asserted_inside")
 
-    def __init__(self, t: "Tracer", at: Extent, name: str, actual: Value | None) -> None:
+    def __init__(self, t: "RubyTracer", at: Extent, name: str, actual: Value | None) -> None:
         super().__init__("unknown", "unknown", at, t.context, name, receiver=actual)
         self.actual_at: Extent | None = None
         self.asserted_inside = False
 
 
-class Tracer(Interpreter):
-    env: Env
+class RubyTracer(Interpreter):
+    env: Locals
     keyword_type = "symbol"
 
     def __init__(
         self,
-        dialect: Dialect["Tracer"],
+        dialect: Dialect["RubyTracer"],
         bare: Mapping[str, BareHandler],
-        scope: Scope,
+        scope: ExampleGroup,
         context: Context,
         start: Snapshot,
     ) -> None:
@@ -52,8 +52,8 @@ class Tracer(Interpreter):
         self.support_names = suite.names
         self.minitest = suite.library.minitest
         self.nothing = self.unknown(context.frame.at)
-        self.local_methods: dict[str, Member] = {}  # those that the example itself defines
-        self.open_targets: list[Target] = []
+        self.local_methods: dict[str, Declaration] = {}  # those that the example itself defines
+        self.open_targets: list[ExpectTarget] = []
         self.refinable: dict[Value, list[Double | Assertion]] = {}
         self.unrun: list[Closure] = []  # the lambdas that nothing has called yet
 
@@ -65,7 +65,7 @@ class Tracer(Interpreter):
     def chars(self) -> Chars:
         return self.env.file.parsed.chars
 
-    def find(self, name: str) -> Member | None:
+    def find(self, name: str) -> Declaration | None:
         """Returns the `let` or helper of this name, and notes that the trace depends on it."""
         member = self.lookups[name] = self.scope.find(name)
         return self.local_methods.get(name, member)
@@ -93,7 +93,7 @@ class Tracer(Interpreter):
 
     def run_member(
         self,
-        member: Member,
+        member: Declaration,
         at: Extent,
         args: Sequence[Value] = (),
         keywords: Keywords = NO_KEYWORDS,
@@ -103,7 +103,7 @@ class Tracer(Interpreter):
         code, first_frame = member.code, len(self.trace.frames)
         if code.node is None:
             return self.call(at, code.name, None, (), NO_KEYWORDS, "framework", "record")
-        method = Method(member, code.node, self.context, block)
+        method = MemberCall(member, code.node, self.context, block)
         result = invoke(self, at, method, args, keywords, code.kind, code.sharing)
         if code.kind == "let" and len(self.trace.frames) > first_frame:
             outer = self.context

@@ -10,7 +10,7 @@ from speclint.languages.python.libraries.doubles import is_recorded
 from speclint.languages.python.scopes import dotted
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.literals import pattern
-from speclint.languages.python.tracer import Executor, Tracer
+from speclint.languages.python.tracer import Executor, PythonTracer
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, MatcherKind
 from speclint.model.tests import Trace
@@ -39,7 +39,7 @@ _BUILTIN_CHECKS: dict[str, MatcherKind] = {
 _SEARCHES = ("search", "match", "fullmatch")
 
 
-def _assert(t: Tracer, node: Node) -> None:
+def _assert(t: PythonTracer, node: Node) -> None:
     children = node.named_children
     if len(children) > 1 or children[0].kind_id in g.EXTRAS:
         children = g.operands(node)
@@ -65,7 +65,7 @@ def _assert(t: Tracer, node: Node) -> None:
         t.ended = "raise"
 
 
-def _message(t: Tracer, node: Node) -> Value:
+def _message(t: PythonTracer, node: Node) -> Value:
     """It is evaluated only on failure, so its calls are no steps of the test."""
     if node.kind_id == g.STRING and b"(" not in t.code(node):
         return t.evaluate(node)
@@ -76,7 +76,7 @@ def _message(t: Tracer, node: Node) -> Value:
 
 
 def check(
-    t: Tracer,
+    t: PythonTracer,
     at: Extent,
     value: Value,
     negated: bool,
@@ -115,7 +115,7 @@ def check(
 
 
 def _check_call(
-    t: Tracer, at: Extent, call: Call, negated: bool, written: Node | None
+    t: PythonTracer, at: Extent, call: Call, negated: bool, written: Node | None
 ) -> list[Assertion]:
     name, args, receiver = call.name, call.args, call.receiver
     if not args:
@@ -155,7 +155,7 @@ def _searched(method: str, expression: Value) -> Value:
     )
 
 
-def _check_each(t: Tracer, at: Extent, items: Value, negated: bool) -> list[Assertion]:
+def _check_each(t: PythonTracer, at: Extent, items: Value, negated: bool) -> list[Assertion]:
     collection = items.receiver
     assert collection is not None
     # In `all(key in result for key in expected)`, the collection is not what is checked.
@@ -177,7 +177,7 @@ def _is_from(value: Value, collection: Value | None) -> bool:
 
 
 def compare(
-    t: Tracer,
+    t: PythonTracer,
     at: Extent,
     sign: str,
     left: Value,

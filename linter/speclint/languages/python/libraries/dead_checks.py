@@ -17,7 +17,7 @@ from speclint.languages.python.libraries.slips import (
 )
 from speclint.languages.python.scopes import Instance, Reference, TestSelf, dotted, last_name
 from speclint.languages.python.syntax import grammar as g
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.steps import DeadCheck, Statement
 from speclint.model.tests import Trace
 from speclint.model.values import NO_KEYWORDS, Call, Matcher, Value
@@ -28,7 +28,7 @@ _NOT_BOOLEAN = ("approx", "isclose")  # the second gives an array for arrays
 _AWAIT = g.kind("await")
 
 
-def discard(t: Tracer, node: Node, value: Value) -> None:
+def discard(t: PythonTracer, node: Node, value: Value) -> None:
     """Handles a statement that is only an expression."""
     node = computing_node(node)
     if is_uncalled_assertion(value) and (value.at == node or node.kind_id == g.IDENTIFIER):
@@ -56,7 +56,7 @@ def computing_node(node: Node) -> Node:
     return g.unwrapped(g.operands(node)[0]) if node.kind_id == _AWAIT else node
 
 
-def _check_call(t: Tracer, node: Node, call: Call) -> None:
+def _check_call(t: PythonTracer, node: Node, call: Call) -> None:
     name = call.name
     if isinstance(call, Expectation):  # `pytest.raises(Error)`, without its `with`
         if not t.is_behind("raises", "action"):
@@ -128,7 +128,7 @@ def is_uncalled_assertion(value: Value) -> bool:
     return False
 
 
-def report_uncalled(t: Tracer, node: Node, value: Value, fixable: bool = True) -> None:
+def report_uncalled(t: PythonTracer, node: Node, value: Value, fixable: bool = True) -> None:
     fix = None
     needs_arguments = value.name.endswith(("_with", "_call", "_await", "_calls", "_awaits"))
     if fixable and not needs_arguments and not re.match("assert[A-Z]", value.name):

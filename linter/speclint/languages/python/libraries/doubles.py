@@ -19,7 +19,7 @@ from speclint.interpret.stubs import (
 )
 from speclint.interpret.values import Keywords
 from speclint.languages.python.scopes import Class, Function, Instance, Reference, dotted
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.source import Extent
 from speclint.model.steps import Double, DoubleKind
 from speclint.model.values import NO_KEYWORDS, Call, Matcher, Origin, Value
@@ -48,7 +48,9 @@ class Patcher(Matcher):
     __slots__ = ()
 
 
-def make_mock(t: Tracer, at: Extent, maker: str, args: tuple[Value, ...], given: Keywords) -> Value:
+def make_mock(
+    t: PythonTracer, at: Extent, maker: str, args: tuple[Value, ...], given: Keywords
+) -> Value:
     t.state.has_doubles = True
     origin: Origin = "unknown" if "wraps" in given else "double"
     mock = Value("double", origin, at, t.context, maker, None, None, args, given)
@@ -56,7 +58,7 @@ def make_mock(t: Tracer, at: Extent, maker: str, args: tuple[Value, ...], given:
     return mock
 
 
-def configure_all(t: Tracer, at: Extent, mock: Value, settings: Keywords) -> None:
+def configure_all(t: PythonTracer, at: Extent, mock: Value, settings: Keywords) -> None:
     for path, value in settings.items():
         if path not in _SETTINGS:
             *through, name = path.split(".")
@@ -66,7 +68,7 @@ def configure_all(t: Tracer, at: Extent, mock: Value, settings: Keywords) -> Non
             configure(t, at, owner, name, value)
 
 
-def configure(t: Tracer, at: Extent, owner: Value, name: str, value: Value) -> bool:
+def configure(t: PythonTracer, at: Extent, owner: Value, name: str, value: Value) -> bool:
     """Records `owner.name = value` if that sets up a mock or replaces a method with one."""
     answers = name in ("return_value", "side_effect")
     if answers or is_mock(owner):
@@ -98,7 +100,9 @@ def _may_run_production(value: Value) -> bool:
     return value.form in ("constant", "attribute", "call") and value.origin == "production"
 
 
-def _add(t: Tracer, at: Extent, kind: DoubleKind, target: Value | None, method: str) -> Double:
+def _add(
+    t: PythonTracer, at: Extent, kind: DoubleKind, target: Value | None, method: str
+) -> Double:
     double = Double(at, t.context, t.order, kind, target, method)
     t.add_double(double)
     return double
@@ -137,7 +141,7 @@ def _could_be_mock(value: Value) -> bool:
     return value.form in ("attribute", "constant", "double", "changed") or is_mock(value)
 
 
-def read_attribute(t: Tracer, at: Extent, mock: Value, name: str) -> Value:
+def read_attribute(t: PythonTracer, at: Extent, mock: Value, name: str) -> Value:
     value = Value("attribute", _attribute_origin(t, mock, name), at, t.context, name, None, mock)
     found = find_stub(t, value) if name != "return_value" else None
     stub = found.double if found else None
@@ -154,12 +158,12 @@ def read_attribute(t: Tracer, at: Extent, mock: Value, name: str) -> Value:
     return call
 
 
-def stop_patches(t: Tracer) -> None:
+def stop_patches(t: PythonTracer) -> None:
     """Forgets them all: to think that a call is stubbed when it is not is the worse mistake."""
     keep_stubs(t, lambda stub: stub.target.form == "double")
 
 
-def _attribute_origin(t: Tracer, owner: Value, name: str) -> Origin:
+def _attribute_origin(t: PythonTracer, owner: Value, name: str) -> Origin:
     """A mock's attribute is the test's own doing, until other code has had the mock."""
     if name in INVENTED:
         return "double"
@@ -170,7 +174,7 @@ def _attribute_origin(t: Tracer, owner: Value, name: str) -> Origin:
     return "unknown" if is_out and name != "return_value" else "double"
 
 
-def start(t: Tracer, patcher: Call) -> Value:
+def start(t: PythonTracer, patcher: Call) -> Value:
     """Applies a patch, and gives what it puts in place."""
     t.state.has_doubles = True
     at, args, keywords = patcher.at, patcher.args, patcher.keywords
@@ -194,7 +198,7 @@ def start(t: Tracer, patcher: Call) -> Value:
 
 
 def target_of(
-    t: Tracer, args: tuple[Value, ...], has_owner: bool, keywords: Keywords = NO_KEYWORDS
+    t: PythonTracer, args: tuple[Value, ...], has_owner: bool, keywords: Keywords = NO_KEYWORDS
 ) -> tuple[Value, str, tuple[Value, ...]]:
     """What is patched, which member, and the other arguments."""
     first = args[0]
@@ -208,13 +212,13 @@ def target_of(
     return named(t, first, path), name, args[1:]
 
 
-def named(t: Tracer, text: Value, path: str = "") -> Value:
+def named(t: PythonTracer, text: Value, path: str = "") -> Value:
     reference = t.env.module.project.reference(path or text.string or "_", text.at, text.context)
     reference.path = None
     return reference
 
 
-def replace(t: Tracer, at: Extent, owner: Value, name: str, new: Value) -> None:
+def replace(t: PythonTracer, at: Extent, owner: Value, name: str, new: Value) -> None:
     t.state.has_doubles = True
     is_callable = new.form in ("double", "function")
     double = _add(t, at, "stub" if is_callable else "constant", owner, name)
@@ -240,7 +244,7 @@ def is_stub_target(stub: Stub, value: Value) -> bool:
     return value.form == "call" and isinstance(target, Reference) and target.name == dotted(value)
 
 
-def answer(t: Tracer, call: Call) -> None:
+def answer(t: PythonTracer, call: Call) -> None:
     """Marks a call that a mock or a patch answers."""
     receiver = call.receiver
     if receiver is None or not is_mock(receiver) or is_recorded(receiver):

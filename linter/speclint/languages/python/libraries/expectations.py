@@ -8,7 +8,7 @@ from speclint.interpret.functions import invoke
 from speclint.languages.python.scopes import Function, Reference
 from speclint.languages.python.syntax.control_flow import caught_names, failures_caught
 from speclint.languages.python.syntax.literals import pattern
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.context import Catch
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, MatcherKind
@@ -31,7 +31,7 @@ class Expectation(Matcher):
     key: str
 
 
-def expect(t: Tracer, call: Call, key: str) -> Value:
+def expect(t: PythonTracer, call: Call, key: str) -> Value:
     """Makes the expectation, and with a function among its arguments runs it at once."""
     args, keywords = call.args, call.keywords
     made = Expectation(
@@ -89,7 +89,11 @@ def _is_dropped_by_and(node: Extent) -> bool:
 
 
 def under(
-    t: Tracer, expectation: Expectation, at: Extent, action: Extent, run: Callable[[], Value | None]
+    t: PythonTracer,
+    expectation: Expectation,
+    at: Extent,
+    action: Extent,
+    run: Callable[[], Value | None],
 ) -> Assertion:
     """Runs the action of an expectation, then records the check."""
     raises = expectation.key in _RAISING
@@ -111,7 +115,7 @@ def under(
     return assertion
 
 
-def _raising_block(t: Tracer, expectation: Expectation, at: Extent) -> Catch:
+def _raising_block(t: PythonTracer, expectation: Expectation, at: Extent) -> Catch:
     caught = caught_names(expectation.expected)
     # An error that a parameter or a variable gives may be any.
     is_known = bool(caught) or all(value.form == "call" for value in expectation.expected[:1])
@@ -121,6 +125,6 @@ def _raising_block(t: Tracer, expectation: Expectation, at: Extent) -> Catch:
     return block
 
 
-def warn_as_error(t: Tracer, at: Extent, name: str) -> None:
+def warn_as_error(t: PythonTracer, at: Extent, name: str) -> None:
     check = t.assertion(at, "other", name, None)
     check.chain, check.failure = (t.matcher(at, name),), "deferred"

@@ -17,7 +17,7 @@ from speclint.languages.python.scopes import Fixture, Reference, TestSelf
 from speclint.languages.python.syntax.literals import pattern
 from speclint.languages.python.syntax.members import member
 from speclint.languages.python.syntax.targets import set_member
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.values import Call, Callee, Origin, Value
 
 _EXPECTATIONS = {
@@ -50,7 +50,7 @@ SPECIAL = frozenset(
 
 
 def special(
-    t: Tracer,
+    t: PythonTracer,
     node: Node,
     owner: Value | None,
     name: str,
@@ -95,7 +95,12 @@ def _library_name(owner: Value) -> str:
 
 
 def _outcome(
-    t: Tracer, node: Node, owner: Value, name: str, args: tuple[Value, ...], keywords: Keywords
+    t: PythonTracer,
+    node: Node,
+    owner: Value,
+    name: str,
+    args: tuple[Value, ...],
+    keywords: Keywords,
 ) -> Value | None:
     is_pytest = not isinstance(owner, TestSelf)
     if name == "fail":
@@ -114,7 +119,12 @@ def _outcome(
 
 
 def _mock(
-    t: Tracer, node: Node, owner: Value, name: str, args: tuple[Value, ...], keywords: Keywords
+    t: PythonTracer,
+    node: Node,
+    owner: Value,
+    name: str,
+    args: tuple[Value, ...],
+    keywords: Keywords,
 ) -> Value | None:
     if name in MAKERS:
         return make_mock(t, node, name, args, keywords)
@@ -129,7 +139,7 @@ def _mock(
 
 
 def _builtin(
-    t: Tracer, node: Node, name: str, args: tuple[Value, ...], keywords: Keywords
+    t: PythonTracer, node: Node, name: str, args: tuple[Value, ...], keywords: Keywords
 ) -> Value | None:
     if name == "dict" and not args:
         return t.mapping(node, keywords)
@@ -151,7 +161,7 @@ def _builtin(
 
 
 def library_call(
-    t: Tracer,
+    t: PythonTracer,
     node: Node,
     owner: Value | None,
     name: str,

@@ -15,7 +15,7 @@ from speclint.languages.python.libraries.slips import MOCK_ASSERTIONS
 from speclint.languages.python.scopes import Reference, TestSelf
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.literals import pattern
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.steps import Assertion, MatcherKind
 from speclint.model.values import Call, Value
 
@@ -71,7 +71,7 @@ _FLUENT = re.compile(r"(?:not_)?to_|is_|has_|does_not_|contains|starts_with|ends
 _SUBJECT_MAKERS = ("expect", "assert_that")
 
 
-def is_assertion(t: Tracer, name: str, receiver: Value | None) -> bool:
+def is_assertion(t: PythonTracer, name: str, receiver: Value | None) -> bool:
     if "assert" in name:
         return _ASSERTING_NAME.match(name) is not None and name not in _NOT_CHECKS
     if receiver is not None and receiver.form == "call" and receiver.name in _SUBJECT_MAKERS:
@@ -89,7 +89,7 @@ def _is_from_testing(name: str, module: Value | None) -> bool:
 
 
 def assert_with(
-    t: Tracer,
+    t: PythonTracer,
     node: Node,
     name: str,
     receiver: Value | None,
@@ -121,7 +121,7 @@ def _opens_a_block(node: Node) -> bool:
     return parent is not None and parent.type in ("with_item", "as_pattern")
 
 
-def _made(t: Tracer, node: Node, matcher: Call, key: str) -> list[Assertion]:
+def _made(t: PythonTracer, node: Node, matcher: Call, key: str) -> list[Assertion]:
     name, args, receiver = matcher.name, matcher.args, matcher.receiver
     listed = g.part(node, g.ARGUMENTS)
     nodes = [listed] if listed.kind_id == g.GENERATOR else g.operands(listed)
@@ -156,7 +156,7 @@ def _has_its_own(receiver: Value | None, key: str) -> bool:
     return is_object and key in _TRUTHS
 
 
-def _other(t: Tracer, node: Node, matcher: Call) -> Assertion:
+def _other(t: PythonTracer, node: Node, matcher: Call) -> Assertion:
     """A check that the reader knows only by name. It may well run production code itself."""
     given = (*matcher.args, *matcher.keywords.values())
     receiver = matcher.receiver

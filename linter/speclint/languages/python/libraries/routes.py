@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from speclint.interpret.dead_checks.marking import dead_assertion, mark
 from speclint.languages.python.scopes import Function
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.values import Value
 
 ROUTE_MAKERS = frozenset({"route", "get", "post", "put", "patch", "delete"})
@@ -14,7 +14,7 @@ _REQUESTS = ROUTE_MAKERS - {"route"} | {"open", "head", "options"}
 _FIXED_PATH = r"(?:/[\w-]+)+/?"
 
 
-def kill_unrequested_routes(t: Tracer, test: Node) -> None:
+def kill_unrequested_routes(t: PythonTracer, test: Node) -> None:
     unrequested: dict[Value, bool] = {}
     for assertion in t.trace.assertions[:]:
         guard = assertion.guards[0] if assertion.guards else None
@@ -32,7 +32,7 @@ def kill_unrequested_routes(t: Tracer, test: Node) -> None:
             mark(t.trace, dead_assertion(assertion, "never-called", cause, t.context.frame))
 
 
-def _is_never_requested(t: Tracer, test: Node, route: Value, view: Function) -> bool:
+def _is_never_requested(t: PythonTracer, test: Node, route: Value, view: Function) -> bool:
     path = route.args[0].string if route.args else None
     if path is None or not re.fullmatch(_FIXED_PATH, path) or len(view.decorators) > 1:
         return False

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from speclint.languages.python.runner.marks import Mark, decorators, metadata
+from speclint.languages.python.runner.marks import Marker, decorators, metadata
 from speclint.languages.python.runner.parameters import ParameterSets, table_of
-from speclint.languages.python.runner.running import Case, Runner
+from speclint.languages.python.runner.running import CollectedTest, Runner
 from speclint.languages.python.scopes import Class, Function
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.literals import string_text
@@ -33,7 +33,7 @@ class Place(NamedTuple):
 
     group: Group | None
     classes: tuple[Class, ...]
-    marks: Sequence[Mark]
+    marks: Sequence[Marker]
     skipped: bool = False
     is_unittest: bool = False
     unincluded: bool = False
@@ -42,7 +42,7 @@ class Place(NamedTuple):
 
 
 def make_test(
-    file: TestFile, runner: Runner, function: Function, own: Sequence[Mark], place: Place
+    file: TestFile, runner: Runner, function: Function, own: Sequence[Marker], place: Place
 ) -> Test:
     module, node = function.env.module, function.node
     source, data = module.source, module.data
@@ -58,7 +58,7 @@ def make_test(
         return test
     marks = [*own, *place.marks]
     tables = [table for mark in marks if mark.name == "parametrize" and (table := table_of(mark))]
-    case = Case(function, place.classes, marks, tables, not place.is_unittest)
+    case = CollectedTest(function, place.classes, marks, tables, not place.is_unittest)
     first = next((one for one in body.named_children if not _is_filler(one)), None)
     state: TestState = "unincluded" if place.unincluded else "runs"
     skips_at_once = first is not None and _SKIPS.match(data, first.start_byte)
@@ -121,7 +121,7 @@ def _is_filler(statement: Node) -> bool:
 
 
 def _purpose(
-    function: Function, marks: Sequence[Mark]
+    function: Function, marks: Sequence[Marker]
 ) -> Literal["test", "benchmark", "type-check", "fuzz"]:
     code, path = function.code, function.env.module.source.path
     names = [mark.name for mark in marks]

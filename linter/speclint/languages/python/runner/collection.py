@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from speclint.languages.python.project import Project
+from speclint.languages.python.project import ModuleLoader
 from speclint.languages.python.runner.cases import Place, docstring, make_test, unparsed_test
 from speclint.languages.python.runner.marks import (
-    Mark,
+    Marker,
     assigned_marks,
     decorators,
     marks_of,
@@ -18,7 +18,7 @@ from speclint.languages.python.runner.marks import (
 )
 from speclint.languages.python.runner.omissions import uncalled_function, unstarted_body
 from speclint.languages.python.runner.running import Runner
-from speclint.languages.python.scopes import Class, Function, Scope, last_name
+from speclint.languages.python.scopes import Class, Function, Namespace, last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import may_assert
 from speclint.model.source import Span
@@ -37,8 +37,8 @@ class _Member(NamedTuple):
     successor: Node | None  # the later definition that takes its name
 
 
-class Collector:
-    def __init__(self, project: Project, file: TestFile) -> None:
+class PythonCollector:
+    def __init__(self, project: ModuleLoader, file: TestFile) -> None:
         self.project = project
         self.module = project.module
         self.config = project.config
@@ -58,7 +58,7 @@ class Collector:
             self.file.omissions.clear()  # it is a module of helpers, for whoever imports it
         self.file.tests.sort(key=lambda test: (test.included_at or test.span).start_byte)
 
-    def _collect_scope(self, scope: Scope, place: Place) -> None:
+    def _collect_scope(self, scope: Namespace, place: Place) -> None:
         for name, statement, successor in _members(scope):
             is_class = g.undecorated(statement).kind_id == g.CLASS
             if not is_class and not self._is_test_name(name, place):
@@ -77,7 +77,7 @@ class Collector:
                 value.owner = place.classes[-1] if place.classes else None
                 self._add(value, statement, scope, inner)
 
-    def _note_if_uncalled(self, statement: Node, scope: Scope, place: Place) -> None:
+    def _note_if_uncalled(self, statement: Node, scope: Namespace, place: Place) -> None:
         is_run = self.by_pytest or bool(place.classes)
         if is_run and not (place.unincluded or place.never_runs or place.skipped):
             omission = uncalled_function(self.project, statement, scope, place)
@@ -89,7 +89,7 @@ class Collector:
             return name.startswith("test") or name == "runTest"
         return (self.by_pytest or bool(place.classes)) and self.config.collects_function(name)
 
-    def _add(self, function: Function, statement: Node, scope: Scope, place: Place) -> None:
+    def _add(self, function: Function, statement: Node, scope: Namespace, place: Place) -> None:
         if not function.is_decorated("fixture", "yield_fixture", "property"):
             marks = marks_of(statement, scope) if function.decorators else []
             if place.is_unittest and not self._is_subclassed(place.classes[-1]):
@@ -97,7 +97,7 @@ class Collector:
                 place = place._replace(never_runs=why)
             self.file.tests.append(make_test(self.file, self.runner, function, marks, place))
 
-    def _wrapped(self, statement: Node, scope: Scope, place: Place) -> Place:
+    def _wrapped(self, statement: Node, scope: Namespace, place: Place) -> Place:
         """A definition in an `if` or a loop is in a group of its own."""
         block = statement.parent
         clause = block.parent if block is not None else None
@@ -109,7 +109,7 @@ class Collector:
             groups.append(Group("wrapper", "", span, span.first_line(), place.group))
         return place._replace(group=groups[-1])
 
-    def _collect_class(self, cls: Class, statement: Node, scope: Scope, outer: Place) -> None:
+    def _collect_class(self, cls: Class, statement: Node, scope: Namespace, outer: Place) -> None:
         is_unittest = self._is_test_case(cls)
         place = outer._replace(classes=(*outer.classes, cls), is_unittest=is_unittest)
         is_named = self.by_pytest and self.config.collects_class(cls.name)
@@ -243,7 +243,7 @@ class Collector:
                     self.file.tests.append(unparsed_test(self.file, name, header))
 
 
-def _members(scope: Scope) -> Iterator[_Member]:
+def _members(scope: Namespace) -> Iterator[_Member]:
     found = []
     for name, statements in (scope.symbols or {}).items():
         for index, statement in enumerate(statements):
@@ -261,7 +261,7 @@ def _successor(statement: Node, later: Sequence[Node]) -> Node | None:
     return None
 
 
-def _replaced(name: str, statement: Node, successor: Node, scope: Scope) -> Omission:
+def _replaced(name: str, statement: Node, successor: Node, scope: Namespace) -> Omission:
     span = scope.module.source.span
     is_copy = span(statement).tokens == span(successor).tokens
     header = span(g.undecorated(successor)).first_line()
@@ -273,7 +273,7 @@ def _base_names(data: bytes) -> set[bytes]:
     return {name for listed in lists for name in re.findall(rb"\w+", listed)}
 
 
-def _class_marks(cls: Class) -> list[Mark]:
+def _class_marks(cls: Class) -> list[Marker]:
     statement = cls.node.parent
     marks = marks_of(statement, cls.scope.parent or cls.scope) if statement else []
     return marks + assigned_marks(cls.scope)
@@ -291,7 +291,7 @@ def _constructor(cls: Class) -> Omission | None:
     return None
 
 
-def _is_switched_off(scope: Scope) -> bool:
+def _is_switched_off(scope: Namespace) -> bool:
     switch = scope.get("__test__")
     return switch is not None and switch.literal is False
 

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from speclint.languages.python.modules import Module
-from speclint.languages.python.project import Project
+from speclint.languages.python.project import ModuleLoader
 from speclint.languages.python.runner.config import join
-from speclint.languages.python.runner.marks import Mark, marks_of
-from speclint.languages.python.scopes import Class, Function, Scope
+from speclint.languages.python.runner.marks import Marker, marks_of
+from speclint.languages.python.scopes import Class, Function, Namespace
 from speclint.languages.python.syntax import grammar as g
 from speclint.model.context import Sharing
 
@@ -20,7 +20,7 @@ _MAKERS = frozenset({"fixture", "yield_fixture", "async_fixture"})
 class FixtureDefinition(NamedTuple):
     name: str
     function: Function
-    mark: Mark
+    mark: Marker
     width: int  # the wider scopes, which are set up first, are lower
     autouse: bool
     everywhere: bool
@@ -34,7 +34,7 @@ class FixtureDefinition(NamedTuple):
 class Candidate:
     """A name that may be a fixture. A file uses few of those it can see, so they are read late."""
 
-    def __init__(self, name: str, scope: Scope, cls: Class | None, is_outside: bool) -> None:
+    def __init__(self, name: str, scope: Namespace, cls: Class | None, is_outside: bool) -> None:
         self.name = name
         self._scope = scope
         self._cls = cls
@@ -75,7 +75,7 @@ class Registry(NamedTuple):
 
 
 class Fixtures:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: ModuleLoader) -> None:
         self._project = project
         self._registries: dict[tuple[Class, ...], Registry] = {}
 
@@ -138,7 +138,7 @@ def _of_module(module: Module, is_outside: bool) -> Iterator[tuple[Candidate, bo
 
 
 def _candidates(
-    scope: Scope, cls: Class | None, is_outside: bool
+    scope: Namespace, cls: Class | None, is_outside: bool
 ) -> Iterator[tuple[Candidate, bool]]:
     """Each with whether it is plain: neither renamed nor automatic, as far as its text shows."""
     module = scope.module

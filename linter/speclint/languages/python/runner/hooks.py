@@ -19,7 +19,7 @@ from speclint.languages.python.runner.fixtures import (
 )
 from speclint.languages.python.runner.parameters import ParameterValue, Table
 from speclint.languages.python.scopes import Class, Fixture, Function, TestSelf
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.context import Context, Frame, FrameKind, Sharing
 from speclint.model.limits import MAX_HELPER_DEPTH
 from speclint.model.values import NO_KEYWORDS, Value
@@ -43,7 +43,7 @@ class Hook(NamedTuple):
         return FUNCTION_WIDTH if self.sharing == "test" else CLASS_WIDTH
 
 
-class Surroundings:
+class HookSet:
     """What all the tests of one class, or of no class, have around them."""
 
     def __init__(self, module: Module, cls: Class | None, registry: Registry) -> None:
@@ -67,8 +67,8 @@ class Surroundings:
         self.snapshots = Snapshots()
         self.reached: dict[tuple[str, ...], Snapshot] = {}  # by the fixtures that were asked for
 
-    def tracer(self, start: Snapshot) -> Tracer:
-        return Tracer(PYTHON, self.module.context, self.module.scope, start, self.test_self)
+    def tracer(self, start: Snapshot) -> PythonTracer:
+        return PythonTracer(PYTHON, self.module.context, self.module.scope, start, self.test_self)
 
     def _add_hooks(
         self, find: Callable[[str], Value | None], names: tuple[str, str], sharing: Sharing
@@ -88,7 +88,7 @@ def _is_hook(function: Function) -> bool:
 class SetUp:
     """The fixtures and parameters of one test."""
 
-    def __init__(self, around: Surroundings, tables: Sequence[Table]) -> None:
+    def __init__(self, around: HookSet, tables: Sequence[Table]) -> None:
         self.around = around
         self.tables = {name: table for table in tables for name in table.names}
         self.direct = {name for one in tables for name in one.names if name not in one.indirect}
@@ -177,7 +177,7 @@ class SetUp:
         is_shared = self.tables.keys().isdisjoint(names)
         return self.around.snapshots.after(start, key, run) if is_shared else run()
 
-    def _run_fixture(self, t: Tracer, fixture: FixtureDefinition) -> Value:
+    def _run_fixture(self, t: PythonTracer, fixture: FixtureDefinition) -> Value:
         function, name = fixture.function, fixture.name
         source, sharing = function.env.module.source, fixture.sharing
         frame = Frame(
@@ -199,7 +199,7 @@ class SetUp:
         return _run(t, frame, function, given)
 
 
-def run_hook(t: Tracer, hook: Hook) -> None:
+def run_hook(t: PythonTracer, hook: Hook) -> None:
     function, kind, sharing = hook
     source = function.env.module.source
     if function.owner is not None and t.test_self is not None:
@@ -207,7 +207,7 @@ def run_hook(t: Tracer, hook: Hook) -> None:
     _run(t, Frame(kind, function.name, source, function.node, sharing=sharing), function, {})
 
 
-def _run(t: Tracer, frame: Frame, function: Function, given: Mapping[str, Value]) -> Value:
+def _run(t: PythonTracer, frame: Frame, function: Function, given: Mapping[str, Value]) -> Value:
     """Runs a hook or a fixture. What follows a `yield` is kept for the end of the test."""
     enter_root(t, frame)
     if not function.is_readable:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from speclint.languages.python.modules import Module
-from speclint.languages.python.scopes import Scope, dotted
+from speclint.languages.python.scopes import Namespace, dotted
 from speclint.languages.python.syntax import grammar as g
 from speclint.model.tests import Decorator
 from speclint.model.values import Value
@@ -16,14 +16,14 @@ _BUILT_IN = ("staticmethod", "classmethod")
 _CONDITIONAL_SKIPS = {"skipif": b"True", "skipIf": b"True", "skipUnless": b"False"}
 
 
-class Mark(NamedTuple):
+class Marker(NamedTuple):
     """A decorator with its arguments still unevaluated."""
 
     name: str  # `parametrize` for `pytest.mark.parametrize`
     full_name: str
     maker: Value
     node: Node
-    scope: Scope
+    scope: Namespace
 
     @property
     def module(self) -> Module:
@@ -71,15 +71,15 @@ class Mark(NamedTuple):
         return code == _CONDITIONAL_SKIPS.get(self.name, b"True")
 
 
-def marks_of(statement: Node, scope: Scope) -> list[Mark]:
+def marks_of(statement: Node, scope: Namespace) -> list[Marker]:
     """Those of a function or class, innermost first."""
     nodes = g.decorators(statement)
     return [_mark(node, scope) for node in reversed(nodes) if not node.has_error]
 
 
-def assigned_marks(scope: Scope) -> list[Mark]:
+def assigned_marks(scope: Namespace) -> list[Marker]:
     """Those of a module's or class's `pytestmark`."""
-    found: list[Mark] = []
+    found: list[Marker] = []
     for statement in (scope.symbols or {}).get("pytestmark", ()):
         right = statement.named_children[0].child_by_field_id(g.RIGHT)
         if statement.kind_id == g.EXPRESSION and right is not None:
@@ -90,7 +90,7 @@ def assigned_marks(scope: Scope) -> list[Mark]:
     return found
 
 
-def decorators(marks: Sequence[Mark], libraries: frozenset[str]) -> list[Decorator]:
+def decorators(marks: Sequence[Marker], libraries: frozenset[str]) -> list[Decorator]:
     """Returns the marks as the model has them. `libraries` are the packages that serve tests."""
     return [
         Decorator(
@@ -102,7 +102,7 @@ def decorators(marks: Sequence[Mark], libraries: frozenset[str]) -> list[Decorat
     ]
 
 
-def metadata(marks: Sequence[Mark]) -> dict[str, str]:
+def metadata(marks: Sequence[Marker]) -> dict[str, str]:
     found: dict[str, str] = {}
     for mark in marks:
         earlier = found.get(mark.name)
@@ -110,7 +110,7 @@ def metadata(marks: Sequence[Mark]) -> dict[str, str]:
     return found
 
 
-def _mark(node: Node, scope: Scope) -> Mark:
+def _mark(node: Node, scope: Namespace) -> Marker:
     module = scope.module
     callee = g.part(node, g.CALLEE) if node.kind_id == g.CALL else node
     key = (scope.node.start_byte, scope is module.scope, g.text(module.data, callee))
@@ -123,4 +123,4 @@ def _mark(node: Node, scope: Scope) -> Mark:
         if home is not None and maker.at.kind_id == g.CALL:
             node, scope = maker.at, home.scope
     full_name = dotted(maker) or key[2]
-    return Mark(full_name.rpartition(".")[2], full_name, maker, node, scope)
+    return Marker(full_name.rpartition(".")[2], full_name, maker, node, scope)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from speclint.languages.mentions import is_mentioned, is_named_like_a_hook, is_switched_off
-from speclint.languages.python.project import Project
+from speclint.languages.python.project import ModuleLoader
 from speclint.languages.python.runner.cases import Place
-from speclint.languages.python.runner.marks import Mark, marks_of
-from speclint.languages.python.scopes import Class, Function, Scope, last_name
+from speclint.languages.python.runner.marks import Marker, marks_of
+from speclint.languages.python.scopes import Class, Function, Namespace, last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.model.tests import Omission
 
@@ -29,7 +29,7 @@ _OWN_SCOPES = (g.FUNCTION, g.CLASS, g.LAMBDA)
 
 
 def uncalled_function(
-    project: Project, statement: Node, scope: Scope, place: Place
+    project: ModuleLoader, statement: Node, scope: Namespace, place: Place
 ) -> Omission | None:
     """Returns why a function with a check never runs, if it is no test and nothing calls it."""
     module, node = scope.module, g.undecorated(statement)
@@ -64,7 +64,7 @@ def uncalled_function(
     return Omission("unprefixed", header, "its name is not a test's, and nothing calls it")
 
 
-def unstarted_body(function: Function, marks: list[Mark], place: Place) -> Omission | None:
+def unstarted_body(function: Function, marks: list[Marker], place: Place) -> Omission | None:
     """Returns why `unittest.TestCase` calls a test and never starts its body, if it does."""
     is_async = _is_async(function.node)
     if not place.is_unittest or not (is_async or _is_generator(function)):
@@ -101,11 +101,11 @@ def _is_synchronous(cls: Class) -> bool:
     )
 
 
-def _is_plain(mark: Mark) -> bool:
+def _is_plain(mark: Marker) -> bool:
     return mark.full_name.startswith(_PLAIN_MARKS)
 
 
-def _is_inert(mark: Mark) -> bool:
+def _is_inert(mark: Marker) -> bool:
     return mark.name in ("classmethod", "staticmethod")
 
 

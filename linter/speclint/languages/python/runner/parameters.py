@@ -8,7 +8,7 @@ from typing import overload
 
 from tree_sitter import Node
 
-from speclint.languages.python.runner.marks import Mark
+from speclint.languages.python.runner.marks import Marker
 from speclint.languages.python.scopes import dotted
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.literals import PLAIN_DATA, string_text
@@ -23,7 +23,7 @@ Row = Mapping[str, Value]
 class Table:
     """One `parametrize` mark."""
 
-    def __init__(self, mark: Mark, names: list[str], node: Node | None, unpacks: bool) -> None:
+    def __init__(self, mark: Marker, names: list[str], node: Node | None, unpacks: bool) -> None:
         self.mark = mark
         self.names = names
         self.node = node
@@ -101,7 +101,7 @@ def _is_skipped(param: Value) -> bool:
     )
 
 
-def table_of(mark: Mark) -> Table | None:
+def table_of(mark: Marker) -> Table | None:
     given = mark.argument(0, "argnames")
     if given is None:
         return None

@@ -10,17 +10,17 @@ from speclint.languages.python.libraries.dead_checks import finish_checks
 from speclint.languages.python.libraries.doubles import Patcher, start
 from speclint.languages.python.libraries.expectations import warn_as_error
 from speclint.languages.python.libraries.routes import kill_unrequested_routes
-from speclint.languages.python.project import Project
+from speclint.languages.python.project import ModuleLoader
 from speclint.languages.python.runner.fixtures import Fixtures
-from speclint.languages.python.runner.hooks import SetUp, Surroundings, run_hook
-from speclint.languages.python.runner.marks import Mark
+from speclint.languages.python.runner.hooks import HookSet, SetUp, run_hook
+from speclint.languages.python.runner.marks import Marker
 from speclint.languages.python.runner.parameters import Table
 from speclint.languages.python.scopes import Class, Fixture, Function, Instance, Reference
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import MAY_ASSERT, call_back_methods
 from speclint.languages.python.syntax.members import bound
 from speclint.languages.python.syntax.names import store
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.context import Context, Frame
 from speclint.model.tests import Trace
 from speclint.model.values import NO_KEYWORDS, Call, Value
@@ -29,23 +29,23 @@ from speclint.model.values import NO_KEYWORDS, Call, Value
 _GENERATORS = frozenset({"given", "expand", "parameterized", "data"})
 
 
-class Case(NamedTuple):
+class CollectedTest(NamedTuple):
     """A test function, as one class collects it."""
 
     function: Function
     classes: tuple[Class, ...]  # outermost first
-    marks: Sequence[Mark]  # innermost first
+    marks: Sequence[Marker]  # innermost first
     tables: Sequence[Table]
     takes_fixtures: bool
 
 
 class Runner:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: ModuleLoader) -> None:
         self.project = project
         self.fixtures = Fixtures(project)
-        self._surroundings: dict[tuple[Class, ...], Surroundings] = {}
+        self._surroundings: dict[tuple[Class, ...], HookSet] = {}
 
-    def trace(self, case: Case) -> Trace:
+    def trace(self, case: CollectedTest) -> Trace:
         function, classes, marks, tables, takes_fixtures = case
         around = self._surroundings.get(classes) or self._surround(classes)
         set_up = SetUp(around, tables)
@@ -89,13 +89,13 @@ class Runner:
         run_routine(t, function, None, env=scope)
         return _finish(t, context, around, unseen)
 
-    def _surround(self, classes: tuple[Class, ...]) -> Surroundings:
+    def _surround(self, classes: tuple[Class, ...]) -> HookSet:
         cls, registry = classes[-1] if classes else None, self.fixtures.visible_in(classes)
-        self._surroundings[classes] = Surroundings(self.project.module, cls, registry)
+        self._surroundings[classes] = HookSet(self.project.module, cls, registry)
         return self._surroundings[classes]
 
 
-def _finish(t: Tracer, body: Context, around: Surroundings, unseen: list[Value]) -> Trace:
+def _finish(t: PythonTracer, body: Context, around: HookSet, unseen: list[Value]) -> Trace:
     t.ended, t.context = None, body
     for fake in t.state.fakes:
         if isinstance(fake, Instance):
@@ -113,7 +113,7 @@ def _finish(t: Tracer, body: Context, around: Surroundings, unseen: list[Value])
     return t.trace
 
 
-def _start_patches(t: Tracer, patches: Sequence[Mark]) -> list[Value]:
+def _start_patches(t: PythonTracer, patches: Sequence[Marker]) -> list[Value]:
     mocks = []
     for mark in patches:
         context, scope = t.context, t.switch(mark.scope)
@@ -127,7 +127,7 @@ def _start_patches(t: Tracer, patches: Sequence[Mark]) -> list[Value]:
     return mocks
 
 
-def _apply_marks(t: Tracer, case: Case) -> list[Value]:
+def _apply_marks(t: PythonTracer, case: CollectedTest) -> list[Value]:
     unseen = []
     for mark in case.marks:
         at = mark.node if mark.module is t.env.module else case.function.node
@@ -141,17 +141,17 @@ def _apply_marks(t: Tracer, case: Case) -> list[Value]:
     return unseen
 
 
-def _is_patch(mark: Mark) -> bool:
+def _is_patch(mark: Marker) -> bool:
     return "mock.patch" in mark.full_name and mark.node.kind_id == g.CALL
 
 
-def _injects(mark: Mark) -> bool:
+def _injects(mark: Marker) -> bool:
     if mark.name in ("dict", "multiple"):
         return False
     return mark.argument(1 if mark.name == "patch" else 2, "new") is None
 
 
-def _may_assert(mark: Mark) -> bool:
+def _may_assert(mark: Marker) -> bool:
     maker = mark.maker
     if isinstance(maker, Reference | Call) and maker.callee in ("framework", "builtin"):
         return False

@@ -14,7 +14,7 @@ from speclint.languages.python.syntax.callbacks import may_assert
 from speclint.languages.python.syntax.control_flow import caught_names, failures_caught
 from speclint.languages.python.syntax.functions import block
 from speclint.languages.python.syntax.targets import assign
-from speclint.languages.python.tracer import Executor, Tracer
+from speclint.languages.python.tracer import Executor, PythonTracer
 from speclint.model.context import Catch, Context, Ending, Guard
 from speclint.model.values import NO_KEYWORDS, Call, Value
 
@@ -28,12 +28,12 @@ class Suspended(Call):
     function: Function
 
 
-def _with(t: Tracer, node: Node) -> None:
+def _with(t: PythonTracer, node: Node) -> None:
     items = g.operands(node.named_children[0])
     _enter(t, [g.unwrapped(g.part(item, g.VALUE)) for item in items], g.part(node, g.BODY))
 
 
-def _enter(t: Tracer, items: Sequence[Node], body: Node) -> None:
+def _enter(t: PythonTracer, items: Sequence[Node], body: Node) -> None:
     item, target = items[0], None
     if item.kind_id == g.AS_PATTERN:
         parts = g.operands(item)
@@ -93,7 +93,7 @@ def _expectation_among(manager: Value) -> Expectation | None:
     return None
 
 
-def _resume(t: Tracer, at: Node, manager: Suspended, inside: Callable[[Value], None]) -> None:
+def _resume(t: PythonTracer, at: Node, manager: Suspended, inside: Callable[[Value], None]) -> None:
     """Runs the block where the context manager yields, behind the guards that it has there."""
     frame, scope = t.context.frame, t.env
     outcome: list[Ending | None] = []
@@ -121,12 +121,12 @@ def _resume(t: Tracer, at: Node, manager: Suspended, inside: Callable[[Value], N
         t.ended = outcome[0]
 
 
-def _as_actions(t: Tracer, guards: list[Guard], at: Node) -> list[Guard]:
+def _as_actions(t: PythonTracer, guards: list[Guard], at: Node) -> list[Guard]:
     source = t.env.module.source
     return [Guard("action", source, at) if one.kind == "try" else one for one in guards]
 
 
-def _plain(t: Tracer, at: Node, manager: Value, inside: Callable[[], None]) -> None:
+def _plain(t: PythonTracer, at: Node, manager: Value, inside: Callable[[], None]) -> None:
     stubs = t.state.stubs
     may_expect = _may_expect_an_error(manager)
     if may_expect:
@@ -149,7 +149,7 @@ def _may_expect_an_error(manager: Value) -> bool:
     return is_given_one or manager.callee == "unresolved" or manager.name == "catch_warnings"
 
 
-def _call_special(t: Tracer, at: Node, manager: Instance, name: str) -> None:
+def _call_special(t: PythonTracer, at: Node, manager: Instance, name: str) -> None:
     method = manager.cls.member(f"__{name}__") or manager.cls.member(f"__a{name}__")
     if isinstance(method, Function) and t.ended is None:
         invoke(t, at, method.bind(manager), None)

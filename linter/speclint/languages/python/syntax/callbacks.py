@@ -5,10 +5,10 @@ from functools import partial
 
 from speclint.interpret.control_flow import run_behind
 from speclint.interpret.functions import invoke
-from speclint.languages.python.scopes import Class, Function, Scope, TestSelf
+from speclint.languages.python.scopes import Class, Function, Namespace, TestSelf
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.literals import PlainData
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.values import Value
 
 MAY_ASSERT = re.compile(rb"[aA]ssert|raises\(|warns\(|\bfail\(")
@@ -17,7 +17,7 @@ _WORD = re.compile(r"\w+")
 _HAS_EFFECT = re.compile(r"[aA]ssert|raises|warns|fail|nonlocal|global|environ|skip")
 
 
-def exposes_contents(t: Tracer, value: Value) -> bool:
+def exposes_contents(t: PythonTracer, value: Value) -> bool:
     """Returns whether this statement made it. A variable's contents escaped on assignment."""
     frame, statement = t.context.frame, t.statement
     if value.context.frame is not frame or isinstance(value, PlainData):
@@ -26,7 +26,7 @@ def exposes_contents(t: Tracer, value: Value) -> bool:
     return in_lambda or (statement is not None and value.at.start_byte >= statement.at.start_byte)
 
 
-def on_escape(t: Tracer, value: Value, subject: Value | None) -> None:
+def on_escape(t: PythonTracer, value: Value, subject: Value | None) -> None:
     if isinstance(value, Class) and value.lineage[-1].scope.is_shared:
         call_back_methods(t, value, subject)  # those of a local class have been read
     elif isinstance(value, Function):
@@ -35,7 +35,7 @@ def on_escape(t: Tracer, value: Value, subject: Value | None) -> None:
         call_back(t, value, subject)
 
 
-def call_back(t: Tracer, function: Function, subject: Value | None) -> None:
+def call_back(t: PythonTracer, function: Function, subject: Value | None) -> None:
     if function.node.id in t.state.followed or t.context.frame.root.kind == "definition":
         return
     # Otherwise the callback may be the test's only way to production code.
@@ -51,7 +51,7 @@ def call_back(t: Tracer, function: Function, subject: Value | None) -> None:
     run_behind(t, t.new_guard("callback", at, subject), partial(invoke, t, at, function, None))
 
 
-def call_back_methods(t: Tracer, cls: Class, subject: Value | None, prefix: str = "") -> None:
+def call_back_methods(t: PythonTracer, cls: Class, subject: Value | None, prefix: str = "") -> None:
     """The methods that can assert, of a class that is defined outside the test."""
     if t.test_class is not None and cls in t.test_class.lineage:
         return
@@ -79,7 +79,7 @@ def _matters(function: Function) -> bool:
     if _HAS_EFFECT.search(code) or isinstance(function.bound, TestSelf):
         return True
     words = set(_WORD.findall(code))
-    scope: Scope | None = function.env
+    scope: Namespace | None = function.env
     while scope is not None:
         if scope.symbols is None:
             seen = (scope.variables[word] for word in scope.variables.keys() & words)

@@ -33,7 +33,7 @@ from speclint.languages.python.syntax.callbacks import (
 )
 from speclint.languages.python.syntax.expressions import first_of
 from speclint.languages.python.syntax.members import bound, is_test_object, own_member
-from speclint.languages.python.tracer import Evaluator, Tracer
+from speclint.languages.python.tracer import Evaluator, PythonTracer
 from speclint.model.values import NO_KEYWORDS, Call, Callee, Origin, Value
 
 Arguments = tuple[Value, ...]
@@ -46,7 +46,7 @@ _ONLY_INSPECT = frozenset("len isinstance issubclass hasattr callable type print
 _ENTERS = frozenset({"enterContext", "enter_context", "enterClassContext"})
 
 
-def _call(t: Tracer, node: Node) -> Value:
+def _call(t: PythonTracer, node: Node) -> Value:
     callee, listed = g.part(node, g.CALLEE), g.part(node, g.ARGUMENTS)
     if callee.kind_id == g.ATTRIBUTE:
         first, name = g.part(callee, g.OBJECT), t.text(g.part(callee, g.MEMBER))
@@ -63,7 +63,7 @@ def _call(t: Tracer, node: Node) -> Value:
     return result
 
 
-def _arguments(t: Tracer, listed: Node) -> tuple[Arguments, Keywords]:
+def _arguments(t: PythonTracer, listed: Node) -> tuple[Arguments, Keywords]:
     if listed.kind_id == g.GENERATOR:
         return (t.evaluate(listed),), NO_KEYWORDS
     args = []
@@ -85,7 +85,9 @@ def _arguments(t: Tracer, listed: Node) -> tuple[Arguments, Keywords]:
     return tuple(args), keywords or NO_KEYWORDS
 
 
-def _call_value(t: Tracer, node: Node, target: Value, args: Arguments, keywords: Keywords) -> Value:
+def _call_value(
+    t: PythonTracer, node: Node, target: Value, args: Arguments, keywords: Keywords
+) -> Value:
     if isinstance(target, Reference):
         owner, name = target.split()
         return _record(t, node, owner, name, args, keywords, target.callee, False)
@@ -110,7 +112,7 @@ def _call_value(t: Tracer, node: Node, target: Value, args: Arguments, keywords:
     return _record(t, node, target, "__call__", args, keywords, callee)
 
 
-def _saved_at(t: Tracer, method: Value) -> int:
+def _saved_at(t: PythonTracer, method: Value) -> int:
     """Returns when a variable took a method, which a later patch does not replace."""
     return next((name.order for name in t.trace.bindings if name.value is method), t.order)
 
@@ -125,7 +127,7 @@ def _may_be_a_helper(target: Value) -> bool:
 
 
 def _call_method(
-    t: Tracer, node: Node, owner: Value, name: str, args: Arguments, keywords: Keywords
+    t: PythonTracer, node: Node, owner: Value, name: str, args: Arguments, keywords: Keywords
 ) -> Value:
     callee: Callee = "production"
     if isinstance(owner, Reference):
@@ -182,7 +184,7 @@ def _receiving(owner: Value) -> Callee:
     return "production"
 
 
-def _method(t: Tracer, node: Node, owner: Value, name: str) -> Value | None:
+def _method(t: PythonTracer, node: Node, owner: Value, name: str) -> Value | None:
     """A method of a class of the test code, if it is worth following."""
     if is_test_object(t, owner):
         return own_member(t, node, owner, name)
@@ -200,7 +202,7 @@ def _method(t: Tracer, node: Node, owner: Value, name: str) -> Value | None:
     return bound(method, owner, cls)
 
 
-def _super(t: Tracer, node: Node, name: str, args: Arguments, keywords: Keywords) -> Value:
+def _super(t: PythonTracer, node: Node, name: str, args: Arguments, keywords: Keywords) -> Value:
     function = t.env.owner
     receiver = function.bound if function else None
     if function is None or function.owner is None or receiver is None:
@@ -217,7 +219,7 @@ def _super(t: Tracer, node: Node, name: str, args: Arguments, keywords: Keywords
 
 
 def _follow(
-    t: Tracer, node: Node, function: Function, args: Arguments, keywords: Keywords
+    t: PythonTracer, node: Node, function: Function, args: Arguments, keywords: Keywords
 ) -> Value:
     if function.decorators:
         if function.is_decorated("contextmanager", "asynccontextmanager"):
@@ -248,7 +250,9 @@ def _follow(
     return current(t, result)
 
 
-def _instantiate(t: Tracer, node: Node, cls: Class, args: Arguments, keywords: Keywords) -> Value:
+def _instantiate(
+    t: PythonTracer, node: Node, cls: Class, args: Arguments, keywords: Keywords
+) -> Value:
     is_production = cls.origin == "production"
     is_plain = not is_production and all(isinstance(one, Reference) for one in cls.outside_bases)
     callee: Callee = "builtin" if is_plain else "production"
@@ -268,7 +272,7 @@ def _instantiate(t: Tracer, node: Node, cls: Class, args: Arguments, keywords: K
 
 
 def _record(
-    t: Tracer,
+    t: PythonTracer,
     node: Node,
     owner: Value | None,
     name: str,
@@ -303,7 +307,7 @@ def _record(
     return call
 
 
-def _is_checker(t: Tracer, owner: Value | None) -> bool:
+def _is_checker(t: PythonTracer, owner: Value | None) -> bool:
     return isinstance(owner, Fixture | Reference) and owner.name in t.words("python-checkers")
 
 

@@ -9,12 +9,12 @@ from speclint.interpret.escape import escape
 from speclint.interpret.functions import invoke
 from speclint.interpret.joins import write
 from speclint.languages.python.libraries.routes import ROUTE_MAKERS
-from speclint.languages.python.scopes import Class, Function, Reference, Scope
+from speclint.languages.python.scopes import Class, Function, Namespace, Reference
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import call_back
 from speclint.languages.python.syntax.functions import define_function
 from speclint.languages.python.syntax.symbols import scan
-from speclint.languages.python.tracer import Executor, Tracer
+from speclint.languages.python.tracer import Executor, PythonTracer
 from speclint.model.values import NO_KEYWORDS, Call, Value
 
 # `name: int = 0`, in which nothing runs.
@@ -24,7 +24,7 @@ _TRANSPARENT = frozenset(
 )
 
 
-def define(t: Tracer, statement: Node) -> Value:
+def define(t: PythonTracer, statement: Node) -> Value:
     """Returns a function or class that stands outside any test. Nothing in it runs yet."""
     decorators = [
         # Without its arguments: a table of parameters is costly to evaluate.
@@ -34,17 +34,17 @@ def define(t: Tracer, statement: Node) -> Value:
     return _define(t, g.undecorated(statement), decorators, False)
 
 
-def _define(t: Tracer, node: Node, decorators: Sequence[Value], in_test: bool) -> Value:
+def _define(t: PythonTracer, node: Node, decorators: Sequence[Value], in_test: bool) -> Value:
     maker = _class if node.kind_id == g.CLASS else define_function
     return maker(t, node, decorators, in_test)
 
 
-def _class(t: Tracer, node: Node, decorators: Sequence[Value], in_test: bool) -> Value:
+def _class(t: PythonTracer, node: Node, decorators: Sequence[Value], in_test: bool) -> Value:
     bases, keywords = _bases(t, node)
     body = node.child_by_field_id(g.BODY)
     symbols = None if in_test else scan(t.data, body) if body else {}
     parent = t.env.parent if in_test and t.env.node.kind_id == g.CLASS else t.env
-    scope = Scope(t.env.module, node, parent, None, symbols)
+    scope = Namespace(t.env.module, node, parent, None, symbols)
     name = t.text(g.part(node, g.NAME))
     cls = Class(node, t.context, name, scope, bases, decorators)
     if any(value.origin == "production" for value in keywords.values()):
@@ -54,7 +54,7 @@ def _class(t: Tracer, node: Node, decorators: Sequence[Value], in_test: bool) ->
     return cls
 
 
-def _bases(t: Tracer, node: Node) -> tuple[tuple[Value, ...], dict[str, Value]]:
+def _bases(t: PythonTracer, node: Node) -> tuple[tuple[Value, ...], dict[str, Value]]:
     bases, keywords = [], {}
     listed = node.child_by_field_id(g.SUPERCLASSES)
     for child in listed.named_children if listed and not listed.has_error else ():
@@ -71,7 +71,7 @@ def _bases(t: Tracer, node: Node) -> tuple[tuple[Value, ...], dict[str, Value]]:
     return tuple(bases), keywords
 
 
-def _run_class(t: Tracer, cls: Class, body: Node, keywords: dict[str, Value]) -> None:
+def _run_class(t: PythonTracer, cls: Class, body: Node, keywords: dict[str, Value]) -> None:
     outer = t.open(cls.scope)
     data = t.data
     for statement in body.named_children:
@@ -92,12 +92,12 @@ def _run_class(t: Tracer, cls: Class, body: Node, keywords: dict[str, Value]) ->
         escape(t, (member,), subject)
 
 
-def _definition(t: Tracer, node: Node) -> None:
+def _definition(t: PythonTracer, node: Node) -> None:
     value = _define(t, node, (), True)
     write(t, t.env, value.name, value)
 
 
-def _decorated(t: Tracer, node: Node) -> None:
+def _decorated(t: PythonTracer, node: Node) -> None:
     nodes = g.decorators(node)
     decorators = [t.evaluate(one) for one in nodes]
     value = defined = _define(t, g.part(node, g.DEFINITION), decorators, True)
@@ -108,7 +108,7 @@ def _decorated(t: Tracer, node: Node) -> None:
     write(t, t.env, defined.name, defined if isinstance(defined, Class) else value)
 
 
-def _decorate(t: Tracer, at: Node, decorator: Value, value: Value, defined: Value) -> Value:
+def _decorate(t: PythonTracer, at: Node, decorator: Value, value: Value, defined: Value) -> Value:
     if decorator.name.rpartition(".")[2] in _TRANSPARENT:
         return value
     if isinstance(decorator, Function):

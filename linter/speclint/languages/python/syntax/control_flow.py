@@ -23,7 +23,7 @@ from speclint.languages.python.scopes import last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.functions import block
 from speclint.languages.python.syntax.targets import assign
-from speclint.languages.python.tracer import Executor, Tracer
+from speclint.languages.python.tracer import Executor, PythonTracer
 from speclint.model.context import Catch, Failure, Guard
 from speclint.model.values import Value
 
@@ -40,11 +40,11 @@ _CASE = g.kind("case_clause")
 _CAPTURES = re.compile(rb"(?<![\w.'\"])[a-z]\w*(?![\w.(='\"])")
 
 
-def _runs(t: Tracer, clause: Node, field: int = g.BODY) -> Run:
+def _runs(t: PythonTracer, clause: Node, field: int = g.BODY) -> Run:
     return partial(block, t, g.part(clause, field))
 
 
-def _if(t: Tracer, node: Node) -> None:
+def _if(t: PythonTracer, node: Node) -> None:
     source = t.context.frame.source
     arms: list[Arm] = []
     for clause in (node, *(child for child in node.named_children if child.kind_id == _ELIF)):
@@ -56,7 +56,7 @@ def _if(t: Tracer, node: Node) -> None:
     fork(t, [*arms, (otherwise, _runs(t, last) if has_else else None)])
 
 
-def _match(t: Tracer, node: Node) -> None:
+def _match(t: PythonTracer, node: Node) -> None:
     subject = t.evaluate(g.operands(node)[0])
     arms: list[Arm] = []
     for clause in g.part(node, g.BODY).named_children:
@@ -74,7 +74,7 @@ def _match(t: Tracer, node: Node) -> None:
     fork(t, arms)
 
 
-def _for(t: Tracer, node: Node) -> None:
+def _for(t: PythonTracer, node: Node) -> None:
     collection = t.evaluate(g.part(node, g.RIGHT))
     items = contents(t, collection)  # the loop's variable will be another name for them
     escape_data(t, items)
@@ -83,12 +83,12 @@ def _for(t: Tracer, node: Node) -> None:
     _loop(t, node, collection, g.part(node, g.LEFT))
 
 
-def _while(t: Tracer, node: Node) -> None:
+def _while(t: PythonTracer, node: Node) -> None:
     forget_in_loop(t, node)
     _loop(t, node, t.evaluate(g.part(node, g.CONDITION)))
 
 
-def _loop(t: Tracer, node: Node, subject: Value, target: Node | None = None) -> None:
+def _loop(t: PythonTracer, node: Node, subject: Value, target: Node | None = None) -> None:
     body, last = g.part(node, g.BODY), node.named_children[-1]
 
     def run() -> None:
@@ -103,7 +103,7 @@ def _loop(t: Tracer, node: Node, subject: Value, target: Node | None = None) -> 
         block(t, g.part(last, g.BODY))
 
 
-def _try(t: Tracer, node: Node) -> None:
+def _try(t: PythonTracer, node: Node) -> None:
     clauses = g.operands(node)
     run = _runs(t, node)
     if handlers := [_handler(t, clause) for clause in clauses if clause.kind_id == _EXCEPT]:
@@ -115,7 +115,7 @@ def _try(t: Tracer, node: Node) -> None:
         run()
 
 
-def _handler(t: Tracer, clause: Node) -> tuple[Catch, Run]:
+def _handler(t: PythonTracer, clause: Node) -> tuple[Catch, Run]:
     *caught, statements = g.operands(clause)
     types, _, variable = " ".join(t.text(caught[0]).split() if caught else ()).partition(" as ")
 

@@ -6,11 +6,11 @@ from tree_sitter import Node
 
 from speclint.interpret.control_flow import branch
 from speclint.interpret.values import merged_origin
-from speclint.languages.python.scopes import Scope
+from speclint.languages.python.scopes import Namespace
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.names import store
 from speclint.languages.python.syntax.targets import assign
-from speclint.languages.python.tracer import Evaluator, Tracer
+from speclint.languages.python.tracer import Evaluator, PythonTracer
 from speclint.model.context import Guard
 from speclint.model.values import NO_KEYWORDS, Callee, Value
 
@@ -23,30 +23,30 @@ _COMPREHENSIONS = {
 _MOST_UNROLLED = 8
 
 
-def _inner(t: Tracer, node: Node) -> Value:
+def _inner(t: PythonTracer, node: Node) -> Value:
     return t.evaluate(g.operands(node)[0])
 
 
-def _await(t: Tracer, node: Node) -> Value:
+def _await(t: PythonTracer, node: Node) -> Value:
     return t.awaited(_inner(t, node))
 
 
-def _splat(t: Tracer, node: Node) -> Value:
+def _splat(t: PythonTracer, node: Node) -> Value:
     return t.operator(node, "splat", _inner(t, node))
 
 
-def _not(t: Tracer, node: Node) -> Value:
+def _not(t: PythonTracer, node: Node) -> Value:
     return t.operator(node, "not", _inner(t, node))
 
 
-def _unary(t: Tracer, node: Node) -> Value:
+def _unary(t: PythonTracer, node: Node) -> Value:
     value, sign = _inner(t, node), g.part(node, g.OPERATOR).type
     if sign == "-" and value.form == "literal" and isinstance(value.literal, int | float):
         return t.literal(node, value.name, -value.literal)
     return t.operator(node, sign, value)
 
 
-def _binary(t: Tracer, node: Node) -> Value:
+def _binary(t: PythonTracer, node: Node) -> Value:
     # A long sum nests to the left, deeper than the stack allows.
     spine = [node]
     while (left := g.part(spine[-1], g.LEFT)).kind_id == node.kind_id:
@@ -58,7 +58,7 @@ def _binary(t: Tracer, node: Node) -> Value:
     return value
 
 
-def _comparison(t: Tracer, node: Node) -> Value:
+def _comparison(t: PythonTracer, node: Node) -> Value:
     children = [child for child in node.children if child.kind_id not in g.EXTRAS]
     left = t.evaluate(children[0])
     links = []
@@ -69,13 +69,13 @@ def _comparison(t: Tracer, node: Node) -> Value:
     return links[0] if len(links) == 1 else t.operator(node, "and", *links)
 
 
-def _conditional(t: Tracer, node: Node) -> Value:
+def _conditional(t: PythonTracer, node: Node) -> Value:
     first, test, second = g.operands(node)
     then, otherwise = partial(t.evaluate, first), partial(t.evaluate, second)
     return branch(t, t.evaluate(test), (node, then), (second, otherwise))
 
 
-def _walrus(t: Tracer, node: Node) -> Value:
+def _walrus(t: PythonTracer, node: Node) -> Value:
     value, name = t.evaluate(g.part(node, g.VALUE)), g.part(node, g.NAME)
     inner = t.env
     while t.env.node.kind_id in _COMPREHENSIONS and t.env.parent is not None:
@@ -85,11 +85,11 @@ def _walrus(t: Tracer, node: Node) -> Value:
     return value
 
 
-def _slice(t: Tracer, node: Node) -> Value:
+def _slice(t: PythonTracer, node: Node) -> Value:
     return t.operator(node, "slice", *[t.evaluate(child) for child in g.operands(node)])
 
 
-def _subscript(t: Tracer, node: Node) -> Value:
+def _subscript(t: PythonTracer, node: Node) -> Value:
     receiver, *keys = map(t.evaluate, g.operands(node))
     origin = receiver.origin
     callee: Callee = "production" if origin == "production" else "builtin"
@@ -98,13 +98,13 @@ def _subscript(t: Tracer, node: Node) -> Value:
     return t.call(node, "[]", receiver, tuple(keys), NO_KEYWORDS, callee, origin)
 
 
-def _types(t: Tracer, node: Node) -> Value:
+def _types(t: PythonTracer, node: Node) -> Value:
     return t.sequence(node, "tuple", [t.evaluate(child) for child in g.operands(node)])
 
 
-def _comprehension(t: Tracer, node: Node) -> Value:
+def _comprehension(t: PythonTracer, node: Node) -> Value:
     body, *clauses = g.operands(node)
-    context, scope = t.context, t.open(Scope(t.env.module, node, t.env, t.env.owner))
+    context, scope = t.context, t.open(Namespace(t.env.module, node, t.env, t.env.owner))
     collections, conditions = [], []
     for clause in clauses:
         if clause.kind_id == g.FOR_IN:
@@ -128,7 +128,7 @@ def _comprehension(t: Tracer, node: Node) -> Value:
     return Value("comprehension", origin, node, context, name, None, collections[0], parts)
 
 
-def first_of(t: Tracer, generator: Node) -> Value | None:
+def first_of(t: PythonTracer, generator: Node) -> Value | None:
     """`next(x for x in (a, b) if x)` as the choice that it is, if its items are written out."""
     parts = g.operands(generator)
     if len(parts) != 3 or parts[2].kind_id == g.FOR_IN:
@@ -140,7 +140,7 @@ def first_of(t: Tracer, generator: Node) -> Value | None:
     if b"*" in t.code(items) or b"(" in t.code(body) + t.code(test):
         return None
     values = t.evaluate(items).args
-    scope = t.open(Scope(t.env.module, generator, t.env, t.env.owner))
+    scope = t.open(Namespace(t.env.module, generator, t.env, t.env.owner))
     result = t.unknown(generator)
     for value in reversed(values):
         assign(t, g.part(loop, g.LEFT), value, quietly=True)
@@ -149,7 +149,7 @@ def first_of(t: Tracer, generator: Node) -> Value | None:
     return result
 
 
-def _yield(t: Tracer, node: Node) -> Value:
+def _yield(t: PythonTracer, node: Node) -> Value:
     value = _inner(t, node) if g.operands(node) else t.nil(node)
     (t.env.on_yield or t.env.yields.append)(value)
     return t.unknown(node)

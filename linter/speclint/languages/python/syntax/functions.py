@@ -14,13 +14,15 @@ from speclint.interpret.variables import make_volatile
 from speclint.languages.python.scopes import Function
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.callbacks import call_back
-from speclint.languages.python.tracer import Evaluator, Tracer
+from speclint.languages.python.tracer import Evaluator, PythonTracer
 from speclint.model.values import Value
 
 _NONLOCAL = re.compile(rb"nonlocal +([\w, ]+)")
 
 
-def define_function(t: Tracer, node: Node, decorators: Sequence[Value], in_test: bool) -> Function:
+def define_function(
+    t: PythonTracer, node: Node, decorators: Sequence[Value], in_test: bool
+) -> Function:
     # A method does not see the names of its class.
     scope = t.env
     if scope.node.kind_id == g.CLASS and scope.parent is not None:
@@ -36,11 +38,11 @@ def define_function(t: Tracer, node: Node, decorators: Sequence[Value], in_test:
     return function
 
 
-def block(t: Tracer, node: Node) -> None:
+def block(t: PythonTracer, node: Node) -> None:
     run_statements(t, g.operands(node))
 
 
-def run_body(t: Tracer, function: Function, is_void: bool) -> Value | None:
+def run_body(t: PythonTracer, function: Function, is_void: bool) -> Value | None:
     scope, context, body = t.env, t.context, g.part(function.node, g.BODY)
     if function.node.kind_id == g.LAMBDA:
         return t.evaluate(body)
@@ -58,7 +60,7 @@ def run_body(t: Tracer, function: Function, is_void: bool) -> Value | None:
     return None
 
 
-def _settle(t: Tracer, function: Function) -> None:
+def _settle(t: PythonTracer, function: Function) -> None:
     """Deals with a nested function that has not run by the end of the one that holds it."""
     home = outermost = t.env
     while outermost.parent is not None and not outermost.parent.is_shared:

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from tree_sitter import Node
 
 from speclint.interpret.values import merged_origin
-from speclint.languages.python.scopes import Scope
+from speclint.languages.python.scopes import Namespace
 from speclint.languages.python.syntax import grammar as g
-from speclint.languages.python.tracer import Evaluator, Tracer
+from speclint.languages.python.tracer import Evaluator, PythonTracer
 from speclint.model.context import Context
 from speclint.model.values import NO_KEYWORDS, Form, Scalar, Value
 
@@ -28,7 +28,9 @@ class PlainData(Value):
 
     __slots__ = ("_items", "_node", "_scope")
 
-    def __init__(self, form: Form, name: str, node: Node, context: Context, scope: Scope) -> None:
+    def __init__(
+        self, form: Form, name: str, node: Node, context: Context, scope: Namespace
+    ) -> None:
         self.form = form
         self.origin = "literal"
         self.at = self._node = node
@@ -53,7 +55,7 @@ class PlainData(Value):
         return self._read().keywords if self.form == "mapping" else NO_KEYWORDS
 
 
-def _string(t: Tracer, node: Node) -> Value:
+def _string(t: PythonTracer, node: Node) -> Value:
     raw = t.text(node)
     quote = raw[0]
     if quote in "'\"" and raw[1] != quote and "\\" not in raw:
@@ -87,7 +89,7 @@ def _escaped_character(match: re.Match[str]) -> str:
     return match[0] if 0xD800 <= point <= 0xDFFF else chr(point)  # a surrogate cannot be printed
 
 
-def _template_parts(t: Tracer, node: Node, is_raw: bool) -> list[Value]:
+def _template_parts(t: PythonTracer, node: Node, is_raw: bool) -> list[Value]:
     parts = []
     for child in node.named_children:
         if child.kind_id == g.INTERPOLATION:
@@ -102,14 +104,14 @@ def _template_parts(t: Tracer, node: Node, is_raw: bool) -> list[Value]:
     return parts
 
 
-def _joined(t: Tracer, node: Node, parts: Sequence[Value]) -> Value:
+def _joined(t: PythonTracer, node: Node, parts: Sequence[Value]) -> Value:
     strings = [part.string for part in parts]
     if None not in strings and sum(len(one or "") for one in strings) < len(t.data):
         return t.literal(node, "string", "".join(map(str, strings)))
     return Value("template", merged_origin(parts), node, t.context, "", None, None, tuple(parts))
 
 
-def _concatenation(t: Tracer, node: Node) -> Value:
+def _concatenation(t: PythonTracer, node: Node) -> Value:
     parts: list[Value] = []
     for child in g.operands(node):
         value = _string(t, child)
@@ -117,7 +119,7 @@ def _concatenation(t: Tracer, node: Node) -> Value:
     return _joined(t, node, parts)
 
 
-def _integer(t: Tracer, node: Node) -> Value:
+def _integer(t: PythonTracer, node: Node) -> Value:
     try:
         number: Scalar = int(t.data[node.start_byte : node.end_byte], 0)
     except ValueError:  # imaginary, or too long to convert
@@ -125,18 +127,18 @@ def _integer(t: Tracer, node: Node) -> Value:
     return t.literal(node, "integer", number)
 
 
-def _float(t: Tracer, node: Node) -> Value:
+def _float(t: PythonTracer, node: Node) -> Value:
     try:
         return t.literal(node, "float", float(t.text(node)))
     except ValueError:
         return Value("operator", "literal", node, t.context, t.text(node))
 
 
-def _ellipsis(t: Tracer, node: Node) -> Value:
+def _ellipsis(t: PythonTracer, node: Node) -> Value:
     return Value("constant", "literal", node, t.context, "Ellipsis")
 
 
-def _sequence(t: Tracer, node: Node) -> Value:
+def _sequence(t: PythonTracer, node: Node) -> Value:
     start, end = node.byte_range
     if end - start > _WORTH_DEFERRING and PLAIN_DATA.fullmatch(t.data, start, end):
         name = _SEQUENCE_NAMES.get(node.kind_id, "tuple")
@@ -144,19 +146,19 @@ def _sequence(t: Tracer, node: Node) -> Value:
     return _read_sequence(t, node)
 
 
-def _read_sequence(t: Tracer, node: Node) -> Value:
+def _read_sequence(t: PythonTracer, node: Node) -> Value:
     items = [t.evaluate(child) for child in g.operands(node)]
     return t.sequence(node, _SEQUENCE_NAMES.get(node.kind_id, "tuple"), items)
 
 
-def _mapping(t: Tracer, node: Node) -> Value:
+def _mapping(t: PythonTracer, node: Node) -> Value:
     start, end = node.byte_range
     if end - start > 2 and PLAIN_DATA.fullmatch(t.data, start, end):
         return PlainData("mapping", "", node, t.context, t.env)
     return _read_mapping(t, node)
 
 
-def _read_mapping(t: Tracer, node: Node) -> Value:
+def _read_mapping(t: PythonTracer, node: Node) -> Value:
     items: list[Value] = []
     keywords = {}
     for child in node.named_children:
@@ -187,7 +189,7 @@ EXPRESSIONS: dict[str, Evaluator] = {
     "float": _float,
     "true": lambda t, node: t.literal(node, "boolean", True),
     "false": lambda t, node: t.literal(node, "boolean", False),
-    "none": Tracer.nil,
+    "none": PythonTracer.nil,
     "ellipsis": _ellipsis,
     "list tuple set expression_list": _sequence,
     "dictionary": _mapping,

@@ -8,17 +8,17 @@ from speclint.interpret.values import changed, is_mutable
 from speclint.languages.python.libraries.doubles import read_attribute
 from speclint.languages.python.scopes import Class, Fixture, Function, Reference, TestSelf
 from speclint.languages.python.syntax import grammar as g
-from speclint.languages.python.tracer import Evaluator, Tracer
+from speclint.languages.python.tracer import Evaluator, PythonTracer
 from speclint.model.values import Value
 
 PROPERTIES = ("property", "cached_property")
 
 
-def _attribute(t: Tracer, node: Node) -> Value:
+def _attribute(t: PythonTracer, node: Node) -> Value:
     return member(t, node, t.evaluate(g.part(node, g.OBJECT)), t.text(g.part(node, g.MEMBER)))
 
 
-def member(t: Tracer, at: Node, owner: Value, name: str) -> Value:
+def member(t: PythonTracer, at: Node, owner: Value, name: str) -> Value:
     origin = owner.origin
     found = None
     if isinstance(owner, Reference):
@@ -36,14 +36,14 @@ def member(t: Tracer, at: Node, owner: Value, name: str) -> Value:
     return Value("attribute", origin, at, t.context, name, None, owner)
 
 
-def is_test_object(t: Tracer, value: Value) -> bool:
+def is_test_object(t: PythonTracer, value: Value) -> bool:
     """Whether this is the test's `self`, or its class."""
     if isinstance(value, Class):
         return t.test_class is not None and value in t.test_class.lineage
     return isinstance(value, TestSelf)
 
 
-def _defined(t: Tracer, at: Node, owner: Value, name: str) -> Value | None:
+def _defined(t: PythonTracer, at: Node, owner: Value, name: str) -> Value | None:
     if is_test_object(t, owner):
         return own_member(t, at, owner, name)
     if isinstance(owner, Fixture) and owner.name == "request":
@@ -60,7 +60,7 @@ def _defined(t: Tracer, at: Node, owner: Value, name: str) -> Value | None:
     return None
 
 
-def own_member(t: Tracer, at: Node, owner: Value, name: str) -> Value | None:
+def own_member(t: PythonTracer, at: Node, owner: Value, name: str) -> Value | None:
     assert t.test_class is not None
     if name == "__class__":
         return t.test_class

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from speclint.interpret.variables import assign, bind_local, read
 from speclint.languages.python.scopes import Reference
-from speclint.languages.python.tracer import Evaluator, Tracer
+from speclint.languages.python.tracer import Evaluator, PythonTracer
 from speclint.model.source import Extent
 from speclint.model.steps import BindingScope
 from speclint.model.values import Value
@@ -17,12 +17,12 @@ BUILTINS = frozenset(dir(builtins)) | {
 }  # fmt: skip
 
 
-def _identifier(t: Tracer, node: Node) -> Value:
+def _identifier(t: PythonTracer, node: Node) -> Value:
     name = t.text(node)
     return read(t, name, node) or _undeclared(t, name, node)
 
 
-def _undeclared(t: Tracer, name: str, at: Node) -> Value:
+def _undeclared(t: PythonTracer, name: str, at: Node) -> Value:
     """Returns what a name that no scope binds stands for: a wildcard's import, or a built-in."""
     module = t.env.module
     if "*" in module.symbols and (value := module.lookup(name)) is not None:
@@ -36,7 +36,9 @@ def _undeclared(t: Tracer, name: str, at: Node) -> Value:
     return t.unknown(at, name)
 
 
-def store(t: Tracer, at: Extent, name: str, value: Value, kind: BindingScope = "local") -> None:
+def store(
+    t: PythonTracer, at: Extent, name: str, value: Value, kind: BindingScope = "local"
+) -> None:
     """Binds a name, as a step."""
     scope = t.env
     if name not in scope.outer_names:

@@ -27,7 +27,7 @@ _SPELLINGS = {"parenthesized_expression": "", "expression_list": "tuple", "strin
 _SPELLINGS |= {"string_end": "", "line_continuation": "", "module": "", "block": "block"}
 
 
-class Parsed:
+class PythonTree:
     """A Python file's tree. Offsets hold for `source`, since masks keep every length."""
 
     def __init__(
@@ -44,14 +44,14 @@ class Parsed:
         )
 
 
-def parse(source: Source) -> Parsed:
+def parse(source: Source) -> PythonTree:
     data = source.data + b"\n"
     if b" " * MAX_NESTING in data or b"\t" * (MAX_NESTING // 2) in data:
         _refuse_deep_indentation(data)
     data = _TYPE_CALL.sub(b"typE(", data)
     root = _tree(data)
     if not root.has_error:
-        return Parsed(source, root, [], {})
+        return PythonTree(source, root, [], {})
     data = _without_new_syntax(data)
     root = _tree(data)
     if root.has_error and not (joined := _tree(_joined(data))).has_error:
@@ -59,7 +59,7 @@ def parse(source: Source) -> Parsed:
     if root.has_error and (plain := _without_annotations(data, syntax.damage(source, root))):
         data, root = plain, _tree(plain)
     if not root.has_error:
-        return Parsed(source, root, [], {})
+        return PythonTree(source, root, [], {})
     return _salvaged(source, data, root)
 
 
@@ -129,7 +129,7 @@ def _without_annotations(data: bytes, damage: list[Span]) -> bytes | None:
     return bytes(masked)
 
 
-def _salvaged(source: Source, data: bytes, root: Node) -> Parsed:
+def _salvaged(source: Source, data: bytes, root: Node) -> PythonTree:
     """Leaves out the functions that do not parse alone, so that their damage cannot spread."""
     masked = bytearray(data)
     damage: list[Span] = []
@@ -149,7 +149,7 @@ def _salvaged(source: Source, data: bytes, root: Node) -> Parsed:
     if broken:
         root = _tree(bytes(masked))
     damage += syntax.damage(source, root)
-    return Parsed(source, root, sorted(damage, key=lambda span: span.start_byte), broken)
+    return PythonTree(source, root, sorted(damage, key=lambda span: span.start_byte), broken)
 
 
 def _functions(data: bytes, damage: list[Span]) -> list[tuple[int, int, bytes, bytes]]:

@@ -11,7 +11,7 @@ from speclint.languages.python.scopes import Reference, dotted, last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.symbols import imported
 from speclint.languages.python.syntax.targets import assign, set_part
-from speclint.languages.python.tracer import Executor, Tracer
+from speclint.languages.python.tracer import Executor, PythonTracer
 from speclint.model.values import NO_KEYWORDS, Value
 
 _AUGMENTED = g.kind("augmented_assignment")
@@ -20,7 +20,7 @@ _SKIPS = frozenset({"SkipTest", "Skipped"})
 _CONTAINERS = ("list", "mapping", "comprehension")
 
 
-def _expression(t: Tracer, node: Node) -> None:
+def _expression(t: PythonTracer, node: Node) -> None:
     child = node.named_child(0)
     kind = child.kind_id
     if kind == g.ASSIGNMENT:
@@ -34,7 +34,7 @@ def _expression(t: Tracer, node: Node) -> None:
         discard(t, child, t.evaluate(child))
 
 
-def _assignment(t: Tracer, node: Node) -> Value | None:
+def _assignment(t: PythonTracer, node: Node) -> Value | None:
     in_class = t.env.node.kind_id == g.CLASS
     if in_class:
         annotation = node.child_by_field_id(g.TYPE)
@@ -53,7 +53,7 @@ def _assignment(t: Tracer, node: Node) -> Value | None:
     return value
 
 
-def _escape_assigned(t: Tracer, target: Node, value: Value) -> None:
+def _escape_assigned(t: PythonTracer, target: Node, value: Value) -> None:
     """Only a variable's own value is tracked, and not what it holds or is put into."""
     if target.kind_id in (g.ATTRIBUTE, g.SUBSCRIPT) and not _is_own(t, target):
         escape(t, (value,), None)
@@ -65,7 +65,7 @@ def _escape_assigned(t: Tracer, target: Node, value: Value) -> None:
         escape_data(t, held)
 
 
-def _is_own(t: Tracer, target: Node) -> bool:
+def _is_own(t: PythonTracer, target: Node) -> bool:
     """Whether this is `self.name` of the test, where the reader keeps track of what is stored."""
     if target.kind_id != g.ATTRIBUTE:
         return False
@@ -73,7 +73,7 @@ def _is_own(t: Tracer, target: Node) -> bool:
     return owner is not None and owner is t.test_self
 
 
-def _augmented(t: Tracer, node: Node) -> None:
+def _augmented(t: PythonTracer, node: Node) -> None:
     left = g.part(node, g.LEFT)
     current, added = t.evaluate(left), t.evaluate(g.part(node, g.RIGHT))
     escape_data(t, (current, added))
@@ -86,7 +86,7 @@ def _augmented(t: Tracer, node: Node) -> None:
     assign(t, left, value)
 
 
-def _return(t: Tracer, node: Node) -> None:
+def _return(t: PythonTracer, node: Node) -> None:
     given = g.operands(node)
     value = t.evaluate(given[0]) if given else t.nil(node)
     if given and t.context.frame.kind == "body":
@@ -94,7 +94,7 @@ def _return(t: Tracer, node: Node) -> None:
     leave(t, "return", value)
 
 
-def _raise(t: Tracer, node: Node) -> None:
+def _raise(t: PythonTracer, node: Node) -> None:
     given = g.operands(node)
     error = t.evaluate(given[0]) if given else None
     if t.ended is not None:  # `raise pytest.skip()`
@@ -116,7 +116,7 @@ def _raise(t: Tracer, node: Node) -> None:
         t.exit(node, "raise")
 
 
-def _import(t: Tracer, node: Node) -> None:
+def _import(t: PythonTracer, node: Node) -> None:
     module = t.env.module
     for alias, name, at in imported(t.data, node):
         value = module.import_value(node, name, at, t.context)
@@ -125,12 +125,12 @@ def _import(t: Tracer, node: Node) -> None:
             t.call(node, "import", None, (value,), NO_KEYWORDS, "production", "production")
 
 
-def _declaration(t: Tracer, node: Node) -> None:
+def _declaration(t: PythonTracer, node: Node) -> None:
     kind = node.type.removesuffix("_statement")
     t.env.outer_names = {**t.env.outer_names, **dict.fromkeys(map(t.text, g.operands(node)), kind)}
 
 
-def _delete(t: Tracer, node: Node) -> None:
+def _delete(t: PythonTracer, node: Node) -> None:
     targets = g.operands(node)
     while targets:
         target = g.unwrapped(targets.pop(0))

@@ -10,14 +10,14 @@ from speclint.languages.python.scopes import Class, Reference
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.syntax.members import is_test_object
 from speclint.languages.python.syntax.names import store
-from speclint.languages.python.tracer import Tracer
+from speclint.languages.python.tracer import PythonTracer
 from speclint.model.values import NO_KEYWORDS, Callee, Value
 
 _WRAPPERS = g.kinds("as_pattern_target parenthesized_expression")
 _SPLATS = g.kinds("list_splat_pattern list_splat")
 
 
-def assign(t: Tracer, target: Node, value: Value, quietly: bool = False) -> None:
+def assign(t: PythonTracer, target: Node, value: Value, quietly: bool = False) -> None:
     """With `quietly`, a name is bound without a step: a loop's variable is no captured result."""
     kind = target.kind_id
     if kind == g.IDENTIFIER:
@@ -34,7 +34,7 @@ def assign(t: Tracer, target: Node, value: Value, quietly: bool = False) -> None
         assign(t, g.operands(target)[0], value, quietly)
 
 
-def _unpack(t: Tracer, targets: list[Node], value: Value, quietly: bool) -> None:
+def _unpack(t: PythonTracer, targets: list[Node], value: Value, quietly: bool) -> None:
     items = value.args if value.form == "list" and value.name in ("list", "tuple") else ()
     starred = any(one.name == "splat" for one in items)
     if len(items) != len(targets) or starred or any(one.kind_id in _SPLATS for one in targets):
@@ -44,7 +44,7 @@ def _unpack(t: Tracer, targets: list[Node], value: Value, quietly: bool) -> None
         assign(t, target, item, quietly or (item.form == "element" and not t.env.outer_names))
 
 
-def set_part(t: Tracer, target: Node, value: Value | None) -> None:
+def set_part(t: PythonTracer, target: Node, value: Value | None) -> None:
     """Sets a member or an item, or deletes it if there is no value."""
     first, *rest = g.operands(target)
     owner = t.evaluate(first)
@@ -58,14 +58,14 @@ def set_part(t: Tracer, target: Node, value: Value | None) -> None:
         set_member(t, target, owner, t.text(rest[0]), value)
 
 
-def set_member(t: Tracer, at: Node, owner: Value, name: str, value: Value) -> None:
+def set_member(t: PythonTracer, at: Node, owner: Value, name: str, value: Value) -> None:
     if is_test_object(t, owner):
         assign_state(t, name, value, at, "shared" if isinstance(owner, Class) else "instance")
     elif not configure(t, at, owner, name, value):
         _record(t, at, f"{name}=", owner, (value,))
 
 
-def _record(t: Tracer, at: Node, name: str, owner: Value, args: tuple[Value, ...]) -> None:
+def _record(t: PythonTracer, at: Node, name: str, owner: Value, args: tuple[Value, ...]) -> None:
     callee: Callee = "production" if owner.origin == "production" else "builtin"
     if isinstance(owner, Reference) and owner.callee == "framework":
         callee = "framework"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from speclint.languages.ruby.routines import Closure
-from speclint.languages.ruby.tracer import Tracer
+from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.context import Catch, Failure, Guard
 from speclint.model.values import Value
 
@@ -19,7 +19,7 @@ def failures_caught(names: Sequence[str]) -> frozenset[Failure]:
     return frozenset(() if _FAILURES.isdisjoint(names) else ("assertion",))
 
 
-def run_action(t: Tracer, block: Closure, raises: bool, errors: Sequence[Value] = ()) -> Value:
+def run_action(t: RubyTracer, block: Closure, raises: bool, errors: Sequence[Value] = ()) -> Value:
     guard = Guard("action", block.file.source, block.node)
     if raises:
         caught = tuple(cls.name.rpartition("::")[2] for cls in errors if cls.form == "constant")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from speclint.interpret.dead_checks import mark_dead_checks
 from speclint.interpret.dead_checks.marking import Dead, dead_assertion
 from speclint.languages.ruby.libraries.fixes import add_fixes
-from speclint.languages.ruby.tracer import Tracer
+from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.context import Frame
 from speclint.model.steps import DeadCheck
 from speclint.model.tests import Trace
@@ -24,7 +24,7 @@ _AGGREGATE = "aggregate_failures"
 _REPLACE_THE_BLOCK = ("and_call_original", "and_wrap_original")
 
 
-def finish_checks(t: Tracer, metadata: Mapping[str, str]) -> None:
+def finish_checks(t: RubyTracer, metadata: Mapping[str, str]) -> None:
     """Marks the dead checks of a finished trace, and gives them their fixes."""
     guarded = [check for check in t.trace.assertions if check.context.guards and check.in_body]
     if guarded and _aggregates_failures(t, metadata, guarded[0].frame.root):
@@ -33,7 +33,7 @@ def finish_checks(t: Tracer, metadata: Mapping[str, str]) -> None:
     add_fixes(t, mark_dead_checks(t.trace, _in_ignored_blocks))
 
 
-def _aggregates_failures(t: Tracer, metadata: Mapping[str, str], body: Frame) -> bool:
+def _aggregates_failures(t: RubyTracer, metadata: Mapping[str, str], body: Frame) -> bool:
     """Returns whether RSpec may collect the example's failures, so that no `rescue` sees them."""
     if _AGGREGATE in metadata:
         return metadata[_AGGREGATE] != "false"

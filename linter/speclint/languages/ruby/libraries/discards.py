@@ -2,7 +2,7 @@
 
 import re
 
-from speclint.languages.ruby.tracer import Tracer
+from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.steps import Statement
 from speclint.model.values import NO_KEYWORDS, Call, Matcher, Value
 
@@ -11,7 +11,7 @@ _READS_LAST_MATCH = r"\$[~&\d]|last_match|\(\?<\w"
 _COMMAND = r"(?:add|create|delete|drop|remove)(?:_(?:table|view|index|column|\w+_table))?\?"
 
 
-def on_discard(t: Tracer, statement: Statement, value: Value) -> None:
+def on_discard(t: RubyTracer, statement: Statement, value: Value) -> None:
     name, words = value.name, t.vocabulary
     if isinstance(value, Matcher):
         root = value.root.name

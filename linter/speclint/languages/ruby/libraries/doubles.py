@@ -11,7 +11,7 @@ from speclint.interpret.values import Keywords
 from speclint.languages.ruby.libraries.matchers import Check
 from speclint.languages.ruby.routines import Closure
 from speclint.languages.ruby.syntax.arguments import arguments, hand_over, run_callback
-from speclint.languages.ruby.tracer import Target, Tracer
+from speclint.languages.ruby.tracer import ExpectTarget, RubyTracer
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, Double, DoubleKind
 from speclint.model.values import NO_KEYWORDS, Call, Value
@@ -24,7 +24,7 @@ _COUNTS = ("never", "once", "twice", "times", "at_least", "at_least_once", "at_m
 
 
 def new_double(
-    t: Tracer, node: Node, name: str, given: Sequence[Node], block: Node | None
+    t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
 ) -> Value:
     args, keywords, _ = arguments(t, given, block)
     double = Value("double", "double", node, t.context, name, None, None, args, keywords)
@@ -37,7 +37,7 @@ def new_double(
 
 
 def stub_const(
-    t: Tracer, node: Node, name: str, given: Sequence[Node], block: Node | None
+    t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
 ) -> Value:
     args, _, closure = arguments(t, given, block)
     is_rails = len(args) == 3  # stub_const(Owner, :NAME, value) { … }
@@ -53,7 +53,9 @@ def stub_const(
     return args[-1] if args else t.nothing
 
 
-def from_matcher(t: Tracer, node: Node, target: Target, check: Check, kind: DoubleKind) -> None:
+def from_matcher(
+    t: RubyTracer, node: Node, target: ExpectTarget, check: Check, kind: DoubleKind
+) -> None:
     """`allow(x).to receive(:y)` and its kin."""
     if not check.chain:
         return
@@ -75,7 +77,7 @@ def from_matcher(t: Tracer, node: Node, target: Target, check: Check, kind: Doub
 
 
 def stub_on(
-    t: Tracer,
+    t: RubyTracer,
     at: Extent,
     receiver: Value,
     name: str,
@@ -117,7 +119,7 @@ def stub_on(
 
 
 def refine(
-    t: Tracer,
+    t: RubyTracer,
     at: Extent,
     matcher: Value,
     name: str,
@@ -144,13 +146,13 @@ def refine(
     return link
 
 
-def stubbed_call(t: Tracer, at: Extent, receiver: Value, name: str) -> Call | None:
+def stubbed_call(t: RubyTracer, at: Extent, receiver: Value, name: str) -> Call | None:
     """The call that a matcher makes on its value, if a stub answers it."""
     call = Call("double", at, t.context, name, receiver, (), NO_KEYWORDS, "double", t.order)
     return call if answer(t, call) else None
 
 
-def _refine(t: Tracer, double: Double, link: Call) -> None:
+def _refine(t: RubyTracer, double: Double, link: Call) -> None:
     double.chain += (link,)
     name = link.name
     if name in ("and_return", "returns"):
@@ -167,7 +169,7 @@ def _refine(t: Tracer, double: Double, link: Call) -> None:
             double.returns = (result,)
 
 
-def _register(t: Tracer, double: Double) -> None:
+def _register(t: RubyTracer, double: Double) -> None:
     path = tuple(step for message in double.method.split(".") for step in (message, CALLED))
     if double.target is not None:
         add_stub(t, Stub(double, double.target, path))

@@ -13,7 +13,7 @@ from speclint.languages.ruby.routines import Closure
 from speclint.languages.ruby.runner import lets
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.arguments import arguments, run_callback
-from speclint.languages.ruby.tracer import Target, Tracer
+from speclint.languages.ruby.tracer import ExpectTarget, RubyTracer
 from speclint.model.context import Guard
 from speclint.model.source import Extent
 from speclint.model.steps import Assertion, DeadCheck
@@ -29,7 +29,7 @@ _EXTENSIONS = ("send", "public_send", "__send__", "eventually", "to_eventually",
 
 
 def new_target(
-    t: Tracer, node: Node, name: str, given: Sequence[Node], block: Node | None
+    t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
 ) -> Value:
     assertions = t.trace.assertions
     asserted = len(assertions)
@@ -41,7 +41,7 @@ def new_target(
     else:
         args, keywords, actual = arguments(t, given, block)
         actual = args[0] if args else t.mapping(node, keywords) if keywords else actual
-    target = Target(t, node, name, actual)
+    target = ExpectTarget(t, node, name, actual)
     target.actual_at = given[0] if given else block
     target.asserted_inside = len(assertions) > asserted
     if name in _EXPECTING:
@@ -49,14 +49,16 @@ def new_target(
     return target
 
 
-def one_liner(t: Tracer, node: Node, name: str, given: Sequence[Node], block: Node | None) -> Value:
+def one_liner(
+    t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
+) -> Value:
     """`should` with no receiver."""
-    target = Target(t, node, name, lets.subject(t, node))
+    target = ExpectTarget(t, node, name, lets.subject(t, node))
     return _apply(t, node, target, name in _NEGATING, given, block) if given else target
 
 
 def new_matcher(
-    t: Tracer, node: Node, name: str, given: Sequence[Node], block: Node | None
+    t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
 ) -> Value:
     args, keywords, closure = arguments(t, given, block)
     matcher = t.matcher(node, name, None, args, keywords)
@@ -65,7 +67,7 @@ def new_matcher(
 
 
 def call_on(
-    t: Tracer,
+    t: RubyTracer,
     node: Node,
     receiver: Value,
     receiver_node: Node,
@@ -74,19 +76,21 @@ def call_on(
     block: Node | None,
 ) -> Value | None:
     """A call of `to` or `should`, or any call on a target. None if it is an ordinary call."""
-    if not isinstance(receiver, Target):
+    if not isinstance(receiver, ExpectTarget):
         if name in ("should", "should_not"):
             if not given and t.is_behind("raises"):
                 return None  # the object's own method, as in a query builder
-            target = Target(t, node, name, receiver)
+            target = ExpectTarget(t, node, name, receiver)
             target.actual_at = receiver_node
             t.open_targets += [] if given else [target]
             return _apply(t, node, target, name in _NEGATING, given, block) if given else target
-        if receiver.form == "choice" and any(isinstance(one, Target) for one in receiver.args):
+        if receiver.form == "choice" and any(
+            isinstance(one, ExpectTarget) for one in receiver.args
+        ):
             t.open_targets = [one for one in t.open_targets if one not in receiver.args]
         elif not (given and isinstance(receiver, Call) and receiver.callee == "unresolved"):
             return None
-        receiver = Target(t, receiver_node, "expect", receiver)
+        receiver = ExpectTarget(t, receiver_node, "expect", receiver)
     if receiver in t.open_targets:
         t.open_targets.remove(receiver)
     if name in _APPLYING and given:
@@ -109,7 +113,9 @@ def call_on(
     return t.nothing
 
 
-def compare_target(t: Tracer, node: Node, target: Target, operator: str, other: Value) -> Value:
+def compare_target(
+    t: RubyTracer, node: Node, target: ExpectTarget, operator: str, other: Value
+) -> Value:
     """`x.should == 1` asserts; `expect(x) == 1` does not."""
     was_open = target in t.open_targets
     if was_open:
@@ -123,7 +129,7 @@ def compare_target(t: Tracer, node: Node, target: Target, operator: str, other: 
     return t.nothing
 
 
-def close_targets(t: Tracer) -> None:
+def close_targets(t: RubyTracer) -> None:
     """Reports each `expect` that no matcher was applied to."""
     for target in t.open_targets:
         actual = target.receiver
@@ -136,7 +142,7 @@ def close_targets(t: Tracer) -> None:
     t.open_targets = []
 
 
-def _matcher(t: Tracer, node: Node) -> Value:
+def _matcher(t: RubyTracer, node: Node) -> Value:
     """Evaluates an argument of `to`, where a name that the project does not define is a matcher."""
     node_kind = node.kind_id
     if node_kind == nodes.CALL:
@@ -170,14 +176,19 @@ def _matcher(t: Tracer, node: Node) -> Value:
     return t.evaluate(node)
 
 
-def _as_matcher(t: Tracer, value: Value) -> Call:
+def _as_matcher(t: RubyTracer, value: Value) -> Call:
     if isinstance(value, Matcher):
         return value
     return t.matcher(t.span(t.context.frame.at), value.name, None, (value,), NO_KEYWORDS)
 
 
 def _apply(
-    t: Tracer, node: Node, target: Target, negated: bool, given: Sequence[Node], block: Node | None
+    t: RubyTracer,
+    node: Node,
+    target: ExpectTarget,
+    negated: bool,
+    given: Sequence[Node],
+    block: Node | None,
 ) -> Value:
     first, *rest = nodes.code_in(given) or given
     matcher = _matcher(t, first)
@@ -206,7 +217,7 @@ def _apply(
     return t.nothing
 
 
-def _assert(t: Tracer, node: Node, target: Target, check: Check) -> Assertion:
+def _assert(t: RubyTracer, node: Node, target: ExpectTarget, check: Check) -> Assertion:
     kind, name, expected, chain = check.kind, check.name, check.expected, check.chain
     actual: Value | None = target.receiver
     actual_at: Extent | None = target.actual_at
@@ -231,7 +242,7 @@ def _assert(t: Tracer, node: Node, target: Target, check: Check) -> Assertion:
     return step
 
 
-def _watched(t: Tracer, check: Check) -> Value | None:
+def _watched(t: RubyTracer, check: Check) -> Value | None:
     root = check.chain[0]
     block = next((link.block for link in check.chain if link.block), None)
     if len(root.args) == 2 and (name := root.args[1].string):

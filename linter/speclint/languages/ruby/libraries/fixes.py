@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from speclint.languages.ruby.routines import Closure
 from speclint.languages.ruby.syntax import nodes
-from speclint.languages.ruby.tracer import Target, Tracer
+from speclint.languages.ruby.tracer import ExpectTarget, RubyTracer
 from speclint.model.source import Source, Span
 from speclint.model.steps import DeadCheck
 from speclint.model.values import Matcher, Value
@@ -15,7 +15,7 @@ from speclint.model.verdicts import Edit, Fix
 _BLOCK_MATCHERS = ("raise_e", "throw_symbol", "change", "output", "yield_")
 
 
-def misplaced_matcher(target: Target) -> Node | None:
+def misplaced_matcher(target: ExpectTarget) -> Node | None:
     """The call of `to` that ends an `expect`'s block or argument, instead of following it."""
     last = target.actual_at
     if isinstance(target.receiver, Closure) and last is target.receiver.node:
@@ -30,7 +30,7 @@ def misplaced_matcher(target: Target) -> Node | None:
     return last if is_applied and not source.span(receiver).text.startswith("expect") else None
 
 
-def matcher_moved_out(target: Target, call: Node) -> Fix | None:
+def matcher_moved_out(target: ExpectTarget, call: Node) -> Fix | None:
     """Returns the fix, if the matcher suits a block or a value, whichever `expect` has."""
     source, end = target.frame.source, target.at.end_byte
     has_block = isinstance(target.receiver, Closure)
@@ -43,7 +43,7 @@ def matcher_moved_out(target: Target, call: Node) -> Fix | None:
     return Fix("Move the matcher out of `expect`", edits)
 
 
-def add_fixes(t: Tracer, checks: Sequence[DeadCheck]) -> None:
+def add_fixes(t: RubyTracer, checks: Sequence[DeadCheck]) -> None:
     moved = set()  # one fix moves all that follows a raising call
     for check in checks:
         node, value = check.statement and check.statement.at, check.value
@@ -89,7 +89,7 @@ def _has_multiline_string(node: Node) -> bool:
     return any(map(_has_multiline_string, node.named_children))
 
 
-def _asserted(t: Tracer, statement: Span, value: Value, node: Node) -> Fix | None:
+def _asserted(t: RubyTracer, statement: Span, value: Value, node: Node) -> Fix | None:
     """Wraps a discarded comparison or predicate in an assertion."""
     text = statement.text
     source = statement.source

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from speclint.languages.ruby.tracer import Tracer
+from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.context import Frame
 from speclint.model.steps import MatcherKind
 from speclint.model.values import Call, Matcher, Value
@@ -42,7 +42,7 @@ class Check:
 
 
 def checks_of(
-    t: Tracer, matcher: Value, negated: bool, each: bool = False, alternative: bool = False
+    t: RubyTracer, matcher: Value, negated: bool, each: bool = False, alternative: bool = False
 ) -> list[Check]:
     if not isinstance(matcher, Matcher):
         return [Check("other", matcher.name, (matcher,), negated, (), each, alternative)]

@@ -12,7 +12,7 @@ from speclint.languages.ruby.libraries.conditions import lower_condition
 from speclint.languages.ruby.routines import Closure
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.arguments import arguments, run_callback
-from speclint.languages.ruby.tracer import Tracer
+from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.source import Extent
 from speclint.model.steps import MatcherKind
 from speclint.model.values import NO_KEYWORDS, Value
@@ -59,7 +59,9 @@ _ASSERTION = re.compile(r"(?:assert|(refute))(_not|_no)?(?:_|$)(.*)")
 _MUST_NAMES = {"be_same_as": "same", "be_close_to": "in_delta", "be": "operator", "raise": "raises"}
 
 
-def assertion(t: Tracer, node: Node, name: str, given: Sequence[Node], block: Node | None) -> Value:
+def assertion(
+    t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
+) -> Value:
     args, keywords, closure = arguments(t, given, block)
     parts = _ASSERTION.match(name)
     shape = _SHAPES.get(parts[3], _OTHER) if parts else _OTHER
@@ -82,7 +84,7 @@ def assertion(t: Tracer, node: Node, name: str, given: Sequence[Node], block: No
 
 
 def must(
-    t: Tracer,
+    t: RubyTracer,
     at: Extent,
     actual: Value | None,
     name: str,
@@ -112,7 +114,7 @@ def _errors_and_message(args: tuple[Value, ...]) -> tuple[tuple[Value, ...], Val
 
 
 def check_on(
-    t: Tracer,
+    t: RubyTracer,
     at: Extent,
     receiver: Value,
     name: str,
@@ -135,7 +137,7 @@ def check_on(
 
 
 class _Check(NamedTuple):
-    tracer: Tracer
+    tracer: RubyTracer
     at: Extent
     name: str
     shape: _Shape

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.arguments import arguments
 from speclint.languages.ruby.syntax.calls import record
-from speclint.languages.ruby.tracer import BareHandler, Tracer
+from speclint.languages.ruby.tracer import BareHandler, RubyTracer
 from speclint.model.steps import Double, Request
 from speclint.model.values import Call, Value
 from speclint.model.vocabulary import Vocabulary
@@ -24,7 +24,9 @@ def handlers(vocabulary: Vocabulary) -> dict[str, BareHandler]:
     }
 
 
-def _request(t: Tracer, node: Node, name: str, given: Sequence[Node], block: Node | None) -> Value:
+def _request(
+    t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
+) -> Value:
     args, keywords, closure = arguments(t, given, block)
     call = record(t, node, name, None, args, keywords, closure, "production", "response")
     first = int(name == "process")
@@ -37,7 +39,7 @@ def _request(t: Tracer, node: Node, name: str, given: Sequence[Node], block: Nod
 
 
 def _api_request(
-    t: Tracer, node: Node, name: str, given: Sequence[Node], block: Node | None
+    t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
 ) -> Value:
     """Canvas's `api_call(verb, path, params, body, headers, options)`."""
     args, keywords, closure = arguments(t, given, block)
@@ -53,7 +55,7 @@ def _api_request(
     return call
 
 
-def _add(t: Tracer, call: Call, verb: str, given: Sequence[Node], index: int) -> Request:
+def _add(t: RubyTracer, call: Call, verb: str, given: Sequence[Node], index: int) -> Request:
     """Records the request whose path is the argument at `index`."""
     path, written = _at(call.args, index), nodes.code_in(given)
     path_at = written[index] if path and index < len(written) else None
@@ -70,7 +72,7 @@ def _at(args: Sequence[Value], index: int) -> Value | None:
 
 
 def _http_stub(
-    t: Tracer, node: Node, name: str, given: Sequence[Node], block: Node | None
+    t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
 ) -> Value:
     call = record(t, node, name, None, *arguments(t, given, block), "framework", "unknown")
     t.add_double(Double(node, t.context, t.order, "http", call, name))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from speclint.languages.ruby.rails.code import Code
+from speclint.languages.ruby.rails.code import AppCode
 from speclint.languages.ruby.rails.factories import read_factory
-from speclint.languages.ruby.rails.project import Project, root_of
+from speclint.languages.ruby.rails.project import RailsProject, root_of
 from speclint.languages.ruby.rails.records import read_model
 from speclint.model.rails import Action, Factory, Model, OwnClass, RailsApp, Route
 from speclint.model.source import Span
@@ -27,7 +27,7 @@ _LONGEST_CLIENT = 400  # lines
 
 def provide(path: str, workspace: Workspace) -> RailsApp:
     root = root_of(path, workspace.view)
-    return RailsApp() if root is None else _App(Project(workspace.view, root), workspace)
+    return RailsApp() if root is None else _App(RailsProject(workspace.view, root), workspace)
 
 
 class _App(RailsApp):
@@ -35,9 +35,9 @@ class _App(RailsApp):
 
     found = True
 
-    def __init__(self, project: Project, workspace: Workspace) -> None:
+    def __init__(self, project: RailsProject, workspace: Workspace) -> None:
         self._project = project
-        self._code = Code(project)
+        self._code = AppCode(project)
         self._workspace = workspace
         self._seen: dict[Hashable, Any] = {}
 

@@ -16,8 +16,8 @@ from speclint.languages.ruby.rails.literals import (
     strings,
     text,
 )
-from speclint.languages.ruby.rails.outline import Definition, outline
-from speclint.languages.ruby.rails.project import Project, under
+from speclint.languages.ruby.rails.outline import ClassOutline, outline
+from speclint.languages.ruby.rails.project import RailsProject, under
 from speclint.languages.ruby.syntax.parsing import parse
 from speclint.model.source import Source
 
@@ -30,8 +30,8 @@ def _plain(name: str) -> str:
     return name.lower().replace("_", "")
 
 
-class Code:
-    def __init__(self, project: Project) -> None:
+class AppCode:
+    def __init__(self, project: RailsProject) -> None:
         self.project = project
         self._view = project.view
 
@@ -46,14 +46,14 @@ class Code:
 
         return self._view.memo(("rails-tree", path), compute)
 
-    def definitions(self, path: str) -> list[Definition]:
-        def compute() -> list[Definition]:
+    def definitions(self, path: str) -> list[ClassOutline]:
+        def compute() -> list[ClassOutline]:
             parsed = self.parse(path)
             return outline(*parsed) if parsed else []
 
         return self._view.memo(("rails-outline", path), compute)
 
-    def find(self, name: str, scope: str = "") -> Definition | None:
+    def find(self, name: str, scope: str = "") -> ClassOutline | None:
         """What a constant means when it is written in `scope`."""
         outer = [] if name.startswith("::") or not scope else scope.split("::")
         for depth in range(len(outer), -1, -1):
@@ -61,11 +61,11 @@ class Code:
                 return found
         return None
 
-    def lineage(self, definition: Definition) -> list[Definition]:
+    def lineage(self, definition: ClassOutline) -> list[ClassOutline]:
         """A class, its modules and its parents, in the order in which Ruby looks for a method."""
 
-        def compute() -> list[Definition]:
-            found: list[Definition] = []
+        def compute() -> list[ClassOutline]:
+            found: list[ClassOutline] = []
             pending = [definition]
             while pending:
                 one = pending.pop()
@@ -79,7 +79,7 @@ class Code:
 
         return self.project.memo(("lineage", definition), compute)
 
-    def find_anywhere(self, name: str) -> Definition | None:
+    def find_anywhere(self, name: str) -> ClassOutline | None:
         """A class that Rails does not autoload: one in an initializer, or deep in lib."""
         paths = self.project.memo("strays", self._strays).get(_plain(name.rpartition("::")[2]), [])
         found = (one for path in paths for one in self.definitions(path))
@@ -133,7 +133,7 @@ class Code:
             "gems", compute
         )
 
-    def _parent(self, definition: Definition) -> Definition | None:
+    def _parent(self, definition: ClassOutline) -> ClassOutline | None:
         name, scope = definition.superclass, definition.scope
         while name and (parent := self.find(name, scope)):
             if parent is not definition:
@@ -143,8 +143,8 @@ class Code:
             scope = scope.rpartition("::")[0]  # `class User < User` means one further out
         return None
 
-    def _exactly(self, name: str) -> Definition | None:
-        def compute() -> Definition | None:
+    def _exactly(self, name: str) -> ClassOutline | None:
+        def compute() -> ClassOutline | None:
             parts = _plain(name).split("::")
             for depth in range(len(parts), 0, -1):
                 for path in self._files(parts[:depth]):

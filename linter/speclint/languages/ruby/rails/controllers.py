@@ -4,10 +4,10 @@ import re
 from functools import partial
 from typing import NamedTuple
 
-from speclint.languages.ruby.rails.code import Code
+from speclint.languages.ruby.rails.code import AppCode
 from speclint.languages.ruby.rails.literals import strings
-from speclint.languages.ruby.rails.outbound import Method, Tracer, find_method, is_short
-from speclint.languages.ruby.rails.outline import Definition, Macro
+from speclint.languages.ruby.rails.outbound import AppMethod, OutboundTracer, find_method, is_short
+from speclint.languages.ruby.rails.outline import ClassOutline, Macro
 from speclint.model.rails import Action, OutboundCall
 
 _HALTS = re.compile(r"\b(?:head|render|redirect_to|raise|\w*authenticate\w*)\b")
@@ -26,18 +26,20 @@ class _Declaration(NamedTuple):
     always: bool  # it has no `if` or `unless`
 
 
-def read_action(code: Code, controller: str, action: str, clients: frozenset[str]) -> Action | None:
+def read_action(
+    code: AppCode, controller: str, action: str, clients: frozenset[str]
+) -> Action | None:
     definition = code.find(code.words.camelize(f"{controller}_controller"))
     if definition is None:
         return None
-    tracer = Tracer(code, clients)
+    tracer = OutboundTracer(code, clients)
     outbound: list[OutboundCall] = []
     filters = _filters(code, definition, action)
     for name, (home, macro, always) in filters.items():
         if method := find_method(code, definition, name, False):
             outbound += tracer.calls_from(method, True, always)
         elif block := macro.node.child_by_field_name("block"):
-            outbound += tracer.calls_from(Method(definition, home, block), True, always)
+            outbound += tracer.calls_from(AppMethod(definition, home, block), True, always)
     span = None
     if method := find_method(code, definition, action, False):
         span = method.home.source.span(method.node)
@@ -56,10 +58,10 @@ def read_action(code: Code, controller: str, action: str, clients: frozenset[str
 
 
 def _filters(
-    code: Code, controller: Definition, action: str
-) -> dict[str, tuple[Definition, Macro, bool]]:
+    code: AppCode, controller: ClassOutline, action: str
+) -> dict[str, tuple[ClassOutline, Macro, bool]]:
     """Each filter of an action, parents' first, and whether it always runs."""
-    found: dict[str, tuple[Definition, Macro, bool]] = {}
+    found: dict[str, tuple[ClassOutline, Macro, bool]] = {}
     for home in reversed(code.lineage(controller)):
         declared = code.project.memo(("filters", home), partial(_declared, home))
         for macro, names, only, excepted, always in declared:
@@ -76,7 +78,7 @@ def _filters(
     return found
 
 
-def _declared(home: Definition) -> list[_Declaration]:
+def _declared(home: ClassOutline) -> list[_Declaration]:
     return [
         _Declaration(
             macro,

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from speclint.languages.ruby.rails.code import Code
+from speclint.languages.ruby.rails.code import AppCode
 from speclint.languages.ruby.rails.literals import (
     Unknown,
     arguments,
@@ -26,7 +26,7 @@ _NOT_ATTRIBUTES = frozenset({"factory", "trait", "initialize_with", "to_create",
 _MAKERS = frozenset({"association", "create", "build", "create_list", "build_list"})
 
 
-def read_factory(code: Code, name: str, traits: tuple[str, ...]) -> Factory | None:
+def read_factory(code: AppCode, name: str, traits: tuple[str, ...]) -> Factory | None:
     chain = _with_parents(code, name)
     if not chain:
         return None
@@ -86,7 +86,7 @@ def _without_traits(source: Source, factory: Node) -> Span:
     return whole._replace(end_byte=own[-1].end_byte) if own else whole.first_line()
 
 
-def _with_parents(code: Code, name: str) -> list[tuple[Source, Node]]:
+def _with_parents(code: AppCode, name: str) -> list[tuple[Source, Node]]:
     """A factory's definition, after those that it inherits from."""
     chain: list[tuple[Source, Node]] = []
     while name and len(chain) < 32:
@@ -107,7 +107,7 @@ def _with_parents(code: Code, name: str) -> list[tuple[Source, Node]]:
     return chain
 
 
-def _index(code: Code) -> dict[str, list[str]]:
+def _index(code: AppCode) -> dict[str, list[str]]:
     project = code.project
     paths = project.existing(*(f"{place}.rb" for place in _PLACES))
     for folder in project.existing(*_PLACES):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from speclint.languages.ruby.rails.code import Code
+from speclint.languages.ruby.rails.code import AppCode
 from speclint.languages.ruby.rails.literals import children, descendants, text
-from speclint.languages.ruby.rails.outline import Definition
+from speclint.languages.ruby.rails.outline import ClassOutline
 from speclint.model.rails import OutboundCall
 from speclint.model.source import Span
 
@@ -44,18 +44,20 @@ class Site(NamedTuple):
     node: Node
 
 
-class Method(NamedTuple):
-    receiver: Definition  # the class of `self`
-    home: Definition  # where it is written
+class AppMethod(NamedTuple):
+    receiver: ClassOutline  # the class of `self`
+    home: ClassOutline  # where it is written
     node: Node
     on_class: bool = False
 
 
-def find_method(code: Code, receiver: Definition, name: str, on_class: bool) -> Method | None:
+def find_method(
+    code: AppCode, receiver: ClassOutline, name: str, on_class: bool
+) -> AppMethod | None:
     for home in code.lineage(receiver):
         table = home.class_methods if on_class else home.methods
         if node := table.get(name):
-            return Method(receiver, home, node, on_class)
+            return AppMethod(receiver, home, node, on_class)
     # `extend self`, `module_function`, and a `call` class method that a gem or a macro adds.
     if on_class and (receiver.node.type == "module" or name in ("call", "perform", "run")):
         return find_method(code, receiver, name, False)
@@ -79,20 +81,20 @@ def _host(code: Span) -> str:
     return hosts.pop() if len(hosts) == 1 else ""
 
 
-class Tracer:
-    def __init__(self, code: Code, clients: frozenset[str]) -> None:
+class OutboundTracer:
+    def __init__(self, code: AppCode, clients: frozenset[str]) -> None:
         self._code = code
         self._clients = clients
         self._named = _signs(clients)
 
-    def calls_from(self, method: Method, in_filter: bool, always: bool) -> list[OutboundCall]:
+    def calls_from(self, method: AppMethod, in_filter: bool, always: bool) -> list[OutboundCall]:
         def compute() -> list[OutboundCall]:
             return list(self._follow(method, (), 1, set())) if self._may_call_out(method) else []
 
         found = self._code.project.memo(("outbound", method, self._clients), compute)
         return [call._replace(in_filter=in_filter, always=call.always and always) for call in found]
 
-    def _may_call_out(self, method: Method) -> bool:
+    def _may_call_out(self, method: AppMethod) -> bool:
         """A look at the words alone, which spares most methods a walk through their trees."""
         memo = self._code.project.memo
         methods = memo(("methods", method.receiver), partial(self._methods, method.receiver))
@@ -108,14 +110,14 @@ class Tracer:
                 pending += methods[name]
         return False
 
-    def _methods(self, receiver: Definition) -> dict[str, list[tuple[Definition, Node]]]:
-        found: dict[str, list[tuple[Definition, Node]]] = {}
+    def _methods(self, receiver: ClassOutline) -> dict[str, list[tuple[ClassOutline, Node]]]:
+        found: dict[str, list[tuple[ClassOutline, Node]]] = {}
         for home in self._code.lineage(receiver):
             for name, node in home.methods.items():
                 found.setdefault(name, []).append((home, node))
         return found
 
-    def _words(self, home: Definition, node: Node) -> tuple[set[str], bool]:
+    def _words(self, home: ClassOutline, node: Node) -> tuple[set[str], bool]:
         """The names in a method, and whether it names a client or a class that may use one."""
         code = text(node)
         classes = set(_CLASS_CALL.findall(code))
@@ -126,7 +128,11 @@ class Tracer:
         return set(_NAME.findall(code)), direct
 
     def _follow(
-        self, method: Method, through: tuple[tuple[str, str], ...], hops: int, seen: set[Method]
+        self,
+        method: AppMethod,
+        through: tuple[tuple[str, str], ...],
+        hops: int,
+        seen: set[AppMethod],
     ) -> Iterator[OutboundCall]:
         if method in seen or len(through) > _MAX_DEPTH:
             return
@@ -141,7 +147,7 @@ class Tracer:
                     span, client, host, site.always, through, self._shown(site, method)
                 )
                 continue
-            target: Definition | None = method.receiver
+            target: ClassOutline | None = method.receiver
             if site.owner:
                 scope = method.home.name
                 is_worth_it = hops and self._code.mentions(site.owner, scope, self._named)
@@ -152,7 +158,7 @@ class Tracer:
                     code = (*self._shown(site, method), *call.code)
                     yield call._replace(always=call.always and site.always, code=code)
 
-    def _shown(self, site: Site, method: Method) -> tuple[Span, ...]:
+    def _shown(self, site: Site, method: AppMethod) -> tuple[Span, ...]:
         """For a judge: the call alone, or its whole method and the short predicates in that."""
         source = method.home.source
         if site.always:
@@ -161,7 +167,7 @@ class Tracer:
         predicates = (source.span(method.home.methods[name]) for name in asked)
         return (source.span(method.node), *filter(is_short, predicates))
 
-    def _client(self, site: Site, method: Method) -> str:
+    def _client(self, site: Site, method: AppMethod) -> str:
         owner = site.owner.removeprefix("::")
         if owner == "URI" and site.name == "open":
             return "URI.open"
@@ -173,7 +179,7 @@ class Tracer:
         names = (owner, owner.rpartition("::")[0])
         return next((name for name in names if name in self._clients), "")
 
-    def _sites(self, method: Method) -> list[Site]:
+    def _sites(self, method: AppMethod) -> list[Site]:
         sites: list[Site] = []
         made: dict[str, Node] = {}
         may_have_left = False
@@ -207,7 +213,7 @@ class Tracer:
         return sites
 
     def _receiver(
-        self, node: Node | None, made: dict[str, Node], method: Method, depth: int
+        self, node: Node | None, made: dict[str, Node], method: AppMethod, depth: int
     ) -> tuple[str, bool] | None:
         """The class at the start of a chain, and whether the chain has gone on to an instance."""
         written = text(node)

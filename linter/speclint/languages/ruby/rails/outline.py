@@ -24,7 +24,7 @@ class Macro(NamedTuple):
     node: Node
 
 
-class Definition:
+class ClassOutline:
     def __init__(self, name: str, scope: str, source: Source, node: Node) -> None:
         self.name = name
         self.scope = scope  # the module that it is written in
@@ -62,16 +62,16 @@ class Definition:
         return static(self.constants.get(text(node), node) if node.type == "constant" else node)
 
 
-def outline(source: Source, root: Node) -> list[Definition]:
-    found: list[Definition] = []
+def outline(source: Source, root: Node) -> list[ClassOutline]:
+    found: list[ClassOutline] = []
 
-    def read(body: Node | None, owner: Definition | None, class_level: bool) -> None:
+    def read(body: Node | None, owner: ClassOutline | None, class_level: bool) -> None:
         for node in children(body):
             kind, field = node.type, node.child_by_field_name
             if kind in ("class", "module"):
                 scope, written = owner.name if owner else "", text(field("name"))
                 name = written[2:] if written.startswith("::") else f"{scope}::{written}"
-                found.append(Definition(name.removeprefix("::"), scope, source, node))
+                found.append(ClassOutline(name.removeprefix("::"), scope, source, node))
                 read(field("body"), found[-1], False)
                 if owner and written == "ClassMethods":
                     read(field("body"), owner, True)

@@ -31,7 +31,7 @@ def root_of(path: str, view: View) -> str | None:
     return None
 
 
-class Project:
+class RailsProject:
     def __init__(self, view: View, root: str) -> None:
         self.view = view
         self.root = root

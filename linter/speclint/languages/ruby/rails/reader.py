@@ -3,8 +3,8 @@
 import posixpath
 from dataclasses import dataclass
 
-from speclint.languages.ruby.rails.code import Code
-from speclint.languages.ruby.rails.project import Project
+from speclint.languages.ruby.rails.code import AppCode
+from speclint.languages.ruby.rails.project import RailsProject
 from speclint.languages.ruby.rails.routes.table import RouteTable, read_routes
 from speclint.model.document import Document
 from speclint.model.source import Source
@@ -18,7 +18,7 @@ class RoutesDocument(Document):
 
 def read(path: str, workspace: Workspace) -> RoutesDocument | None:
     """`path` is where the application's `config/routes.rb` is, or would be."""
-    project = Project(workspace.view, posixpath.dirname(posixpath.dirname(path)))
+    project = RailsProject(workspace.view, posixpath.dirname(posixpath.dirname(path)))
     if not project.routes_files():
         return None
     if workspace.view.kind(path) != "missing":
@@ -26,5 +26,5 @@ def read(path: str, workspace: Workspace) -> RoutesDocument | None:
     return RoutesDocument(
         source=Source(path, b""),
         comments=lambda _: (),
-        table=read_routes(Code(project)),
+        table=read_routes(AppCode(project)),
     )

@@ -4,9 +4,9 @@ from functools import partial
 
 from tree_sitter import Node
 
-from speclint.languages.ruby.rails.code import Code
+from speclint.languages.ruby.rails.code import AppCode
 from speclint.languages.ruby.rails.literals import children, descendants, static, strings, text
-from speclint.languages.ruby.rails.outline import Definition, Macro
+from speclint.languages.ruby.rails.outline import ClassOutline, Macro
 from speclint.languages.ruby.rails.schema import columns_of
 from speclint.model.rails import Association, Model, Reads
 
@@ -37,7 +37,7 @@ _MACROS = frozenset({*_ASSOCIATIONS, *_READERS, "enum"})
 _ROW_READERS = frozenset({"attributes", "read_attribute", "[]", "slice", "values_at"})
 
 
-def read_model(code: Code, definition: Definition) -> Model | None:
+def read_model(code: AppCode, definition: ClassOutline) -> Model | None:
     lineage = code.lineage(definition)
     classes = [one for one in lineage if one.node.type == "class"]
     if not classes or not classes[-1].superclass.endswith(_BASES):
@@ -66,7 +66,7 @@ def _nothing(name: str) -> Reads:
     return "unknown"
 
 
-def _association(code: Code, name: str, macro: Macro) -> Association:
+def _association(code: AppCode, name: str, macro: Macro) -> Association:
     many = _ASSOCIATIONS[macro.name]
     source = next(iter(strings(macro.options.get("source"))), name)
     implied = code.words.camelize(code.words.singularize(source) if many else source)
@@ -88,7 +88,7 @@ def _enums(macro: Macro) -> dict[str, list[str]]:
     }
 
 
-def _tables(code: Code, classes: list[Definition]) -> list[str]:
+def _tables(code: AppCode, classes: list[ClassOutline]) -> list[str]:
     """The names that the table may have. A subclass shares the table of its topmost parent."""
     for one in classes:
         if written := one.constants.get("self.table_name"):

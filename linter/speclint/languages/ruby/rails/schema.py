@@ -5,7 +5,7 @@ Rails writes these files a column to a line, so they are read by line and not pa
 
 import re
 
-from speclint.languages.ruby.rails.project import Project, under
+from speclint.languages.ruby.rails.project import RailsProject, under
 
 _RUBY_TABLE = re.compile(r"""^\s*create_table[ (]+["':]([\w.]+)""", re.MULTILINE)
 _RUBY_COLUMN = re.compile(r"""^\s*\w+\.(\w+)[ (]+["':](\w+)["']?(.*)""", re.MULTILINE)
@@ -31,7 +31,7 @@ _NOT_COLUMNS = frozenset(
 )
 
 
-def columns_of(project: Project, table: str) -> dict[str, str] | None:
+def columns_of(project: RailsProject, table: str) -> dict[str, str] | None:
     found = project.memo("tables", lambda: _tables(project)).get(table)
     if found is None:
         return project.memo("migrated", lambda: _migrated(project)).get(table)
@@ -39,7 +39,7 @@ def columns_of(project: Project, table: str) -> dict[str, str] | None:
     return _sql_columns(body) if is_sql else _ruby_columns(body)
 
 
-def _tables(project: Project) -> dict[str, tuple[bool, str]]:
+def _tables(project: RailsProject) -> dict[str, tuple[bool, str]]:
     tables: dict[str, tuple[bool, str]] = {}
     for folder in project.existing("db"):
         for name in sorted(project.view.list(folder), key=len):
@@ -54,7 +54,7 @@ def _tables(project: Project) -> dict[str, tuple[bool, str]]:
     return tables
 
 
-def _migrated(project: Project) -> dict[str, dict[str, str]]:
+def _migrated(project: RailsProject) -> dict[str, dict[str, str]]:
     """The tables of an engine, which has no schema of its own."""
     tables: dict[str, dict[str, str]] = {}
     if project.memo("tables", lambda: _tables(project)):

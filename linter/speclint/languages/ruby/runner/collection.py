@@ -6,17 +6,17 @@ from functools import partial
 from typing import NamedTuple
 
 from speclint.interpret.groups import applies
-from speclint.languages.ruby.routines import Env, Member
+from speclint.languages.ruby.routines import Declaration, Locals
 from speclint.languages.ruby.runner.group_parameters import (
     with_arguments,
     with_parameters,
     with_variables,
 )
 from speclint.languages.ruby.runner.omissions import mark_shadowed
-from speclint.languages.ruby.runner.outline import Code, Example, Inclusion, Mixin, Outline
+from speclint.languages.ruby.runner.outline import Code, DeclaredExample, Inclusion, Mixin, Outline
 from speclint.languages.ruby.runner.outliner import join_titles
 from speclint.languages.ruby.runner.running import trace_example
-from speclint.languages.ruby.scopes import Scope, Suite
+from speclint.languages.ruby.scopes import ExampleGroup, Suite
 from speclint.languages.ruby.syntax import nodes
 from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_HELPER_DEPTH
@@ -39,7 +39,7 @@ _BUILT_IN_BASES = {_RAILS_BASE: "Minitest::Test", "Minitest::Spec": "Minitest::T
 class _Place(NamedTuple):
     """Where declarations are being made."""
 
-    env: Env | None
+    env: Locals | None
     group: Group | None
     written: str = ""  # the titles so far, as they stand in the file
     included_at: Span | None = None
@@ -47,14 +47,14 @@ class _Place(NamedTuple):
     alone: bool = False  # in a shared group that is read without an includer
 
 
-class Collector:
+class RubyCollector:
     def __init__(self, document: TestFile, suite: Suite, framework: Framework, kind: str) -> None:
         self.document = document
         self.suite = suite
         self.framework = framework
-        self.root = Scope(None, suite)
+        self.root = ExampleGroup(None, suite)
         self.root.metadata = {"type": f":{kind}"} if kind else {}
-        self.found: list[tuple[Example, Scope, _Place]] = []
+        self.found: list[tuple[DeclaredExample, ExampleGroup, _Place]] = []
 
     def collect(self) -> None:
         self.declare(self.suite.file.outline, self.root, _Place(None, None))
@@ -63,13 +63,13 @@ class Collector:
             mark_shadowed(tests, [scope.name for _, scope, _ in self.found])
         self.document.tests += tests
 
-    def declare(self, outline: Outline, scope: Scope, place: _Place) -> None:
+    def declare(self, outline: Outline, scope: ExampleGroup, place: _Place) -> None:
         env = with_variables(outline, place.env)
         place = place._replace(env=env)
         for item in outline.items:
             if isinstance(item, Code):
-                self.code(Member(item, env), scope)
-            elif isinstance(item, Example):
+                self.code(Declaration(item, env), scope)
+            elif isinstance(item, DeclaredExample):
                 self.found.append((item, scope, place))
             elif isinstance(item, Outline):
                 self.nested(item, scope, place)
@@ -80,7 +80,7 @@ class Collector:
         if len(self.found) > MAX_TESTS_PER_FILE:
             raise UnreadableError(f"it runs more than {MAX_TESTS_PER_FILE:,} tests")
 
-    def code(self, member: Member, scope: Scope) -> None:
+    def code(self, member: Declaration, scope: ExampleGroup) -> None:
         code = member.code
         if code.kind in ("let", "helper"):
             scope.members.setdefault(code.name, []).insert(0, member)
@@ -94,7 +94,7 @@ class Collector:
         if damage := code.file.parsed.damage:
             scope.damaged |= _damaged(code.span, damage)
 
-    def nested(self, outline: Outline, scope: Scope, place: _Place) -> None:
+    def nested(self, outline: Outline, scope: ExampleGroup, place: _Place) -> None:
         kind = outline.kind
         env = with_parameters(outline, place.env)
         if kind == "shared":
@@ -107,12 +107,12 @@ class Collector:
         title = outline.title
         if kind in ("class", "module"):
             env = None
-            inner = Scope(self.root, self.suite)
+            inner = ExampleGroup(self.root, self.suite)
             inner.name = "::".join(filter(None, (place.written, title)))
             written, alone = inner.name, kind == "module" and self.framework == "minitest"
             place = place._replace(alone=alone)
         else:
-            inner = scope if kind in ("loop", "branch") else Scope(scope, self.suite)
+            inner = scope if kind in ("loop", "branch") else ExampleGroup(scope, self.suite)
             in_module = scope.group is None and kind == "group" and scope.parent is not None
             written = join_titles("" if in_module else place.written, title)
             if inner is not scope:
@@ -149,7 +149,7 @@ class Collector:
             self.document.groups.append(group)
         return group
 
-    def open(self, scope: Scope, outline: Outline, group: Group | None) -> None:
+    def open(self, scope: ExampleGroup, outline: Outline, group: Group | None) -> None:
         outer = scope.parent or scope
         scope.group = group
         scope.described = outline.described or scope.described
@@ -172,7 +172,9 @@ class Collector:
             if wanted and (shared := scope.find_shared(context.name)):
                 self.declare(shared[0], scope, _Place(None, group, "", context.span))
 
-    def include(self, inclusion: Inclusion, host: Outline, scope: Scope, place: _Place) -> None:
+    def include(
+        self, inclusion: Inclusion, host: Outline, scope: ExampleGroup, place: _Place
+    ) -> None:
         macro = inclusion.name.removeprefix("self.") if inclusion.name.startswith("self.") else ""
         found = scope.find_shared(inclusion.name)
         if macro and found is None:
@@ -183,7 +185,7 @@ class Collector:
         shared, shared_env = found or (None, None)
         inner = scope
         if inclusion.nested:
-            inner = Scope(scope, self.suite)
+            inner = ExampleGroup(scope, self.suite)
             inner.name = join_titles(scope.name, f"behaves like {inclusion.name}")
         span = inclusion.customisation.span if inclusion.customisation else inclusion.span
         group = Group("wrapper", "", span, inclusion.span, place.group)
@@ -203,7 +205,7 @@ class Collector:
         if inclusion.customisation:
             self.declare(inclusion.customisation, inner, place._replace(group=group))
 
-    def mix_in(self, mixin: Mixin, scope: Scope, place: _Place) -> None:
+    def mix_in(self, mixin: Mixin, scope: ExampleGroup, place: _Place) -> None:
         own = {name: members[0] for name, members in scope.members.items()}
         for module in self.suite.modules(mixin.name):
             if module.kind == "module" and module not in place.included:
@@ -215,7 +217,7 @@ class Collector:
                 scope.members[name].remove(member)
                 scope.members[name].insert(0, member)
 
-    def inherit(self, outline: Outline, scope: Scope, place: _Place) -> None:
+    def inherit(self, outline: Outline, scope: ExampleGroup, place: _Place) -> None:
         """Declares a class's ancestors into its scope, the furthest first."""
         name = outline.base
         ancestors: list[Outline] = []
@@ -229,13 +231,13 @@ class Collector:
         for ancestor in reversed(ancestors):
             self.adopt(ancestor, scope, place)
 
-    def adopt(self, outline: Outline, scope: Scope, place: _Place) -> None:
+    def adopt(self, outline: Outline, scope: ExampleGroup, place: _Place) -> None:
         included = (*place.included, outline)
         self.declare(
             outline, scope, place._replace(env=None, written=outline.title, included=included)
         )
 
-    def test(self, example: Example, scope: Scope, place: _Place) -> Test:
+    def test(self, example: DeclaredExample, scope: ExampleGroup, place: _Place) -> Test:
         body, title = example.body, example.body.name
         metadata = {**scope.metadata, **example.metadata} if example.metadata else scope.metadata
         state: TestState = "runs"
@@ -276,7 +278,7 @@ def _bases(outline: Outline) -> list[Base]:
     return [Base(name, name.startswith(_FRAMEWORK_NAMESPACES)) for name in names if name]
 
 
-def _hooks(scope: Scope) -> list[Member]:
+def _hooks(scope: ExampleGroup) -> list[Declaration]:
     return [hook for one in scope.chain() for hook in one.before + one.after if not hook.code.node]
 
 

@@ -6,22 +6,22 @@ from tree_sitter import Node
 
 from speclint.interpret.interpreter import Parameter
 from speclint.interpret.state import LazyVariable
-from speclint.languages.ruby.routines import Env, parameters_of
+from speclint.languages.ruby.routines import Locals, parameters_of
 from speclint.languages.ruby.runner.outline import File, Outline
 from speclint.languages.ruby.syntax import nodes
 
 
-def _group_env(file: File, parent: Env | None) -> tuple[Env, dict[str, LazyVariable]]:
-    env = Env(file, file.parsed.root, parent)
+def _group_env(file: File, parent: Locals | None) -> tuple[Locals, dict[str, LazyVariable]]:
+    env = Locals(file, file.parsed.root, parent)
     variables: dict[str, LazyVariable] = {}
     env.is_shared, env.lazy_variables = True, variables
     return env, variables
 
 
 def _variable(
-    name: str, file: File, node: Node, env: Env | None, is_known: bool = True
+    name: str, file: File, node: Node, env: Locals | None, is_known: bool = True
 ) -> LazyVariable:
-    return LazyVariable(name, node, Env(file, node, env), is_known)
+    return LazyVariable(name, node, Locals(file, node, env), is_known)
 
 
 def _flattened(parameters: Sequence[Parameter]) -> Iterator[Parameter]:
@@ -29,7 +29,7 @@ def _flattened(parameters: Sequence[Parameter]) -> Iterator[Parameter]:
         yield from _flattened(parameter.parts) if parameter.parts else (parameter,)
 
 
-def with_variables(outline: Outline, outer: Env | None) -> Env | None:
+def with_variables(outline: Outline, outer: Locals | None) -> Locals | None:
     if not outline.variables:
         return outer
     env, variables = _group_env(outline.file, outer)
@@ -39,7 +39,7 @@ def with_variables(outline: Outline, outer: Env | None) -> Env | None:
     return env
 
 
-def with_parameters(outline: Outline, outer: Env | None) -> Env | None:
+def with_parameters(outline: Outline, outer: Locals | None) -> Locals | None:
     """A loop's parameters are items of its collection; any other block's are unknown."""
     if outline.parameters is None:
         return outer
@@ -53,8 +53,12 @@ def with_parameters(outline: Outline, outer: Env | None) -> Env | None:
 
 
 def with_arguments(
-    shared: Outline, home: Env | None, arguments: Sequence[Node], host: Outline, outer: Env | None
-) -> Env | None:
+    shared: Outline,
+    home: Locals | None,
+    arguments: Sequence[Node],
+    host: Outline,
+    outer: Locals | None,
+) -> Locals | None:
     if shared.parameters is None:
         return home
     env, variables = _group_env(shared.file, home)

@@ -1,14 +1,14 @@
 """`let` and `subject`: evaluated on first use, once for each test."""
 
 from speclint.interpret.escape import current
-from speclint.languages.ruby.routines import Member
+from speclint.languages.ruby.routines import Declaration
 from speclint.languages.ruby.scopes import DESCRIBED
-from speclint.languages.ruby.tracer import Tracer
+from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.source import Extent
 from speclint.model.values import NO_KEYWORDS, Value
 
 
-def let_value(t: Tracer, member: Member, at: Extent) -> Value:
+def let_value(t: RubyTracer, member: Declaration, at: Extent) -> Value:
     value = t.state.memo.get(member)
     if value is None:
         if member.code.alias_of:
@@ -17,13 +17,13 @@ def let_value(t: Tracer, member: Member, at: Extent) -> Value:
     return current(t, value)
 
 
-def _aliased(t: Tracer, alias: Member) -> Member:
+def _aliased(t: RubyTracer, alias: Declaration) -> Declaration:
     """`subject(:name)` binds `subject` to its own block, whatever later overrides the name."""
     members = (m for scope in t.scope.chain() for m in scope.members.get(alias.code.alias_of, ()))
     return next(member for member in members if member.code.span is alias.code.span)
 
 
-def named(t: Tracer, name: str, at: Extent) -> Value | None:
+def named(t: RubyTracer, name: str, at: Extent) -> Value | None:
     """The value of a `let` or an argumentless helper, if the test's group has one."""
     member = t.find(name)
     if member is None:
@@ -31,12 +31,12 @@ def named(t: Tracer, name: str, at: Extent) -> Value | None:
     return let_value(t, member, at) if member.code.kind == "let" else t.run_member(member, at)
 
 
-def described_class(t: Tracer, at: Extent) -> Value:
+def described_class(t: RubyTracer, at: Extent) -> Value:
     name = t.lookups[DESCRIBED] = t.scope.described
     return Value("constant", "production", at, t.context, name) if name else t.unknown(at)
 
 
-def implicit_subject(t: Tracer, at: Extent) -> Value:
+def implicit_subject(t: RubyTracer, at: Extent) -> Value:
     described = described_class(t, at)
     if "subject" not in t.state.memo:
         if described.form == "constant":
@@ -48,6 +48,6 @@ def implicit_subject(t: Tracer, at: Extent) -> Value:
     return t.state.memo["subject"]
 
 
-def subject(t: Tracer, at: Extent) -> Value:
+def subject(t: RubyTracer, at: Extent) -> Value:
     """What a one-liner checks."""
     return t.state.memo.get("its") or named(t, "subject", at) or implicit_subject(t, at)

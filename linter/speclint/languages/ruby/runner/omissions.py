@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from speclint.fs.view import View
 from speclint.languages.mentions import is_mentioned, is_named_like_a_hook, is_switched_off
-from speclint.languages.ruby.runner.outline import Code, Example, Inclusion, Outline
+from speclint.languages.ruby.runner.outline import Code, DeclaredExample, Inclusion, Outline
 from speclint.languages.ruby.syntax import nodes
 from speclint.model.tests import Omission, Test
 
@@ -25,11 +25,11 @@ def demote_private_tests(owner: Outline) -> None:
             elif _VISIBILITIES[item.name]:  # `private :test_a`, or `private def test_a`
                 names = (node.child_by_field_name("name") or node for node in item.arguments)
                 named |= {nodes.plain_text(owner.file.parsed, name) for name in names}
-        elif in_section and isinstance(item, Example | Code):
-            code = item.body if isinstance(item, Example) else item
+        elif in_section and isinstance(item, DeclaredExample | Code):
+            code = item.body if isinstance(item, DeclaredExample) else item
             named |= {code.name} if _is_method(code) else set()
     for index, item in enumerate(owner.items):
-        method = item.body if isinstance(item, Example) else item
+        method = item.body if isinstance(item, DeclaredExample) else item
         if isinstance(method, Code) and method.name in named and _is_method(method):
             method.kind, method.is_private = "helper", True
             owner.items[index] = method
@@ -38,7 +38,7 @@ def demote_private_tests(owner: Outline) -> None:
 def omissions_in(outline: Outline, view: View, folder: str, minitest: bool) -> Iterator[Omission]:
     """Yields the methods, hooks and classes that hold checks and that nothing runs."""
     source = outline.file.source
-    has_tests = any(isinstance(item, Example) for item in outline.items)
+    has_tests = any(isinstance(item, DeclaredExample) for item in outline.items)
 
     def is_unused(name: str) -> bool:
         others = view.walk(folder, ".rb")

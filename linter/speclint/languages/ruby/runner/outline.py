@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from speclint.languages.ruby.syntax.nodes import BlockParts, block_parts
-from speclint.languages.ruby.syntax.parsing import Parsed
+from speclint.languages.ruby.syntax.parsing import RubyTree
 from speclint.model.context import FrameKind, Sharing
 from speclint.model.source import Span
 
@@ -49,7 +49,7 @@ class Code:
         self.parts: BlockParts = block_parts(node) if node else (None, ())
 
 
-class Example:
+class DeclaredExample:
     __slots__ = ("body", "header", "its", "metadata", "skipped")
 
     def __init__(
@@ -94,7 +94,7 @@ class Outline:
         self.title = title
         self.span = span
         self.header = header
-        self.items: list[Outline | Code | Example | Inclusion | Mixin] = []
+        self.items: list[Outline | Code | DeclaredExample | Inclusion | Mixin] = []
         self.extends: tuple[str, ...] = ()
         self.opaque: list[Span] = []
         self.variables: dict[str, list[Node]] = {}  # each value that one is given
@@ -118,7 +118,7 @@ class CustomMatcher(NamedTuple):
 class File:
     """A parsed file, and what it declares."""
 
-    def __init__(self, parsed: Parsed) -> None:
+    def __init__(self, parsed: RubyTree) -> None:
         self.parsed = parsed
         self.source = parsed.source
         start = Span(self.source, 0, 0)

@@ -10,7 +10,7 @@ from speclint.languages.ruby.runner.omissions import demote_private_tests
 from speclint.languages.ruby.runner.outline import (
     Code,
     CustomMatcher,
-    Example,
+    DeclaredExample,
     File,
     Inclusion,
     Mixin,
@@ -25,10 +25,10 @@ from speclint.languages.ruby.syntax.nodes import (
     metadata_in,
     plain_text,
 )
-from speclint.languages.ruby.syntax.parsing import Parsed
+from speclint.languages.ruby.syntax.parsing import RubyTree
 from speclint.model.context import FrameKind
 from speclint.model.limits import MAX_NESTING
-from speclint.model.source import Span, new_span
+from speclint.model.source import Span
 from speclint.model.vocabulary import Vocabulary
 
 _HOOKS: dict[str, FrameKind] = {
@@ -49,7 +49,7 @@ _TEST_CLASS = re.compile(r"Test|Spec|Case")
 _BRANCHES = {"then", "else", "when", "in_clause", "if_modifier", "unless_modifier"}
 
 
-def outline_file(parsed: Parsed, vocabulary: Vocabulary, minitest: bool) -> File:
+def outline_file(parsed: RubyTree, vocabulary: Vocabulary, minitest: bool) -> File:
     file = File(parsed)
     _Outliner(file, vocabulary, minitest).visit(parsed.root.named_children, file.outline, False)
     return file
@@ -94,14 +94,14 @@ class _Outliner:
                 self.statement(node, outline, in_group)
 
     def span(self, node: Node) -> Span:
-        return new_span(Span, (self.source, node.start_byte, self.end))
+        return Span(self.source, node.start_byte, self.end)
 
     def header(self, whole: Span, block: Node | None) -> Span:
         source, start, _ = whole
         if block is None:
             return whole.first_line()
         size = len(source.data[start : block.start_byte].rstrip())
-        return new_span(Span, (source, start, start + size))
+        return Span(source, start, start + size)
 
     def open(
         self, kind: OutlineKind, title: str, node: Node, block: Node | None, into: Outline | None
@@ -170,13 +170,13 @@ class _Outliner:
                 self.fill(macro, node, in_group)
         elif self.minitest and name.startswith("test_") and _may_be_a_test(node, outline):
             code.kind = "body"
-            self.example(Example(code, code.span.first_line(), {}, False), outline)
+            self.example(DeclaredExample(code, code.span.first_line(), {}, False), outline)
         else:
             outline.items.append(code)
             if self.minitest and name in HOOK_METHODS:
                 outline.items.append(Code(HOOK_METHODS[name], name, self.file, None, code.span))
 
-    def example(self, example: Example, outline: Outline) -> None:
+    def example(self, example: DeclaredExample, outline: Outline) -> None:
         self.file.holds_tests = True
         outline.items.append(example)
 
@@ -207,7 +207,7 @@ class _Outliner:
             wrapper.collection = receiver if loops else None
             wrapper.metadata = metadata_in(self.parsed, arguments[1:])
             self.fill(wrapper, block, in_group)
-            if not any(isinstance(item, Example | Outline) for item in wrapper.items):
+            if not any(isinstance(item, DeclaredExample | Outline) for item in wrapper.items):
                 outline.opaque.append(wrapper.span)
 
     def declaration(
@@ -233,7 +233,8 @@ class _Outliner:
             body = Code("body", title, self.file, block, self.span(node))
             its = title if name.endswith("its") else ""
             self.example(
-                Example(body, self.header(body.span, block), metadata, skipped, its), outline
+                DeclaredExample(body, self.header(body.span, block), metadata, skipped, its),
+                outline,
             )
         elif name in words["lazy-lets"] or name in words["eager-lets"]:
             self.let(node, name, title, block, outline)

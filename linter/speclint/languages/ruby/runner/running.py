@@ -13,14 +13,14 @@ from speclint.interpret.state import Snapshot
 from speclint.languages.ruby.dialect import RUBY, bare_handlers
 from speclint.languages.ruby.libraries.dead_checks import finish_checks
 from speclint.languages.ruby.libraries.expectations import close_targets
-from speclint.languages.ruby.routines import Env, Member, Method
+from speclint.languages.ruby.routines import Declaration, Locals, MemberCall
 from speclint.languages.ruby.runner import lets
 from speclint.languages.ruby.runner.group_parameters import with_parameters
-from speclint.languages.ruby.runner.outline import Code, Example
-from speclint.languages.ruby.scopes import Scope
+from speclint.languages.ruby.runner.outline import Code, DeclaredExample
+from speclint.languages.ruby.scopes import ExampleGroup
 from speclint.languages.ruby.syntax.arguments import run_callback
 from speclint.languages.ruby.syntax.calls import send
-from speclint.languages.ruby.tracer import Tracer
+from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.context import Context, Frame
 from speclint.model.steps import Binding
 from speclint.model.tests import Trace
@@ -30,7 +30,7 @@ _START = Snapshot()
 
 
 def trace_example(
-    example: Example, env: Env | None, scope: Scope, metadata: Mapping[str, str]
+    example: DeclaredExample, env: Locals | None, scope: ExampleGroup, metadata: Mapping[str, str]
 ) -> Trace:
     if example.metadata:
         start = _before_body(scope, metadata)
@@ -49,7 +49,7 @@ def trace_example(
         t.call(body.span, "block", None, (), NO_KEYWORDS, "unresolved", "unknown")
     else:
         t.trace.frames.append(t.context.frame)
-        _run(t, Member(body, env), body.node)
+        _run(t, Declaration(body, env), body.node)
     for hook in matching(scope.hooks.after, metadata):
         _run_hook(t, hook)
     _settle_lambdas(t)
@@ -58,12 +58,12 @@ def trace_example(
     return t.trace
 
 
-def _before_body(scope: Scope, metadata: Mapping[str, str]) -> Snapshot:
+def _before_body(scope: ExampleGroup, metadata: Mapping[str, str]) -> Snapshot:
     library, start = scope.suite.library, _START
 
     def suite_wide() -> Snapshot:
         """Runs the hooks of `RSpec.configure`, which nearly every file can share."""
-        hooks = tuple(Member(code, _config_env(code), True) for code in library.hooks)
+        hooks = tuple(Declaration(code, _config_env(code), True) for code in library.hooks)
         return _run_stage(scope, matching(hooks, metadata), _START)
 
     if library.hooks:
@@ -72,12 +72,12 @@ def _before_body(scope: Scope, metadata: Mapping[str, str]) -> Snapshot:
     return scope.suite.snapshots.before_body(scope, metadata, start, partial(_run_stage, scope))
 
 
-def _config_env(hook: Code) -> Env | None:
+def _config_env(hook: Code) -> Locals | None:
     """`config` in such a hook is the block's parameter, even if a group has a `let` so named."""
     return with_parameters(hook.owner, None) if hook.owner else None
 
 
-def _run_stage(scope: Scope, hooks: Sequence[Member], start: Snapshot) -> Snapshot:
+def _run_stage(scope: ExampleGroup, hooks: Sequence[Declaration], start: Snapshot) -> Snapshot:
     if not hooks:
         return start
     t = _tracer(scope, hooks[0].code, start)
@@ -91,15 +91,15 @@ def _run_stage(scope: Scope, hooks: Sequence[Member], start: Snapshot) -> Snapsh
     return t.snapshot()
 
 
-def _tracer(scope: Scope, code: Code, start: Snapshot) -> Tracer:
+def _tracer(scope: ExampleGroup, code: Code, start: Snapshot) -> RubyTracer:
     frame = Frame(code.kind, code.name, code.file.source, code.span)
     library = scope.suite.library
     if library.bare_handlers is None:
         library.bare_handlers = bare_handlers(library.workspace.vocabulary)
-    return Tracer(RUBY, library.bare_handlers, scope, Context(frame), start)
+    return RubyTracer(RUBY, library.bare_handlers, scope, Context(frame), start)
 
 
-def _run_hook(t: Tracer, hook: Member) -> None:
+def _run_hook(t: RubyTracer, hook: Declaration) -> None:
     code = hook.code
     kind, source = "before" if code.eager else code.kind, code.file.source
     frame = Frame(kind, code.name, source, code.span, None, None, code.sharing, hook.everywhere)
@@ -111,14 +111,14 @@ def _run_hook(t: Tracer, hook: Member) -> None:
         _run(t, hook, code.node)
 
 
-def _run(t: Tracer, member: Member, node: Node) -> None:
+def _run(t: RubyTracer, member: Declaration, node: Node) -> None:
     args = (t.unknown(member.code.span, "example"),) if member.kind == "around" else ()
-    run_routine(t, Method(member, node, t.context, None), args, is_void=True)
+    run_routine(t, MemberCall(member, node, t.context, None), args, is_void=True)
     t.ended = None
     close_targets(t)
 
 
-def _settle_lambdas(t: Tracer) -> None:
+def _settle_lambdas(t: RubyTracer) -> None:
     """Accounts for lambdas that nothing was seen to call."""
     for closure in t.unrun[:]:
         text = closure.span.text

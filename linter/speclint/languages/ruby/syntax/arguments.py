@@ -10,7 +10,7 @@ from speclint.languages.ruby.routines import Closure
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.literals import pair
 from speclint.languages.ruby.syntax.nodes import BLOCK_ARGUMENT, EXTRAS, HASH_SPLAT, PAIR, SPLAT
-from speclint.languages.ruby.tracer import Tracer
+from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.context import Guard
 from speclint.model.values import NO_KEYWORDS, Origin, Value
 
@@ -19,7 +19,7 @@ Arguments = tuple[tuple[Value, ...], Keywords, Value | None]
 _SPECIAL = EXTRAS | {PAIR, SPLAT, HASH_SPLAT, BLOCK_ARGUMENT, nodes.kind("forward_argument")}
 
 
-def arguments(t: Tracer, given: Sequence[Node], block_node: Node | None) -> Arguments:
+def arguments(t: RubyTracer, given: Sequence[Node], block_node: Node | None) -> Arguments:
     """The positional values, the keywords and the block, which is not run yet."""
     block: Value | None = Closure(t, block_node, "block") if block_node else None
     if not given:
@@ -55,7 +55,7 @@ def arguments(t: Tracer, given: Sequence[Node], block_node: Node | None) -> Argu
     return tuple(args), keywords or NO_KEYWORDS, block
 
 
-def run_callback(t: Tracer, closure: Closure, holder: Value) -> Value:
+def run_callback(t: RubyTracer, closure: Closure, holder: Value) -> Value:
     """Runs a block that other code was handed, and may run at any time or never."""
     guard = Guard("callback", closure.file.source, closure.node, holder)
     origin: Origin = "record" if holder.origin == "record" else "production"
@@ -63,12 +63,12 @@ def run_callback(t: Tracer, closure: Closure, holder: Value) -> Value:
     return t.run_block(closure, (given,), guard, call_site=holder.at)
 
 
-def call_back(t: Tracer, function: Value, holder: Value | None) -> None:
+def call_back(t: RubyTracer, function: Value, holder: Value | None) -> None:
     if isinstance(function, Closure) and function in t.unrun:
         run_callback(t, function, holder or function)
 
 
-def hand_over(t: Tracer, holder: Value) -> None:
+def hand_over(t: RubyTracer, holder: Value) -> None:
     """Runs, as callbacks, the lambdas that a call has just been given."""
     if t.unrun:
         escape_functions(t, (*holder.args, *holder.keywords.values()), holder)

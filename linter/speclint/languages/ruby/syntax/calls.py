@@ -10,7 +10,7 @@ from speclint.interpret.stubs import answer
 from speclint.interpret.values import Keywords
 from speclint.interpret.variables import assigned_names, forget_in_loop, make_volatile
 from speclint.languages.ruby.libraries import doubles, expectations, minitest
-from speclint.languages.ruby.routines import Closure, Member
+from speclint.languages.ruby.routines import Closure, Declaration
 from speclint.languages.ruby.runner.lets import let_value
 from speclint.languages.ruby.runner.outline import Code
 from speclint.languages.ruby.syntax import nodes
@@ -18,7 +18,7 @@ from speclint.languages.ruby.syntax.arguments import arguments, hand_over, run_c
 from speclint.languages.ruby.syntax.literals import string
 from speclint.languages.ruby.syntax.nodes import SELF, call_parts
 from speclint.languages.ruby.syntax.origins import LOOPS, MUTATORS, classify, is_collector
-from speclint.languages.ruby.tracer import Handler, Target, Tracer
+from speclint.languages.ruby.tracer import ExpectTarget, Handler, RubyTracer
 from speclint.model.context import Guard
 from speclint.model.source import Extent
 from speclint.model.values import NO_KEYWORDS, Call, Callee, Matcher, Origin, Value
@@ -44,12 +44,12 @@ _WRAPPERS = frozenset(
 )
 
 
-def _call(t: Tracer, node: Node) -> Value:
+def _call(t: RubyTracer, node: Node) -> Value:
     receiver_node, name, given, block_node = call_parts(t.chars, node)
     if receiver_node is None or receiver_node.kind_id == SELF:
         return bare_call(t, node, name, given, block_node)
     receiver = t.evaluate(receiver_node)
-    if name in _APPLIES_MATCHER or type(receiver) is Target:
+    if name in _APPLIES_MATCHER or type(receiver) is ExpectTarget:
         applied = expectations.call_on(t, node, receiver, receiver_node, name, given, block_node)
         if applied is not None:
             return applied
@@ -57,7 +57,7 @@ def _call(t: Tracer, node: Node) -> Value:
 
 
 def bare_call(
-    t: Tracer, node: Node, name: str, given: Sequence[Node], block_node: Node | None
+    t: RubyTracer, node: Node, name: str, given: Sequence[Node], block_node: Node | None
 ) -> Value:
     member = t.find(name)
     if name in t.support_names and name not in t.scope.visible and name not in t.local_methods:
@@ -86,8 +86,8 @@ def bare_call(
 
 
 def _run_helper(
-    t: Tracer,
-    member: Member,
+    t: RubyTracer,
+    member: Declaration,
     at: Extent,
     args: tuple[Value, ...],
     keywords: Keywords,
@@ -100,11 +100,11 @@ def _run_helper(
 
 
 def _from_support(
-    t: Tracer, name: str, given: Sequence[Node], found: Member | None
-) -> Member | None:
+    t: RubyTracer, name: str, given: Sequence[Node], found: Declaration | None
+) -> Declaration | None:
     owner = t.env.method.code.owner if t.env.method else None
     if owner is not None and name in owner.singletons:
-        return Member(owner.singletons[name], None)
+        return Declaration(owner.singletons[name], None)
     if name in ("expect", "allow"):
         return None
     # A project's own `api_call` makes its request in ways that cannot be followed.
@@ -113,7 +113,7 @@ def _from_support(
     return found
 
 
-def _is_fixture_set(t: Tracer, name: str) -> bool:
+def _is_fixture_set(t: RubyTracer, name: str) -> bool:
     suite = t.scope.suite
     view, folder = suite.library.workspace.view, f"{suite.folder}/fixtures"
     spellings = (name, name.replace("_", "/", 1), "/".join(name.rsplit("_", 1)))
@@ -121,7 +121,7 @@ def _is_fixture_set(t: Tracer, name: str) -> bool:
 
 
 def record(
-    t: Tracer,
+    t: RubyTracer,
     at: Extent,
     name: str,
     receiver: Value | None,
@@ -144,7 +144,7 @@ def record(
     return call
 
 
-def _run_block_of(t: Tracer, call: Call, block: Closure) -> None:
+def _run_block_of(t: RubyTracer, call: Call, block: Closure) -> None:
     name, receiver = call.name, call.receiver
     if receiver is not None and name in LOOPS:
         is_enumerator = name == "foreach" or name in ("upto", "downto", "step")
@@ -164,7 +164,7 @@ def _run_block_of(t: Tracer, call: Call, block: Closure) -> None:
 
 
 def send(
-    t: Tracer,
+    t: RubyTracer,
     at: Extent,
     receiver: Value,
     name: str,
@@ -196,7 +196,7 @@ def send(
 
 
 def _follow(
-    t: Tracer,
+    t: RubyTracer,
     at: Extent,
     receiver: Value,
     name: str,
@@ -224,7 +224,7 @@ def _follow(
     return None
 
 
-def _asserts_inside(t: Tracer, receiver: Value, name: str) -> bool:
+def _asserts_inside(t: RubyTracer, receiver: Value, name: str) -> bool:
     """Whether it calls a method of a page object, or the like, that has a check in it."""
     root, suite = receiver.root, t.scope.suite
     last = root.name.rpartition("::")[2]
@@ -237,7 +237,7 @@ def _asserts_inside(t: Tracer, receiver: Value, name: str) -> bool:
     )
 
 
-def _is_test_code(t: Tracer, receiver: Value) -> bool:
+def _is_test_code(t: RubyTracer, receiver: Value) -> bool:
     """Whether a receiver may be a page object or a helper class."""
     root = receiver.root
     if root.form != "constant":
@@ -246,7 +246,7 @@ def _is_test_code(t: Tracer, receiver: Value) -> bool:
 
 
 def _on_constant(
-    t: Tracer,
+    t: RubyTracer,
     at: Extent,
     constant: Value,
     name: str,
@@ -270,10 +270,10 @@ def _on_constant(
     if last not in suite.library.declared and last not in suite.file.modules:
         return None
     code = suite.singleton(owner, name) if owner != t.scope.described else None
-    return _run_helper(t, Member(code, None), at, args, keywords, block) if code else None
+    return _run_helper(t, Declaration(code, None), at, args, keywords, block) if code else None
 
 
-def _index(t: Tracer, node: Node) -> Value:
+def _index(t: RubyTracer, node: Node) -> Value:
     owner, *given = node.named_children
     block_node = given.pop() if given and given[-1].kind_id in nodes.BLOCKS else None
     receiver = t.evaluate(owner)
@@ -281,20 +281,20 @@ def _index(t: Tracer, node: Node) -> Value:
     return send(t, node, receiver, "[]", args, keywords, block)
 
 
-def _yield(t: Tracer, node: Node) -> Value:
+def _yield(t: RubyTracer, node: Node) -> Value:
     given = [one for group in node.named_children for one in group.named_children]
     args, keywords, _ = arguments(t, given, None)
     block = t.env.block
     return t.run_block(block, args, keywords=keywords, call_site=node) if block else t.unknown(node)
 
 
-def forget_variables(t: Tracer, code: Extent) -> None:
+def forget_variables(t: RubyTracer, code: Extent) -> None:
     """Code that is not followed, or not yet, may reassign the variables that it names."""
     for name in assigned_names(t.env.source.data, code):
         make_volatile(t, name)
 
 
-def new_lambda(t: Tracer, node: Node) -> Closure:
+def new_lambda(t: RubyTracer, node: Node) -> Closure:
     forget_variables(t, node)
     closure = Closure(t, node, "lambda")
     if t.context.frame.root.kind != "definition":
@@ -302,7 +302,7 @@ def new_lambda(t: Tracer, node: Node) -> Closure:
     return closure
 
 
-def _subshell(t: Tracer, node: Node) -> Value:
+def _subshell(t: RubyTracer, node: Node) -> Value:
     command = string(t, node)
     return t.call(node, "`", None, (command,), NO_KEYWORDS, "builtin", "production")
 

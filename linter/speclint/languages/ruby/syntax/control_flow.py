@@ -24,7 +24,7 @@ from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.calls import send
 from speclint.languages.ruby.syntax.nodes import CLAUSES
 from speclint.languages.ruby.syntax.variables import assign
-from speclint.languages.ruby.tracer import Handler, Target, Tracer
+from speclint.languages.ruby.tracer import ExpectTarget, Handler, RubyTracer
 from speclint.model.context import Catch, Guard
 from speclint.model.values import NO_KEYWORDS, Matcher, Value
 
@@ -32,28 +32,28 @@ _LOGICAL = {"&&": "and", "and": "and", "||": "or", "or": "or"}
 _SEQUENCES = nodes.kinds("parenthesized_statements begin then else do ensure in pattern")
 
 
-def run_body(t: Tracer, routine: RubyRoutine, is_void: bool) -> Value:
+def run_body(t: RubyTracer, routine: RubyRoutine, is_void: bool) -> Value:
     return statements(t, routine.statements, is_void) if routine.statements else t.nil(routine.node)
 
 
-def statements(t: Tracer, body: Sequence[Node], is_void: bool) -> Value:
+def statements(t: RubyTracer, body: Sequence[Node], is_void: bool) -> Value:
     code = nodes.code_in(body)
     if code and code[-1].kind_id in CLAUSES:
         return _protected(t, code, is_void)
     return run_statements(t, code, is_void) or t.nothing
 
 
-def _sequence(t: Tracer, node: Node) -> Value:
+def _sequence(t: RubyTracer, node: Node) -> Value:
     return _arm(t, node, t.is_void(node))
 
 
-def _arm(t: Tracer, node: Node, is_void: bool) -> Value:
+def _arm(t: RubyTracer, node: Node, is_void: bool) -> Value:
     """Runs a sequence, or a lone statement such as the one before a trailing `if`."""
     body = node.named_children if node.kind_id in _SEQUENCES else [node]
     return statements(t, body, is_void) if body else t.nil(node)
 
 
-def _protected(t: Tracer, body: Sequence[Node], is_void: bool) -> Value:
+def _protected(t: RubyTracer, body: Sequence[Node], is_void: bool) -> Value:
     plain = [node for node in body if node.kind_id not in CLAUSES]
     clauses = {node.type: node for node in body if node.kind_id in CLAUSES}
     handlers = [_handler(t, node, is_void) for node in body if node.type == "rescue"]
@@ -71,7 +71,7 @@ def _protected(t: Tracer, body: Sequence[Node], is_void: bool) -> Value:
     return with_finally(t, run, ensure, partial(_arm, t, ensure, True)) or t.nothing
 
 
-def _handler(t: Tracer, node: Node, is_void: bool) -> tuple[Catch, Run]:
+def _handler(t: RubyTracer, node: Node, is_void: bool) -> tuple[Catch, Run]:
     exceptions, variable, body = map(node.child_by_field_name, ("exceptions", "variable", "body"))
     types = exceptions.named_children if exceptions else []
     caught = tuple(t.text(name).rpartition("::")[2] for name in types)
@@ -85,13 +85,13 @@ def _handler(t: Tracer, node: Node, is_void: bool) -> tuple[Catch, Run]:
     return Catch("handler", t.context.frame, node, caught, failures_caught(caught), name), run
 
 
-def _rescue_modifier(t: Tracer, node: Node) -> Value:
+def _rescue_modifier(t: RubyTracer, node: Node) -> Value:
     body, *_, rescue = nodes.code_in(node.named_children)
     handler = Catch("handler", t.context.frame, rescue, (), failures_caught(()))
     return attempt(t, body, partial(t.evaluate, body), [(handler, partial(t.evaluate, rescue))])
 
 
-def _conditional(t: Tracer, node: Node) -> Value:
+def _conditional(t: RubyTracer, node: Node) -> Value:
     field = node.child_by_field_name
     test, otherwise = field("condition"), field("alternative")
     condition = t.evaluate(test) if test else t.nothing
@@ -105,7 +105,7 @@ def _conditional(t: Tracer, node: Node) -> Value:
     return value
 
 
-def _case(t: Tracer, node: Node) -> Value:
+def _case(t: RubyTracer, node: Node) -> Value:
     source = t.context.frame.source
     value_node = node.child_by_field_name("value")
     value = t.evaluate(value_node) if value_node else None
@@ -129,7 +129,7 @@ def _case(t: Tracer, node: Node) -> Value:
     return t.choice(node, tuple(result or t.nil(node) for result in fork(t, arms)))
 
 
-def _loop(t: Tracer, node: Node) -> Value:
+def _loop(t: RubyTracer, node: Node) -> Value:
     field = node.child_by_field_name
     head, body, variable = field("condition") or field("value"), field("body"), field("pattern")
     subject = t.evaluate(head) if head else t.nothing
@@ -147,7 +147,7 @@ def _loop(t: Tracer, node: Node) -> Value:
     return t.nothing
 
 
-def _jump(t: Tracer, node: Node) -> Value:
+def _jump(t: RubyTracer, node: Node) -> Value:
     given = [t.evaluate(one) for group in node.named_children for one in group.named_children]
     value = given[0] if given else t.nil(node)
     is_return = node.type == "return"
@@ -158,7 +158,7 @@ def _jump(t: Tracer, node: Node) -> Value:
     return value
 
 
-def _binary(t: Tracer, node: Node) -> Value:
+def _binary(t: RubyTracer, node: Node) -> Value:
     parts = node.named_children
     left_node, right_node = parts[0], nodes.code_in(parts)[-1]
     name = t.text(node.child_by_field_name("operator") or node)
@@ -170,14 +170,14 @@ def _binary(t: Tracer, node: Node) -> Value:
         right = options[name == "or"]
         return t.operator(node, name, left, right)
     right = t.evaluate(right_node)
-    if isinstance(left, Target):
+    if isinstance(left, ExpectTarget):
         return compare_target(t, node, left, name, right)
     if name == "<<" or isinstance(left, Matcher):
         return send(t, node, left, name, (right,), NO_KEYWORDS, None)
     return t.operator(node, name, left, right)
 
 
-def _unary(t: Tracer, node: Node) -> Value:
+def _unary(t: RubyTracer, node: Node) -> Value:
     name = t.text(node.children[0])
     operands = nodes.code_in(node.named_children)
     if name == "defined?" or not operands:
@@ -188,13 +188,13 @@ def _unary(t: Tracer, node: Node) -> Value:
     return t.operator(node, "not" if name == "!" else name, operand)
 
 
-def _splat(t: Tracer, node: Node) -> Value:
+def _splat(t: RubyTracer, node: Node) -> Value:
     inner = statements(t, node.named_children, False)
     is_known_hash = inner.form == "mapping" and node.kind_id == nodes.HASH_SPLAT
     return inner if is_known_hash else t.operator(node, "splat", inner)
 
 
-def _pattern_match(t: Tracer, node: Node) -> Value:
+def _pattern_match(t: RubyTracer, node: Node) -> Value:
     """`value => pattern` raises unless it matches; `value in pattern` only answers."""
     value = t.evaluate(node.named_children[0])
     if node.type == "match_pattern":

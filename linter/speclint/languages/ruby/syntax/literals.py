@@ -10,7 +10,7 @@ from speclint.interpret.control_flow import run_statements
 from speclint.interpret.values import merged_origin
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.nodes import HASH_KEY, INTERPOLATION
-from speclint.languages.ruby.tracer import Handler, Tracer
+from speclint.languages.ruby.tracer import Handler, RubyTracer
 from speclint.model.values import Form, Scalar, Value
 
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "s": " ", "e": "\x1b", "0": "\0", "\n": ""}
@@ -23,12 +23,12 @@ def _constant(name: str, literal: Scalar) -> Handler:
     return lambda t, node: t.literal(node, name, literal)
 
 
-def _symbol(t: Tracer, node: Node) -> Value:
+def _symbol(t: RubyTracer, node: Node) -> Value:
     name = t.chars[node.start_byte + 1 : node.end_byte]
     return t.literal(node, "symbol", name)
 
 
-def _integer(t: Tracer, node: Node) -> Value:
+def _integer(t: RubyTracer, node: Node) -> Value:
     text = t.text(node)
     try:
         number = int(text, 8 if text[0] == "0" and _OCTAL.fullmatch(text) else 0)
@@ -37,18 +37,18 @@ def _integer(t: Tracer, node: Node) -> Value:
     return t.literal(node, "integer", number)
 
 
-def _float(t: Tracer, node: Node) -> Value:
+def _float(t: RubyTracer, node: Node) -> Value:
     return t.literal(node, "float", float(t.text(node)))
 
 
-def string(t: Tracer, node: Node) -> Value:
+def string(t: RubyTracer, node: Node) -> Value:
     text = t.text(node)
     if text[0] in "\"'" and "\\" not in text and "#" not in text:  # spares reading its children
         return t.literal(node, "string", text[1:-1])
     return _joined(t, node, node.named_children, "string")
 
 
-def _joined(t: Tracer, node: Node, parts: Sequence[Node], name: str) -> Value:
+def _joined(t: RubyTracer, node: Node, parts: Sequence[Node], name: str) -> Value:
     values: list[Value] = []
     interpolated = False
     for part in parts:
@@ -71,12 +71,12 @@ def _joined(t: Tracer, node: Node, parts: Sequence[Node], name: str) -> Value:
     return Value(form, merged_origin(args), node, t.context, name, whole, None, args)
 
 
-def _chained(t: Tracer, node: Node) -> Value:
+def _chained(t: RubyTracer, node: Node) -> Value:
     parts = [part for string in node.named_children for part in string.named_children]
     return _joined(t, node, parts, "string")
 
 
-def _heredoc(t: Tracer, node: Node) -> Value:
+def _heredoc(t: RubyTracer, node: Node) -> Value:
     body = t.file.parsed.heredoc_body(node)
     if body is None:
         return t.unknown(node, t.text(node))
@@ -87,12 +87,12 @@ def _heredoc(t: Tracer, node: Node) -> Value:
     return value
 
 
-def _list(t: Tracer, node: Node) -> Value:
+def _list(t: RubyTracer, node: Node) -> Value:
     items = [t.evaluate(item) for item in nodes.code_in(node.named_children)]
     return t.sequence(node, "range" if node.type == "range" else "list", items)
 
 
-def pair(t: Tracer, node: Node) -> tuple[Node, str | None, Value | None, Value]:
+def pair(t: RubyTracer, node: Node) -> tuple[Node, str | None, Value | None, Value]:
     """A pair's key node, the key's plain name or else its value, and the pair's value."""
     parts = node.named_children
     key, last = parts[0], parts[-1]  # `{ name: }` has no value of its own
@@ -102,7 +102,7 @@ def pair(t: Tracer, node: Node) -> tuple[Node, str | None, Value | None, Value]:
     return key, key_value.string, key_value, t.evaluate(last)
 
 
-def hash_of(t: Tracer, node: Node, entries: Sequence[Node]) -> Value:
+def hash_of(t: RubyTracer, node: Node, entries: Sequence[Node]) -> Value:
     items: list[Value] = []
     keywords: dict[str, Value] = {}
     for entry in entries:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from speclint.interpret import syntax
-from speclint.languages.ruby.syntax.parsing import Chars, Parsed
+from speclint.languages.ruby.syntax.parsing import Chars, RubyTree
 
 _RUBY = syntax.language("ruby")
 
@@ -98,7 +98,7 @@ def code_in(nodes: Sequence[Node]) -> list[Node]:
     return [node for node in nodes if node.kind_id not in EXTRAS]
 
 
-def plain_text(file: Parsed, node: Node) -> str:
+def plain_text(file: RubyTree, node: Node) -> str:
     """A title or a name: a string or symbol without its quotes, anything else as written."""
     node_kind = node.kind_id
     if node_kind == SYMBOL:
@@ -113,7 +113,7 @@ def plain_text(file: Parsed, node: Node) -> str:
     return _LINE_BREAK.sub(" ", text) if "\n" in text else text
 
 
-def metadata_in(file: Parsed, arguments: Sequence[Node]) -> dict[str, str]:
+def metadata_in(file: RubyTree, arguments: Sequence[Node]) -> dict[str, str]:
     """Tags and `key: value` pairs, as written."""
     metadata = {}
     for argument in arguments:
@@ -128,5 +128,5 @@ def metadata_in(file: Parsed, arguments: Sequence[Node]) -> dict[str, str]:
     return metadata
 
 
-def _title_part(file: Parsed, part: Node) -> str:
+def _title_part(file: RubyTree, part: Node) -> str:
     return _ESCAPED_QUOTE.sub(r"\1", plain_text(file, part))

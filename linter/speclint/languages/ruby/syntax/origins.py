@@ -3,7 +3,7 @@
 from speclint.analysis.constants import same
 from speclint.interpret.state import Stub
 from speclint.interpret.values import Keywords, merged_origin
-from speclint.languages.ruby.tracer import Tracer
+from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.values import Call, Callee, Origin, Value
 
 
@@ -43,7 +43,7 @@ _KEEPS_RECORD = _words("reload tap itself")
 
 
 def classify(
-    t: Tracer, receiver: Value, name: str, args: tuple[Value, ...], keywords: Keywords
+    t: RubyTracer, receiver: Value, name: str, args: tuple[Value, ...], keywords: Keywords
 ) -> tuple[Callee, Origin]:
     origin, form = receiver.origin, receiver.form
     if form == "constant" and not receiver.args:
@@ -79,7 +79,7 @@ def classify(
     return "production", "record" if name in ("create", "create!") else "production"
 
 
-def _is_tested(t: Tracer, library: str) -> bool:
+def _is_tested(t: RubyTracer, library: str) -> bool:
     """In a test library's own specs. Hooks do not count, since groups share their steps."""
     return t.context.frame.root.kind == "body" and t.scope.described.partition("::")[0] == library
 

@@ -58,7 +58,7 @@ class _Utf8:
 Chars = str | _Utf8
 
 
-class Parsed:
+class RubyTree:
     """A Ruby file's tree. Offsets hold for `source`, since masks keep every length."""
 
     def __init__(self, source: Source, root: Node, blanked: Sequence[Span] = ()) -> None:
@@ -92,7 +92,7 @@ class Parsed:
         return body
 
 
-def parse(source: Source) -> Parsed:
+def parse(source: Source) -> RubyTree:
     data = source.data.replace(b"\0", b" ") + b"\n"  # the grammar takes NUL for the end
     if b"<<" in data:
         _refuse_heredoc_pileup(data)
@@ -110,10 +110,10 @@ def parse(source: Source) -> Parsed:
             retried = syntax.parser("ruby").parse(mended).root_node
             if len(syntax.damage(source, retried)) < len(damage):
                 root, data = retried, mended
-    return _contained(source, data, root) if root.has_error else Parsed(source, root)
+    return _contained(source, data, root) if root.has_error else RubyTree(source, root)
 
 
-def _contained(source: Source, data: bytes, root: Node) -> Parsed:
+def _contained(source: Source, data: bytes, root: Node) -> RubyTree:
     """Blanks each block that is broken by itself, so that its damage cannot spread to the rest."""
     parser = syntax.parser("ruby")
     masked = bytearray(data)
@@ -141,7 +141,7 @@ def _contained(source: Source, data: bytes, root: Node) -> Parsed:
             )
             masked[start:end] = re.sub(rb"[^\n]", b" ", data[start:end])
     retried = parser.parse(bytes(masked)).root_node if blanked else root
-    return Parsed(source, root) if retried.has_error else Parsed(source, retried, blanked)
+    return RubyTree(source, root) if retried.has_error else RubyTree(source, retried, blanked)
 
 
 def _masked(data: bytes, pattern: re.Pattern[bytes], mask: Callable[[int], bytes]) -> bytes:

@@ -7,17 +7,17 @@ from speclint.interpret.escape import current
 from speclint.interpret.values import changed
 from speclint.languages.ruby.syntax import nodes
 from speclint.languages.ruby.syntax.calls import bare_call, send
-from speclint.languages.ruby.tracer import Handler, Tracer
+from speclint.languages.ruby.tracer import Handler, RubyTracer
 from speclint.model.steps import BindingScope
 from speclint.model.values import NO_KEYWORDS, Value
 
 
-def _identifier(t: Tracer, node: Node) -> Value:
+def _identifier(t: RubyTracer, node: Node) -> Value:
     name = t.text(node)
     return variables.read(t, name, node) or bare_call(t, node, name, (), None)
 
 
-def _instance_variable(t: Tracer, node: Node) -> Value:
+def _instance_variable(t: RubyTracer, node: Node) -> Value:
     name = t.text(node)
     if name not in t.state.variables:
         t.state.variables[name] = t.unknown(node, name)
@@ -27,7 +27,7 @@ def _instance_variable(t: Tracer, node: Node) -> Value:
     return current(t, value)
 
 
-def _constant(t: Tracer, node: Node) -> Value:
+def _constant(t: RubyTracer, node: Node) -> Value:
     first = last = name = t.text(node)
     if "::" in name:
         if name[0].islower() and (scope := node.child_by_field_name("scope")):
@@ -48,7 +48,7 @@ def _constant(t: Tracer, node: Node) -> Value:
     return Value("constant", "unknown" if standard else "production", node, t.context, name)
 
 
-def assign(t: Tracer, target: Node, value: Value, at: Node) -> None:
+def assign(t: RubyTracer, target: Node, value: Value, at: Node) -> None:
     target_kind = target.kind_id
     if target_kind == nodes.IDENTIFIER:
         name = t.text(target)
@@ -76,7 +76,7 @@ def assign(t: Tracer, target: Node, value: Value, at: Node) -> None:
             assign(t, part, value.args[index] if matched else t.element(part, value), at)
 
 
-def _assignment(t: Tracer, node: Node) -> Value:
+def _assignment(t: RubyTracer, node: Node) -> Value:
     parts = node.named_children
     if len(parts) > 2:
         parts = nodes.code_in(parts)
@@ -85,7 +85,7 @@ def _assignment(t: Tracer, node: Node) -> Value:
     return value
 
 
-def _operator_assignment(t: Tracer, node: Node) -> Value:
+def _operator_assignment(t: RubyTracer, node: Node) -> Value:
     target, *_, right = nodes.code_in(node.named_children)
     name = t.text(target)
     operator = t.text(node.child_by_field_name("operator") or node)[:-1]

@@ -4,20 +4,25 @@ from typing import NamedTuple
 
 from speclint.languages.ruby.rails.inflector import Inflector
 from speclint.languages.ruby.rails.literals import join, strings
-from speclint.languages.ruby.rails.routes.mapper import Mapper, Options, Scope, UnknownRouteError
+from speclint.languages.ruby.rails.routes.mapper import (
+    Mapper,
+    Options,
+    RouteScope,
+    UnknownRouteError,
+)
 
 
 class ApiRouteSet(NamedTuple):
     prefix: str
     name_prefix: str
 
-    def match(self, mapper: Mapper, scope: Scope, path: str, options: Options) -> None:
+    def match(self, mapper: Mapper, scope: RouteScope, path: str, options: Options) -> None:
         name = options.get("as") or options.get("path_name")
         named = {"as": join((self.name_prefix, name))} if name else {}
         mapper.match(scope, f"{self.prefix}/{path}", options | named)
 
     def resources(
-        self, mapper: Mapper, scope: Scope, name: str, options: Options, words: Inflector
+        self, mapper: Mapper, scope: RouteScope, name: str, options: Options, words: Inflector
     ) -> None:
         """Its own `resources`: five routes to the scope's controller, keyed by `:thing_id`."""
         many = join(filter(None, (options.get("path_prefix"), name)), "/")

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from speclint.languages.ruby.rails.literals import Symbol, strings
-from speclint.languages.ruby.rails.routes.mapper import Mapper, Options, Scope
+from speclint.languages.ruby.rails.routes.mapper import Mapper, Options, RouteScope
 
 
 class DeviseModel(NamedTuple):
@@ -54,7 +54,12 @@ _CONTROLLERS = {
 
 
 def draw_devise(
-    mapper: Mapper, scope: Scope, plural: str, singular: str, options: Options, model: DeviseModel
+    mapper: Mapper,
+    scope: RouteScope,
+    plural: str,
+    singular: str,
+    options: Options,
+    model: DeviseModel,
 ) -> None:
     scope = mapper.scope(
         scope, {"path": options.get("path", plural), "constraints": options.get("constraints")}

@@ -5,7 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from speclint.interpret.syntax import damage
-from speclint.languages.ruby.rails.code import Code
+from speclint.languages.ruby.rails.code import AppCode
 from speclint.languages.ruby.rails.literals import (
     UNKNOWN,
     Symbol,
@@ -18,8 +18,13 @@ from speclint.languages.ruby.rails.literals import (
 from speclint.languages.ruby.rails.routes.canvas import ApiRouteSet
 from speclint.languages.ruby.rails.routes.core_methods import Yield
 from speclint.languages.ruby.rails.routes.devise import DeviseModel, draw_devise
-from speclint.languages.ruby.rails.routes.interpreter import SELF, Interpreter, Message
-from speclint.languages.ruby.rails.routes.mapper import Mapper, Options, Scope, UnknownRouteError
+from speclint.languages.ruby.rails.routes.interpreter import SELF, Message, RouteInterpreter
+from speclint.languages.ruby.rails.routes.mapper import (
+    Mapper,
+    Options,
+    RouteScope,
+    UnknownRouteError,
+)
 from speclint.model.rails import Route
 
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "options", "head", "match"})
@@ -34,7 +39,7 @@ _DEVISE = frozenset({"devise"})
 MAIN = ""
 
 
-class Gap(NamedTuple):
+class RouteGap(NamedTuple):
     """A place where routes may be drawn that could not be read."""
 
     path: str
@@ -48,16 +53,16 @@ class Engine(NamedTuple):
 
 
 class Drawing:
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: AppCode) -> None:
         self.mappers: dict[str, Mapper] = {}  # by engine class
         self.mounts: dict[Route, str] = {}
-        self.gaps: list[Gap] = []
+        self.gaps: list[RouteGap] = []
         self._code = code
-        self._ruby = Interpreter(self._receive, code.words)
+        self._ruby = RouteInterpreter(self._receive, code.words)
         self._files: list[str] = []
         self._folder = ""
         self._mapper = self._mapper_for(MAIN)
-        self._scope = Scope()
+        self._scope = RouteScope()
         self._shared: Options = {}  # from `with_options`
         self._api: ApiRouteSet | None = None
 
@@ -91,7 +96,7 @@ class Drawing:
         if parsed is None or path in self._files:
             raise UnknownRouteError
         source, root = parsed
-        self.gaps += [Gap(path, span.line, span.brief()) for span in damage(source, root)]
+        self.gaps += [RouteGap(path, span.line, span.brief()) for span in damage(source, root)]
         self._files.append(path)
         try:
             self._ruby.run(root)
@@ -118,7 +123,7 @@ class Drawing:
                 or message.name in _VERBS
             ):
                 line = message.node.start_point.row + 1
-                self.gaps.append(Gap(self._files[-1], line, text(message.node).split("\n")[0]))
+                self.gaps.append(RouteGap(self._files[-1], line, text(message.node).split("\n")[0]))
         return UNKNOWN
 
     def _on_object(self, message: Message) -> Any:
@@ -153,10 +158,10 @@ class Drawing:
     def _draw(self, owner: str, block: Yield) -> None:
         name = owner if owner.endswith("Engine") else MAIN
         outer, self._mapper = self._mapper, self._mapper_for(name)
-        self._within(Scope(module=self.engine(name).module if name else ""), block)
+        self._within(RouteScope(module=self.engine(name).module if name else ""), block)
         self._mapper = outer
 
-    def _within(self, scope: Scope, block: Yield | None, argument: Any = SELF) -> None:
+    def _within(self, scope: RouteScope, block: Yield | None, argument: Any = SELF) -> None:
         outer, self._scope = self._scope, scope
         try:
             if block:

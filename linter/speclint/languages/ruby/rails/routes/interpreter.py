@@ -55,7 +55,7 @@ class _Leave(Exception):
         self.value = value
 
 
-class Interpreter:
+class RouteInterpreter:
     def __init__(self, host: Callable[[Message], Any], words: Inflector) -> None:
         self.doubt = 0
         self.methods: dict[str, Node] = {}

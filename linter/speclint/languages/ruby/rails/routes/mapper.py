@@ -42,7 +42,7 @@ class Resource(NamedTuple):
     param: str  # empty for a singular resource
 
 
-class Scope(NamedTuple):
+class RouteScope(NamedTuple):
     path: str = ""
     name: str = ""
     module: str = ""
@@ -61,13 +61,13 @@ class Mapper:
 
     def __init__(self, words: Inflector, api_only: bool, in_doubt: Callable[[], bool]) -> None:
         self.routes: list[Route] = []
-        self.concerns: dict[str, Callable[[Scope, Options], Any]] = {}
+        self.concerns: dict[str, Callable[[RouteScope, Options], Any]] = {}
         self._names: set[str] = set()
         self._words = words
         self._api_only = api_only
         self._in_doubt = in_doubt
 
-    def scope(self, outer: Scope, options: Options) -> Scope:
+    def scope(self, outer: RouteScope, options: Options) -> RouteScope:
         _require_known(options)
         path, name = options.get("path"), options.get("as")
         shallow_path, shallow_name = options.get("shallow_path"), options.get("shallow_prefix")
@@ -87,14 +87,14 @@ class Mapper:
             path_names={**outer.path_names, **(names if isinstance(names, dict) else {})},
         )
 
-    def namespace(self, outer: Scope, name: str, options: Options) -> Scope:
+    def namespace(self, outer: RouteScope, name: str, options: Options) -> RouteScope:
         if outer.level in ("resource", "resources"):
             outer = self.enter(outer, "nested")
         whole = {"module": name, "as": name, "path": name, **options}
         shallow = {"shallow_path": whole["path"], "shallow_prefix": whole["as"]}
         return self.scope(outer, shallow | whole)
 
-    def enter(self, scope: Scope, level: str) -> Scope:
+    def enter(self, scope: RouteScope, level: str) -> RouteScope:
         """`member`, `collection`, `new` or `nested`."""
         resource = scope.resource
         if resource is None or level not in ("member", "collection", "new", "nested"):
@@ -117,7 +117,12 @@ class Mapper:
         return scope._replace(path=path, name=name, level=level, requirements=requirements)
 
     def resources(
-        self, scope: Scope, name: str, many: bool, options: Options, body: Callable[[Scope], Any]
+        self,
+        scope: RouteScope,
+        name: str,
+        many: bool,
+        options: Options,
+        body: Callable[[RouteScope], Any],
     ) -> None:
         _require_known(options)
         if options.get("shallow"):
@@ -149,18 +154,18 @@ class Mapper:
                 for verb, action in drawn:
                     self._add(inner, Symbol(action), {"via": verb})
 
-    def use_concerns(self, scope: Scope, names: list[Any], options: Options) -> None:
+    def use_concerns(self, scope: RouteScope, names: list[Any], options: Options) -> None:
         for name in names:
             if not isinstance(name, str) or name not in self.concerns:
                 raise UnknownRouteError
             self.concerns[name](scope, options)
 
-    def root(self, scope: Scope, options: Options) -> None:
+    def root(self, scope: RouteScope, options: Options) -> None:
         if scope.level == "resources" and scope.resource:
             scope = scope._replace(level="root", path=_join_path(scope.path, scope.resource.path))
         self.match(scope, "/", {"as": "root", "via": "get", **options})
 
-    def match(self, scope: Scope, target: str, options: Options, mount: bool = False) -> None:
+    def match(self, scope: RouteScope, target: str, options: Options, mount: bool = False) -> None:
         """One route. A symbol names an action, and a string is a path."""
         _require_known(options)
         implied = {"resources": "nested", "resource": "member"}.get(scope.level)
@@ -168,7 +173,7 @@ class Mapper:
             scope = self.enter(scope, level)
         self._add(_constrained(scope, options), target, options, mount)
 
-    def _add(self, scope: Scope, target: str, options: Options, mount: bool = False) -> None:
+    def _add(self, scope: RouteScope, target: str, options: Options, mount: bool = False) -> None:
         canonical = scope.level in ("member", "collection", "new") and target in _CANONICAL
         tail = options.get("path") if isinstance(target, Symbol) else target
         if tail is None:
@@ -201,7 +206,7 @@ class Mapper:
             for verb in verbs
         ]
 
-    def _actions(self, many: bool, options: Options, scope: Scope) -> set[str]:
+    def _actions(self, many: bool, options: Options, scope: RouteScope) -> set[str]:
         chosen = options if options.keys() & {"only", "except"} else scope.options
         actions = {"index", "show", "create", "update", "destroy"}
         if chosen.get("only") is not None:
@@ -210,7 +215,7 @@ class Mapper:
             actions |= {"new", "edit"}
         return actions.difference(strings(chosen.get("except")), () if many else ["index"])
 
-    def _name(self, scope: Scope, options: Options, word: str, nameable: bool) -> str | None:
+    def _name(self, scope: RouteScope, options: Options, word: str, nameable: bool) -> str | None:
         given = options.get("as")
         if ("as" in options and not given) or (scope.resource and not given and not nameable):
             return None
@@ -231,7 +236,7 @@ class Mapper:
 
 
 def _endpoint(
-    scope: Scope, target: str, word: str, settings: Options
+    scope: RouteScope, target: str, word: str, settings: Options
 ) -> tuple[str | None, str | None]:
     to, controller, action = map(settings.get, ("to", "controller", "action"))
     bare = target.removesuffix("(.:format)")
@@ -259,7 +264,7 @@ def _default_format(settings: Options) -> str:
     return str(given) if isinstance(given, str) else ""
 
 
-def _constrained(scope: Scope, options: Options) -> Scope:
+def _constrained(scope: RouteScope, options: Options) -> RouteScope:
     given = options.get("constraints")
     pairs = given if isinstance(given, dict) else {}
     patterns = {
@@ -280,7 +285,7 @@ def _require_known(options: Options) -> None:
             raise UnknownRouteError
 
 
-def _path_name(scope: Scope, action: str) -> str:
+def _path_name(scope: RouteScope, action: str) -> str:
     name = scope.path_names.get(action, action)
     if not isinstance(name, str):
         raise UnknownRouteError

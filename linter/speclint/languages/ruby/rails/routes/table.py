@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from speclint.languages.ruby.rails.code import Code
-from speclint.languages.ruby.rails.routes.drawing import MAIN, Drawing, Gap
+from speclint.languages.ruby.rails.code import AppCode
+from speclint.languages.ruby.rails.routes.drawing import MAIN, Drawing, RouteGap
 from speclint.languages.ruby.rails.routes.mapper import UnknownRouteError
 from speclint.model.rails import UNKNOWN_PART, Route
 
@@ -15,7 +15,7 @@ _VARIABLE = re.compile(r"[:*(]")
 
 
 class RouteTable:
-    def __init__(self, routes: list[Route], gaps: list[Gap]) -> None:
+    def __init__(self, routes: list[Route], gaps: list[RouteGap]) -> None:
         self.routes = routes
         self.gaps = gaps
         self._by_name: dict[str, list[Route]] = defaultdict(list)
@@ -69,13 +69,13 @@ class RouteTable:
                     yield route, None not in met
 
 
-def read_routes(code: Code) -> RouteTable:
+def read_routes(code: AppCode) -> RouteTable:
     drawing = Drawing(code)
     for path in code.project.routes_files():
         try:
             drawing.read(path)
         except UnknownRouteError:
-            drawing.gaps.append(Gap(path, 1, "the file cannot be read"))
+            drawing.gaps.append(RouteGap(path, 1, "the file cannot be read"))
     placed = {MAIN}
 
     def with_engines(name: str, prefix: str, proxy: str, outer: Route | None) -> Iterator[Route]:
