@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from speclint import Fail, Related, Test
+from speclint import Fail, Related, Test, Value, has_role
 from speclint_rules.smell._shared.steps import own_steps, terms_in, terms_of, values_in
 from speclint_rules.smell._shared.words import words
 
@@ -11,31 +11,39 @@ _MOST_WORDS = 2  # titles that differ by more are two wordings, and not two case
 
 
 def unedited_copy(test: Test, twins: Sequence[Test]) -> Fail | None:
-    """Returns the fault if a twin's title has a word of their code where this title has not."""
+    """Returns the fault if their code holds the words of a twin's title, and not this title's."""
     steps = own_steps(test)
-    in_code = _stems(" ".join(terms_in(steps)))
-    # A word in a hook or a helper is there for other tests too, so it is no witness.
-    written = [value for value in values_in(steps) if value.frame.kind in ("body", "let")]
-    in_body = _stems(" ".join(term for value in written for term in terms_of(value)))
+    anywhere = _stems(" ".join(terms_in(steps)))
+    chosen = _stems(" ".join(term for value in values_in(steps) for term in _chosen_terms(value)))
     title = _stems(test.name)
     for twin in twins:
         other = _stems(twin.name)
-        own = [word for stem, word in title.items() if stem not in other]
-        theirs = [stem for stem in other if stem not in title]
+        own = {stem: word for stem, word in title.items() if stem not in other}
+        theirs = {stem: word for stem, word in other.items() if stem not in title}
         if not (0 < len(own) <= _MOST_WORDS and 0 < len(theirs) <= _MOST_WORDS):
             continue
-        held = [other[stem] for stem in theirs if stem in in_body]
-        if held and in_code.keys().isdisjoint(title.keys() - other.keys()):
+        # `lt` can be a witness, but a `to` or an `a` beside a longer word need not be in the code.
+        needed = {stem for stem in theirs if len(stem) > 2} or theirs.keys()
+        is_respelt = "".join(words(test.name)) == "".join(words(twin.name))
+        if needed <= chosen.keys() and anywhere.keys().isdisjoint(own) and not is_respelt:
             return Fail(
                 test.header.first_line(),
-                f"The title says `{' '.join(own)}`, but the code is that of the test for "
-                f"`{' '.join(held)}` at line {twin.line}",
+                f"The title says `{' '.join(own.values())}`, but the code is that of the test for "
+                f"`{' '.join(theirs.values())}` at line {twin.line}",
                 "Make this test do what its title says",
                 related=[Related(twin.header.first_line(), "the same test")],
                 tests=[test],
                 kind="unedited-copy",
             )
     return None
+
+
+def _chosen_terms(value: Value) -> Sequence[str]:
+    """Returns the inputs and methods that this test chose. Hooks and classes serve many tests."""
+    if value.frame.kind not in ("body", "let"):
+        return ()
+    is_class = value.form in ("constant", "class") or has_role(value, "constructor")
+    return [*value.keywords] if is_class else terms_of(value)
 
 
 def _stems(text: str) -> dict[str, str]:
