@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from speclint import AnyStep, Test, Value
+from speclint import AnyStep, Call, Test, Value
 from speclint_rules.smell._shared.steps import own_checks
 
 
@@ -24,11 +24,13 @@ def runs_unread_cleanup(test: Test) -> bool:
     bases = [base for group in test.groups for base in group.bases]
     if not all(d.from_framework for d in decorators) or not all(b.from_framework for b in bases):
         return True
-    known = test.file.vocabulary["python-fixtures"]
-    fixtures = [b for b in test.bindings if b.scope == "fixture" and b.value.form == "unknown"]
-    return any(fixture.name not in known for fixture in fixtures) or any(
-        call.callee == "unresolved"
-        or (call.callee == "production" and (call.use == "entered" or call.phase == "teardown"))
-        or (call.callee == "production" and call.use == "discarded" and not call.args)
-        for call in test.calls
-    )
+    if any(b.scope == "fixture" and b.value.form == "unknown" for b in test.bindings):
+        return True
+    return any(map(_may_reset, test.calls))
+
+
+def _may_reset(call: Call) -> bool:
+    if call.callee != "production":
+        return call.callee == "unresolved"
+    is_bare_command = call.use == "discarded" and not call.args  # such as `Cache.reset`
+    return is_bare_command or call.use == "entered" or call.phase == "teardown"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from speclint import Binding, Fail, Related, Test, Unsure, Value
+from speclint import Binding, Fail, Related, Test, Unsure, Value, same
 from speclint_rules.smell._shared.steps import own_steps, values_in
 
 from .readers import always_runs
@@ -20,10 +20,11 @@ def reassigned_variables(tests: Sequence[Test]) -> Iterator[Unsure]:
     for name, writers in writes.items():
         if any(b.frame.kind != "body" for bindings in writers.values() for b in bindings):
             continue  # a hook gives each test its own
-        readers = [test for test in tests if _reads(test, name)]
+        readers = {test: value for test in tests if (value := _value_read(test, name))}
         for test, (binding, *restoring) in writers.items():
             reader = next((other for other in readers if other.span != test.span), None)
-            if reader and not restoring and always_runs(binding):
+            is_left = not restoring and always_runs(binding)
+            if reader and is_left and not same(readers[reader], binding.value):
                 message = f"This changes `{name}`, which other tests share and read"
                 span = binding.span.first_line()
                 fault = Fail(span, message, HELP, tests=[test], kind="shared-variable")
@@ -32,9 +33,9 @@ def reassigned_variables(tests: Sequence[Test]) -> Iterator[Unsure]:
                 yield Unsure(question, fault, name, evidence)
 
 
-def _reads(test: Test, name: str) -> bool:
-    """Returns whether it uses the value that the variable had before the test began."""
-    return any(_is_variable(value, name) for value in values_in(own_steps(test)))
+def _value_read(test: Test, name: str) -> Value | None:
+    """Returns the value that the variable had before the test began, if the test uses it."""
+    return next((value for value in values_in(own_steps(test)) if _is_variable(value, name)), None)
 
 
 def _is_variable(value: Value, name: str) -> bool:
