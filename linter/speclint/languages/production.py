@@ -34,6 +34,10 @@ class IndexedCode(ProductionCode):
             word in data and line.search(data) for data in map(self.view.data, self._paths())
         )
 
+    def holds(self, pattern: re.Pattern[bytes]) -> bool:
+        """Returns whether any file matches."""
+        return any(pattern.search(self.view.data(path)) for path in self._paths())
+
     def documents(self, name: str) -> bool:
         return name in self.view.memo("documented names", self._documented)
 

@@ -37,6 +37,10 @@ class ProductionCode:
         """Returns whether assigning to a name only stores the value, and runs no other code."""
         return True
 
+    def extends_built_ins(self) -> bool:
+        """Returns whether it changes the language's own classes, so that a literal may run it."""
+        return False
+
     def gives(self, name: str, value: str) -> bool:
         """Whether some line has a name and then this value, as a default or an assignment does."""
         raise NotImplementedError

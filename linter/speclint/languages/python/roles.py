@@ -44,7 +44,7 @@ ROLES = RoleTable(
         "view": f"{_CONVERTERS} iter",
         "filter": "filter",
         "collection": f"{_CONVERTERS} map filter range glob",
-        "iterator": "map filter zip enumerate reversed iter finditer iglob",
+        "iterator": "map filter zip finditer iglob",
         "import": "import __import__ import_module",
         "lookup": "next",
         "lazy": "map filter",

@@ -48,6 +48,12 @@ class RubySetup(SuiteSetup):
                 yield from self._view.walk(f"{folder}/support", ".rb")
 
 
+_REOPENS_A_CORE_CLASS = re.compile(
+    rb"(?m)^(?:class|module|  refine) "
+    rb"(?:Array|Enumerable|Float|Hash|Integer|Numeric|Object|Range|String|Symbol)\b(?!:)"
+)
+
+
 class RubyCode(IndexedCode):
     suffixes = (".rb",)
     definition = rb"\bdef[ \t]+(?:self\.)?(\w+[?!=]?)|^[ \t]*(?:private[ \t]+)?attr_\w+[ (](.*)"
@@ -59,6 +65,9 @@ class RubyCode(IndexedCode):
             for path, span in self.definitions_of(name).items()
         )
         return [member for members in files for member in members.get(name, ())]
+
+    def extends_built_ins(self) -> bool:
+        return self.view.memo("extends Ruby's classes", partial(self.holds, _REOPENS_A_CORE_CLASS))
 
     def is_plain_attribute(self, name: str) -> bool:
         is_declared = bool(self.definitions_of(name)) or not self.is_present()

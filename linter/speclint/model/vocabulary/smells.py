@@ -7,6 +7,8 @@ WORDS: dict[str, str] = {
     # Classes of which every value is an instance, and matchers that equal every value.
     "root-classes": "object Object BasicObject",
     "wildcard-matchers": "ANY anything",
+    # Checks of a type that a subclass fails.
+    "exact-type-matchers": "be_instance_of be_an_instance_of assert_instance_of must_be_instance_of",
     # What people write for `assert_called_once` and its kin. A mock makes up any attribute.
     "invented-mock-attributes": """
         called_once called_with called_once_with not_called any_call has_calls awaited_once

@@ -1,7 +1,7 @@
 """Checks behind a condition: the kinds `branch` and `dead-branch`."""
 
 from speclint import Fail, Gap, Guard, Parameters, Test
-from speclint_rules.smell._shared.steps import is_production_call
+from speclint_rules.smell._shared.steps import is_literal, is_production_call
 
 from .gap import fault_at, may_check_elsewhere
 
@@ -25,7 +25,8 @@ def branch(test: Test, gap: Gap, given: Parameters, none_checks: bool) -> tuple[
         row = ", ".join(f"{name}={value.span.brief(20)}" for name, value in given.items())
         message = f"With `{row}`, this test reaches no check"
         help = "Assert something on that path, or skip that parameter set"
-        is_lost = none_checks  # a single set may be there to show that the code does not raise
+        # A single set, or one that expects nothing, may be there to show that nothing raises.
+        is_lost = none_checks and not any(is_literal(value, None) for value in given.values())
     else:
         message = "This condition never holds, so the test checks nothing"
         help = "Remove the condition, or make it true in the setup"

@@ -18,7 +18,7 @@ from speclint import (
     operand_of,
     same,
 )
-from speclint_rules.smell._shared.steps import is_literal, own_checks
+from speclint_rules.smell._shared.steps import is_literal, is_production_call, own_checks
 
 from .gap import fault_at
 
@@ -27,11 +27,13 @@ _HELP = "Assert how many items there are, or compare the whole collection"
 
 
 def empty_loop(test: Test, gap: Gap) -> tuple[Fail, bool] | None:
-    """Returns the fault and whether it is proven, or None if its group needs an item of it."""
+    """Returns the fault and whether it is proven, or None for input or a sized result."""
     collection = gap.collection
     if collection is None:
         return None
     source = _source(collection)
+    if _is_input(test, source):
+        return None
     needed = (*_needed_by(test), *_needed_in(test.file).get((test.group, source.name), ()))
     if any(same(source, other) for other in needed):
         return None
@@ -64,6 +66,13 @@ def unsized_result(test: Test, checks: list[Assertion]) -> Fail | None:
         return None
     found = empty_loop(test, gap)
     return found[0] if found else None
+
+
+def _is_input(test: Test, collection: Value) -> bool:
+    """Returns whether it belongs to an object that the test builds and hands to production code."""
+    owners = {link for link in collection.chain() if link.form in ("call", "attribute")}
+    handed = (call for call in test.calls if is_production_call(call) and not call.guards)
+    return any(not owners.isdisjoint(call.args) for call in handed if call not in owners)
 
 
 def _source(collection: Value) -> Value:

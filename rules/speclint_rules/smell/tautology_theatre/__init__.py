@@ -144,10 +144,10 @@ def _together(test: Test, checks: dict[Assertion, Provenance | None]) -> list[Fa
     for check, made in own.items():
         if made.stubbed_calls:
             verdicts.append(stubbed_subject(test, check, made, is_hollow))
-        elif is_placeholder(check):
-            verdicts.append(placeholder(test, check) if is_hollow else None)
-        elif is_hollow or check is test.assertions[-1]:
-            verdicts.append(own_data(test, check, made, is_hollow))
+        elif is_hollow and is_placeholder(test, check):
+            verdicts.append(placeholder(test, check))
+        elif is_hollow:
+            verdicts.append(own_data(test, check, made))
     return [verdict for verdict in verdicts if verdict]
 
 

@@ -15,7 +15,7 @@ def always_true(test: Test, check: Assertion) -> Fail | None:
         reason = _holds_for_any_value(test, check, actual)
     elif reason := _lost_to_precedence(check, actual):
         help = "Put the conditional expression in parentheses"
-    elif not (reason := _written_true(test, check, actual) or _made_true(test, actual)):
+    elif not (reason := _written_true(check, actual) or _made_true(test, actual)):
         return None
     elif check.message and check.message.string is None and actual.form == "literal":
         reason = f"it asserts only `{actual.span.brief(30)}`, with the other value as its message"
@@ -31,16 +31,18 @@ def _holds_for_any_value(test: Test, check: Assertion, actual: Value) -> str:
     if check.frame.kind == "helper" and expected.frame is not check.frame:
         return ""  # its other callers give other values
     if check.kind == "type" and expected.name in test.file.vocabulary["root-classes"]:
-        return f"everything is an `{expected.name}`"
+        is_exact = check.matcher in test.file.vocabulary["exact-type-matchers"]
+        return "" if is_exact else f"everything is an `{expected.name}`"
     if check.kind == "ordering" and (check.matcher, expected.literal) in _NEVER_NEGATIVE:
         is_a_range = sum(other.span == check.span for other in test.assertions) > 1
         return "a size is never negative" if has_role(actual, "size") and not is_a_range else ""
     return ""
 
 
-def _written_true(test: Test, check: Assertion, actual: Value) -> str:
+def _written_true(check: Assertion, actual: Value) -> str:
     """Returns why a condition that the check itself spells out is true."""
-    if not check.span.contains(actual.span) and check.frame.kind != "body":
+    is_local = actual.frame is check.frame and check.frame.kind == "body"
+    if not is_local and not check.span.contains(actual.span):
         return ""  # a helper may check what it is given, for the sake of its other callers
     if actual.form == "list" and actual.name == "tuple" and actual.args:
         return "a tuple that is not empty is true"

@@ -11,7 +11,9 @@ _QUESTION = (
 )
 
 
-def is_placeholder(check: Assertion) -> bool:
+def is_placeholder(test: Test, check: Assertion) -> bool:
+    if any(check.span.contains(call.span) for call in test.calls):
+        return False
     sides = (check.actual, *check.expected)
     return all(side and side.form == "literal" and check.span.contains(side.span) for side in sides)
 

@@ -10,7 +10,7 @@ from speclint_rules.smell._shared.steps import is_production_call
 _COMPARES = frozenset(
     "equality identity truthiness presence type shape containment pattern ordering".split()
 )
-_MUTABLE_FORMS = ("list", "mapping", "template", "double", "changed", "choice", "comprehension")
+_IMMUTABLE_FORMS = ("literal", "pattern", "operator", "constant")
 
 
 class Provenance(NamedTuple):
@@ -22,7 +22,9 @@ class Provenance(NamedTuple):
     @property
     def is_mutable(self) -> bool:
         """Whether code that is handed its values could change the outcome."""
-        return any(part.form in _MUTABLE_FORMS or part.name == "string" for part in self.parts)
+        return any(
+            part.form not in _IMMUTABLE_FORMS or part.name == "string" for part in self.parts
+        )
 
 
 def provenance_of(test: Test, check: Assertion) -> Provenance | None:
@@ -44,6 +46,15 @@ def production_calls(test: Test, besides: Iterable[Value] = ()) -> list[Call]:
     inputs = {part for value in besides for part in value.parts(known)}
     calls = filter(is_production_call, test.calls)
     return [call for call in calls if call not in inputs or call.use == "entered"]
+
+
+def is_closed(value: Value) -> bool:
+    """Returns whether a value is decided by its own parts, and by no library or unread code."""
+    if isinstance(value, Call):
+        return value.callee in ("builtin", "double") and value.origin != "production"
+    if value.form in ("constant", "parameter"):
+        return bool(value.args)
+    return value.form not in ("unknown", "class")
 
 
 def _of_values(check: Assertion, actual: Value) -> Provenance | None:
@@ -89,10 +100,10 @@ def _operands(value: Value) -> list[Value]:
 
 def _is_foreign(value: Value) -> bool:
     if isinstance(value, Call):
-        return value.callee not in ("builtin", "double") or value.origin == "file"
+        return not is_closed(value) or value.origin == "file"
     if value.form == "constant":
         return not value.args and value.origin == "production"
-    if value.form == "attribute":
+    if value.form in ("attribute", "parameter"):
         return value.origin not in ("literal", "double")
     return value.form in ("unknown", "class") or (value.form == "function" and not value.args)
 

@@ -1,32 +1,43 @@
 """A value that is compared with itself."""
 
-from speclint import Assertion, Fail, Test, Unsure, has_role
+from speclint import Assertion, Fail, Test, Unsure, Value, has_role, same
 
 _QUESTION = "Both sides of this check are one value. Which bug gets through?"
 
 
 def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
     value = check.actual
-    if check.kind not in ("equality", "identity") or check.negated:
+    if check.kind not in ("equality", "identity") or check.negated or value is None:
         return None
-    if value is None or value not in check.expected or value.origin == "literal":
+    span, help = check.span.first_line(), "Compare it with a value that the test states"
+    if any(same(value, expected) for expected in check.expected) and _is_assigned(test, check):
+        message = "An assignment evaluates to its right side, so both sides are one value"
+        return Fail(span, message, help, kind="self-comparison")
+    if value not in check.expected or value.origin == "literal":
         return None
     # A value that is compared again is in a table of what its class takes for equal.
     others = (other for other in test.assertions if other is not check and other.kind == check.kind)
     if any(value in (other.actual, *other.expected) for other in others):
         return None
     message = f"`{check.actual_span.brief(40)}` is compared with itself"
-    setters = (call for call in test.calls if has_role(call, "setter") and value in call.args)
-    is_assigned = any(check.span.contains(call.span) for call in setters)
-    if is_assigned:
-        message = "An assignment evaluates to its right side, so both sides are one value"
-    help = "Compare it with a value that the test states"
-    fault = Fail(check.span.first_line(), message, help, kind="self-comparison")
-    names = {binding.name for binding in test.bindings if binding.value is value}
-    is_result = value.form in ("call", "attribute") and value.origin != "record"
-    may_test_equality = not is_result or has_role(value, "constructor") or len(names) > 1
+    fault = Fail(span, message, help, kind="self-comparison")
     # A helper, or a library's own assertion, may work each side out and vet it.
     is_borrowed = any(link.root.origin == "production" for link in check.chain[:1])
-    if is_assigned or not (may_test_equality or is_borrowed or check.frame.kind == "helper"):
+    if _is_a_result(test, value) and not is_borrowed and check.frame.kind != "helper":
         return fault
     return Unsure(_QUESTION, fault, fault.kind)
+
+
+def _is_assigned(test: Test, check: Assertion) -> bool:
+    """Returns whether the checked expression is an assignment."""
+    setters = (
+        call for call in test.calls if has_role(call, "setter") and check.actual in call.args
+    )
+    return any(check.actual_span.contains(call.span) for call in setters)
+
+
+def _is_a_result(test: Test, value: Value) -> bool:
+    """Returns False for an object that is built, or named twice, perhaps to try its equality."""
+    names = {binding.name for binding in test.bindings if binding.value is value}
+    is_built = value.origin == "record" or has_role(value, "constructor") or not value.in_body
+    return value.form in ("call", "attribute") and not is_built and len(names) < 2

@@ -2,7 +2,7 @@
 
 from speclint import Assertion, Fail, Related, Test, Unsure
 
-from .provenance import Provenance, production_calls
+from .provenance import Provenance, is_closed, production_calls
 
 _HELP = "Stub only collaborators, and assert on what the real code returns"
 _QUESTION = "This check is answered by the test's own stub. Which bug gets through?"
@@ -30,6 +30,6 @@ def stubbed_subject(
     # A fixture or a helper that makes the double may itself be what is under test.
     maker = (stub or call.root).frame
     is_own = maker.source is test.span.source and maker.kind not in ("fixture", "helper")
-    if is_hollow and is_own and check.frame.kind != "helper":
+    if is_hollow and is_own and check.frame.kind != "helper" and all(map(is_closed, made.parts)):
         return fault
     return Unsure(_QUESTION, fault, fault.kind)

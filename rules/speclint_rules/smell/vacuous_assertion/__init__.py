@@ -107,8 +107,8 @@ def _slip(test: Test, check: Assertion) -> Fail | Unsure | None:
     if any(guard.kind == "raises" for guard in check.guards):
         return None
     if check.negated:
-        return value_as_message(check) if check.kind == "identity" else None
-    slip = value_as_message(check) or bare_matcher(check) or any_text(check)
+        return value_as_message(test, check) if check.kind == "identity" else None
+    slip = value_as_message(test, check) or bare_matcher(check) or any_text(check)
     return slip or any_outcome(test, check)
 
 

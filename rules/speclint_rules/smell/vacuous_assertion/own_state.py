@@ -1,6 +1,6 @@
 """A test that reads back what it has just set, with no action in between."""
 
-from speclint import Assertion, Fail, Test, Unsure, Value, has_role, same
+from speclint import Assertion, Fail, ProductionCode, Test, Unsure, Value, has_role, same
 from speclint_rules.smell._shared.steps import is_production_call, plain
 
 _QUESTION = "The test sets this value and reads it straight back. Which bug gets through?"
@@ -17,7 +17,8 @@ def reads_own_state(test: Test, check: Assertion) -> bool:
         if call.order > check.order or call in reads:
             continue
         if given := _set_by(call, read):
-            return same(given, check.expected[0])
+            has_writer = bool(test.file.facts(ProductionCode).members(f"{read.name}="))
+            return same(given, check.expected[0]) and not has_writer
         if is_production_call(call) and not has_role(call, "setter"):
             break
     return False
