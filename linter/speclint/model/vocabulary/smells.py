@@ -7,6 +7,9 @@ WORDS: dict[str, str] = {
     # Classes of which every value is an instance, and matchers that equal every value.
     "root-classes": "object Object BasicObject",
     "wildcard-matchers": "ANY anything",
+    "unordered-matchers": """
+        match_array contain_exactly assertCountEqual assertItemsEqual assert_same_elements
+        """,
     # Checks of a type that a subclass fails.
     "exact-type-matchers": "be_instance_of be_an_instance_of assert_instance_of must_be_instance_of",
     # What people write for `assert_called_once` and its kin. A mock makes up any attribute.

@@ -13,6 +13,7 @@ from speclint_rules.smell._shared.words import words
 Intent = Literal[
     "no-error",  # it claims no more than that the code runs
     "outcome",  # it promises a result that only an assertion can show
+    "order",  # it is about the order of items
     "type",  # it is about a type, an interface or mere existence
     "no-change",  # it claims that something stays as it was
     "same-result",  # it is about getting one answer twice
@@ -27,6 +28,7 @@ _PHRASES: dict[Intent, str] = {
     "no-error": r"""(not|t|cannot|doesnt|never|no|without)(\ \w+){0,2}
         \ (rais|error|exception|crash|fail|throw|blow|explod|break|hang|complain|warn)\w*
         |smoke|gracefully""",
+    "order": r"ordered|sorted|sorts|orders?\ by|in(\ \w+){0,2}(?<!\ any)\ order",
     "type": r"""types?|instances?|class|subclass|interface|protocol|exists?|defined|importable
         |imports?|responds?\ to|callable""",
     "no-change": r"""not|t|no|never|nothing|noop|without|already|still|same|idempotent|unchanged

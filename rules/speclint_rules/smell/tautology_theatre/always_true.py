@@ -68,21 +68,23 @@ def _made_true(test: Test, actual: Value) -> str:
     invented = test.file.vocabulary["invented-mock-attributes"]
     if actual.origin == "double" and actual.receiver and actual.name in invented:
         return f"a mock has no `{actual.name}`, and answers with another mock"
-    if _is_true_if_empty(actual) and not test.file.facts(ProductionCode).members(actual.name):
+    if _is_true_if_empty(test, actual):
         return f"what `{actual.name}` gives is true even when it holds nothing"
     return ""
 
 
-def _is_true_if_empty(value: Value) -> bool:
+def _is_true_if_empty(test: Test, value: Value) -> bool:
     language = value.frame.source.roles
     if not isinstance(value, Call) or language is None:
         return False
     if has_role(value, "iterator"):
         return value.callee != "production"
+    if language.empty_is_false or not has_role(value, "collection"):
+        return False
     # A name such as `reject` is the collection's method for sure only when it is given a block.
-    has_block = value.block is not None or any(given.form == "function" for given in value.args)
-    is_collection = has_role(value, "collection") and (has_block or has_role(value, "query"))
-    return is_collection and not language.empty_is_false
+    if value.block is not None or any(given.form == "function" for given in value.args):
+        return True
+    return has_role(value, "query") and not test.file.facts(ProductionCode).members(value.name)
 
 
 def _alternatives(condition: Value) -> list[Value]:

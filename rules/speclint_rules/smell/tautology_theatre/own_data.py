@@ -1,6 +1,6 @@
 """A test that checks only its own data, or logic that was copied into it."""
 
-from speclint import Assertion, Call, Fail, ProductionCode, Related, Test, Unsure, Value
+from speclint import Assertion, Call, Double, Fail, ProductionCode, Related, Test, Unsure, Value
 from speclint_rules.smell._shared.steps import values_in
 
 from .provenance import Provenance, is_closed, production_calls
@@ -33,7 +33,8 @@ def _is_own(test: Test, part: Value) -> bool:
 
 def _runs_only_itself(test: Test) -> bool:
     """Returns whether the body uses no library, and no built-in that the project may redefine."""
-    values = [*values_in(step for step in test.steps if step.in_body)]
+    steps = (step for step in test.steps if step.in_body and not isinstance(step, Double))
+    values = [*values_in(steps)]
     values += [line.value for line in test.statements if line.value and line.in_body]
     used = [value for value in values if not _is_neutral(test, value)]
     return all(map(is_closed, used)) and not test.file.facts(ProductionCode).extends_built_ins()

@@ -12,7 +12,9 @@ _QUESTION = (
 
 
 def is_placeholder(test: Test, check: Assertion) -> bool:
-    if any(check.span.contains(call.span) for call in test.calls):
+    """Returns whether the check holds nothing but literals."""
+    entered = (frame.call_span for frame in test.trace.frames if frame.call_span)
+    if any(map(check.span.contains, (*entered, *(call.span for call in test.calls)))):
         return False
     sides = (check.actual, *check.expected)
     return all(side and side.form == "literal" and check.span.contains(side.span) for side in sides)

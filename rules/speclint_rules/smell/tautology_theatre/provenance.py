@@ -31,7 +31,7 @@ def provenance_of(test: Test, check: Assertion) -> Provenance | None:
     """Returns None if the check depends on production code, or on code that was not read."""
     if check.actual is None:
         return None
-    if check.kind in ("raises", "change"):
+    if check.kind == "change" or (check.kind == "raises" and not check.negated):
         return _of_action(test, check, check.actual)
     if check.kind == "interaction":
         return _of_interaction(test, check, check.actual)

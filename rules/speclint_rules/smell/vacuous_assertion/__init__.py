@@ -2,6 +2,7 @@ from speclint import Assertion, Criteria, Fail, Kind, Pass, Rule, Sample, Test, 
 from speclint_rules.smell._shared.steps import CANNOT_FAIL, own_checks
 
 from .any_error import accepts_any_error, any_error
+from .any_order import any_order
 from .any_outcome import any_outcome
 from .any_text import any_text
 from .bare_matcher import bare_matcher
@@ -21,7 +22,7 @@ class VacuousAssertion(Rule):
 
     It asks which bug gets through a test that checks only that a value exists or has a type, that
     some error is raised, that none is, or that an object holds what the test just gave it. It also
-    asks about a check that accepts success and failure alike.
+    asks about a check that accepts success and failure alike, or items in any order.
 
     ## Why it matters
 
@@ -61,6 +62,7 @@ class VacuousAssertion(Rule):
         Kind("bare-matcher", "A matcher is asserted by itself, as in `assert approx(a, b)`."),
         Kind("any-text", "A pattern matches any text, or any text with one of some letters."),
         Kind("any-outcome", "A check accepts success and failure alike.", "question"),
+        Kind("any-order", "A test about order compares the items in any order.", "question"),
         Kind("any-error", "The only check is that some error is raised.", "question"),
         Kind("no-error", "The only check is that no error is raised.", "question"),
         Kind("existence", "The only checks are of existence, presence or type.", "question"),
@@ -98,7 +100,7 @@ class VacuousAssertion(Rule):
         slips = [slip for check in checks if (slip := _slip(test, check))]
         if proof := next((slip for slip in slips if isinstance(slip, Fail)), None):
             return (proof,)
-        question = next(iter(slips), None) or _too_weak(test, checks)
+        question = next(iter(slips), None) or any_order(test, checks) or _too_weak(test, checks)
         return (question,) if question else ()
 
 
