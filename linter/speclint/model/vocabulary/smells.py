@@ -11,7 +11,9 @@ WORDS: dict[str, str] = {
         match_array contain_exactly assertCountEqual assertItemsEqual assert_same_elements
         """,
     # Checks of a type that a subclass fails.
-    "exact-type-matchers": "be_instance_of be_an_instance_of assert_instance_of must_be_instance_of",
+    "exact-type-matchers": """
+        be_instance_of be_an_instance_of assert_instance_of must_be_instance_of
+        """,
     # What people write for `assert_called_once` and its kin. A mock makes up any attribute.
     "invented-mock-attributes": """
         called_once called_with called_once_with not_called any_call has_calls awaited_once
