@@ -112,8 +112,10 @@ def _raise(t: RubyTracer, node: Node, name: str, given: Given, block: Node | Non
     args, _, _ = arguments(t, given, block)
     context = t.context
     provoked = any(guard.kind in ("raises", "action", "callback") for guard in context.guards)
+    raises_again = t.is_behind("handler") and all(arg.name == "exception" for arg in args)
     is_marker = name == "flunk" or (name == "fail" and bool(args) and args[0].name == "string")
-    if is_marker or (not provoked and (name == "fail" or context.frame.kind == "body")):
+    is_check = name == "fail" or (context.frame.kind == "body" and not raises_again)
+    if is_marker or (is_check and not provoked):
         t.assertion(node, "failure", name, None, args)
         t.ended = "raise"
     else:
