@@ -15,7 +15,7 @@ _UNITS = frozenset(
 
 
 def is_count(name: str) -> bool:
-    """An id, a count or the like, going by its name: `item_count`, `tracks`, `created`."""
+    """Returns whether a name is that of an id or a count: `item_count`, `tracks`, `created`."""
     words = words_in(name)
     if not words or _WHOLE_BY_NATURE.intersection(words) or words == ["total"]:
         return True
@@ -25,6 +25,6 @@ def is_count(name: str) -> bool:
 
 
 def tested_model(example: Example) -> Model | None:
-    """The model that the route's controller is named after."""
+    """Returns the model that the route's controller is named after."""
     controller = example.route.controller if example.route else None
     return example.app.model_for(controller) if controller else None

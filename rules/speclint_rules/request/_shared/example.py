@@ -62,7 +62,7 @@ class Example:
 
     @cached_property
     def called(self) -> set[str]:
-        """The names of its calls, which spare most examples a search for a rare one."""
+        """Returns the names of its calls."""
         return set(map(_NAME, self.test.calls))
 
     @property
@@ -114,7 +114,7 @@ def is_status_check(assertion: Assertion) -> bool:
 
 @lru_cache(maxsize=4096)
 def words_in(name: str) -> list[str]:
-    """`totalDistance` and `total_distance` both give `total` and `distance`."""
+    """Returns `total` and `distance` for both `totalDistance` and `total_distance`."""
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
 
 
@@ -125,7 +125,7 @@ def is_about_signing_in(value: Value | None) -> bool:
 
 
 def each_of(value: Value) -> tuple[Value, ...]:
-    """What a value stands for in turn, in a loop over a written list."""
+    """Returns what a value stands for in turn, in a loop over a written list."""
     value = settled(value)
     listed = settled(value.receiver) if value.form == "element" and value.receiver else value
     return (

@@ -42,12 +42,12 @@ class Field(NamedTuple):
 
 
 def is_generated(name: str) -> bool:
-    """An id, a token or a time, which a test cannot state beforehand."""
+    """Returns whether it is an id, a token or a time, which a test cannot state beforehand."""
     return bool(_GENERATED.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()))
 
 
 def field_of(example: Example, value: Value | None) -> Field | None:
-    """The part of the body that a value is, as it stands."""
+    """Returns the part of the body that a value is, as it stands."""
     if value is None:
         return None
     name, owner = value.name, value.receiver
@@ -80,7 +80,7 @@ def field_of(example: Example, value: Value | None) -> Field | None:
 
 
 def field_behind(example: Example, value: Value | None) -> Field | None:
-    """The field that a value is, or is worked out from."""
+    """Returns the field that a value is, or is worked out from."""
     for link in value.chain() if value else ():
         if field := field_of(example, link):
             return field
@@ -88,7 +88,7 @@ def field_behind(example: Example, value: Value | None) -> Field | None:
 
 
 def leaves(expected: Value, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Value]]:
-    """Each value within an expected hash, array or matcher, with the keys that lead to it."""
+    """Yields each value in an expected hash, array or matcher, with the keys that lead to it."""
     expected, *others = each_of(expected)
     for other in others:
         yield from leaves(other, keys)

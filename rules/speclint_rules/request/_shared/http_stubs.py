@@ -51,7 +51,7 @@ def is_verified(example: Example, stub: HttpStub) -> bool:
 
 
 def may_answer(example: Example, stub: HttpStub, host: str) -> bool:
-    """Whether a stub may be for a call to a host, which is empty if it is unknown."""
+    """Returns whether a stub may be for a call to a host, which is empty if it is unknown."""
     address = text_of(stub.address, example.app) if stub.address else UNKNOWN_PART
     if not re.match(r"https?://[\w.-]+([/:?]|$)", address):
         return True
@@ -72,7 +72,7 @@ def _is_gem_stub(example: Example, call: Call) -> bool:
 
 
 def _verified(example: Example, assertion: Assertion) -> Iterator[HttpStub | None]:
-    """What a check names. None is something that cannot be told, and may be any stub."""
+    """Yields what a check names. None is something that cannot be told, and may be any stub."""
     values = [*assertion.expected, *filter(None, [assertion.actual])]
     if assertion.matcher.startswith(("assert", "refute")):
         values.sort(key=lambda value: value.span.start_byte)

@@ -33,7 +33,7 @@ def factory_of(example: Example, call: Call) -> Factory | None:
 
 
 def factory_code(example: Example, values: Iterable[Value]) -> list[Related]:
-    """The definitions of the factories that some values call, as evidence for a judge."""
+    """Returns the definitions of the factories that some values call, as evidence for a judge."""
     calls = [one for one in values if isinstance(one, Call) and one.args and one.args[0].string]
     makers = (one for one in calls if factory_call(example, one) or one.name == "attributes_for")
     found = filter(None, (factory_of(example, call) for call in makers))
@@ -67,7 +67,7 @@ def _record_of(example: Example, value: Value) -> Record | None:
 
 
 def association_of(example: Example, value: Value) -> tuple[Association, Record] | None:
-    """For `record.name`, the association of that name, and what it holds."""
+    """Returns, for `record.name`, the association of that name, and what it holds."""
     holder = record_of(example, value.receiver) if value.receiver and value.form == "call" else None
     if not holder or not holder.model or value.name not in holder.model.associations:
         return None
@@ -76,7 +76,7 @@ def association_of(example: Example, value: Value) -> tuple[Association, Record]
 
 
 def column_type(example: Example, value: Value) -> str | None:
-    """For `record.name` or `record.name?`, the type of that column."""
+    """Returns, for `record.name` or `record.name?`, the type of that column."""
     holder = record_of(example, value.receiver) if value.receiver else None
     columns = holder.model.columns if holder and holder.model else None
     name = value.args[0].string if value.name == "[]" and value.args else value.name

@@ -79,7 +79,7 @@ def caller_of(example: Example, request: Request) -> Caller:
 
 
 def _is_proxy(example: Example, call: Call) -> bool:
-    """Such as `spree` in `spree.orders_path`."""
+    """Returns whether it is an engine's routes, as `spree` is in `spree.orders_path`."""
     return any(route_helper(one) for one in example.test.calls if one.receiver is call)
 
 
@@ -92,7 +92,7 @@ def _at_user(example: Example, request: Request) -> Value | None:
 
 
 def _token(example: Example, request: Request) -> tuple[bool, bool]:
-    """Whether the request carries credentials, and whether it may carry more than can be seen."""
+    """Returns whether the request carries credentials, and whether it may carry unseen ones."""
     if request.call.name in example.words["api-requests"]:
         return True, False
     sent = [
@@ -109,7 +109,7 @@ def _token(example: Example, request: Request) -> tuple[bool, bool]:
 
 
 def _spelt_out(value: Value) -> list[Value]:
-    """A hash, and those that are merged into it."""
+    """Returns a hash, and those that are merged into it."""
     merged = [*filter(None, [value.receiver]), *value.args] if value.name == "merge" else []
     return [value, *(part for one in merged for part in _spelt_out(one))]
 

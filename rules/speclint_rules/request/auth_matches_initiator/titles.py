@@ -51,7 +51,7 @@ class Named(NamedTuple):
 
 
 def named_caller(example: Example) -> Named | None:
-    """The innermost title that names a caller."""
+    """Returns the innermost title that names a caller."""
     test, known = example.test, example.words["roles"]
     named = _in_title(known, test.title, True)
     group = test.group

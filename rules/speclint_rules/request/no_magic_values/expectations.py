@@ -63,13 +63,13 @@ def expected_literals(example: Example) -> Iterator[tuple[Assertion, str, Value,
 
 
 def _compared(assertion: Assertion) -> list[Value]:
-    """What is expected, but for the counts in `change { }.by(2)`."""
+    """Returns what is expected, but for the counts in `change { }.by(2)`."""
     counts = [arg for link in assertion.chain if link.name.startswith("by") for arg in link.args]
     return [value for value in assertion.expected if value not in counts]
 
 
 def is_own_name(example: Example, assertion: Assertion, value: Value, key: str) -> bool:
-    """A factory's default may be one of the application's own constants or states."""
+    """Returns whether a factory's default is one of the application's constants or states."""
     name = value.string
     if name is None or not re.fullmatch(r"[\w:]+", name):
         return False
@@ -83,7 +83,7 @@ def is_own_name(example: Example, assertion: Assertion, value: Value, key: str) 
 
 
 def is_explained(example: Example, literals: Literals, literal: Scalar) -> bool:
-    """Whether it is the application's own, but for any parts that the example supplied."""
+    """Returns whether it is the application's own, but for any parts that the example supplied."""
     app, route = example.app, example.route
     if not isinstance(literal, str):
         return False
@@ -99,7 +99,7 @@ def is_explained(example: Example, literals: Literals, literal: Scalar) -> bool:
 
 
 def _long_runs(text: str) -> list[str]:
-    """A message that the application builds around a name still holds a long run of its words."""
+    """Returns the long runs of its words, which a message built around a name still holds."""
     words = text.split()
     run = max(3, (len(words) + 1) // 2)
     return [" ".join(words[start : start + run]) for start in range(len(words) - run + 1)]

@@ -25,14 +25,14 @@ class Literals:
         self._test = example.test
 
     def is_set(self, literal: Scalar) -> bool:
-        """Whether the example's setup or requests hold it, whole or within a longer string."""
+        """Returns whether the setup or a request holds it, whole or within a longer string."""
         wanted = _text(literal)
         if not isinstance(literal, str):
             return wanted in self._numbers
         return any(wanted in text for text in self._texts)
 
     def without_setup(self, text: str) -> list[str]:
-        """What is left of a string around the parts that the example set."""
+        """Returns what is left of a string around the parts that the example set."""
         rest = text.lower()
         for part in sorted(self._texts, key=len, reverse=True):
             if len(part) > 1 and part in rest:
@@ -41,7 +41,7 @@ class Literals:
         return [piece for one in pieces if len(piece := re.sub(r"^\W+|\W+$", "", one)) > 1]
 
     def default(self, literal: Scalar, key: str) -> Source | None:
-        """The factory or helper that gives a literal. A number must also be under the same key."""
+        """Returns the factory or helper that gives a literal; for a number, under that key."""
         found = [source for value, source in self._defaults if _text(value) == _text(literal)]
         plain = key.lower().replace("_", "")
         keyed = [one for one in found if one.key and one.key.replace("_", "") in plain]
@@ -49,7 +49,7 @@ class Literals:
         return next(iter(keyed or (found if is_telling else ())), None)
 
     def partial_default(self, literal: Scalar) -> Source | None:
-        """A default that is part of an expected string, or that the string is part of."""
+        """Returns a default that is part of an expected string, or that the string is part of."""
         for value, source in self._defaults if isinstance(literal, str) else ():
             short, long = sorted((_text(value), _text(literal)), key=len)
             if (
@@ -62,7 +62,7 @@ class Literals:
 
     @cached_property
     def _given(self) -> list[tuple[Value, str, bool]]:
-        """Each literal that the example hands to something, its key, and whether it is its own."""
+        """Returns each literal that the example passes, its key, and whether it is its own."""
         test = self._test
         last = self._example.requests[-1].order
         pending: list[tuple[Value, str]] = []
@@ -93,7 +93,7 @@ class Literals:
         return given
 
     def _is_own(self, value: Value) -> bool:
-        """Written for this example, and not a default of some helper."""
+        """Returns whether it is written for this example, and is no helper's default."""
         frame = value.frame
         if frame.kind != "helper":
             return True

@@ -199,7 +199,7 @@ def _fault(
 
 
 def _expects_no_effect(assertion: Assertion, read: Read) -> bool:
-    """Ruling out one value is not this: it passes whatever else was assigned or saved."""
+    """Returns whether it checks that nothing changed. Ruling out one value does not count."""
     if assertion.negated and assertion.kind in ("equality", "identity"):
         return False
     is_denial = assertion.negated or any(one.literal is False for one in assertion.expected)

@@ -27,7 +27,7 @@ class Freshness:
         self._calls = example.test.calls
 
     def loaded_at(self, record: Value, now: int) -> int:
-        """The step at which a record was last made, found or reloaded."""
+        """Returns the step at which a record was last made, found or reloaded."""
         record = unwrapped(record)
         start = self._first_read(record, now)
         identity = self._identity(record)
@@ -39,7 +39,7 @@ class Freshness:
         return max(refreshes, default=start)
 
     def association_loaded_at(self, read: Call, many: bool, now: int) -> int | None:
-        """The step since which the owner has held an association in memory, if it has."""
+        """Returns the step since which the owner has held an association in memory, if it has."""
         assert read.receiver is not None
         since = self.loaded_at(read.receiver, now)
         loaded = since if self._is_given(read, since) else None
@@ -75,7 +75,7 @@ class Freshness:
         return getattr(record, "order", -1)
 
     def _is_given(self, read: Call, since: int) -> bool:
-        """Whether the factory put the association there, and nothing has reloaded it since."""
+        """Returns whether the factory set the association, and nothing has reloaded it since."""
         made = factory_call(self._example, unwrapped(read.receiver or read))
         found = association_of(self._example, read)
         if not made or made.order != since or not found:
@@ -85,7 +85,7 @@ class Freshness:
         return read.name in made.keywords or read.name in built
 
     def _collection(self, item: Value) -> Value | None:
-        """The array that holds an item. Picking from a relation is a query instead."""
+        """Returns the array that holds an item. Picking from a relation is a query instead."""
         owner = item.receiver
         if owner is None or item.form == "element":
             return owner
@@ -93,7 +93,7 @@ class Freshness:
         return owner if item.name in PICKS and is_array else None
 
     def _identity(self, value: Value) -> Hashable:
-        """Equal for two values that may be one object."""
+        """Returns a key that is equal for two values that may be one object."""
         value = unwrapped(value)
         if (collection := self._collection(value)) is not None:
             return self._identity(collection)
@@ -107,7 +107,7 @@ class Freshness:
         return (value.form, value.name) if value.form == "unknown" and value.name else value
 
     def _is_unknown_reader(self, call: Call) -> bool:
-        """A call that may be an association, on a record whose model is unknown."""
+        """Returns whether it may be an association of a record whose model is unknown."""
         record = record_of(self._example, call.receiver) if call.receiver else None
         return record is not None and record.model is None and not call.args
 
@@ -140,7 +140,7 @@ class Freshness:
         return is_loop and any("reload" in (v.string, v.name) for v in (*given, *inside))
 
     def _may_save(self, call: Call, receiver: Value) -> bool:
-        """A command such as `confirm` or `archive!`, as against a reader."""
+        """Returns whether it is a command such as `confirm` or `archive!`, and not a reader."""
         if call.name.endswith(("!", "?")) or call.name in SAME_OBJECT:
             return call.name.endswith("!")
         record = record_of(self._example, receiver)

@@ -7,7 +7,7 @@ from speclint_rules.request.reload_assertions.stored_reads import Read
 
 
 def is_starting_value(example: Example, check: Assertion, read: Read, request: Request) -> bool:
-    """Whether the old copy is read on purpose, to set against what comes later."""
+    """Returns whether the old copy is read on purpose, to set against what comes later."""
     if check.kind == "change":
         return False
     if not request.in_body and any(one.order > read.order for one in example.requests):
@@ -24,7 +24,7 @@ def is_starting_value(example: Example, check: Assertion, read: Read, request: R
 
 
 def signed_in_by(example: Example, read: Read, request: Request) -> Call | None:
-    """Devise's own helpers give the test's object to the next request, which loads no other."""
+    """Returns the Devise sign-in that hands the test's own object to the request."""
     owners = set(map(unwrapped, read.holder.chain()))
     certain = (one.order for one in example.requests if not _is_in_a_branch(one))
     since = max((order for order in certain if order < request.order), default=-1)
@@ -38,7 +38,7 @@ def _is_in_a_branch(request: Request) -> bool:
 
 
 def may_be_in_step(example: Example, read: Read) -> bool:
-    """Whether a stub hands the object to the application, or unseen code may have reloaded it."""
+    """Returns whether a stub hands the object to the application, or unread code may reload it."""
     owners = {unwrapped(one) for one in read.holder.chain() if one.form != "constant"}
     returned = (one for double in example.test.doubles for one in double.returns)
     if any(not owners.isdisjoint(_held_by(one)) for one in returned):

@@ -40,7 +40,7 @@ class Stored(NamedTuple):
 
 
 def stored_reads(example: Example, assertion: Assertion) -> Iterator[Stored]:
-    """The innermost read of each chain comes first."""
+    """Yields the reads of stored state in an assertion, the innermost of each chain first."""
     for read in _reads(assertion):
         if (
             read.name in _IDENTIFIERS
@@ -82,7 +82,7 @@ def _was_given(read: Read) -> bool:
 
 
 def _is_plainly_fresh(example: Example, read: Read) -> bool:
-    """Whether the holder was made, found or reloaded after the last request before the read."""
+    """Returns whether the holder was made, found or reloaded since the last request."""
     holder = read.holder
     if not isinstance(holder, Call) or (holder.origin != "record" and holder.name != "reload"):
         return False

@@ -127,7 +127,7 @@ class StubOutbound(RequestRule):
 
 
 def _may_be_halted(example: Example) -> bool:
-    """A redirect to the sign-in page means that a filter kept the action from running."""
+    """Returns whether a filter may have kept the action from running."""
     redirects = (check for check in example.assertions if check.matcher == "redirect_to")
     targets = (value for check in redirects for value in check.expected)
     return example.expects_refusal or any(map(is_about_signing_in, targets))

@@ -14,7 +14,7 @@ _CLOSES = frozenset({"disable_net_connect!", "disallow_net_connect!", "enable!",
 
 
 def network_opening(example: Example) -> Call | None:
-    """The call that leaves real connections open when the request is made."""
+    """Returns the call that leaves real connections open when the request is made."""
     if _OPENS.isdisjoint(example.called):
         return None
     switches = [
