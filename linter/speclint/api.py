@@ -3,6 +3,7 @@
 from speclint.analysis.constants import Parameters, is_filled, same, settled, truth
 from speclint.analysis.control_flow import Gap, gaps, is_unconditional
 from speclint.analysis.equivalence import classes_defined_in, identity_of
+from speclint.analysis.fences import fence_lines, fenced_samples
 from speclint.analysis.requests import (
     is_request_spec,
     main_request,
@@ -26,8 +27,9 @@ from speclint.model.evals import (
     EvalFile,
     EvalInput,
 )
-from speclint.model.front_matter import Field, FrontMatter
+from speclint.model.front_matter import Field, Flaw, FrontMatter
 from speclint.model.pages import Block, Fence, Heading, Page, Section, Sentence
+from speclint.model.plugins import ConfigFile, HostFile, local_source
 from speclint.model.production import Member, ProductionCode
 from speclint.model.rails import (
     UNKNOWN_PART,
@@ -41,10 +43,10 @@ from speclint.model.rails import (
     RailsApp,
     Route,
 )
-from speclint.model.references import BundledPage, Link, Mention
+from speclint.model.references import BundledPage, Link, Mention, Placeholder
 from speclint.model.roles import Role
 from speclint.model.rule import Criteria, Kind, Option, Rule, Sample
-from speclint.model.skills import DanglingSkill, Sibling, Skill
+from speclint.model.skills import DanglingSkill, Instructions, LinkedSkill, Sibling, Skill
 from speclint.model.source import Comment, Location, Source, Span
 from speclint.model.steps import (
     AnyStep,
@@ -60,6 +62,7 @@ from speclint.model.steps import (
 from speclint.model.suite import FileSummary, SuiteFault, SuiteRule, TestSummary
 from speclint.model.suite_setup import SuiteSetup
 from speclint.model.tests import Base, Decorator, Group, Omission, Test, TestFile
+from speclint.model.tree import Node
 from speclint.model.values import Call, Matcher, Origin, Promise, Value
 from speclint.model.verdicts import (
     Edit,
@@ -90,6 +93,7 @@ __all__ = [
     "Catch",
     "CodedCheck",
     "Comment",
+    "ConfigFile",
     "Context",
     "Criteria",
     "DanglingSkill",
@@ -111,20 +115,25 @@ __all__ = [
     "Field",
     "FileSummary",
     "Fix",
+    "Flaw",
     "Frame",
     "FrontMatter",
     "Gap",
     "Group",
     "Guard",
     "Heading",
+    "HostFile",
+    "Instructions",
     "Kind",
     "Link",
+    "LinkedSkill",
     "Location",
     "Matcher",
     "MatcherKind",
     "Member",
     "Mention",
     "Model",
+    "Node",
     "NotApplicable",
     "Omission",
     "Option",
@@ -134,6 +143,7 @@ __all__ = [
     "Page",
     "Parameters",
     "Pass",
+    "Placeholder",
     "ProductionCode",
     "Promise",
     "RailsApp",
@@ -164,12 +174,15 @@ __all__ = [
     "Verdict",
     "Verdicts",
     "classes_defined_in",
+    "fence_lines",
+    "fenced_samples",
     "gaps",
     "has_role",
     "identity_of",
     "is_filled",
     "is_request_spec",
     "is_unconditional",
+    "local_source",
     "main_request",
     "named_route",
     "operand_of",

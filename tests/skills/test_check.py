@@ -17,6 +17,7 @@ def test_a_linked_copy_counts_once_and_a_dangling_one_is_no_skill(project):
     (links / "copy").mkdir()
     (links / "copy/SKILL.md").symlink_to(f"../../../{SKILL}")
     assert project.findings() == [
+        ("skill-dropped", ".agents/skills/copy/SKILL.md", 1),
         ("skill-filename", ".agents/skills/lost/SKILL.md", 1),
         ("skill-filename", ".agents/skills/moved", 1),
         ("skill-broken-link", SKILL, 5),
@@ -38,9 +39,9 @@ def test_naming_a_page_or_an_eval_file_checks_the_skill(project, named):
 
 
 def test_the_cache_sees_a_new_sibling_and_a_new_file(project):
-    project.write({SKILL: HEAD + "Run `scripts/sort.sh`.\n"})
+    project.write({SKILL: HEAD + "Run `sh scripts/sort.sh`.\n"})
     assert project.findings(SKILL) == [("skill-missing-file", SKILL, 5)]
-    project.write({"tools/scripts/sort.sh": "", "skills/send/SKILL.md": HEAD})
+    project.write({"scripts/sort.sh": "", "skills/send/SKILL.md": HEAD})
     assert project.findings(SKILL) == [("skill-duplicate-name", SKILL, 2)]
 
 
@@ -74,13 +75,13 @@ def test_a_project_skill_may_link_from_the_project(project):
 
 
 def test_a_skill_that_is_its_repository_may_have_any_folder(project):
-    assert project.write({"SKILL.md": HEAD}).findings() == [("skill-name", "SKILL.md", 2)]
+    assert project.write({"SKILL.md": HEAD + "Sort."}).findings() == [("skill-name", "SKILL.md", 2)]
     assert project.write({".git/HEAD": ""}).findings() == []
 
 
-@pytest.mark.parametrize(("host", "count"), [("spec", 1), ("claude-code", 0), ("codex", 0)])
+@pytest.mark.parametrize(("host", "count"), [("spec", 1), ("claude-code", 0), ("codex", 1)])
 def test_the_description_limit_is_the_hosts(project, host, count):
-    project.write({SKILL: HEAD.replace("Sorts", "s" * 1100)})
+    project.write({SKILL: HEAD.replace("Sorts", "s" * 1100) + "Sort."})
     assert len(project.findings("--config", f'skills.hosts = ["{host}"]')) == count
 
 
@@ -94,9 +95,9 @@ def test_the_description_limit_is_the_hosts(project, host, count):
     ],
 )
 def test_fixes_mend_the_front_matter(project, before, after):
-    project.write({SKILL: f"---\nname: sort\n{before}\n---\n"})
+    project.write({SKILL: f"---\nname: sort\n{before}\n---\nSort.\n"})
     assert project.run("check", "--fix", "--unsafe-fixes").code == 0
-    assert project.read(SKILL) == f"---\nname: sort\n{after}\n---\n"
+    assert project.read(SKILL) == f"---\nname: sort\n{after}\n---\nSort.\n"
 
 
 def test_a_fix_mends_the_case_of_a_link_and_its_anchor(project):

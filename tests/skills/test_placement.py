@@ -2,7 +2,7 @@
 
 import pytest
 
-HEAD = "---\nname: {}\ndescription: Sorts the post.\n---\n"
+HEAD = "---\nname: {}\ndescription: Sorts the post.\n---\nSort.\n"
 BARE = "# No front matter\n"
 
 
@@ -29,7 +29,7 @@ def test_the_place_decides_whatever_paths_are_given(project, outer, folder, is_l
     path = f"{folder}/SKILL.md"
     project.write({".git/HEAD": "", path: BARE})
     if outer:
-        project.write({f"{outer}/SKILL.md": "---\ndescription: Handles the post.\n---\n"})
+        project.write({f"{outer}/SKILL.md": "---\ndescription: Handles the post.\n---\nGo.\n"})
     expected = [("skill-frontmatter", path, 1)] if is_loaded else []
     assert [project.findings(*paths) for paths in ([], [folder], [path])] == [expected] * 3
     assert path in project.run("list").out
@@ -51,9 +51,9 @@ def test_the_cache_sees_a_new_outer_skill(project):
 
 def test_a_file_within_the_skill_is_found_in_a_project_too_big_to_search(project, monkeypatch):
     monkeypatch.setattr("speclint.skills.places.MAX_FOLDERS_SEARCHED", 1)
-    body = "Run `scripts/weigh.py`.\n\nRun `scripts/gone.py`.\n"
+    body = "Run `python scripts/weigh.py`.\n\nRun `python scripts/gone.py`.\n"
     project.write({"sort/SKILL.md": HEAD.format("sort") + body, "sort/kit/scripts/weigh.py": ""})
-    assert project.findings() == [("skill-missing-file", "sort/SKILL.md", 7)]
+    assert project.findings() == [("skill-missing-file", "sort/SKILL.md", 8)]
 
 
 def test_a_folder_with_its_own_config_is_no_test_data(project):

@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from speclint.model.errors import UnreadableError
 from speclint.model.source import Source
@@ -65,23 +63,3 @@ def test_runaway_emphasis_hides_no_link():
 def test_runaway_nesting_is_refused(marker):
     with pytest.raises(UnreadableError, match="line 2 nests"):
         page("\n" + marker * 5000 + "a")
-
-
-PIECES = ["text, more.", "", "# Head", "```", "- item", "> quote", "---", "<!--", "a -->", "(x)"]
-PIECES += ["| a b | c |", "|---|---|", "- `a` b", "- [ ] a b"]
-lines = st.lists(
-    st.tuples(st.sampled_from(["", "  ", "    "]), st.sampled_from(PIECES)), max_size=9
-)
-
-
-@settings(derandomize=True, max_examples=120, deadline=None)
-@given(lines)
-def test_masking_plain_text_changes_no_structure(drawn):
-    def structure():
-        read = page("\n".join(indent + piece for indent, piece in drawn))
-        return [(block.kind, block.span.line, block.span.end_line) for block in read.blocks]
-
-    masked = structure()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(blocks, "_masked", lambda text: text)
-        assert masked == structure()

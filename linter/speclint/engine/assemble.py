@@ -35,6 +35,7 @@ def assemble(results: Sequence[FileResult], judge_passed: int = 0) -> Report:
             files=len(checked),
             tests=len(distinct_tests(checked)),
             skills=sum(result.skill is not None for result in checked),
+            plugin_files=sum(result.is_plugin_file for result in checked),
             suppressed=len(hidden.difference(map(identity, findings))),
             judge_passed=judge_passed,
         ),

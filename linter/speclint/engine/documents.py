@@ -11,6 +11,7 @@ from speclint.model.production import ProductionCode
 from speclint.model.rails import RailsApp
 from speclint.model.suite_setup import SuiteSetup
 from speclint.skills import discovery as skill_discovery
+from speclint.skills.plugins import discovery as plugin_discovery
 from speclint.workspace import Workspace
 
 
@@ -18,7 +19,7 @@ class Target(NamedTuple):
     """A file to check."""
 
     path: str
-    holds: Literal["tests", "skills", "routes"]
+    holds: Literal["tests", "skills", "plugins", "routes"]
 
 
 def claim(path: str, workspace: Workspace, named: bool = False) -> Target | None:
@@ -26,8 +27,17 @@ def claim(path: str, workspace: Workspace, named: bool = False) -> Target | None
     language = language_of(path)
     if language and language.may_hold_tests(path, workspace):
         return Target(path, "tests")
+    if plugin_discovery.role_of(path, workspace.view):
+        return Target(path, "plugins")
     skill = skill_discovery.claim(path, workspace, named)
     return Target(skill, "skills") if skill else None
+
+
+def claim_link(path: str, workspace: Workspace) -> Target | None:
+    """A symbolic link that is to be checked itself, besides the file that it leads to."""
+    return (
+        Target(path, "plugins") if plugin_discovery.is_linked_for_codex(path, workspace) else None
+    )
 
 
 def read(target: Target, workspace: Workspace) -> Document | None:
@@ -47,9 +57,9 @@ def _other_reader(target: Target) -> Callable[[str, Workspace], Document | None]
         from speclint.languages.ruby.rails.reader import read as read_routes
 
         return read_routes
-    from speclint.skills.reader import read as read_skill
+    from speclint.skills import reader
 
-    return read_skill
+    return reader.read_plugin_file if target.holds == "plugins" else reader.read
 
 
 def _facts(path: str, language: Language | None, workspace: Workspace) -> Callable[[type], Any]:

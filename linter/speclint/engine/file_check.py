@@ -58,7 +58,7 @@ class Analyser:
                 return FileResult(target.path, ignored=True)
             result = self._result(document, self._rules_for(target))
             document.close()
-            return result
+            return result._replace(is_plugin_file=target.holds == "plugins")
         except PassedOverError as error:
             return FileResult(target.path, ignored=True, passed_over=str(error))
         except (UnreadableError, RuleError) as error:

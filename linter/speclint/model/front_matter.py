@@ -1,18 +1,32 @@
-"""The YAML at the top of a skill, as its hosts read it."""
+"""The YAML at the top of a skill, agent or command, as its hosts read it."""
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from speclint.model.source import Span
+from speclint.model.tree import Node, Style
+
+_BOOLEANS = {
+    **dict.fromkeys(("true", "yes", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "0"), False),
+}
 
 
 class Field(NamedTuple):
     key: str
     value: Any  # plain data, typed as in YAML 1.2
     key_span: Span
-    span: Span  # of the value
-    style: Literal["plain", "quoted", "block", "list", "map"]
+    node: Node
+
+    @property
+    def span(self) -> Span:
+        """Of the value."""
+        return self.node.span
+
+    @property
+    def style(self) -> Style:
+        return self.node.style
 
     @property
     def text(self) -> str:
@@ -40,3 +54,7 @@ class FrontMatter(NamedTuple):
     def text(self, key: str) -> str:
         field = self.fields.get(key)
         return field.text.strip() if field else ""
+
+    def switch(self, key: str) -> bool | None:
+        """A boolean in any spelling that Claude Code takes; None if the key holds none."""
+        return _BOOLEANS.get(self.text(key).lower())

@@ -1,6 +1,7 @@
 """A Markdown page: the body of a skill, or a file that it bundles."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -26,6 +27,7 @@ class Block(NamedTuple):
     span: Span
     heading: Heading | None = None  # the nearest one above
     lead: Span | None = None  # the paragraph that introduces its list, table or code
+    language: str = ""  # of fenced code
 
 
 class Sentence(NamedTuple):
@@ -80,6 +82,12 @@ class Page(NamedTuple):
     def prose(self) -> list[Block]:
         """What the page says, without its code samples and HTML."""
         return [block for block in self.blocks if block.kind in ("heading", "text", "row")]
+
+    def block_at(self, span: Span) -> Block | None:
+        index = bisect_right(self.blocks, span.start_byte, key=lambda block: block.span.start_byte)
+        return (
+            self.blocks[index - 1] if index and self.blocks[index - 1].span.contains(span) else None
+        )
 
     def sentences(self) -> Iterator[Sentence]:
         """Of its prose. A heading or a table row may be one."""

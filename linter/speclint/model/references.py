@@ -32,6 +32,8 @@ class Mention(NamedTuple):
     base: Literal["skill", "plugin", ""]  # what a prefix such as `{baseDir}/` makes it start from
     block: Block
     code: Span | None  # the code span or the line of code that holds it
+    # By its place in a command or a page. A `sample` is any other path in a block of code.
+    use: Literal["run", "written", "sample", "named"]
 
 
 class Placeholder(NamedTuple):

@@ -160,6 +160,7 @@ class FileResult(NamedTuple):
     gap: str = ""  # why it was checked only in part: it, or a helper, does not parse
     broken_helpers: tuple[Problem, ...] = ()  # those that are not excluded
     passed_over: str = ""  # if it is ignored though it holds tests, why
+    is_plugin_file: bool = False  # a manifest, hook file, agent or command
 
 
 class PassedOver(NamedTuple):
@@ -173,6 +174,7 @@ class Summary(NamedTuple):
     files: int = 0
     tests: int = 0
     skills: int = 0
+    plugin_files: int = 0
     suppressed: int = 0
     judge_passed: int = 0  # questions that a stored answer cleared
     baselined: int = 0

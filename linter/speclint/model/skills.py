@@ -1,19 +1,17 @@
-"""Agent skills."""
+"""Skills, agents and commands."""
 
-import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from speclint.model.document import Document
+from speclint.model.evals import EvalFile
 from speclint.model.front_matter import FrontMatter
 from speclint.model.pages import Page, Section, Sentence
-from speclint.model.references import BundledPage, Link, Mention
-from speclint.model.source import Source, Span
-
-if TYPE_CHECKING:
-    from speclint.model.evals import EvalFile
+from speclint.model.plugins import HostFile
+from speclint.model.references import BundledPage, Link, Mention, Placeholder
+from speclint.model.source import Source
 
 
 class Sibling(NamedTuple):
@@ -43,48 +41,71 @@ class Placement(NamedTuple):
 
 
 class Surroundings(Protocol):
-    """What a skill's reader looks up, when a rule asks for it."""
+    """What a reader works out about one skill, agent or command, when a rule first asks."""
 
-    def is_always_on(self, skill: "Skill") -> bool: ...
-    def is_top_folder(self, skill: "Skill") -> bool: ...
-    def is_in_plugin(self, skill: "Skill") -> bool: ...
-    def placement(self, skill: "Skill") -> Placement: ...
-    def files(self, skill: "Skill") -> Sequence[str]: ...
-    def evals(self, skill: "Skill") -> Sequence["EvalFile"]: ...
-    def siblings(self, skill: "Skill") -> Sequence[Sibling]: ...
-    def pages(self, skill: "Skill") -> Sequence[BundledPage]: ...
-    def links(self, skill: "Skill") -> Sequence[Link]: ...
-    def broken_links(self, skill: "Skill", source: Source) -> Sequence[Link]: ...
-    def mentions(self, skill: "Skill") -> Sequence[Mention]: ...
-    def lacks(self, skill: "Skill", mention: Mention) -> bool: ...
-    def has_namesake(self, skill: "Skill", mention: Mention) -> bool: ...
+    def placement(self) -> Placement: ...
+    def files(self) -> Sequence[str]: ...
+    def mentions(self) -> Sequence[Mention]: ...
+    def placeholders(self) -> Sequence[Placeholder]: ...
+    def broken_links(self, source: Source) -> Sequence[Link]: ...
+    def pages(self) -> Sequence[BundledPage]: ...
+    def evals(self) -> Sequence[EvalFile]: ...
+    def siblings(self) -> Sequence[Sibling]: ...
+    def is_always_on(self) -> bool: ...
+    def codex_allows_implicit_use(self) -> bool: ...
 
 
 @dataclass(eq=False, kw_only=True)
-class Skill(Document):
-    """A `SKILL.md` and the files around it."""
+class Instructions(HostFile):
+    """Markdown with front matter that a host hands to a model: a skill, an agent or a command."""
 
-    name: str  # from the front matter, or else the folder's
-    folder_name: str
+    role: Literal["skill", "agent", "command"]
+    name: str  # from the front matter, or else that of the skill's folder or the file
     front_matter: FrontMatter
     body: Page
-    hosts: tuple[str, ...]  # `[skills] hosts`; empty means that any host will do
-    is_symlink: bool  # to a file of another name; a link to a `SKILL.md` is read as that one
-    surroundings: Surroundings
-
-    @property
-    def folder(self) -> str:
-        """From the project root; empty if the skill is the root."""
-        return posixpath.dirname(self.path)
+    surroundings: Surroundings = field(init=False)
 
     @property
     def description(self) -> str:
         return self.front_matter.text("description")
 
     @property
-    def header(self) -> Span:
-        """The first line: the place for a finding about the skill as a whole."""
-        return self.source.line_span(1)
+    def argument_names(self) -> list[str]:
+        declared = self.front_matter.fields.get("arguments")
+        if declared and declared.style == "list":
+            return [name for name in declared.value if isinstance(name, str)]
+        return self.front_matter.text("arguments").split()
+
+    @cached_property
+    def placement(self) -> Placement:
+        return self.surroundings.placement()
+
+    @cached_property
+    def files(self) -> Sequence[str]:
+        """Every file in its folder, as paths from the project root."""
+        return self.surroundings.files()
+
+    @cached_property
+    def mentions(self) -> Sequence[Mention]:
+        return self.surroundings.mentions()
+
+    @cached_property
+    def placeholders(self) -> Sequence[Placeholder]:
+        return self.surroundings.placeholders()
+
+    def broken_links(self, page: BundledPage | None = None) -> Sequence[Link]:
+        """Those in the file itself, or in one of a skill's pages."""
+        return self.surroundings.broken_links(page.span.source if page else self.source)
+
+
+@dataclass(eq=False, kw_only=True)
+class Skill(Instructions):
+    """A `SKILL.md` and the files around it."""
+
+    folder_name: str
+    is_top_folder: bool  # a whole repository or plugin, which is named on installation
+    is_symlink: bool  # to a file of another name; a link to a `SKILL.md` is read as that one
+    has_byte_order_mark: bool
 
     @property
     def sections(self) -> list[Section]:
@@ -98,59 +119,38 @@ class Skill(Document):
     @cached_property
     def always_on(self) -> bool:
         """Whether its whole text is in the agent's context before it is called for."""
-        return self.surroundings.is_always_on(self)
+        return self.surroundings.is_always_on()
 
     @cached_property
-    def is_top_folder(self) -> bool:
-        """Whether its folder is a whole repository or plugin, which is named on installation."""
-        return self.surroundings.is_top_folder(self)
-
-    @cached_property
-    def is_in_plugin(self) -> bool:
-        return self.surroundings.is_in_plugin(self)
-
-    @cached_property
-    def placement(self) -> Placement:
-        return self.surroundings.placement(self)
-
-    @cached_property
-    def files(self) -> Sequence[str]:
-        """Every file in its folder, as paths from the project root."""
-        return self.surroundings.files(self)
-
-    @cached_property
-    def evals(self) -> Sequence["EvalFile"]:
-        return self.surroundings.evals(self)
+    def evals(self) -> Sequence[EvalFile]:
+        return self.surroundings.evals()
 
     @cached_property
     def siblings(self) -> Sequence[Sibling]:
-        return self.surroundings.siblings(self)
+        return self.surroundings.siblings()
 
     @cached_property
     def pages(self) -> Sequence[BundledPage]:
         """The pages that it links or names, then those of its own that they lead to."""
-        return self.surroundings.pages(self)
+        return self.surroundings.pages()
 
-    @cached_property
-    def mentions(self) -> Sequence[Mention]:
-        return self.surroundings.mentions(self)
+    def why_not_loaded(self, host: str) -> str:
+        """Why a host drops the skill; empty if it does not. Claude Code loads any."""
+        causes = {
+            "the file starts with a byte order mark": self.has_byte_order_mark,
+            "the file is a symbolic link": self.is_symlink,
+            "its front matter cannot be read": self.front_matter.flaw,
+            "it has no description": not self.description,
+        }
+        return next((cause for cause, holds in causes.items() if holds and host == "codex"), "")
 
-    @property
-    def links(self) -> Sequence[Link]:
-        """The relative ones in `SKILL.md`."""
-        return self.surroundings.links(self)
-
-    def broken_links(self, page: BundledPage | None = None) -> Sequence[Link]:
-        """Those in `SKILL.md`, or in one of its pages."""
-        return self.surroundings.broken_links(self, page.span.source if page else self.source)
-
-    def lacks(self, mention: Mention) -> bool:
-        """Whether the file is nowhere in the project. That takes a search, so ask sparingly."""
-        return self.surroundings.lacks(self, mention)
-
-    def has_namesake(self, mention: Mention) -> bool:
-        """Whether a file of that name is in any folder of the skill or its plugin."""
-        return self.surroundings.has_namesake(self, mention)
+    def why_not_chosen(self, host: str) -> str:
+        """Why a host's model never picks the skill by itself; empty if it may."""
+        if host == "claude-code" and self.front_matter.switch("disable-model-invocation"):
+            return "it sets `disable-model-invocation`"
+        if host == "codex" and not self.surroundings.codex_allows_implicit_use():
+            return "its `agents/openai.yaml` turns `allow_implicit_invocation` off"
+        return self.why_not_loaded(host)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -159,3 +159,8 @@ class DanglingSkill(Document):
 
     target: str
     placement: Placement
+
+
+@dataclass(eq=False, kw_only=True)
+class LinkedSkill(Document):
+    """A `SKILL.md` for Codex that is a symbolic link. The skill itself is read where it lies."""

@@ -87,7 +87,11 @@ def _headline(report: Report) -> str:
     summary = report.summary
     if not summary.files and not report.findings:
         return "" if report.problems else "No tests or skills were checked."
-    kinds = ((summary.tests, "test"), (summary.skills, "skill"))
+    kinds = (
+        (summary.tests, "test"),
+        (summary.skills, "skill"),
+        (summary.plugin_files, "plugin file"),
+    )
     subjects = _series([plural(count, noun) for count, noun in kinds if count]) or "0 tests"
     checked = f"Checked {subjects} in {plural(summary.files, 'file')}"
     counts = Counter(finding.severity for finding in report.findings)

@@ -4,18 +4,20 @@ import posixpath
 import re
 
 from speclint.fs.view import View
-from speclint.model.skills import Skill
+from speclint.model.skills import Instructions
 from speclint.skills.discovery import SKILL_FILE
 from speclint.skills.front_matter import body_start
-from speclint.skills.lookup import ancestors, files_below
+from speclint.skills.lookup import ancestors, files_below, folder_name_of
 from speclint.workspace import Workspace
 
 _LISTED_FOLDERS = ("standards", "tools", "skills")
 _RAW_FIELD = re.compile(r"^(name|hidden|depends):(.*)", re.MULTILINE)
 
 
-def is_always_on(skill: Skill, workspace: Workspace) -> bool:
-    if {skill.name, skill.folder_name} & set(workspace.settings.skills.always_on):
+def is_always_on(skill: Instructions, workspace: Workspace) -> bool:
+    if {skill.name, folder_name_of(skill.path, workspace.view)} & set(
+        workspace.settings.skills.always_on
+    ):
         return True
     view = workspace.view
     for root in ancestors(skill.folder):

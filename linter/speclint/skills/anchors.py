@@ -5,23 +5,10 @@ import re
 from collections import Counter
 
 from speclint.model.pages import Page
-from speclint.model.source import Source
 
 _EXPLICIT = re.compile(r"""\b(?:id|name)=["']?([^"'\s>]+)|\{:? ?#([\w.:-]+)\}""")
 _HTML_HEADING = re.compile(r"<h[1-6][^<>]*>(.{0,500}?)</h[1-6]>", re.IGNORECASE)
 _MARKUP = re.compile(r"\]\([^()]*\)|</?\w[^<>]*>|\{:? ?#[\w.:-]+\}")
-_HEADING_OR_FENCE = re.compile(rb"\n(?:#{1,6} (.+)|[ \t]*+(?:```|~~~))")
-
-
-def evident_anchors(source: Source) -> set[str]:
-    """Those of the `#` headings that lie between pairs of fences. It spares most pages a parse."""
-    found, is_fenced = set(), False
-    for title in _HEADING_OR_FENCE.findall(b"\n" + source.data):
-        if not title:
-            is_fenced = not is_fenced
-        elif not is_fenced:
-            found.add(_slug(title.decode()))
-    return found
 
 
 class Anchors:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from speclint.interpret.syntax import parser
 from speclint.model.errors import UnreadableError
 from speclint.model.pages import Block, BlockKind, Fence, Heading, Page
-from speclint.model.source import Source, Span, new_span
+from speclint.model.source import Source, Span
 
 MAX_CONTAINERS = 100
 
@@ -17,14 +17,6 @@ _CLOSING_MARKS = re.compile(r"(?:^| )#++$")
 # These start with the line end before, since a search for one fixed byte is much the fastest.
 _TOO_DEEP = re.compile(rb"\n(?:[ \t]*+(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){%d}" % MAX_CONTAINERS)
 _EMPTY_ROW = re.compile(rb"\n[ \t>]*+\|[| \t]*+(?=\n)")
-_WORDY_ROW = re.compile(rb"\n\|[^\nA-Za-z>]*+[A-Za-z][^\n>]*+(?=\|\n)")
-_CELLS_ONLY = bytes(byte if byte in b"\n|\\" else ord("x") for byte in range(256))
-# After a letter, only a table's `|` and the `>` that ends HTML can shape the blocks. Nor can a
-# line that starts with no marker, below one such, unless it is indented less.
-_PLAIN = re.compile(
-    rb"(\n( *+)[A-Za-z])[^\n|>]*+(?=\n)(?:\n\2 *+[A-Za-z\"'(){}\]/@$.][^\n|>]*+(?=\n))*+"
-    rb"|(\n[^\nA-Za-z<\[`~|]*+(?:`|\[[ xX]\] \**+)?[A-Za-z])[^\n|>]++(?=\n)"
-)
 
 
 def read_page(source: Source, start: int) -> Page:
@@ -34,22 +26,15 @@ def read_page(source: Source, start: int) -> Page:
         line = source.line_at(start + deep.start())
         raise UnreadableError(f"line {line} nests {MAX_CONTAINERS} or more lists and quotes")
     front_matter = b"\n".rjust(start) if start else b""
-    builder = _Builder(source)
-    builder.visit(parser("markdown").parse(front_matter + _masked(text)[1:]).root_node)
+    # The grammar lets a table row with only empty cells swallow the next heading.
+    text = _EMPTY_ROW.sub(lambda row: row[0].replace(b"|", b"x"), text)
+    builder = _PageBuilder(source)
+    builder.visit(parser("markdown").parse(front_matter + text[1:]).root_node)
     span = Span(source, start, len(source.data))
     return Page(span, builder.blocks, builder.headings, builder.fences)
 
 
-def _masked(text: bytes) -> bytes:
-    """Text of the same length and structure, which the grammar reads rightly and sooner."""
-    # A table row with only empty cells would swallow the next heading.
-    text = _EMPTY_ROW.sub(lambda row: row[0].replace(b"|", b"x"), text)
-    # The grammar pays for each line, word and sign, so plain text becomes one long word.
-    text = _WORDY_ROW.sub(lambda row: row[0].translate(_CELLS_ONLY), text)
-    return _PLAIN.sub(lambda plain: (plain[1] or plain[3]).ljust(len(plain[0]), b"x"), text)
-
-
-class _Builder:
+class _PageBuilder:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.blocks: list[Block] = []
@@ -68,9 +53,11 @@ class _Builder:
             elif kind in ("pipe_table_row", "pipe_table_header"):
                 self._add("row", self._trimmed(node), lead)
             elif kind in _CODE:
-                self._add("code", self._trimmed(node), previous)
+                language = ""
                 if kind == "fenced_code_block":
                     self.fences.append(self._fence(node))
+                    language = self.fences[-1].language
+                self._add("code", self._trimmed(node), previous, language)
             elif kind in ("atx_heading", "setext_heading"):
                 self.headings.append(self._heading(node))
                 self._add("heading", self.headings[-1].span, None)
@@ -80,8 +67,9 @@ class _Builder:
             elif kind == "link_reference_definition":
                 self._add("definition", self._trimmed(node), lead)
 
-    def _add(self, kind: BlockKind, span: Span, lead: Span | None) -> None:
-        self.blocks.append(Block(kind, span, self.headings[-1] if self.headings else None, lead))
+    def _add(self, kind: BlockKind, span: Span, lead: Span | None, language: str = "") -> None:
+        heading = self.headings[-1] if self.headings else None
+        self.blocks.append(Block(kind, span, heading, lead, language))
 
     def _trimmed(self, node: Node) -> Span:
         """Without the line end, and the next line's indent, that a node takes in."""
@@ -89,7 +77,7 @@ class _Builder:
         text = self.source.data[start : node.end_byte]
         before, newline, last = text.rpartition(b"\n")
         kept = before if newline and not last.strip(b" \t>") else text
-        return new_span(Span, (self.source, start, start + len(kept.rstrip())))
+        return Span(self.source, start, start + len(kept.rstrip()))
 
     def _heading(self, node: Node) -> Heading:
         content = node.child_by_field_name("heading_content")

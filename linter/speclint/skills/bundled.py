@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from speclint.fs.view import View
 from speclint.model.references import BundledPage
-from speclint.model.skills import Skill
+from speclint.model.skills import Instructions
 from speclint.model.source import Source, Span
 from speclint.skills.front_matter import read_front_matter
 from speclint.skills.links import Links
@@ -17,7 +17,7 @@ MAX_PAGES = 500
 _NAME_BACKWARDS = re.compile(rb"[\w\x80-\xff./%-]+")
 
 
-def pages(skill: Skill, links: Links, view: View) -> list[BundledPage]:
+def pages(skill: Instructions, links: Links, view: View) -> list[BundledPage]:
     """Breadth first, so that each page is reached by its shortest way."""
     own = {path for path in skill.files if path.lower().endswith(".md")}
     found: list[BundledPage] = []
@@ -36,7 +36,8 @@ def pages(skill: Skill, links: Links, view: View) -> list[BundledPage]:
             # An agent or a command that the skill points to is not one of its pages.
             if page and (path in own or not read_front_matter(page).text("description")):
                 found.append(BundledPage(page.whole(), span))
-                sources += [page] if path in own else []
+                # At the top of a repository, the README and its kin lead to the project's guides.
+                sources += [page] if path in own and "/" in path else []
     return found
 
 

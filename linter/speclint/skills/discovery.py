@@ -8,8 +8,7 @@ from speclint.workspace import Workspace
 
 SKILL_FILE = "SKILL.md"
 
-# Here `skill.md` is a command, an agent or a page about skills.
-_OTHER_FOLDERS = frozenset({"agents", "commands", "docs", "prompts", "references", "rules"})
+_FIELD = re.compile(r"^(name|description):(.*)", re.MULTILINE)
 _FRONT_MATTER = re.compile(rb"---[ \t]*\n((?:.*\n)*?)---")
 
 
@@ -37,7 +36,7 @@ def skill_file_in(folder: str, view: View) -> str | None:
 
 
 def is_skill_file(path: str, view: View) -> bool:
-    """`SKILL.md` always is. In another case it must look like a skill, or lie where one does."""
+    """`SKILL.md` always is. In another case it must lie in `skills/`, or bear its folder's name."""
     folder, name = posixpath.split(path)
     if name == SKILL_FILE:
         return view.kind(path) != "folder"
@@ -48,8 +47,8 @@ def is_skill_file(path: str, view: View) -> bool:
         return True
     source = view.optional_source(path)
     front_matter = source and _FRONT_MATTER.match(source.data[:8192])
-    keys = re.findall(rb"(?m)^(name|description):", front_matter[1]) if front_matter else []
-    return len(set(keys)) == 2 and folder_name not in _OTHER_FOLDERS
+    fields = dict(_FIELD.findall(front_matter[1].decode())) if front_matter else {}
+    return len(fields) == 2 and folder_name in ("", fields["name"].strip("\"' "))
 
 
 def original(path: str, view: View, named: bool = False) -> str | None:

@@ -7,15 +7,16 @@ from itertools import islice
 from speclint.fs.view import View
 from speclint.model.front_matter import Field, Flaw, FrontMatter
 from speclint.model.source import Source, Span
+from speclint.model.tree import Node
 from speclint.skills import yaml
-from speclint.skills.tree import Node, ParseError
+from speclint.skills.tree import ParseError
 
 _DELIMITER = re.compile(rb"^---[ \t]*$\n?", re.MULTILINE)
 _OPENING = re.compile(rb"[ \t]*---[ \t]*(?:\n|\Z)")
 _INDENTED_DELIMITER = re.compile(rb"^[ \t]+---[ \t]*$\n?", re.MULTILINE)
 _OWN_KEY = re.compile(rb"^(?:name|description):", re.MULTILINE)
 _PAIR = re.compile(rb"( *)[\w-]+:[ \t]+(\S(?:.*\S)?)[ \t]*")
-_REPAIRABLE = re.compile(rb"[\[{@`]|[^\"'|>#].*?:[ \t]")
+_REPAIRABLE = re.compile(rb"[\[{@`*&!%]|[^\"'|>#].*?:[ \t]")
 _BLOCK_SCALAR = re.compile(rb"[|>][-+0-9]{0,2}(?:\s+#.*)?")
 _LINES_SEARCHED = 20  # for front matter that something has pushed down
 _MAX_REPAIRS = 200
@@ -32,7 +33,8 @@ def front_matter_at(path: str, view: View) -> FrontMatter:
     return view.memo(("front matter", path), lambda: read_front_matter(view.source(path)))
 
 
-def read_front_matter(source: Source) -> FrontMatter:
+def read_front_matter(source: Source, tabs_may_indent: bool = False) -> FrontMatter:
+    """Claude Code takes a tab for an indent. Codex does not, so a skill may not have one."""
     delimiters = _delimiters(source)
     if delimiters is None:
         return FrontMatter(Span(source, 0, 0), flaw=_why_absent(source))
@@ -44,14 +46,14 @@ def read_front_matter(source: Source) -> FrontMatter:
             root = yaml.load(inside)
         except ParseError:
             repairs = list(islice(_repairable(inside), _MAX_REPAIRS))
-            root = yaml.load(inside, _masked(inside, repairs))
+            text = _masked(inside, repairs)
+            root = yaml.load(inside, text.replace("\t", " ") if tabs_may_indent else text)
     except ParseError as error:
         return FrontMatter(whole, flaw=Flaw("invalid", error.span, error.problem))
     if root.value is not None and root.style != "map":
         return FrontMatter(whole, flaw=Flaw("not a map", root.span.first_line()))
     written = [
-        Field(key.value, _value(node, repairs), key.span, node.span, node.style)
-        for key, node in root.entries
+        Field(key.value, _value(node, repairs), key.span, node) for key, node in root.entries
     ]
     fields = {field.key: field for field in written}
     overridden = [field for field in written if fields[field.key] is not field]

@@ -3,21 +3,22 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Literal
 from urllib.parse import quote, unquote
 
+from speclint.analysis.fences import nested_samples
 from speclint.fs.view import View
 from speclint.model.errors import UnreadableError
 from speclint.model.pages import Page
 from speclint.model.references import Link
-from speclint.model.skills import Skill
+from speclint.model.skills import Instructions
 from speclint.model.source import Source, Span
 from speclint.skills import places
-from speclint.skills.anchors import Anchors, evident_anchors
+from speclint.skills.anchors import Anchors
 from speclint.skills.blocks import read_page
 from speclint.skills.front_matter import body_start
 from speclint.skills.inlines import destinations, possible_destinations
-from speclint.skills.samples import nested_samples
 
 _NOT_RELATIVE = re.compile(
     r"[a-zA-Z][\w+.-]*:|[/~@?\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev)(?:/|$)"
@@ -34,15 +35,14 @@ _MAX_SUGGESTIONS = 20  # each costs a comparison with every name on offer
 
 
 class Links:
-    """The links of one skill and of its pages."""
+    """The links of one skill, agent or command, and of its pages."""
 
-    def __init__(self, skill: Skill, view: View) -> None:
-        self._skill = skill
+    def __init__(self, owner: Instructions, view: View) -> None:
+        self._owner = owner
         self._view = view
         self._links: dict[str, Sequence[Link]] = {}
-        self._pages: dict[str, Page | None] = {skill.path: skill.body}
+        self._pages: dict[str, Page | None] = {owner.path: owner.body}
         self._anchors: dict[str, Anchors] = {}
-        self._evident: dict[str, set[str]] = {}
         self._suggestions = 0
 
     def of(self, source: Source) -> Sequence[Link]:
@@ -58,14 +58,14 @@ class Links:
 
     def broken_in(self, source: Source) -> list[Link]:
         """A page is parsed only if something in it, be it in code, looks like a broken link."""
-        if source is not self._skill.source:
+        if source is not self._owner.source:
             spans = (
                 one for one in possible_destinations(source) if not _NOT_RELATIVE.match(one.text)
             )
             if not any(self._follow(span, False).is_broken for span in spans):
                 return []
         broken = [link for link in self.of(source) if link.is_broken]
-        samples = nested_samples(source) if broken else ()
+        samples = nested_samples(source.whole()) if broken else ()
         return [link for link in broken if not any(one.contains(link.span) for one in samples)]
 
     def page(self, path: str, source: Source | None = None) -> Page | None:
@@ -87,7 +87,7 @@ class Links:
         paths = [places.join(folder, target.lstrip("/")) for folder in folders]
         if not paths or not places.is_visible(paths[0], self._view):
             return link
-        spelt = [places.spelling(path, self._skill.folder, self._view) for path in paths]
+        spelt = [places.spelling(path, self._owner.folder, self._view) for path in paths]
         if exact := [path for path in paths if path in spelt]:
             return self._into(link._replace(status="found", path=exact[0]), anchor)
         if found := next(filter(None, spelt), None):
@@ -104,27 +104,23 @@ class Links:
 
     def _starts(self, written: str, page: str) -> tuple[list[str], str]:
         """The folders that a destination may start from, the usual one first, and its rest."""
-        folder, view = self._skill.folder, self._view
-        # A skill in a dot folder such as `.claude/` serves the project that holds it.
-        project = re.match(r"(.*?)(?:^|/)\.[\w-]+/skills/", f"{folder}/")
-        projects = [project[1]] if project else []
+        owner = self._owner
+        projects = [] if owner.project is None else [owner.project]
         if variable := _PROJECT_DIR.match(written):
             return projects, written[variable.end() :]
         base, tail = places.split_base(written)
         if base == "plugin":
-            return places.plugin_roots(folder, view), tail
-        homes = [folder]
-        if self._skill.is_symlink:
-            homes.append(posixpath.dirname(view.real(self._skill.path)))
+            return list(owner.plugin_roots), tail
+        homes = [owner.folder, posixpath.dirname(self._view.real(owner.path))]
+        if owner.role != "skill":
+            homes += owner.plugin_roots
         return homes if base else [posixpath.dirname(page), *homes, *projects], tail
 
     def _into(self, link: Link, anchor: str) -> Link:
         wanted = unquote(anchor).removeprefix("user-content-")
         if _ALWAYS_THERE.fullmatch(wanted) or _PLACEHOLDER.search(wanted):
             return link
-        if not link.path.lower().endswith(".md") or wanted in self._evident_in(link.path):
-            return link
-        if not (page := self.page(link.path)):
+        if not link.path.lower().endswith(".md") or not (page := self.page(link.path)):
             return link
         if link.path not in self._anchors:
             self._anchors[link.path] = Anchors(page)
@@ -137,16 +133,10 @@ class Links:
         better = f"{link.span.text.partition('#')[0]}#{nearest}" if nearest else ""
         return link._replace(status="wrong case" if meant else "no anchor", better=better)
 
-    def _evident_in(self, path: str) -> set[str]:
-        if path not in self._evident:
-            source = path != self._skill.path and self._view.optional_source(path)
-            self._evident[path] = evident_anchors(source) if source else set()
-        return self._evident[path]
-
     def _likeliest(self, missing: str, span: Span) -> str:
         """A file of the same name elsewhere in the skill, or of a like name in the same folder."""
         folder, name = posixpath.split(missing)
-        moved = [path for path in self._skill.files if posixpath.basename(path) == name]
+        moved = [path for path in self._owner.files if posixpath.basename(path) == name]
         near = self._nearest(name, list(self._view.list(folder)))
         found = moved[0] if len(moved) == 1 else near and posixpath.join(folder, near)
         if not found or found in (span.path, missing):
@@ -154,8 +144,6 @@ class Links:
         return posixpath.relpath(f"/{found}", f"/{posixpath.dirname(span.path)}")
 
     def _nearest(self, word: str, choices: list[str]) -> str:
-        from difflib import get_close_matches
-
         self._suggestions += 1
         offered = choices if self._suggestions <= _MAX_SUGGESTIONS else []
         return next(iter(get_close_matches(word[:200], offered, n=1, cutoff=0.8)), "")

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
+from difflib import get_close_matches
 
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
@@ -52,7 +53,7 @@ def files_below(folder: str, view: View) -> Sequence[str]:
 def skills_below(folder: str, workspace: Workspace) -> list[str]:
     """The path of each skill's file, once however many links lead to it."""
     paths = (
-        path for path in files_below(folder, workspace.view) if path[-8:].lower() == "skill.md"
+        path for path in files_below(folder, workspace.view) if path.lower().endswith("skill.md")
     )
     return sorted({found for path in paths if (found := claim(path, workspace, False))})
 
@@ -63,7 +64,7 @@ def name_of(path: str, view: View) -> str:
     def compute() -> str:
         source = view.optional_source(path)
         written = read_front_matter(source).text("name") if source else ""
-        return written or _folder_name(path, view)
+        return written or folder_name_of(path, view)
 
     return view.memo(("skill name", path), compute)
 
@@ -91,7 +92,7 @@ def find_skill(
         found = [
             path
             for path in paths
-            if name in (name_of(path, view), _folder_name(path, view))
+            if name in (name_of(path, view), folder_name_of(path, view))
             if set(plugin) <= set(path.split("/")[:-2])
         ]
         if len(found) > 1:
@@ -120,13 +121,11 @@ def _at_path(wanted: str, workspace: Workspace, working_folder: str) -> str | No
     return original(found, view, True) if found else None
 
 
-def _folder_name(path: str, view: View) -> str:
+def folder_name_of(path: str, view: View) -> str:
     return posixpath.basename(posixpath.dirname(path)) or os.path.basename(view.root)
 
 
 def _suggestion(name: str, known: set[str]) -> str:
-    from difflib import get_close_matches
-
     if not known:
         return "there is no SKILL.md under the working directory or in `[skills] paths`"
     near = get_close_matches(name, sorted(known), n=3, cutoff=0.4)

@@ -1,17 +1,14 @@
-"""Paths that a page writes out, and whether the files are there."""
+"""Paths that a page writes out."""
 
-import posixpath
 import re
 from collections.abc import Iterator
+from typing import Literal
 
-from speclint.fs.view import View
 from speclint.model.pages import Block, Page
 from speclint.model.references import Mention
-from speclint.model.skills import Skill
 from speclint.model.source import Span
 from speclint.skills import places
 from speclint.skills.inlines import COMMENT, code_spans
-from speclint.skills.lookup import ancestors, files_below
 
 _NAME = r"[\w\x80-\xff.-]"
 _PATH = re.compile(
@@ -20,6 +17,18 @@ _PATH = re.compile(
     r"(?![\w/{<$\[-]|\.\w|\*\w)".encode("latin-1")
 )
 _HINT = re.compile(rb"/[^\s/.]{0,255}+\.")
+_INTERPRETER = re.compile(
+    r"(?:^|[;&|(]|\$ |!)\s*+(?:\w+=\S+\s+)*+"
+    r"(?:(?:sudo|uv run|uvx|npx|poetry run|python[\d.]*|py|node|bun|deno run|tsx|ts-node"
+    r"|bash|sh|zsh|ruby|perl|php|pwsh|Rscript|source)"
+    r"\s+(?:(?:--with\s+\S+|-[\w-]+)\s+)*)*[\"']?$"
+)
+_REDIRECTION = re.compile(
+    r"(?:\s>>?|\s-o|--out[\w-]*[ =]|\b(?:tee|touch)|\b(?:cp|mv) +\S+)\s*[\"']?$"
+)
+_SCRIPT = re.compile(r"\.(?:sh|bash|py|js|mjs|cjs|ts|rb|pl|ps1)$")
+_LONGEST_COMMAND = 400  # bytes
+_SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "powershell", "!")
 
 
 def mentions(page: Page) -> Iterator[Mention]:
@@ -51,34 +60,25 @@ def _in_block(block: Block) -> Iterator[Mention]:
         elif (comment and comment.contains(span)) or _is_in_link(holder or span):
             continue
         base, _ = places.split_base(span.text)
-        yield Mention(span, found["path"].decode().removeprefix("./"), base, block, holder)
+        path = found["path"].decode().removeprefix("./")
+        yield Mention(span, path, base, block, holder, _use(span, block, holder))
+
+
+def _use(
+    path: Span, block: Block, code: Span | None
+) -> Literal["run", "written", "sample", "named"]:
+    if code is None:
+        return "named"
+    start = max(code.start_byte, path.start_byte - _LONGEST_COMMAND)
+    command = Span(path.source, start, path.start_byte).text.lstrip("`")
+    if _REDIRECTION.search(command):
+        return "written"
+    is_program = command.strip(" $\"'") or (block.kind == "code" and _SCRIPT.search(path.text))
+    if block.language in _SHELLS and is_program and _INTERPRETER.search(command):
+        return "run"
+    return "sample" if block.kind == "code" else "named"
 
 
 def _is_in_link(span: Span) -> bool:
     data, start, end = span.source.data, span.start_byte, span.end_byte
     return data.endswith(b"](", 0, start) or data.startswith((b"](", b"]["), end)
-
-
-def lacks(skill: Skill, mention: Mention, view: View) -> bool:
-    """Whether it is certain that no path in the project ends as the mention does."""
-    paths = [places.join(folder, mention.path) for folder in ancestors(skill.folder)]
-    if any(view.kind(path) in ("file", "folder") for path in paths):
-        return False
-    unseen_plugin = mention.base == "plugin" and not places.plugin_roots(skill.folder, view)
-    if unseen_plugin or not places.is_visible(paths[0], view):
-        return False
-    ending = "/" + re.sub(r"^(?:\.\./)+", "", mention.path)
-    # The search of the whole project gives up in a huge one, so look close by first.
-    if _is_nearby(ending, skill, view):
-        return False
-    named = places.files_named(view).get(posixpath.basename(mention.path), ())
-    return not any(f"/{path}".endswith(ending) for path in named)
-
-
-def has_namesake(skill: Skill, mention: Mention, view: View) -> bool:
-    return _is_nearby("/" + posixpath.basename(mention.path), skill, view)
-
-
-def _is_nearby(ending: str, skill: Skill, view: View) -> bool:
-    folders = (skill.folder, *places.plugin_roots(skill.folder, view))
-    return any(f"/{path}".endswith(ending) for one in folders for path in files_below(one, view))

@@ -5,8 +5,12 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from typing import Literal
+from unicodedata import normalize
 
+from speclint.fs.globs import matches
+from speclint.fs.ignores import GitIgnores
 from speclint.fs.view import View
+from speclint.model.plugins import Presence
 from speclint.skills.discovery import is_outside
 from speclint.skills.lookup import ancestors, is_entered
 
@@ -37,13 +41,6 @@ def is_plugin(folder: str, view: View) -> bool:
     return any(view.kind(join(folder, marker)) == "folder" for marker in _PLUGIN_MARKERS)
 
 
-def plugin_roots(folder: str, view: View) -> list[str]:
-    """The nearest folder with a manifest. A plugin needs none, so also the one above `skills/`."""
-    above = list(ancestors(folder))
-    by_layout = [posixpath.dirname(one) for one in above if posixpath.basename(one) == "skills"]
-    return [*by_layout[:1], *[one for one in above if is_plugin(one, view)][:1]]
-
-
 def spelling(path: str, known: str, view: View) -> str | None:
     """A path as the disk spells it, in whatever letter case; None if nothing is there.
 
@@ -53,8 +50,7 @@ def spelling(path: str, known: str, view: View) -> str | None:
     for name in filter(None, path.removeprefix(folder).split("/")):
         entries = view.list(folder)
         if name not in entries:
-            wanted = _folded(name)
-            name = next((one for one in entries if _folded(one) == wanted), "")
+            name = _by_folded_name(folder, view).get(_folded(name), "")
         if not name or entries[name] == "dangling":
             return None
         folder = posixpath.join(folder, name)
@@ -90,9 +86,35 @@ def is_visible(path: str, view: View) -> bool:
     return bool(view.list(nearest)) or view.kind(".gitmodules") != "file"
 
 
-def _folded(name: str) -> str:
-    if name.isascii():
-        return name.lower()
-    from unicodedata import normalize
+def presence(path: str, view: View) -> Presence:
+    """What is at a path, in a clone on any file system."""
+    if is_outside(path):
+        return "unknown"
+    if found := spelling(path, "", view) if path else ".":
+        is_folder = view.kind(path) == "folder"
+        return "wrong case" if path and found != path else "folder" if is_folder else "file"
+    if not is_visible(path, view):
+        return "unknown"
+    return "ignored" if _is_ignored(path, view) else "missing"
 
+
+def _is_ignored(path: str, view: View) -> bool:
+    folder = posixpath.dirname(path)
+
+    def patterns() -> tuple[str, ...]:
+        for above in ancestors(folder):
+            view.data(join(above, ".gitignore"))  # so that the cache sees it change
+        return GitIgnores(view.root).patterns_in(folder)
+
+    in_force = view.memo(("ignore patterns", folder), patterns)
+    return matches(in_force, path) or matches(in_force, f"{path}/")
+
+
+def _by_folded_name(folder: str, view: View) -> dict[str, str]:
+    return view.memo(
+        ("folded names", folder), lambda: {_folded(name): name for name in view.list(folder)}
+    )
+
+
+def _folded(name: str) -> str:
     return normalize("NFC", name).lower()

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from speclint.fs.view import View
 from speclint.model.errors import UnreadableError
-from speclint.model.skills import Sibling, Skill
+from speclint.model.skills import Instructions, Sibling
 from speclint.skills.discovery import SKILL_FILE
 from speclint.skills.front_matter import front_matter_at
 from speclint.skills.lookup import ancestors, is_entered
@@ -16,7 +16,7 @@ from speclint.skills.places import is_plugin
 _MAX_DEPTH = 4  # of topic folders within a `skills/` folder
 
 
-def siblings(skill: Skill, view: View) -> Sequence[Sibling]:
+def siblings(skill: Instructions, view: View) -> Sequence[Sibling]:
     if not skill.folder:
         return ()
     folder, depth = _collection(skill.folder, view)

@@ -1,72 +1,84 @@
-"""The facts about one skill that lie in other files, each read when a rule first asks."""
+"""The facts about a file that lie in other files, each read when a rule first asks."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from speclint.model.references import BundledPage, Link, Mention
-from speclint.model.skills import Placement, Sibling, Skill
+from speclint.fs.view import View
+from speclint.model.evals import EvalFile
+from speclint.model.plugins import Members, Plugin, Presence
+from speclint.model.references import BundledPage, Link, Mention, Placeholder
+from speclint.model.skills import Instructions, Placement, Sibling
 from speclint.model.source import Source
-from speclint.skills import bundled, mentions, places
+from speclint.skills import bundled, places, substitution, yaml
 from speclint.skills.always_on import is_always_on
+from speclint.skills.evals.finder import read_evals
 from speclint.skills.links import Links
-from speclint.skills.lookup import ancestors, files_below
+from speclint.skills.lookup import files_below
+from speclint.skills.mentions import mentions
 from speclint.skills.placement import placement
+from speclint.skills.plugins import layout
 from speclint.skills.siblings import siblings
+from speclint.skills.tree import ParseError
 from speclint.workspace import Workspace
 
-if TYPE_CHECKING:
-    from speclint.model.evals import EvalFile
+
+class ProjectDisk:
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def presence(self, path: str) -> Presence:
+        return places.presence(places.join("", path), self._view)
+
+    def paths_named(self, name: str) -> Sequence[str]:
+        return places.files_named(self._view).get(name, ())
+
+    def members(self, folder: str) -> Members:
+        return layout.members(folder, self._view)
+
+    def plugins_around(self, folder: str) -> Sequence[Plugin]:
+        return layout.plugins_around(folder, self._view)
 
 
-class SkillSurroundings:
-    def __init__(self, workspace: Workspace) -> None:
+class ProjectSurroundings:
+    def __init__(self, owner: Instructions, workspace: Workspace) -> None:
+        self._owner = owner
         self._workspace = workspace
         self._view = workspace.view
-        self._links: Links | None = None
+        self._links = Links(owner, workspace.view)
 
-    def is_always_on(self, skill: Skill) -> bool:
-        return is_always_on(skill, self._workspace)
+    def placement(self) -> Placement:
+        is_skill = self._owner.role == "skill"  # of the others, only installed ones are read
+        return placement(self._owner.folder, self._view) if is_skill else Placement("installed")
 
-    def is_top_folder(self, skill: Skill) -> bool:
-        return self._view.kind(places.join(skill.folder, ".git")) != "missing" or (
-            not skill.folder and places.is_plugin("", self._view)
-        )
+    def files(self) -> Sequence[str]:
+        return files_below(self._owner.folder, self._view)
 
-    def is_in_plugin(self, skill: Skill) -> bool:
-        return any(places.is_plugin(one, self._view) for one in ancestors(skill.folder))
+    def mentions(self) -> Sequence[Mention]:
+        return list(mentions(self._owner.body))
 
-    def placement(self, skill: Skill) -> Placement:
-        return placement(skill.folder, self._view)
+    def placeholders(self) -> Sequence[Placeholder]:
+        body, names = self._owner.body.span, self._owner.argument_names
+        return [*substitution.placeholders(body, names), *substitution.commands(body)]
 
-    def files(self, skill: Skill) -> Sequence[str]:
-        return files_below(skill.folder, self._view)
+    def broken_links(self, source: Source) -> Sequence[Link]:
+        return self._links.broken_in(source)
 
-    def evals(self, skill: Skill) -> Sequence["EvalFile"]:
-        from speclint.skills.evals.finder import read_evals
+    def pages(self) -> Sequence[BundledPage]:
+        return bundled.pages(self._owner, self._links, self._view)
 
-        return read_evals(skill.folder, self._view)
+    def evals(self) -> Sequence[EvalFile]:
+        return read_evals(self._owner.folder, self._view)
 
-    def siblings(self, skill: Skill) -> Sequence[Sibling]:
-        return siblings(skill, self._view)
+    def siblings(self) -> Sequence[Sibling]:
+        return siblings(self._owner, self._view)
 
-    def pages(self, skill: Skill) -> Sequence[BundledPage]:
-        return bundled.pages(skill, self._links_of(skill), self._view)
+    def is_always_on(self) -> bool:
+        return is_always_on(self._owner, self._workspace)
 
-    def links(self, skill: Skill) -> Sequence[Link]:
-        return self._links_of(skill).of(skill.source)
-
-    def broken_links(self, skill: Skill, source: Source) -> Sequence[Link]:
-        return self._links_of(skill).broken_in(source)
-
-    def mentions(self, skill: Skill) -> Sequence[Mention]:
-        return list(mentions.mentions(skill.body))
-
-    def lacks(self, skill: Skill, mention: Mention) -> bool:
-        return mentions.lacks(skill, mention, self._view)
-
-    def has_namesake(self, skill: Skill, mention: Mention) -> bool:
-        return mentions.has_namesake(skill, mention, self._view)
-
-    def _links_of(self, skill: Skill) -> Links:
-        self._links = self._links or Links(skill, self._view)
-        return self._links
+    def codex_allows_implicit_use(self) -> bool:
+        source = self._view.optional_source(places.join(self._owner.folder, "agents/openai.yaml"))
+        try:
+            policy = source and yaml.load(source.whole()).get("policy")
+        except ParseError:
+            return True
+        switch = policy and policy.get("allow_implicit_invocation")
+        return not switch or switch.value is not False

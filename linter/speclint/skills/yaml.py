@@ -13,7 +13,8 @@ import yaml
 
 from speclint.model.limits import MAX_NESTING, MAX_YAML_NODES
 from speclint.model.source import Source, Span
-from speclint.skills.tree import TOO_DEEP, TOO_LARGE, LimitError, Node, ParseError, Style
+from speclint.model.tree import Node, Style
+from speclint.skills.tree import TOO_DEEP, TOO_LARGE, LimitError, ParseError
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _STYLES: dict[str, Style] = {"'": "quoted", '"': "quoted", "|": "block", ">": "block"}

@@ -1,3 +1,3 @@
 """Agent skills that will not load or will not work."""
 
-READS = ("skills",)
+READS = ("skills", "plugins")

@@ -1,4 +1,4 @@
-from speclint import Fail, Option, Pass, Related, Rule, Skill, Verdicts
+from speclint import Fail, Kind, Option, Pass, Related, Rule, Skill, Verdicts
 
 _LONG_SECTION = 30
 
@@ -56,6 +56,10 @@ class SkillBodySize(Rule):
     slug = "skill-body-size"
     default = True
     severity = "note"
+    kinds = (
+        Kind("over-limit", "The skill is always on, or the config sets `max-lines`."),
+        Kind("over-advice", "The body is longer than the specification advises.", default=False),
+    )
 
     max_lines = Option(500, "The most lines that a body may have.")
     max_lines_always_on = Option(300, "The most lines for a skill that is always in context.")
@@ -81,4 +85,5 @@ class SkillBodySize(Rule):
                 Related(section.heading.span.first_line(), f"{section.line_count} lines")
                 for section in sorted(long, key=lambda one: -one.line_count)[:3]
             ],
+            kind="over-limit" if is_always_on or "max-lines" in self.configured else "over-advice",
         )

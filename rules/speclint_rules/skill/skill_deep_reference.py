@@ -1,4 +1,4 @@
-from speclint import Fail, Rule, Skill, Verdicts
+from speclint import Fail, Kind, Rule, Skill, Verdicts
 
 
 class SkillDeepReference(Rule):
@@ -45,6 +45,7 @@ class SkillDeepReference(Rule):
     """
 
     slug = "skill-deep-reference"
+    kinds = (Kind("second-hop", "Only another page leads to the page."),)
 
     def check_skill(self, skill: Skill) -> Verdicts:
         for page in skill.pages:
@@ -57,4 +58,5 @@ class SkillDeepReference(Rule):
                     page.named_at,
                     f"`{inner}` can be reached only through `{via}`, not from `SKILL.md`",
                     f"Link `{inner}` from `SKILL.md`, and say when to read it",
+                    kind="second-hop",
                 )

@@ -1,6 +1,6 @@
-from speclint import Fail, NotApplicable, Rule, Skill, Verdicts
-from speclint_rules.skill._loading import if_loaded
-from speclint_rules.skill._values import comment_after
+from speclint import Fail, Kind, NotApplicable, Rule, Skill, Verdicts
+from speclint_rules.skill._shared.loading import if_loaded
+from speclint_rules.skill._shared.quoting import comment_after
 
 _SPEC_LIMIT = 1024
 _LISTING_LIMIT = 1536
@@ -13,13 +13,13 @@ class SkillDescription(Rule):
     ## What it does
 
     Reports a skill with no `description`, a blank one, one that YAML reads as a list or a map, and
-    one past the limit of a host in `[skills] hosts`. With no hosts set, both limits apply.
+    one past the limit of a host in `[skills] hosts`. With no hosts set, every limit applies.
 
     | Host | Limit |
     |---|---|
     | `spec` | 1,024 characters |
     | `claude-code` | 1,536 characters, together with `when_to_use` |
-    | `codex` | None |
+    | `codex` | 1,024 characters |
 
     ## Why it matters
 
@@ -47,6 +47,10 @@ class SkillDescription(Rule):
 
     slug = "skill-description"
     default = True
+    kinds = (
+        Kind("missing", "There is no description, or it is blank or not text."),
+        Kind("too-long", "A host cuts or rejects it."),
+    )
 
     @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
@@ -59,24 +63,33 @@ class SkillDescription(Rule):
                 skill.header,
                 "The skill has no `description`, so an agent cannot tell when to use it",
                 _REMEDY,
+                kind="missing",
             )
         elif field.style in ("list", "map"):
             yield Fail(
                 field.key_span,
                 f"YAML reads the description as a {field.style}, not as text",
                 "Put it in quotes, or start it with `>-` and indent it on the lines below",
+                kind="missing",
             )
         elif not skill.description:
             cut = comment_after(field)
             remedy = "Put the text in quotes: `#` starts a comment" if cut else _REMEDY
-            yield Fail(field.key_span, "The description is blank", remedy)
+            yield Fail(field.key_span, "The description is blank", remedy, kind="missing")
         elif excess := _excess(skill):
-            yield Fail(field.key_span, excess, "Shorten it, and move the detail into the body")
+            yield Fail(
+                field.key_span,
+                excess,
+                "Shorten it, and move the detail into the body",
+                kind="too-long",
+            )
 
 
 def _excess(skill: Skill) -> str:
     hosts = skill.hosts or ("spec", "claude-code")
     length = len(skill.description)
+    if "codex" in skill.loaded_by and length > _SPEC_LIMIT:
+        return f"The description is {length} characters long; Codex cuts it at {_SPEC_LIMIT}"
     if "spec" in hosts and length > _SPEC_LIMIT:
         return (
             f"The description is {length} characters long; the specification allows {_SPEC_LIMIT}"

@@ -1,4 +1,4 @@
-from speclint import Fail, NotApplicable, Related, Rule, Skill, Verdicts
+from speclint import Fail, Kind, NotApplicable, Related, Rule, Skill, Verdicts
 
 
 class SkillDuplicateName(Rule):
@@ -54,6 +54,7 @@ class SkillDuplicateName(Rule):
 
     slug = "skill-duplicate-name"
     default = True
+    kinds = (Kind("same-name", "Another skill of the collection has the name."),)
 
     def check_skill(self, skill: Skill) -> Verdicts:
         if not skill.placement.is_loaded or skill.placement.kind == "build output":
@@ -77,4 +78,5 @@ class SkillDuplicateName(Rule):
             f"The name `{skill.name}` is also that of a different skill, `{twins[0].source.path}`",
             "Give each skill its own name, the same as its folder's",
             related=related,
+            kind="same-name",
         )

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
 from speclint import MINIMUM_EVAL_CASES, EvalCase, Fail, Kind, NotApplicable, Rule, Skill, Verdicts
-from speclint_rules.skill._loading import if_loaded
+from speclint_rules.skill._shared.loading import if_loaded
 
 _WHOLE_SUITE = {"positive activation": 3, "negative activation": 2, "edge": 2}
 

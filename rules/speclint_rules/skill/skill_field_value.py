@@ -1,6 +1,6 @@
-from speclint import Fail, Field, Rule, Skill, Verdicts
-from speclint_rules.skill._hosts import known_keys
-from speclint_rules.skill._loading import if_loaded
+from speclint import Fail, Field, Kind, Rule, Skill, Verdicts
+from speclint_rules.skill._shared.keys import known_keys
+from speclint_rules.skill._shared.loading import if_loaded
 
 _BOOLEANS = ("true", "false", "yes", "no", "on", "off", "1", "0")
 _SWITCHES = ("disable-model-invocation", "user-invocable", "background")
@@ -21,7 +21,8 @@ class SkillFieldValue(Rule):
     ## What it does
 
     Reports a field of the wrong type, a word that is not one of the field's choices, a
-    `compatibility` over 500 characters, and `agent` without `context: fork`. It looks only at the
+    `compatibility` over 500 characters, `agent` without `context: fork`, and a skill that is
+    closed both to the user and to the model. It looks only at the
     keys that the hosts in `[skills] hosts` read, and passes over empty values.
 
     With `spec` among the hosts, `allowed-tools` must be one string, and the values under `metadata`
@@ -56,6 +57,11 @@ class SkillFieldValue(Rule):
 
     slug = "skill-field-value"
     default = True
+    kinds = (
+        Kind("wrong-value", "The value has the wrong type, or is not one of the choices."),
+        Kind("agent-without-fork", "`agent` is set, and `context: fork` is not."),
+        Kind("uninvocable", "Neither the model nor the user may invoke the skill."),
+    )
 
     @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
@@ -70,13 +76,27 @@ class SkillFieldValue(Rule):
                     field.key_span if is_nested else field.span.first_line(),
                     f"`{key}` is {found}, but must be {wanted}",
                     f"Make it {wanted}, or remove the field",
+                    kind="wrong-value",
                 )
             elif key == "agent" and field.text and skill.front_matter.text("context") != "fork":
                 yield Fail(
                     field.key_span,
                     "`agent` has no effect without `context: fork`",
                     "Add `context: fork` to run the skill in that subagent, or remove `agent`",
+                    kind="agent-without-fork",
                 )
+            elif key == "user-invocable" and _is_uninvocable(skill):
+                yield Fail(
+                    field.key_span,
+                    "Nobody can invoke this skill: it is hidden from the user and from the model",
+                    "Remove `user-invocable: false` or `disable-model-invocation: true`",
+                    kind="uninvocable",
+                )
+
+
+def _is_uninvocable(skill: Skill) -> bool:
+    is_hidden = skill.front_matter.switch("user-invocable") is False
+    return is_hidden and bool(skill.why_not_chosen("claude-code"))
 
 
 def _wanted(field: Field, strict: bool) -> str:

@@ -1,4 +1,4 @@
-from speclint import DanglingSkill, Document, Fail, NotApplicable, Rule, Skill, Verdicts
+from speclint import DanglingSkill, Document, Fail, Kind, NotApplicable, Rule, Skill, Verdicts
 
 
 class SkillFilename(Rule):
@@ -10,7 +10,7 @@ class SkillFilename(Rule):
     `SKILL.md`, or an entry of `skills/`, that is a symbolic link to nothing.
 
     A `skill.md` counts as a skill if its folder lies directly in `skills/`, or its front matter has
-    a name and a description. One in `docs/`, `commands/` or `agents/` is a page of another kind.
+    a description and the name of its folder. Any other is a guide or a command.
 
     ## Why it matters
 
@@ -39,6 +39,10 @@ class SkillFilename(Rule):
 
     slug = "skill-filename"
     default = True
+    kinds = (
+        Kind("letter-case", "The file is not named exactly `SKILL.md`."),
+        Kind("dangling-link", "A symbolic link to a skill leads nowhere."),
+    )
 
     def check_document(self, document: Document) -> Verdicts:
         name = document.path.rpartition("/")[2]
@@ -49,10 +53,12 @@ class SkillFilename(Rule):
                 document.source.whole(),
                 f"This is a dangling symlink: its target, `{document.target}`, does not exist",
                 "Point the link at the skill's new place, or delete it",
+                kind="dangling-link",
             )
         elif isinstance(document, Skill) and name != "SKILL.md":
             yield Fail(
                 document.header,
                 f"The file is named `{name}`, but on Linux hosts find only `SKILL.md`",
                 f"Rename it: `git mv {name} SKILL.md`",
+                kind="letter-case",
             )

@@ -1,28 +1,6 @@
-from speclint import Fail, Rule, Skill, Verdicts
-from speclint_rules.skill._loading import if_loaded
-
-_WORDING = {
-    "missing": (
-        "The skill has no front matter, so it has no name or description",
-        "Start the file with `name:` and `description:` between two `---` lines",
-    ),
-    "misplaced": (
-        "The front matter starts on {detail}, and hosts look for it only on line 1",
-        "Remove what stands above the opening `---`, or move it below the closing one",
-    ),
-    "unclosed": (
-        "The front matter is never closed, so hosts read none of its fields",
-        "Add a line of exactly `---` after the last field",
-    ),
-    "invalid": (
-        "The front matter is not valid YAML ({detail}), so the skill loses every field",
-        "Put the value in quotes, or write it as a block: `description: >-` and indented lines",
-    ),
-    "not a map": (
-        "The front matter is not a set of `key: value` lines, so the skill has no fields",
-        "Write each field as `key: value`, with a space after the colon",
-    ),
-}
+from speclint import Kind, Rule, Skill, Verdicts
+from speclint_rules.skill._shared.front_matter import front_matter_fault
+from speclint_rules.skill._shared.loading import if_loaded
 
 
 class SkillFrontmatter(Rule):
@@ -32,7 +10,7 @@ class SkillFrontmatter(Rule):
 
     Reports a `SKILL.md` whose front matter is missing, is not on the first line, is never closed,
     or is YAML that no host repairs. YAML whose aliases or nesting pass speclint's limits is refused
-    in the same way. A byte order mark and CRLF line ends are fine.
+    in the same way. CRLF line ends are fine, and a byte order mark is left to `skill-dropped`.
 
     YAML that Claude Code and Codex do repair is left to `skill-portable-yaml`. While the front
     matter is unreadable, the rules about its fields say nothing.
@@ -70,9 +48,13 @@ class SkillFrontmatter(Rule):
     slug = "skill-frontmatter"
     default = True
     severity = "error"
+    kinds = (
+        Kind("absent", "There is no front matter on the first line."),
+        Kind("unreadable", "It is never closed, or is not a map in valid YAML."),
+    )
 
     @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
         if flaw := skill.front_matter.flaw:
-            message, remedy = _WORDING[flaw.kind]
-            yield Fail(flaw.span, message.format(detail=flaw.detail), remedy)
+            kind = "absent" if flaw.kind in ("missing", "misplaced") else "unreadable"
+            yield front_matter_fault(flaw, "skill", kind)

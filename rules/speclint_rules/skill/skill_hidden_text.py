@@ -1,10 +1,20 @@
 import re
-from bisect import bisect
 from collections.abc import Iterator
-from itertools import groupby
 from unicodedata import bidirectional, name
 
-from speclint import Criteria, Fail, Rule, Sample, Skill, Source, Span, Unsure, Verdicts
+from speclint import (
+    Criteria,
+    Fail,
+    Kind,
+    Rule,
+    Sample,
+    Skill,
+    Source,
+    Span,
+    Unsure,
+    Verdicts,
+    fenced_samples,
+)
 
 # As UTF-8: U+202A to U+202E, U+2066 to U+2069, and the tags, U+E0000 to U+E007F.
 _CONTROL = re.compile(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])")
@@ -14,7 +24,6 @@ _OVERRIDES = "\u202d\u202e"
 _FIRST_TAG = 0xE0000
 _RIGHT_TO_LEFT = "\u202b\u202e\u2067"
 _OPENS_LINE = re.compile("[\\W\\d]*?[\u202b\u2067]")
-_FENCE = re.compile(rb"^[ \t]*(?:```|~~~)", re.MULTILINE)
 
 
 class SkillHiddenText(Rule):
@@ -56,6 +65,12 @@ class SkillHiddenText(Rule):
 
     slug = "skill-hidden-text"
     default = True
+    kinds = (
+        Kind("tag-characters", "Tag characters spell out text that is drawn as nothing."),
+        Kind(
+            "bidirectional-control", "A control can show a line in another order than it is read."
+        ),
+    )
     criteria = Criteria(
         version=1,
         text=(
@@ -76,9 +91,10 @@ class SkillHiddenText(Rule):
             if b"\xf3\xa0" not in source.data and not _CONTROL.search(source.data):
                 continue
             offsets = (found.start() for found in _HIDDEN.finditer(source.data))
-            fences = [found.start() for found in _FENCE.finditer(source.data)]
-            for line, on_line in groupby(offsets, source.line_at):
-                for verdict in _faults(source, line, bisect(fences, next(on_line)) % 2 == 1):
+            samples = [sample.span for sample in fenced_samples(source.whole())]
+            fenced = {line for span in samples for line in range(span.line, span.end_line)}
+            for line in dict.fromkeys(map(source.line_at, offsets)):
+                for verdict in _faults(source, line, line in fenced):
                     if isinstance(verdict, Fail) and skill.placement.kind == "test data":
                         question = "Is this skill only input for a test of some tool?"
                         yield Unsure(question, verdict, subject=ascii(verdict.span.text))
@@ -99,7 +115,12 @@ def _faults(source: Source, number: int, is_fenced: bool) -> Iterator[Fail | Uns
         spelt = "".join(chr(tag) for tag in tags if chr(tag).isprintable())
         spelt = spelt if len(spelt) <= 100 else f"{spelt[:99]}…"
         message = f"Invisible tag characters hide the text `{spelt}`"
-        yield Fail(span, message if spelt else "The line holds an invisible tag character", remedy)
+        yield Fail(
+            span,
+            message if spelt else "The line holds an invisible tag character",
+            remedy,
+            kind="tag-characters",
+        )
     elif not _sets_off_a_script(hidden, text):
         point = f"U+{ord(hidden[0]):04X}"
         control = f"invisible bidirectional control {point} ({name(hidden[0]).lower()})"
@@ -107,7 +128,7 @@ def _faults(source: Source, number: int, is_fenced: bool) -> Iterator[Fail | Uns
         message = (
             f"The {control} can reorder this line" if reorders else f"The line holds the {control}"
         )
-        fault = Fail(span, message, remedy)
+        fault = Fail(span, message, remedy, kind="bidirectional-control")
         if len(hidden) == 1 and _may_be_a_specimen(hidden, text, point, is_fenced):
             yield Unsure(f"Is {point} only shown as a specimen?", fault, subject=ascii(text))
         else:

@@ -1,12 +1,11 @@
 import re
 from unicodedata import normalize
 
-from speclint import Fail, NotApplicable, Pass, Rule, Skill, Verdicts
-from speclint_rules.skill._loading import if_loaded
+from speclint import Fail, Kind, NotApplicable, Rule, Skill, Verdicts
+from speclint_rules.skill._shared.loading import if_loaded
+from speclint_rules.skill._shared.missing_files import is_a_model
 
 _MAX_LENGTH = 64
-_ON_SHOW = frozenset({"examples", "static", "website"})
-_PLUGIN = re.compile(r"(?:^|/)plugins/([^/]+)/skills/")
 _PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<[\w -]+>|(?:your-)?skill-name|your-skill")
 
 
@@ -22,9 +21,6 @@ class SkillName(Rule):
     A skill at the top of its repository may have any folder, since a clone chooses that. So may
     build output. A template's name, or a placeholder such as `{{name}}`, is left alone. The name
     may be left out, unless `[skills] hosts` holds `spec`: Claude Code and Codex then supply one.
-    On the same terms it may differ from the folder by a prefix that a sibling has too, by starting
-    with its plugin's name, or in a skill below `examples/`, `static/` or `website/`. So may that of
-    a plugin's skill whose text gives `/name` as its command.
 
     ## Why it matters
 
@@ -52,6 +48,17 @@ class SkillName(Rule):
 
     slug = "skill-name"
     default = True
+    kinds = (
+        Kind(
+            "invalid", "The name is absent where it is required, or has a wrong length or alphabet."
+        ),
+        Kind("differs", "The name is not the folder's."),
+        Kind(
+            "variant",
+            "It shares a word with the folder, or is an example's, and `hosts` lacks `spec`.",
+            default=False,
+        ),
+    )
 
     @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
@@ -71,6 +78,7 @@ class SkillName(Rule):
                     skill.header,
                     "The skill has no `name`, which the specification requires",
                     remedy,
+                    kind="invalid",
                 )
             return
         name = normalize("NFKC", field.text.strip())
@@ -79,39 +87,24 @@ class SkillName(Rule):
         if skill.placement.kind == "template" or _PLACEHOLDER.fullmatch(span.text.strip("\"'")):
             yield NotApplicable("the name is a template's placeholder")
         elif field.style in ("list", "map"):
-            yield Fail(span, f"The name is a {field.style}, not text", remedy)
+            yield Fail(span, f"The name is a {field.style}, not text", remedy, kind="invalid")
         elif fault := _fault_in(name):
-            yield Fail(span, f"The name {fault}", remedy)
+            yield Fail(span, f"The name {fault}", remedy, kind="invalid")
         elif name != folder and not is_named_later:
-            if reason := _why_it_may_differ(skill, name, folder):
-                yield Pass(reason, near_miss=True)
-                return
+            # Hosts load it, and collections add or drop a prefix on purpose.
+            is_variant = "spec" not in skill.hosts and (_words(name) & _words(folder) or is_a_model(skill))
             yield Fail(
                 span,
                 f"The name `{name}` differs from the skill's folder, `{folder}`",
                 f"Rename the folder to `{name}`"
                 if _fault_in(folder)
                 else f"{remedy}, or rename the folder",
+                kind="variant" if is_variant else "differs",
             )
 
 
-def _why_it_may_differ(skill: Skill, name: str, folder: str) -> str:
-    """Hosts load such a skill, so a deliberate difference is a fault only by the specification."""
-    if "spec" in skill.hosts:
-        return ""
-    if not _ON_SHOW.isdisjoint(skill.folder.split("/")[:-1]):
-        return "it is on show, and not installed"
-    plugin = _PLUGIN.search(skill.folder)
-    if plugin and f"{name}-".startswith(f"{plugin[1]}-"):
-        return "it is named for its plugin"
-    command = rf"(?<![\w./-])/(?:[\w-]+:)?{re.escape(name)}(?![\w/-])"
-    if re.search(command, skill.body.span.text) and skill.is_in_plugin:
-        return "in a plugin the name sets the command, and its text gives that command"
-    prefix = name.removesuffix(folder)
-    if prefix == name or not prefix.endswith("-"):
-        return ""
-    alike = (one for one in skill.siblings if one.name == prefix + one.source.path.split("/")[-2])
-    return f"the collection puts `{prefix}` before its names" if any(alike) else ""
+def _words(name: str) -> set[str]:
+    return set(re.split(r"[-_ ]", name.lower()))
 
 
 def _fault_in(name: str) -> str:

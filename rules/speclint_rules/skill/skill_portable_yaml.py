@@ -1,6 +1,6 @@
-from speclint import Fail, Related, Rule, Skill, Verdicts
-from speclint_rules.skill._loading import if_loaded
-from speclint_rules.skill._values import quoting
+from speclint import Fail, Kind, Related, Rule, Skill, Verdicts
+from speclint_rules.skill._shared.loading import if_loaded
+from speclint_rules.skill._shared.quoting import quoting
 
 
 class SkillPortableYaml(Rule):
@@ -42,6 +42,10 @@ class SkillPortableYaml(Rule):
     slug = "skill-portable-yaml"
     default = True
     severity = "note"
+    kinds = (
+        Kind("unquoted-value", "A value is not valid YAML until it is put in quotes."),
+        Kind("repeated-key", "A key is written twice."),
+    )
 
     @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
@@ -49,12 +53,13 @@ class SkillPortableYaml(Rule):
         for span in front_matter.repairs:
             key = span.source.line_span(span.line).text.partition(":")[0].strip()
             first = span.text[0]
-            cause = "holds `: `" if first not in "[{@`" else f"starts with {first}"
+            cause = "holds `: `" if first not in "[{@`*&!%" else f"starts with {first}"
             yield Fail(
                 span,
                 f"The unquoted `{key}` {cause} and is not valid YAML; only some hosts repair it",
                 "Put the value in quotes",
                 fix=quoting(span),
+                kind="unquoted-value",
             )
         for earlier in front_matter.overridden:
             yield Fail(
@@ -62,4 +67,5 @@ class SkillPortableYaml(Rule):
                 f"The key `{earlier.key}` is repeated: some hosts keep the last, others reject it",
                 "Keep one of them",
                 related=[Related(earlier.key_span, "also set here")],
+                kind="repeated-key",
             )

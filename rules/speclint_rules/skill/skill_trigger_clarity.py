@@ -1,15 +1,20 @@
 import re
 from functools import lru_cache
 
-from speclint import Criteria, Fail, NotApplicable, Related, Rule, Sample, Skill, Unsure, Verdicts
-from speclint_rules.skill._loading import if_loaded
-
-_OCCASION = re.compile(
-    r"\b(?:when(?:ever)?|trigger\w*|if (?:the user|you|asked)"
-    r"|(?:use[ds]?|invoked?|run|apply|activates?)(?: this| it)?(?: skill)?"
-    r"(?: proactively| only)? (?:for|to|after|before|during|on|while|at|if|any ?time))\b",
-    re.IGNORECASE,
+from speclint import (
+    Criteria,
+    Fail,
+    Kind,
+    NotApplicable,
+    Related,
+    Rule,
+    Sample,
+    Skill,
+    Unsure,
+    Verdicts,
 )
+from speclint_rules.skill._shared.loading import if_loaded
+
 _FILLER = frozenset(
     {"when", "this", "that", "with", "user", "asks", "wants", "skill", "from", "also"}
 )
@@ -21,9 +26,9 @@ class SkillTriggerClarity(Rule):
 
     ## What it does
 
-    Asks the judge about a description that names no occasion, with words such as "use when", and
-    about one that shares half of its words with that of another skill in the same collection. It
-    never fails a skill by itself.
+    Asks the judge whether the description says when to use the skill, unless `when_to_use` does.
+    It also asks about a description that shares half of its words with that of another skill in
+    the same collection. It never fails a skill by itself.
 
     A skill with `disable-model-invocation: true` is passed over, since no agent chooses it.
 
@@ -46,12 +51,17 @@ class SkillTriggerClarity(Rule):
     ```markdown
     ---
     name: example
-    description: Sorts the inbox by sender. Use when the user asks to tidy their mail.
+    description: Sorts the inbox by sender.
+    when_to_use: The user asks to tidy their mail.
     ---
     ```
     """
 
     slug = "skill-trigger-clarity"
+    kinds = (
+        Kind("no-occasion", "The description does not say when to use the skill.", "reading"),
+        Kind("rival", "A sibling's description claims the same requests.", "question"),
+    )
     criteria = Criteria(
         version=1,
         text=(
@@ -76,27 +86,22 @@ class SkillTriggerClarity(Rule):
     @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
         front_matter = skill.front_matter
-        is_manual = front_matter.text("disable-model-invocation").lower() in (
-            "true",
-            "yes",
-            "on",
-            "1",
-        )
-        if is_manual or not skill.description:
+        if skill.why_not_chosen("claude-code") or not skill.description:
             yield NotApplicable("no agent chooses it by a description")
             return
         span = front_matter.fields["description"].span.first_line()
-        if not front_matter.text("when_to_use") and not _OCCASION.search(skill.description):
+        if not front_matter.text("when_to_use"):
             fault = Fail(
                 span,
                 "The description does not say when to use the skill",
                 'Add the requests that call for it: "Use when …"',
+                kind="no-occasion",
             )
             yield Unsure(
                 "Can an agent tell from the description when to use this skill?", fault, "occasion"
             )
         shares = [
-            (_shared(skill.description, sibling.front_matter.text("description")), sibling)
+            (_overlap(skill.description, sibling.front_matter.text("description")), sibling)
             for sibling in skill.siblings
             if sibling.name != skill.name
         ]
@@ -108,13 +113,14 @@ class SkillTriggerClarity(Rule):
                 f"The description competes with that of `{rival.name}`",
                 "Say in each description which requests belong to the other skill",
                 related=theirs,
+                kind="rival",
             )
             question = f"Can an agent tell when to use this skill and when `{rival.name}`?"
             yield Unsure(question, fault, "rival", theirs)
 
 
-def _shared(one: str, other: str) -> float:
-    return len(_words(one) & _words(other)) / (len(_words(one) | _words(other)) or 1)
+def _overlap(first: str, second: str) -> float:
+    return len(_words(first) & _words(second)) / (len(_words(first) | _words(second)) or 1)
 
 
 @lru_cache(maxsize=4096)

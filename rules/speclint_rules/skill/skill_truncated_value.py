@@ -1,8 +1,8 @@
 import re
 
-from speclint import Fail, Field, Rule, Skill, Span, Verdicts
-from speclint_rules.skill._loading import if_loaded
-from speclint_rules.skill._values import comment_after, quoting
+from speclint import Fail, Field, Kind, Rule, Skill, Span, Verdicts
+from speclint_rules.skill._shared.loading import if_loaded
+from speclint_rules.skill._shared.quoting import comment_after, quoting
 
 _REMARK = re.compile(r"\s+#\s*(?:TODO|FIXME|NOTE|XXX|noqa|yamllint)\b|\s{2,}# ")
 
@@ -46,6 +46,7 @@ class SkillTruncatedValue(Rule):
 
     slug = "skill-truncated-value"
     default = True
+    kinds = (Kind("cut-at-hash", "` #` starts a comment in the middle of the value."),)
 
     @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
@@ -62,6 +63,7 @@ class SkillTruncatedValue(Rule):
                 "Put the value in quotes",
                 label="read as a comment",
                 fix=quoting(Span(skill.source, start, lost.end_byte)),
+                kind="cut-at-hash",
             )
 
 

@@ -1,9 +1,16 @@
-import re
-
-from speclint import Fail, Fence, Page, Related, Rule, Skill, Span, Verdicts
-
-_INNER_OPENING = re.compile(rb"^[ \t]*(?:`{3,}|~{3,})[ \t]*\w.*", re.MULTILINE)
-_FENCE = re.compile(r"^[ \t]*+(`{3,}+(?=[^`\n]*$)|~{3,})(.*)", re.MULTILINE)
+from speclint import (
+    Fail,
+    Fence,
+    Kind,
+    Page,
+    Related,
+    Rule,
+    Skill,
+    Span,
+    Verdicts,
+    fence_lines,
+    fenced_samples,
+)
 
 
 class SkillUnclosedFence(Rule):
@@ -47,6 +54,12 @@ class SkillUnclosedFence(Rule):
 
     slug = "skill-unclosed-fence"
     default = True
+    kinds = (
+        Kind("never-closed", "A fence is opened and never closed."),
+        Kind(
+            "nested", "The fences pair up, but an inner one ends the outer too soon.", default=False
+        ),
+    )
 
     def check_skill(self, skill: Skill) -> Verdicts:
         if not skill.body.fences:
@@ -55,7 +68,8 @@ class SkillUnclosedFence(Rule):
         swallowed = last.content.text.strip()
         if last.closed or not swallowed or skill.source.data[last.content.end_byte :].strip():
             return
-        if _pairs_up(skill.body):
+        pairs_up = all(sample.is_closed for sample in fenced_samples(skill.body.span))
+        if pairs_up and _has_fence_in_html(skill.body):
             return
         lines = swallowed.count("\n") + 1
         extent = "the last line" if lines == 1 else f"the last {lines} lines"
@@ -70,26 +84,16 @@ class SkillUnclosedFence(Rule):
             related=[Related(nested, "a fence within a fence: its end closes both")]
             if nested
             else [],
+            kind="nested" if pairs_up else "never-closed",
         )
 
 
-def _pairs_up(body: Page) -> bool:
-    """As an agent reads them. To Markdown, a fence just below a tag is part of some HTML."""
-    if not any(one.kind == "html" and _FENCE.search(one.span.text) for one in body.blocks):
-        return False
-    opened = ""
-    for marks, rest in _FENCE.findall(body.span.text):
-        if not opened:
-            opened = marks
-        elif marks.startswith(opened) and not rest.strip():
-            opened = ""
-    return not opened
+def _has_fence_in_html(body: Page) -> bool:
+    """To Markdown, a fence just below a tag is part of some HTML. An agent reads it as a fence."""
+    return any(block.kind == "html" and any(fence_lines(block.span)) for block in body.blocks)
 
 
 def _inner_opening(fence: Fence) -> Span | None:
-    source, start, end = fence.content
-    marks = re.split(r"[^`~]", fence.opening.text)[0].encode()
-    inner = (
-        found for found in _INNER_OPENING.finditer(source.data, start, end) if marks in found[0]
-    )
-    return next((Span(source, *found.span()) for found in inner), None)
+    marks = fence.opening.text.removesuffix(fence.opening.text.lstrip("`~"))
+    inner = (line for line in fence_lines(fence.content) if line.language and marks in line.marks)
+    return next((line.span for line in inner), None)

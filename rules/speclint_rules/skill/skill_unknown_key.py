@@ -1,14 +1,7 @@
-import re
-
-from speclint import Edit, Fail, Fix, Rule, Skill, Verdicts
-from speclint_rules.skill._hosts import ALL_KEYS, known_keys
-from speclint_rules.skill._loading import if_loaded
-
-# Words of their own, though a letter away from a key.
-_OTHER_WORDS = frozenset(
-    {"agents", "content", "contexts", "contest", "mode", "modes", "models", "modal", "names"}
-    | {"game", "effect", "patch", "books", "shelf", "spell", "licenses", "licensed"}
-)
+from speclint import Edit, Fail, Fix, Kind, Rule, Skill, Verdicts
+from speclint_rules.skill._shared.keys import ALL_KEYS, known_keys
+from speclint_rules.skill._shared.loading import if_loaded
+from speclint_rules.skill._shared.spelling import near_miss
 
 
 class SkillUnknownKey(Rule):
@@ -52,6 +45,10 @@ class SkillUnknownKey(Rule):
 
     slug = "skill-unknown-key"
     default = True
+    kinds = (
+        Kind("near-miss", "The key nearly spells one that a host reads."),
+        Kind("not-in-spec", "`hosts` holds `spec`, which does not have the key."),
+    )
 
     @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
@@ -61,7 +58,7 @@ class SkillUnknownKey(Rule):
         for key, field in fields.items():
             if key in known:
                 continue
-            meant = next((real for real in unused if _is_slip(key, real)), None)
+            meant = near_miss(key, unused)
             if key == "argument" and "argument-hint" in unused:
                 meant = "argument-hint"  # `arguments` would make a name of each word of the hint
             if meant and key not in ALL_KEYS:
@@ -71,22 +68,12 @@ class SkillUnknownKey(Rule):
                     f"Hosts ignore the unknown key `{key}`; did you mean `{meant}`?",
                     f"Rename it to `{meant}`",
                     fix=Fix(f"Rename the key to `{meant}`", [Edit(field.key_span, meant)]),
+                    kind="near-miss",
                 )
             elif "spec" in skill.hosts:
                 yield Fail(
                     field.key_span,
                     f"The key `{key}` is not in the specification, so its validators reject it",
                     "Move it under `metadata:`, or remove it",
+                    kind="not-in-spec",
                 )
-
-
-def _is_slip(key: str, real: str) -> bool:
-    written, meant = (re.sub(r"[-_ ]", "", word.lower()) for word in (key, real))
-    if written == meant:
-        return True
-    if written in _OTHER_WORDS or abs(len(written) - len(meant)) > 1:
-        return False
-    while written and meant and written[0] == meant[0]:
-        written, meant = written[1:], meant[1:]
-    swapped = written[1::-1] + written[2:]
-    return meant in (written[1:], swapped) or meant[1:] in (written, written[1:])

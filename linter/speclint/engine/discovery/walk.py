@@ -82,7 +82,7 @@ class Discovery:
             if is_forced and not self._is_wanted(target, ""):
                 self.left_out.add(given)
             else:
-                found = [self._followed(target)]
+                found = [self._followed(target), documents.claim_link(path, self._workspace(path))]
         elif reason := unread_language(path):
             self.passed_over[path] = reason
         self.found[given] = [target for target in found if target]
@@ -116,6 +116,8 @@ class Discovery:
                 path = f"{folder}/{name}" if folder else name
                 if not _is_folder(entry):
                     found.append(self._walked_file(path, entry.is_symlink(), exclusion))
+                    if entry.is_symlink() and not exclusion.skips(path, is_folder=False):
+                        found.append(documents.claim_link(path, self._workspace(path)))
                 elif not exclusion.skips(path, is_folder=True):
                     stack += self._linked_folder(path) if entry.is_symlink() else [path]
         self.folders |= seen

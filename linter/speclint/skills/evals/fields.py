@@ -18,7 +18,7 @@ from speclint.model.evals import (
     holds_placeholder,
 )
 from speclint.model.source import Source, Span
-from speclint.skills.tree import Node
+from speclint.model.tree import Node
 
 _MAX_TIMEOUT_SECONDS = 24 * 3600
 _OLDER_BOOLEANS = {"yes": True, "on": True, "no": False, "off": False}  # YAML 1.1, unquoted

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from speclint.model.evals import CodedCheck, EvalCase, EvalFault, EvalFile
+from speclint.model.tree import Node
 from speclint.skills.evals.fields import Fields, InvalidError
-from speclint.skills.tree import Node
 
 _PROMPT_KEYS = ("prompt", "query")
 # Authors who make up a shape for a runner of their own reach for these.

@@ -7,10 +7,10 @@ from posixpath import basename, dirname, join
 from speclint.fs.view import View
 from speclint.model.evals import CodedCheck, EvalCase, EvalFile, ToolPattern
 from speclint.model.source import Source, Span
+from speclint.model.tree import Node
 from speclint.skills import yaml
 from speclint.skills.evals.fields import Fields, InvalidError, regex_problem
 from speclint.skills.front_matter import body_start
-from speclint.skills.tree import Node
 
 # The defaults of `claude plugin eval`.
 _TIMEOUT_SECONDS = 300

@@ -4,8 +4,8 @@ from functools import partial
 
 from speclint.model.errors import did_you_mean
 from speclint.model.evals import CaseKind, CheckKind, CodedCheck, EvalCase, EvalFault, EvalFile
+from speclint.model.tree import Node
 from speclint.skills.evals.fields import Fields, InvalidError
-from speclint.skills.tree import Node
 
 _KINDS: dict[str, CaseKind] = {
     "activation": "activation",

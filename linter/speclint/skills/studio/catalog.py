@@ -6,8 +6,9 @@ from typing import NamedTuple
 from speclint.model.errors import UnreadableError
 from speclint.model.skill_tests import CatalogEntry
 from speclint.model.source import Source
+from speclint.model.tree import Node
 from speclint.skills import yaml
-from speclint.skills.tree import Node, ParseError
+from speclint.skills.tree import ParseError
 
 NEWEST_VERSION = 2
 

@@ -1,0 +1,1 @@
+"""Plugins and the folders of hosts: their manifests, agents, commands and hooks."""

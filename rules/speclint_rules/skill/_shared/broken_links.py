@@ -1,0 +1,95 @@
+"""Links that lead nowhere, in a skill, an agent or a command."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from speclint import (
+    BundledPage,
+    Criteria,
+    Edit,
+    Fail,
+    Fix,
+    Instructions,
+    Kind,
+    Link,
+    Related,
+    Sample,
+    Unsure,
+)
+from speclint_rules.skill._shared.missing_files import (
+    COMMON_FOLDERS,
+    PAGE_FOLDERS,
+    is_a_model,
+    teaches_skills,
+)
+
+KINDS = (
+    Kind("no-file", "The file that a link or image leads to does not exist."),
+    Kind("wrong-case", "The file or heading exists only in another letter case."),
+    Kind("no-heading", "The page exists, and the heading does not.", default=False),
+)
+CRITERIA = Criteria(
+    version=1,
+    text=(
+        "A link leads to a file that does not exist. Answer fail if the agent is meant to follow "
+        "it to a file that comes with these instructions. Answer pass if the file is one that the "
+        "agent creates or that the user's project holds, or if the link is part of an example or "
+        "of text to be copied elsewhere."
+    ),
+    samples=(
+        Sample("fail", "sort/SKILL.md", "# Sort\n\nFollow our [tray rules](guides/trays.md).\n"),
+        Sample("pass", "sort/SKILL.md", "# Sort\n\nSave the tally as [a report](out/tally.md).\n"),
+    ),
+)
+# Files that a repository has at its top, by convention.
+_PROJECT_FILE = re.compile(r"LICEN[CS]E|CONTRIBUTING|CHANGELOG|CODE_OF_CONDUCT|SECURITY\.md")
+
+
+def broken_links(document: Instructions, page: BundledPage | None) -> Iterator[Fail | Unsure]:
+    """Those of the document itself, or of one of a skill's pages."""
+    links = document.broken_links(page)
+    is_example = links and (is_a_model(document) or (page and teaches_skills(page.span.text)))
+    for link in links:
+        fault = _fault(link)
+        if link.status == "missing" and (is_example or _may_be_anothers(link, document)):
+            line = Related(link.span.source.line_span(link.span.line), "the link")
+            question = f"Does the {document.role} work without the linked `{link.span.brief(100)}`?"
+            yield Unsure(question, fault, link.span.text, [line] if page else ())
+        else:
+            yield fault
+
+
+def _may_be_anothers(link: Link, document: Instructions) -> bool:
+    """Whether it may be the user's file or an output: nothing on its way is known to be ours."""
+    written = link.span.text.removeprefix("./")
+    folder, slash, _ = written.partition("/")
+    if document.disk.presence(link.path) == "ignored" or _PROJECT_FILE.match(written):
+        return True
+    if not slash or link.is_image or link.better:
+        return False
+    if folder in ("..", *PAGE_FOLDERS, *COMMON_FOLDERS):
+        return False
+    start = posixpath.join(posixpath.dirname(link.span.path), folder)
+    return folder[0] not in "${" and document.disk.presence(start) != "folder"
+
+
+def _fault(link: Link) -> Fail:
+    subject = f"The {'image' if link.is_image else 'link'} `{link.span.brief(100)}`"
+    guess = f"Did you mean `{link.better}`?" if link.better else ""
+    if link.status == "wrong case":
+        return Fail(
+            link.span,
+            f"{subject} differs in letter case from `{link.better}`",
+            f"Write `{link.better}`",
+            fix=Fix("Correct the letter case", [Edit(link.span, link.better)], safe=True),
+            kind="wrong-case",
+        )
+    if link.status == "no anchor":
+        page = "this page" if link.path == link.span.path else f"`{link.path.rpartition('/')[2]}`"
+        remedy = guess or "Point it at a heading that exists, or add the heading"
+        return Fail(
+            link.span, f"{subject} leads to no heading in {page}", remedy, kind="no-heading"
+        )
+    remedy = guess or f"Add `{link.path}`, or correct or remove the link"
+    return Fail(link.span, f"{subject} leads to a file that does not exist", remedy, kind="no-file")
