@@ -92,7 +92,9 @@ class SkillName(Rule):
             yield Fail(span, f"The name {fault}", remedy, kind="invalid")
         elif name != folder and not is_named_later:
             # Hosts load it, and collections add or drop a prefix on purpose.
-            is_variant = "spec" not in skill.hosts and (_words(name) & _words(folder) or is_a_model(skill))
+            is_variant = "spec" not in skill.hosts and (
+                _words(name) & _words(folder) or is_a_model(skill)
+            )
             yield Fail(
                 span,
                 f"The name `{name}` differs from the skill's folder, `{folder}`",
