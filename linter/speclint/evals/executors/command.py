@@ -1,5 +1,7 @@
 """`--executor-command`: the user's own agent, run in the scratch folder."""
 
+import os
+
 from speclint.evals.execution import Execution, executor_failed
 from speclint.evals.executors.assignment import CaseAssignment
 from speclint.evals.prompts import command_input
@@ -12,8 +14,9 @@ _CANNOT_START = (126, 127)  # as a POSIX shell says so
 
 def run_command(command: str, assignment: CaseAssignment) -> Execution:
     case, scratch = assignment.case, assignment.scratch
+    prompt = case.prompt.replace("\0", "")[:_MAX_VARIABLE_CHARACTERS]
     variables = {
-        "SPECLINT_PROMPT": case.prompt.replace("\0", "")[:_MAX_VARIABLE_CHARACTERS],
+        "SPECLINT_PROMPT": os.fsdecode(prompt.encode()),  # UTF-8, whatever the locale
         "SPECLINT_SKILL_DIR": str(scratch.folder) if assignment.skill else "",
     }
     with assignment.running("the executor command"):
