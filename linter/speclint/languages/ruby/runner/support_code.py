@@ -222,7 +222,7 @@ def _required(
         bases = [posixpath.dirname(path)] if relative else [folder or ""]
         if not relative:
             project = posixpath.dirname(folder or "")
-            bases += [project, posixpath.join(project, "lib")]
+            bases += [project, posixpath.join(project, "lib"), posixpath.join(folder or "", "lib")]
             if "support" in name:  # it may be another gem's, in one repository
                 gems = [gem for gem, entry in view.list("").items() if entry == "folder"]
                 bases += [f"{gem}/lib" for gem in gems]
