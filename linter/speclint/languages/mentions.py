@@ -7,6 +7,7 @@ from speclint.fs.view import View
 from speclint.model.source import Source
 
 _HOOK_WORDS = re.compile(r"(async|before|after)?(setup|teardown)(class|method|module|function)?")
+_SWITCHED_OFF = re.compile(r"_|.+test_|(?i:x+|disabled?|skip(ped)?|todo|broken)_")
 
 
 def is_mentioned(name: str, source: Source, view: View, others: Iterable[str]) -> bool:
@@ -26,4 +27,4 @@ def is_named_like_a_hook(name: str) -> bool:
 
 def is_switched_off(name: str) -> bool:
     """Returns whether a prefix hides a name from the runner, as in `_test_a` and `xtest_a`."""
-    return name.startswith("_") or name.find("test_") > 0
+    return _SWITCHED_OFF.match(name) is not None

@@ -16,31 +16,50 @@ _ERROR_NAMES = ("Error", "Exception", "Assertion")
 
 
 def discarded(trace: Trace) -> Iterator[Dead]:
+    reported = {check.value for check in trace.dead_checks}
     for statement in trace.statements:
         value = statement.value
-        if value is None or statement.has_effect or statement.context.frame.root.everywhere:
+        if value is None or statement.has_effect or value in reported:
             continue
-        reason: DeadReason = "discarded"
-        doubt: Doubt | None = None
-        if isinstance(value, Matcher):
-            is_dead = not _is_expected_to_raise(statement)
-        elif _is_comparison(value):
-            is_dead = not _is_run_for_effect(trace, statement, value)
-            doubt = "may-raise" if is_dead and _is_in_unknown_manager(trace, statement) else None
-        elif statement.in_body and _is_predicate(value):
-            is_dead = not _is_run_for_effect(trace, statement, value)
-            if is_dead and isinstance(value, Call) and value.callee == "framework" and value.args:
-                is_dead, doubt = _browser_predicate(trace, statement)
-            elif is_dead:
-                is_dead = _is_last_step(trace, statement, value)
-        elif statement.frame.kind == "body" and _is_idle_read(value):
-            is_dead = not _is_run_for_effect(trace, statement, value)
-            doubt = "may-act" if value.form == "attribute" else None
-        else:
-            reason, is_dead = "unraised", _is_unraised(statement, value)
+        if statement.context.frame.root.everywhere:
+            continue
+        is_unraised = _is_unraised(statement, value)
+        is_dead, doubt = (True, None) if is_unraised else _judge(trace, statement, value)
         if is_dead:
+            reason: DeadReason = "unraised" if is_unraised else "discarded"
             at, context, order = statement.at, statement.context, statement.end - 1
             yield Dead(DeadCheck(at, context, order, reason, None, value, None, doubt, statement))
+
+
+def _judge(trace: Trace, statement: Statement, value: Value) -> tuple[bool, Doubt | None]:
+    """Returns whether a dropped value looks meant as a check, and any doubt about that."""
+    if isinstance(value, Matcher):
+        is_applied = any(value in check.chain for check in trace.assertions)
+        return not (is_applied or _is_expected_to_raise(statement)), None
+    is_comparison = _is_comparison(value)
+    is_predicate = statement.in_body and _is_predicate(value)
+    is_read = statement.frame.kind == "body" and _is_idle_read(value)
+    if not (is_comparison or is_predicate or is_read) or _is_run_for_effect(
+        trace, statement, value
+    ):
+        return False, None
+    if is_comparison:
+        if _is_in_unknown_manager(trace, statement):
+            return True, "may-raise"
+        return True, "may-act" if _may_reach_a_fake(trace, statement, value) else None
+    if is_read:
+        return True, "may-act" if value.form == "attribute" else None
+    if isinstance(value, Call) and value.callee == "framework" and value.args:
+        return _browser_predicate(trace, statement)
+    return _is_last_step(trace, statement, value), None
+
+
+def _may_reach_a_fake(trace: Trace, statement: Statement, value: Value) -> bool:
+    """Returns whether it calls a method, and the next check looks at an object of the test's."""
+    check = next((check for check in trace.assertions if check.order >= statement.end), None)
+    if check is None or check.actual is None or value.form != "call":
+        return False
+    return check.actual.root.form == "class" or check.actual.origin in ("literal", "unknown")
 
 
 def _is_comparison(value: Value) -> bool:
@@ -86,6 +105,8 @@ def _is_expected_to_raise(statement: Statement) -> bool:
 def _is_run_for_effect(trace: Trace, statement: Statement, value: Value) -> bool:
     """Returns whether the test may compute the value to see it raise, warn or reach a spy."""
     kinds = {guard.kind for guard in statement.guards}
+    if any(_watches_the_rest(check) for check in trace.assertions if check.order < statement.end):
+        kinds.add("action")
     if kinds & {"raises", "try"} or ("action" in kinds and not _compares_a_result(value)):
         return True
     siblings = (each for each in trace.statements if each.parent is statement.parent)
@@ -100,6 +121,11 @@ def _is_run_for_effect(trace: Trace, statement: Statement, value: Value) -> bool
     is_only_action = all(statement.start <= call.order < statement.end for call in actions)
     is_spied = bool(value.args) and value.args[0] in spies and not _later(trace, statement)
     return _is_predicate(value) or is_spied or (is_only_action and not _compares_a_result(value))
+
+
+def _watches_the_rest(check: Assertion) -> bool:
+    """Returns True for a check such as a `@raises` decorator, or warnings that are made errors."""
+    return check.kind == "other" and check.actual is None and check.in_body
 
 
 def _compares_a_result(value: Value) -> bool:

@@ -1,21 +1,27 @@
 """Expectations and records that come to exist only after the action."""
 
-from speclint import Assertion, Binding, Call, Fail, Related, Request, Test, Value, has_role
+from speclint import AnyStep, Assertion, Call, Double, Fail, Related, Request, Test, Value, has_role
 from speclint_rules.smell.pseudo_tested.effects import finds_nothing, is_action
 
 
 def late_expectation(test: Test, checks: list[Assertion]) -> Fail | None:
     """Returns a finding if a message is forbidden when nothing is left to send it."""
     for check in checks:
-        if check.kind != "interaction" or not check.negated or check.frame.kind != "body":
+        is_plain = check.frame.kind == "body" and not check.guards
+        if not (is_plain and check.negated and _expects_a_message(test, check)):
             continue
-        expects = any(d.kind == "expectation" and d.at == check.at for d in test.doubles)
         later = (s for s in test.steps if s.order > check.order and not s.frame.root.everywhere)
-        if expects and not any(isinstance(step, Call | Request | Binding) for step in later):
+        # Any other check may run code too: its matcher can call a predicate.
+        if all(isinstance(step, Double) or _expects_a_message(test, step) for step in later):
             message = "Nothing runs after this expectation, so the message cannot arrive"
             help = "Run the action after setting the expectation"
             return Fail(check.span.first_line(), message, help, kind="late-expectation")
     return None
+
+
+def _expects_a_message(test: Test, step: AnyStep) -> bool:
+    is_check = isinstance(step, Assertion) and step.kind == "interaction"
+    return is_check and any(d.kind == "expectation" and d.at == step.at for d in test.doubles)
 
 
 def late_record(test: Test, checks: list[Assertion]) -> Fail | None:

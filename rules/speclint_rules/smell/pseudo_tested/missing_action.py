@@ -29,7 +29,7 @@ def never_validated(test: Test, checks: list[Assertion]) -> Fail | None:
 def missing_action(test: Test, checks: list[Assertion]) -> Unsure | None:
     """Returns a question if the test is set up for an action that only its neighbours run."""
     state = _state_read(checks[0]) if all(map(finds_nothing, checks)) else None
-    if state is None or test.group is None:
+    if state is None or test.group is None or not checks[0].in_body:
         return None
     own = [call for call in test.calls if call.in_body]
     arranging = set(values_in([*test.doubles, *(c for c in own if has_role(c, "setter"))]))

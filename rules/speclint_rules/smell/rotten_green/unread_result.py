@@ -58,6 +58,8 @@ def uncompared_pair(test: Test, unread: list[Binding]) -> tuple[Binding, Binding
         value = expected.value
         if not any(first < statement.start <= last for statement in test.statements):
             continue  # they are two parts of one result
+        if value.name == result.value.name:
+            continue  # they are two results of one call
         is_written_out = value.form in ("list", "mapping") and value.origin == "literal"
         stands_alone = is_written_out and value.args and len(unread) == 2 and not test.assertions
         if stands_alone or frozenset((result.name, expected.name)) in _compared_names(test.file):

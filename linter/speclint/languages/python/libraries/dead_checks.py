@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from speclint.interpret.dead_checks import mark_dead_checks
 from speclint.interpret.dead_checks.discarded import COMPARISONS
-from speclint.languages.python.libraries.doubles import is_recorded
+from speclint.languages.python.libraries.doubles import is_mock, is_recorded
 from speclint.languages.python.libraries.expectations import Expectation
 from speclint.languages.python.libraries.implicit_checks import add_implicit_checks
 from speclint.languages.python.libraries.slips import (
@@ -114,6 +114,10 @@ def _can_be_asserted(statement: Statement) -> bool:
     value = statement.value
     if value is None or value.name in _NOT_BOOLEAN or (statement.ending and statement.guards):
         return False
+    if value.form == "operator" and any(
+        is_mock(side) and not is_recorded(side) for side in value.args[:1]
+    ):
+        return False  # `=` is as likely to be meant
     others = value.args[1:] if value.form == "list" else ()
     return len(others) <= 1 and not any(other.name in COMPARISONS for other in others)
 

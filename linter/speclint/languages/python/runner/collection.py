@@ -78,7 +78,7 @@ class PythonCollector:
                 self._add(value, statement, scope, inner)
 
     def _note_if_uncalled(self, statement: Node, scope: Namespace, place: Place) -> None:
-        is_run = self.by_pytest or bool(place.classes)
+        is_run = (self.by_pytest or bool(place.classes)) and not self._is_for_nose
         if is_run and not (place.unincluded or place.never_runs or place.skipped):
             omission = uncalled_function(self.project, statement, scope, place)
             if omission and not (place.classes and self._is_subclassed(place.classes[-1])):
@@ -136,7 +136,7 @@ class PythonCollector:
                 why = f"pytest does not collect this class{wanted}"
                 obstacle = Omission("uncollected", header, why)
         elif not is_unittest:
-            obstacle = _constructor(cls)
+            obstacle = None if self._is_for_nose else _constructor(cls)
             if obstacle is not None and not self._is_meant_as_tests(cls):
                 return
         own = [*marks_of(statement, scope), *assigned_marks(cls.scope)]
@@ -199,6 +199,11 @@ class PythonCollector:
 
     def _is_subclassed(self, cls: Class) -> bool:
         return cls.name.encode() in self._bases
+
+    @cached_property
+    def _is_for_nose(self) -> bool:
+        """Whether the file is written for nose, which has looser rules for classes and hooks."""
+        return re.search(rb"(?m)^(?:from|import) nose\b", self.module.data) is not None
 
     @cached_property
     def _bases(self) -> set[bytes]:

@@ -133,6 +133,9 @@ def close_targets(t: RubyTracer) -> None:
     """Reports each `expect` that no matcher was applied to."""
     for target in t.open_targets:
         actual = target.receiver
+        is_dropped = any(statement.value is target for statement in t.trace.statements)
+        if target.name.startswith("should") and not is_dropped:
+            continue  # its value is used, so it is the object's own method
         inner = misplaced_matcher(target)
         if not target.asserted_inside or inner is not None:
             check = DeadCheck(target.at, target.context, t.order, "no-matcher", value=actual)

@@ -1,5 +1,6 @@
 """What RSpec's matchers check, in the model's terms."""
 
+import re
 from dataclasses import dataclass
 
 from speclint.languages.ruby.tracer import RubyTracer
@@ -25,6 +26,9 @@ _KINDS: dict[MatcherKind, str] = {
 }
 KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
 _OPPOSITES = frozenset({"be_falsey", "be_falsy", "be_false", "be_blank", "be_empty"})
+_CHECKS_AN_EXIT = re.compile(
+    r"rescue SystemExit => (\w+)\s[^\n]*\b\1\.status"
+)  # as `exit_with` does
 _COMBINERS = {"and": False, "&": False, "or": True, "|": True}
 
 
@@ -67,7 +71,7 @@ def checks_of(
         )
         name = custom.alias_of or name
         kind, negated = KIND_OF.get(name, "other"), negated != custom.negated
-        if "rescue SystemExit" in custom.span.text:  # as `exit_with` does
+        if not negated and _CHECKS_AN_EXIT.search(custom.span.text):
             kind = "raises"
             expected = (Value("constant", "unknown", root.at, root.context, "SystemExit"),)
     elif name == "be":
