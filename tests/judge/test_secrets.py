@@ -76,6 +76,11 @@ def test_a_password_that_is_a_common_word_leaves_names_alone():
     assert masker([text])(text) == text.replace("'test'", "'[SECRET-1]'")
 
 
+def test_a_secret_that_a_message_cuts_short_is_masked():
+    mask = masker(["token = 'madeup-7k2q9x4z'"])
+    assert mask("Is `use('madeup-7k2…` sound?") == "Is `use('[SECRET-1]…` sound?"
+
+
 PYTHON = """
 import pytest
 from unittest import mock

@@ -17,7 +17,7 @@ from speclint.model.results import (
 )
 from speclint.model.source import Location
 
-_BARE = ("", "<!--")
+_COMMENT_ONLY = ("", "<!--")
 
 
 class Settled(NamedTuple):
@@ -93,7 +93,7 @@ def _settle(
 
 def _one_smell_each(result: FileResult) -> FileResult:
     """`Rule.yields_to` once more, now that the judge's findings are among the rules'."""
-    failed = {(one.rule, index) for one in result.findings for index in one.subjects}
+    failed = {(found.rule, index) for found in result.findings for index in found.subjects}
     subjects: dict[tuple[str, Location, str], set[int]] = {}
     for fault in (*result.findings, *(case.fault for case in result.undecided)):
         subjects.setdefault(_identity(fault), set()).update(fault.subjects)
@@ -106,8 +106,8 @@ def _one_smell_each(result: FileResult) -> FileResult:
             for index in indexes:
                 tests[index] = tests[index]._replace(outcomes=(*tests[index].outcomes, outcome))
     return result._replace(
-        findings=tuple(one for one in result.findings if _identity(one) not in dropped),
-        undecided=tuple(one for one in result.undecided if _identity(one.fault) not in dropped),
+        findings=tuple(found for found in result.findings if _identity(found) not in dropped),
+        undecided=tuple(case for case in result.undecided if _identity(case.fault) not in dropped),
         tests=tuple(tests),
     )
 
@@ -131,7 +131,7 @@ def _finding(fault: Finding, question: Question, answer: Answer, result: FileRes
     if not _overlap(place, fault.location):
         origin = Note(fault.location, fault.label or "the question arose here")
         finding = finding._replace(label="", related=(origin, *finding.related))
-    covering = [one for one in question.ignores if _covers(one, place, question)]
+    covering = [comment for comment in question.ignores if _covers(comment, place, question)]
     return finding._replace(
         location=place,
         test=fault.test or (holder and TestRef(holder.path, holder.line, holder.name)),
@@ -150,8 +150,8 @@ def _holds(test: TestRecord, place: Location) -> bool:
     return test.path == place.path and test.line <= place.line <= test.end_line
 
 
-def _overlap(one: Location, other: Location) -> bool:
-    return one.path == other.path and one.line <= other.end_line and other.line <= one.end_line
+def _overlap(a: Location, b: Location) -> bool:
+    return a.path == b.path and a.line <= b.end_line and b.line <= a.end_line
 
 
 def _covers(comment: Location, place: Location, question: Question) -> bool:
@@ -166,5 +166,5 @@ def _covers(comment: Location, place: Location, question: Question) -> bool:
     }
     above = place.line == comment.line + 1
     return comment.line == place.line or (
-        above and lines.get(comment.line, "").strip()[:4] in _BARE
+        above and lines.get(comment.line, "").strip()[:4] in _COMMENT_ONLY
     )

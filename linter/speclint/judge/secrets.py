@@ -56,6 +56,7 @@ _NAMED_WORD = re.compile(
     re.IGNORECASE,
 )
 _LONG_WORD = re.compile(r"[A-Za-z0-9+/_-]{32,}=*")
+_BEFORE_ELLIPSIS = re.compile(r"[^\n…]{4,80}(?=…)")
 _SCHEME = re.compile(r"^(?:Bearer|Basic|Token)(?: |$)")
 _PLACEHOLDER = re.compile(r"\$\w+|<.*>|\W*|.*(?:[#$]\{|\{\{).*|.*\{[\w.]+\}.*", re.DOTALL)
 _WORDS = re.compile(
@@ -103,7 +104,20 @@ def masker(texts: Iterable[str], known: Iterable[str] = ()) -> Callable[[str], s
     if not masks:
         return lambda text: text
     anywhere = re.compile("|".join(map(_occurrence, sorted(masks, key=len, reverse=True))))
-    return lambda text: anywhere.sub(lambda match: masks[match[0]], text)
+
+    def mask_start(match: re.Match[str]) -> str:
+        """A message that quotes code may cut it short in the middle of a secret."""
+        shown = match[0]
+        for at in range(len(shown) - 3):
+            if secret := next((s for s in masks if s.startswith(shown[at:])), None):
+                return shown[:at] + masks[secret]
+        return shown
+
+    def mask(text: str) -> str:
+        text = anywhere.sub(lambda match: masks[match[0]], text)
+        return _BEFORE_ELLIPSIS.sub(mask_start, text) if "…" in text else text
+
+    return mask
 
 
 def _occurrence(secret: str) -> str:

@@ -1,8 +1,9 @@
 """`speclint-verdicts.jsonl`: the answers that were paid for, one a line, sorted by key."""
 
+import json
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from speclint.fs.atomic import locked, write_atomically
 from speclint.model.errors import SpeclintError
@@ -75,11 +76,11 @@ def load(root: str) -> Stored:
     answers, undecided, declined = {}, {}, set()
     for key, given in by_key.items():
         # "Cannot tell" abstains, so it disagrees with nobody.
-        decisive = [(number, one) for number, one in given if one.verdict != CANNOT_TELL]
+        decisive = [(number, said) for number, said in given if said.verdict != CANNOT_TELL]
         if not decisive:
             declined.add(key)
             undecided[key] = declined_reason(given[0][1])
-        elif len({substance(one) for _, one in decisive}) == 1:
+        elif len({substance(said) for _, said in decisive}) == 1:
             answers[key] = decisive[0][1]
         else:
             numbers = " and ".join(str(number) for number, _ in decisive)
@@ -131,23 +132,21 @@ def _read(root: str) -> list[_Line]:
             data = file.read()
     except OSError as error:
         raise SpeclintError(f"cannot read {NAME}: {error.strerror}") from None
-    from json import loads
-
     lines = enumerate(data.removeprefix(b"\xef\xbb\xbf").splitlines(), 1)
-    return [_parse(number, line.strip(), loads) for number, line in lines if line.strip()]
+    return [_parse(number, line.strip()) for number, line in lines if line.strip()]
 
 
-def _parse(number: int, data: bytes, loads: Callable[[str], Any]) -> _Line:
+def _parse(number: int, data: bytes) -> _Line:
     if data.startswith(_CONFLICT_MARKERS):
         return _Line(number, data, None, "merge conflict marker; delete it and keep both sides")
     try:
-        fields = loads(data.decode())
+        fields = json.loads(data.decode())
         version = fields["version"]
         if type(version) is int and version > VERSION:
             fault = f"ignored, as it has format version {version}; upgrade speclint to read it"
             return _Line(number, data, None, fault)
         found = fields.get("findings", ())
-        items = tuple(Item(one["kind"], one["reason"], one["evidence"]) for one in found)
+        items = tuple(Item(item["kind"], item["reason"], item["evidence"]) for item in found)
         words = [fields[name] for name in ("key", "rule", "verdict", "reason", "evidence", "by")]
         texts = (*words, *(text for item in items for text in item))
         if version == VERSION and all(isinstance(text, str) for text in texts) and all(words[:3]):
@@ -159,8 +158,6 @@ def _parse(number: int, data: bytes, loads: Callable[[str], Any]) -> _Line:
 
 
 def _encode(answer: Answer) -> bytes:
-    from json import dumps
-
     key, rule, verdict, reason, quote, by, items = answer
     fields: dict[str, object] = {"key": key, "rule": rule, "verdict": verdict, "reason": reason}
     fields |= {"evidence": quote, "by": by, "version": VERSION}
@@ -168,7 +165,7 @@ def _encode(answer: Answer) -> bytes:
         fields["findings"] = [
             {"kind": item.kind, "reason": item.reason, "evidence": item.quote} for item in items
         ]
-    return dumps(fields).encode()
+    return json.dumps(fields).encode()
 
 
 def _rewrite(root: str, keep: Callable[[Answer], bool], added: Iterable[Answer]) -> None:
