@@ -56,6 +56,9 @@ _TOKENS_PER_ANSWER = 400
 _TAGS = r"(?i)<(?=/?\s*(?:excerpt|question|criteria)\b)"
 
 
+Packer = Callable[[Sequence[Question]], Sequence[Sequence[Question]]]  # as `grouped` is
+
+
 class QuestionRequest(NamedTuple):
     questions: tuple[Question, ...]  # their ids in the prompt are q1, q2 and so on
     prompt: Prompt

@@ -62,7 +62,7 @@ def question_to_send(
     if not isinstance(document, TestFile):
         return question
     evidence = question.evidence
-    if tests and not question.older_keys:
+    if tests and (not question.older_keys or tests[0].span.contains(unsure.fault.span)):
         cited = {(part.path, part.line) for part in evidence}
         methods = map(excerpt, methods_under_test(tests[0]))
         evidence += tuple(part for part in methods if (part.path, part.line) not in cited)

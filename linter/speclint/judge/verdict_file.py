@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from speclint.fs.atomic import locked, write_atomically
 from speclint.model.errors import SpeclintError
+from speclint.model.results import Question
 
 NAME = "speclint-verdicts.jsonl"
 VERSION = 1
@@ -46,8 +47,11 @@ class Failure(NamedTuple):
     raw: str = ""
 
 
-class Stored(NamedTuple):
-    """What a verdict file says. `Stored()` stands for none."""
+Listener = Callable[[Question, Answer | Failure], None]
+
+
+class StoredAnswers(NamedTuple):
+    """What a verdict file says. `StoredAnswers()` stands for none."""
 
     answers: Mapping[str, Answer] = {}  # those that decide their question
     undecided: Mapping[str, str] = {}  # by key, why its lines decide nothing
@@ -66,7 +70,7 @@ def exists(root: str) -> bool:
     return os.path.lexists(os.path.join(root, NAME))
 
 
-def load(root: str) -> Stored:
+def load(root: str) -> StoredAnswers:
     lines = _read(root)
     warnings = [f"{NAME}:{line.number}: {line.fault}" for line in lines if line.fault]
     by_key: dict[str, list[tuple[int, Answer]]] = {}
@@ -86,7 +90,7 @@ def load(root: str) -> Stored:
             numbers = " and ".join(str(number) for number, _ in decisive)
             undecided[key] = f"the answers on lines {numbers} of {NAME} disagree"
             warnings.append(f"{undecided[key]}, so that question is undecided")
-    return Stored(answers, undecided, frozenset(declined), tuple(warnings))
+    return StoredAnswers(answers, undecided, frozenset(declined), tuple(warnings))
 
 
 def declined_reason(answer: Answer) -> str:

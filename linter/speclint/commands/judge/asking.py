@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from speclint.commands.judge.metering import metered, say
 from speclint.judge import verdict_file
@@ -12,14 +12,11 @@ from speclint.judge.backends.base import Reply
 from speclint.judge.batch import Batches, pending_for
 from speclint.judge.client import CallError
 from speclint.judge.options import JudgeOptions
-from speclint.judge.prompt import QuestionRequest, grouped, requests_for
-from speclint.judge.verdict_file import Answer, Failure
+from speclint.judge.prompt import Packer, QuestionRequest, grouped, requests_for
+from speclint.judge.verdict_file import Answer, Failure, Listener
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Question
 from speclint.reports.text import plural
-
-if TYPE_CHECKING:
-    from speclint.commands.judge.judging import Listener, Packer
 
 
 class AskResult(NamedTuple):
@@ -30,7 +27,7 @@ class AskResult(NamedTuple):
 class _Inbox:
     """Stores answers and passes them on, and counts what went wrong."""
 
-    def __init__(self, root: str | None, questions: Sequence[Question], listener: "Listener"):
+    def __init__(self, root: str | None, questions: Sequence[Question], listener: Listener):
         self.waiting = {question.key: question for question in questions}
         # A recorded batch may have asked about shared code under its tests' keys.
         self.keys = {key: q.key for q in questions for key in (q.key, *q.older_keys)}
@@ -71,9 +68,9 @@ def ask(
     questions: Sequence[Question],
     root: str | None,
     options: JudgeOptions,
-    listener: "Listener",
+    listener: Listener,
     noun: str = "test",
-    pack: "Packer | None" = None,
+    pack: Packer | None = None,
 ) -> AskResult:
     """With no `root`, nothing is stored."""
     inbox = _Inbox(root, questions, listener)
@@ -112,9 +109,7 @@ def _resume(inbox: _Inbox, root: str, options: JudgeOptions) -> None:
                 raise SpeclintError(str(error)) from None
 
 
-def _send(
-    inbox: _Inbox, root: str | None, options: JudgeOptions, noun: str, pack: "Packer"
-) -> None:
+def _send(inbox: _Inbox, root: str | None, options: JudgeOptions, noun: str, pack: Packer) -> None:
     questions = list(inbox.waiting.values())
     requests = requests_for(pack(questions))
     subjects = len({(question.about, question.excerpts) for question in questions})

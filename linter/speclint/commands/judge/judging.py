@@ -4,20 +4,18 @@ Cheap to import: all that talks to a model is loaded only when there is somethin
 """
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from speclint.judge import verdict_file
 from speclint.judge.apply import Settled, merged, older_answer, questions_in, settle
 from speclint.judge.options import JudgeOptions
+from speclint.judge.prompt import Packer
 from speclint.judge.questions import question_to_look_up, question_to_send
-from speclint.judge.verdict_file import CANNOT_TELL, Answer, Failure, Stored
+from speclint.judge.verdict_file import CANNOT_TELL, Answer, Failure, Listener, StoredAnswers
 from speclint.model.collector import QuestionBuilder
 from speclint.model.results import FileResult, Question
 from speclint.model.settings import JudgeSettings
-
-Listener = Callable[[Question, Answer | Failure], None]
-Packer = Callable[[Sequence[Question]], Sequence[Sequence[Question]]]
 
 
 class Judged(NamedTuple):
@@ -64,7 +62,7 @@ def answer(
     requests; by default those with equal `about` and `excerpts` share one.
     """
     unique = {question.key: question for question in merged(questions)}
-    stored = Stored() if options.no_verdicts else stored_answers(root)
+    stored = StoredAnswers() if options.no_verdicts else stored_answers(root)
     judged = Judged({}, {})
 
     def record(question: Question, result: Answer | Failure) -> None:
@@ -110,7 +108,7 @@ def answer(
     return judged._replace(failed=failed)
 
 
-def stored_answers(root: str) -> Stored:
+def stored_answers(root: str) -> StoredAnswers:
     """The verdict file's answers. Its damaged lines are named on standard error."""
     stored = verdict_file.load(root)
     for warning in stored.warnings:
