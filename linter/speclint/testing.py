@@ -21,9 +21,10 @@ from typing import NamedTuple
 from speclint.config.catalog import Catalog
 from speclint.config.files import config_in
 from speclint.config.layers import file_layers, merge
+from speclint.config.options import Job
 from speclint.engine import documents
 from speclint.engine.assemble import with_unused_suppressions
-from speclint.engine.file_check import Analyser, Job
+from speclint.engine.file_check import FileChecker
 from speclint.engine.rule_runner import overrides
 from speclint.judge.questions import question_to_send
 from speclint.languages.registry import project_view
@@ -123,11 +124,11 @@ def verdicts(
     # A rule about unused suppressions needs the rules that they name.
     beside = ("ALL",) if overrides(rule(), "check_unused_suppression") else ()
     workspace = Workspace(view, settings._replace(select=(rule.slug, *beside)))
-    analyser = Analyser(
+    checker = FileChecker(
         workspace, Catalog([("tested", rule)]), Job(question_to_send, outcomes=("ALL",))
     )
     claimed = (documents.claim(path, workspace) for path in view.walk(""))
-    results = [analyser.analyse(target) for target in dict.fromkeys(claimed) if target]
+    results = [checker.check(target) for target in dict.fromkeys(claimed) if target]
     settled = with_unused_suppressions(results)
     return list(dict.fromkeys(one for result in settled for one in _said(result, rule.slug)))
 

@@ -101,8 +101,8 @@ def test_a_named_baseline(project):
 def test_entries_round_trip_however_the_file_is_saved(tmp_path):
     file = tmp_path / baseline.NAME
     written = [
-        baseline.Entry("a\udcff é.rb", "r", '"\n\u2028茶', "f", ("b", "c")),
-        baseline.Entry("b", "r", "", "g"),
+        baseline.BaselineEntry("a\udcff é.rb", "r", '"\n\u2028茶', "f", ("b", "c")),
+        baseline.BaselineEntry("b", "r", "", "g"),
     ]
     baseline.save(str(file), reversed(written))
     assert baseline.load(str(file)) == written
@@ -111,6 +111,9 @@ def test_entries_round_trip_however_the_file_is_saved(tmp_path):
 
 
 def test_an_entry_with_an_empty_field_can_be_read_back(tmp_path):
-    file, entries = str(tmp_path / "baseline.json"), [baseline.Entry("a_spec.rb", "rule", "", "")]
+    file, entries = (
+        str(tmp_path / "baseline.json"),
+        [baseline.BaselineEntry("a_spec.rb", "rule", "", "")],
+    )
     baseline.save(file, entries)
     assert baseline.load(file) == entries

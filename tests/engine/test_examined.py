@@ -161,7 +161,7 @@ def test_two_writers_lose_nothing(project):
 def test_a_finding_that_has_become_a_question_keeps_its_entry_and_comment(
     project, path, text, test
 ):
-    entries = [baseline.Entry(path, "rotten-green", test, "of evidence that has moved")]
+    entries = [baseline.BaselineEntry(path, "rotten-green", test, "of evidence that has moved")]
     baseline.save(str(project.root / baseline.NAME), entries)
     assert project.write({path: text}).findings() == []
     project.run("check", "--write-baseline")

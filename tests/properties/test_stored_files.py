@@ -9,7 +9,9 @@ from speclint.fs.view import View
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 names = st.text(min_size=1) | st.sampled_from(["null", "1.0", "a: b", "a #b", "---", "\udcff"])
-entries = st.builds(baseline.Entry, names, names, st.text(), names, st.lists(names).map(tuple))
+entries = st.builds(
+    baseline.BaselineEntry, names, names, st.text(), names, st.lists(names).map(tuple)
+)
 
 
 @seeded

@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import pkgutil
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,8 +22,7 @@ _PIPE_CLOSED = 141
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = os.listdir(commands.__path__[0])
-        return sorted(name[:-3] for name in names if name.endswith(".py") and name[0] != "_")
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = self.list_commands(ctx)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
+from speclint.config.catalog import Catalog
 from speclint.config.options import Options
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -25,15 +24,11 @@ def stacked(*decorators: Decorator) -> Decorator:
 
 
 def complete_rules(_ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
-    from speclint.config.catalog import Catalog
-
     earlier, comma, last = typed.rpartition(",")
-    return [earlier + comma + one for one in Catalog().selectors() if one.startswith(last)]
+    return [earlier + comma + word for word in Catalog().selectors() if word.startswith(last)]
 
 
-def _complete_paths(_ctx: click.Context, _p: click.Parameter, typed: str) -> list["CompletionItem"]:
-    from click.shell_completion import CompletionItem
-
+def _complete_paths(_ctx: click.Context, _p: click.Parameter, typed: str) -> list[CompletionItem]:
     return [CompletionItem(typed, type="file")]
 
 

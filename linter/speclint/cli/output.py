@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from speclint.fs.atomic import write_atomically
 from speclint.model.errors import SpeclintError
+from speclint.reports.text import paint, terminal, wants_colour
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -35,8 +37,6 @@ def emit(text: str, file: str | None = None) -> None:
 
 
 def save(data: bytes, file: str) -> None:
-    from speclint.fs.atomic import write_atomically
-
     try:
         os.makedirs(os.path.dirname(file) or ".", exist_ok=True)
         if os.path.islink(file) or (os.path.exists(file) and not os.path.isfile(file)):
@@ -101,6 +101,4 @@ def _start_bar(doing: str, done: int, total: int) -> "Progress":
 
 
 def _say(word: str, style: str, message: str) -> None:
-    from speclint.reports.text import paint, terminal, wants_colour
-
     print(f"{paint(word, style, wants_colour(sys.stderr))}: {terminal(message)}", file=sys.stderr)

@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from speclint.cli import output
-from speclint.commands.check import Request, check
+from speclint.commands.check import CheckRequest, check
 from speclint.commands.checked import Checked
 from speclint.engine.watching import stamp
 from speclint.model.errors import SpeclintError
@@ -19,7 +19,7 @@ Texts = list[tuple[str, str | None]]
 
 
 def watch(
-    paths: Sequence[str], request: Request, texts: Callable[[Checked], Texts], quiet: bool
+    paths: Sequence[str], request: CheckRequest, texts: Callable[[Checked], Texts], quiet: bool
 ) -> NoReturn:
     watched: frozenset[str] = frozenset()
     shown: Texts | str = ""

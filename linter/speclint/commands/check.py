@@ -31,7 +31,7 @@ from speclint.reports.text import plural
 Overlay = Mapping[str, bytes]
 
 
-class Request(NamedTuple):
+class CheckRequest(NamedTuple):
     options: Options = Options()
     judge: JudgeOptions = JudgeOptions()
     since: str | None = None
@@ -48,7 +48,7 @@ class Request(NamedTuple):
 
 def check(
     paths: Sequence[str],
-    request: Request,
+    request: CheckRequest,
     *,
     overlay: Overlay | None = None,
     progress: Progress | None = None,
@@ -71,7 +71,7 @@ def check(
 
 class _ProjectCheck:
     def __init__(
-        self, root: str, paths: Sequence[str], request: Request, worker: Worker | None
+        self, root: str, paths: Sequence[str], request: CheckRequest, worker: Worker | None
     ) -> None:
         self._root = root
         self._paths = paths
@@ -180,7 +180,7 @@ class _ProjectCheck:
         count = plural(len(self._entries), "finding")
         self._notes.append(f"wrote {shown(self._baseline)}, which holds {count}")
 
-    def _read_baseline(self) -> list[baseline.Entry]:
+    def _read_baseline(self) -> list[baseline.BaselineEntry]:
         request = self._request
         if request.no_baseline:
             return []

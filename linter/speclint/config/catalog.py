@@ -6,12 +6,9 @@ from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
 
 from speclint.model.errors import SpeclintError
-
-if TYPE_CHECKING:
-    from speclint.model.rule import Rule
+from speclint.model.rule import Rule
 
 BUILT_IN_PACKAGE = "speclint_rules"
 
@@ -37,9 +34,7 @@ def built_in_packs() -> dict[str, str]:
     }
 
 
-def rules_in(module: ModuleType) -> list[type["Rule"]]:
-    from speclint.model.rule import Rule
-
+def rules_in(module: ModuleType) -> list[type[Rule]]:
     return [
         member
         for member in vars(module).values()
@@ -50,7 +45,7 @@ def rules_in(module: ModuleType) -> list[type["Rule"]]:
 class Catalog:
     """The built-in rules, and those that a project adds, each with its pack."""
 
-    def __init__(self, added: Iterable[tuple[str, type["Rule"]]] = ()) -> None:
+    def __init__(self, added: Iterable[tuple[str, type[Rule]]] = ()) -> None:
         self.packs = dict(built_in_packs())
         self._added: dict[str, type[Rule]] = {}
         self._enabled: dict[str, bool] = {}
@@ -59,7 +54,7 @@ class Catalog:
             self.packs[rule.slug] = pack
             self._added[rule.slug] = rule
 
-    def add(self, pack: str, rule: type["Rule"], enabled: bool) -> None:
+    def add(self, pack: str, rule: type[Rule], enabled: bool) -> None:
         """`enabled` puts the rule in the default set, unless it sets `default` itself."""
         if self._added.get(rule.slug) is rule:
             return
@@ -69,7 +64,7 @@ class Catalog:
         self._added[rule.slug] = rule
         self._enabled[rule.slug] = enabled and vars(rule).get("default", True)
 
-    def added(self) -> list[tuple[str, type["Rule"]]]:
+    def added(self) -> list[tuple[str, type[Rule]]]:
         return [(self.packs[slug], rule) for slug, rule in self._added.items()]
 
     def is_default(self, slug: str) -> bool:
@@ -87,7 +82,7 @@ class Catalog:
         kinds = self.load(slug).kinds if colon and slug in self.packs else ()
         return [f"{slug}:{kind.name}" for kind in kinds]
 
-    def load(self, slug: str) -> type["Rule"]:
+    def load(self, slug: str) -> type[Rule]:
         if slug in self._added:
             return self._added[slug]
         module = f"{BUILT_IN_PACKAGE}.{self.packs[slug]}.{slug.replace('-', '_')}"
@@ -95,9 +90,9 @@ class Catalog:
         return rule
 
     def always(self) -> list[str]:
-        """The rules that run unless they are ignored, whatever is selected."""
-        packs = (import_module(f"{BUILT_IN_PACKAGE}.{p}") for p in set(built_in_packs().values()))
-        return [slug for pack in packs for slug in getattr(pack, "ALWAYS", ())]
+        """The rules that run unless they are ignored, since an unread file must not look clean."""
+        core = (slug for slug, pack in self.packs.items() if pack == "core")
+        return [slug for slug in core if self.load(slug).reports_damage]
 
     def reads(self, slug: str, holds: str) -> bool:
         """Whether the rule may apply to "tests" or to "skills". It spares importing the rest."""

@@ -5,6 +5,8 @@ import re
 from collections.abc import Container
 from typing import Any
 
+import tomli
+
 from speclint.fs.decoding import decode
 from speclint.fs.view import read_file
 from speclint.model.errors import SpeclintError, UnreadableError
@@ -40,8 +42,6 @@ def read_table(path: str) -> dict[str, Any]:
 
 
 def parse_toml(text: str, origin: str) -> dict[str, Any]:
-    import tomli
-
     try:
         return tomli.loads(text)
     except (ValueError, RecursionError) as error:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from speclint.config.files import parse_toml, read_table, shown
 from speclint.config.options import Options
+from speclint.config.plugins import locate
 from speclint.config.root import is_within, relative
 from speclint.config.schema import MisplacedKeyError, as_fields, validate
 from speclint.fs.globs import anchored, check_patterns
@@ -124,8 +125,6 @@ def _layer(origin: str, table: dict[str, Any], folder: str, base: str, root: str
         table = validate(table)
         _rebase(table, base, root)
     if plugins := table.get("plugins"):
-        from speclint.config.plugins import locate
-
         table["plugins"] = tuple(locate(name, folder) for name in plugins)
     return Layer(origin, table)
 
@@ -137,9 +136,9 @@ def _rebase(table: dict[str, Any], base: str, root: str) -> None:
         check_patterns(some)
         return tuple(anchored(pattern, base) for pattern in some)
 
-    def path(one: str) -> str:
-        one = relative(one, root) if os.path.isabs(one) else posixpath.join(base, one)
-        return posixpath.normpath(one)
+    def path(given: str) -> str:
+        given = relative(given, root) if os.path.isabs(given) else posixpath.join(base, given)
+        return posixpath.normpath(given)
 
     for key in _PATTERN_LISTS:
         if key in table:

@@ -1,22 +1,28 @@
 """Rules written in Python outside speclint: a project's own modules, and installed packages."""
 
+import glob
 import os
+import re
 import sys
 from collections.abc import Iterator
 from functools import cache
 from hashlib import blake2b
 from importlib import import_module
+from pkgutil import iter_modules
+from traceback import extract_tb
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 from speclint.config.catalog import BUILT_IN_PACKAGE, rules_in
 from speclint.config.files import shown
+from speclint.config.schema import SLUG
 from speclint.model.errors import SpeclintError
+from speclint.model.rule import Rule
+from speclint.model.verdicts import SEVERITIES
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-    from speclint.model.rule import Rule
 
 ENTRY_POINT_GROUP = "speclint.rules"
 HOUSE_PACK = "house"
@@ -25,7 +31,7 @@ _BUILT_IN = f"{BUILT_IN_PACKAGE}."
 
 class Plugin(NamedTuple):
     pack: str
-    rules: tuple[type["Rule"], ...]
+    rules: tuple[type[Rule], ...]
     stamp: str  # of its source, for the cache
 
 
@@ -41,7 +47,7 @@ def locate(name: str, folder: str) -> str:
     return name if local is None or name in _entry_points() else local
 
 
-def load(name: str, allowed: bool) -> Plugin | None:
+def load_plugin(name: str, allowed: bool) -> Plugin | None:
     """None for a project's own module that may not be run."""
     if not os.path.isabs(name):
         return _installed(name)
@@ -52,13 +58,18 @@ def load(name: str, allowed: bool) -> Plugin | None:
     return _local(name, _stamp(name))
 
 
+def modules_in(folder: str) -> list[str]:
+    files = (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names)
+    return [file for file in files if file.endswith(".py")]
+
+
 def all_installed() -> list[Plugin]:
     return [_installed(name) for name in _entry_points()]
 
 
 @cache
 def _entry_points() -> dict[str, "EntryPoint"]:
-    from importlib.metadata import entry_points
+    from importlib.metadata import entry_points  # slow to import, and few projects need it
 
     return {point.name: point for point in sorted(entry_points(group=ENTRY_POINT_GROUP))}
 
@@ -100,24 +111,16 @@ def _local(path: str, stamp: str) -> Plugin:
     return Plugin(HOUSE_PACK, _checked(shown(path), rules), stamp)
 
 
-def _rules_below(module: ModuleType) -> Iterator[type["Rule"]]:
+def _rules_below(module: ModuleType) -> Iterator[type[Rule]]:
     """A module's rules, and those of a package's public modules. Tests are left alone."""
-    from pkgutil import iter_modules
-
     # A built-in rule is there only to be subclassed.
-    yield from (one for one in rules_in(module) if not one.__module__.startswith(_BUILT_IN))
+    yield from (rule for rule in rules_in(module) if not rule.__module__.startswith(_BUILT_IN))
     for found in iter_modules(getattr(module, "__path__", [])):
         if not found.ispkg and not found.name.startswith(("_", "test_", "conftest")):
             yield from _rules_below(import_module(f"{module.__name__}.{found.name}"))
 
 
-def _checked(name: str, rules: tuple[type["Rule"], ...]) -> tuple[type["Rule"], ...]:
-    import re
-
-    from speclint.config.schema import SLUG
-    from speclint.model.rule import Rule
-    from speclint.model.verdicts import SEVERITIES
-
+def _checked(name: str, rules: tuple[type[Rule], ...]) -> tuple[type[Rule], ...]:
     if not rules or not all(isinstance(rule, type) and issubclass(rule, Rule) for rule in rules):
         raise SpeclintError(f"plugin {name} has no rule; subclass `speclint.Rule` and set `slug`")
     for rule in rules:
@@ -132,9 +135,7 @@ def _checked(name: str, rules: tuple[type["Rule"], ...]) -> tuple[type["Rule"], 
 
 
 def _failed(name: str, error: BaseException, remedy: str) -> SpeclintError:
-    from traceback import extract_tb
-
-    frames = [one for one in extract_tb(error.__traceback__) if one.name == "<module>"]
+    frames = [frame for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]
     where = f" ({shown(frames[-1].filename)}, line {frames[-1].lineno})" if frames else ""
     cause = f"{type(error).__name__}: {error}{where}"
     return SpeclintError(f"plugin {name} failed to import: {cause}; {remedy}")
@@ -143,13 +144,12 @@ def _failed(name: str, error: BaseException, remedy: str) -> SpeclintError:
 def _stamp(path: str) -> str:
     """Covers what a relative import can reach: the folder, or a lone file's neighbours."""
     if os.path.isdir(path):
-        files = [os.path.join(top, name) for top, _, names in os.walk(path) for name in names]
+        files = modules_in(path)
     else:
-        folder = os.path.dirname(path)
-        files = [os.path.join(folder, name) for name in os.listdir(folder)]
+        files = glob.glob(os.path.join(glob.escape(os.path.dirname(path)), "*.py"))
     digest = blake2b(os.fsencode(path), digest_size=8)
     for file in sorted(files):
-        if file.endswith(".py") and os.path.isfile(file) and os.access(file, os.R_OK):
+        if os.path.isfile(file) and os.access(file, os.R_OK):
             with open(file, "rb") as source:
                 digest.update(os.fsencode(file) + source.read())
     return digest.hexdigest()

@@ -2,23 +2,22 @@
 
 import os
 from collections.abc import Container, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from speclint.config.catalog import Catalog
 from speclint.config.files import config_in, shown
+from speclint.config.house_rules import rule_from
 from speclint.config.layers import Layer, blaming, file_layers, flag_layers, merge, named_config
 from speclint.config.options import Options
+from speclint.config.plugins import HOUSE_PACK, Plugin, all_installed, load_plugin, modules_in
 from speclint.config.schema import TOP_LEVEL_KEYS, MisplacedKeyError, option_check, unknown
 from speclint.config.selection import with_selection
+from speclint.config.typos import is_slip
 from speclint.model.errors import SpeclintError, did_you_mean
 
-if TYPE_CHECKING:
-    from speclint.config.plugins import Plugin
-
-_NEEDS_LEAVE = " A project's own rules need --allow-plugins."
+_ALLOW_HINT = " A project's own rules need --allow-plugins."
 
 
-class Scope:
+class ConfigScope:
     """What one config file, with the flags on top of it, asks for."""
 
     def __init__(self, layers: Sequence[Layer], options: Options) -> None:
@@ -47,8 +46,7 @@ class Scope:
             if self.withheld:
                 return
             yield plugin
-            for folder, _, names in os.walk(plugin):
-                yield from (os.path.join(folder, name) for name in names if name.endswith(".py"))
+            yield from modules_in(plugin)
 
     def notes(self) -> list[str]:
         """What was asked for and will not be done. These are said even under `--quiet`."""
@@ -63,18 +61,20 @@ class Scope:
         return notes
 
     def check_rule_options(self) -> None:
-        """It imports the rules, so a run that the cache answers in full goes without it."""
+        """Raises for a bad `[rules.<slug>]`. A run that the cache answers in full skips this."""
         if self._is_emptied:
-            layer, _, word = next(one for one in reversed(self._set_aside) if one[1] == "select")
+            layer, _, word = next(use for use in reversed(self._set_aside) if use[1] == "select")
             raise SpeclintError(
                 f"{layer.origin}: `select` leaves no rule to run, since `{word}` is not loaded."
-                f"{self._nearest(word)}{_NEEDS_LEAVE}"
+                f"{self._nearest(word)}{_ALLOW_HINT}"
             )
         for layer in self.layers:
             for slug, table in layer.table.get("rules", {}).items():
                 if slug not in self.catalog.packs:
                     continue
-                defaults = {one.key: one.default for one in self.catalog.load(slug).options()}
+                defaults = {
+                    option.key: option.default for option in self.catalog.load(slug).options()
+                }
                 with blaming(layer.origin):
                     for key, value in table.items():
                         if key not in defaults and key in TOP_LEVEL_KEYS:
@@ -87,30 +87,25 @@ class Scope:
 
     def add_installed_rules(self) -> None:
         """Rules of packages that the config does not name. They run only when selected."""
-        from speclint.config.plugins import all_installed
-
         for plugin in all_installed():
             self._add_plugin(plugin, enabled=False)
 
     def _add_rules(self, allow_plugins: bool) -> None:
         if not self.settings.plugins and not self.settings.house_rules:
             return
-        from speclint.config import plugins
-        from speclint.config.house_rules import rule_from
-
         for house in self.settings.house_rules:
-            self.catalog.add(plugins.HOUSE_PACK, rule_from(house), enabled=True)
+            self.catalog.add(HOUSE_PACK, rule_from(house), enabled=True)
         names = dict.fromkeys(self.settings.plugins)
         for name in names:
-            if name.endswith(".py") and os.path.dirname(name) in names:
+            if os.path.dirname(name) in names and os.path.isfile(name):
                 continue  # it comes with its folder
-            if plugin := plugins.load(name, allow_plugins):
+            if plugin := load_plugin(name, allow_plugins):
                 self._add_plugin(plugin, enabled=True)
             else:
                 self.withheld.append(shown(name))
                 self.catalog.is_whole = False
 
-    def _add_plugin(self, plugin: "Plugin", enabled: bool) -> None:
+    def _add_plugin(self, plugin: Plugin, enabled: bool) -> None:
         if plugin.stamp not in self._stamps:
             self._stamps.append(plugin.stamp)
         for rule in plugin.rules:
@@ -120,8 +115,6 @@ class Scope:
         if words := {word for _, _, word, _ in self._unknown_selectors()}:
             self._add_packages_named(words)
         for layer, key, word, choices in self._unknown_selectors():
-            from speclint.config.typos import is_slip
-
             # It may be the slug of a plugin that was not loaded, and the config must work without.
             if self.withheld and (layer.origin or key == "ignore") and not is_slip(word, choices):
                 self._set_aside.append((layer, key, word))
@@ -130,12 +123,10 @@ class Scope:
             choices = self._choices_for(key, word)
             error = unknown("rule", word, choices, key if layer.origin else f"--{key}")
             with blaming(layer.origin):
-                raise SpeclintError(f"{error}{_NEEDS_LEAVE if self.withheld else ''}")
+                raise SpeclintError(f"{error}{_ALLOW_HINT if self.withheld else ''}")
 
     def _add_packages_named(self, words: set[str]) -> None:
         """Only those, so that `ALL` does not change with what else is installed."""
-        from speclint.config.plugins import all_installed
-
         for plugin in all_installed():
             if words & {plugin.pack, *(rule.slug for rule in plugin.rules)}:
                 self._add_plugin(plugin, enabled=False)
@@ -147,8 +138,6 @@ class Scope:
         return set(self.settings.select or ()) <= set(self.catalog.always())
 
     def _nearest(self, word: str) -> str:
-        from speclint.config.plugins import HOUSE_PACK
-
         return "" if word == HOUSE_PACK else did_you_mean(word, self.catalog.selectors(), cutoff=0)
 
     def _choices_for(self, key: str, word: str) -> list[str]:
@@ -162,7 +151,7 @@ class Scope:
             table = layer.table
             uses = [(key, table.get(key, ())) for key in ("select", "extend-select", "ignore")]
             uses += [
-                ("per-file-ignores", one) for one in table.get("per-file-ignores", {}).values()
+                ("per-file-ignores", words) for words in table.get("per-file-ignores", {}).values()
             ]
             uses += [(key, table.get(key, ())) for key in ("severity", "rules")]
             for key, words in uses:
@@ -177,10 +166,10 @@ class Project:
         self.options = options
         self._flags = flag_layers(options, root)
         self._named = named_config(options)
-        self._scopes: dict[str, Scope] = {}
+        self._scopes: dict[str, ConfigScope] = {}
 
     @property
-    def scopes(self) -> list[Scope]:
+    def scopes(self) -> list[ConfigScope]:
         """Those that were looked up so far."""
         return list(dict.fromkeys(self._scopes.values()))
 
@@ -189,10 +178,10 @@ class Project:
         """Those in which a config was looked for."""
         return list(self._scopes)
 
-    def scope_of(self, path: str) -> Scope:
+    def scope_of(self, path: str) -> ConfigScope:
         return self.scope_in(path.rpartition("/")[0])
 
-    def scope_in(self, folder: str, names: Container[str] | None = None) -> Scope:
+    def scope_in(self, folder: str, names: Container[str] | None = None) -> ConfigScope:
         """The nearest config wins. `names` are the folder's entries, if the caller has them."""
         if self._named or self.options.isolated:
             folder = ""
@@ -202,7 +191,7 @@ class Project:
                 file = config_in(os.path.join(self.root, folder), names)
             if file or not folder:
                 layers = file_layers(file, self.root, bool(self._named)) if file else []
-                self._scopes[folder] = Scope([*layers, *self._flags], self.options)
+                self._scopes[folder] = ConfigScope([*layers, *self._flags], self.options)
             else:
                 self._scopes[folder] = self.scope_of(folder)
         return self._scopes[folder]

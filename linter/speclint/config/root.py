@@ -68,7 +68,9 @@ def _likely_root(start: str) -> str:
         if os.path.basename(folder) in _SUITE_FOLDERS:
             parent = os.path.dirname(folder)
             return os.path.dirname(parent) if os.path.basename(parent)[:1] == "." else parent
-    skill = next((one for one in folders if os.path.lexists(os.path.join(one, "SKILL.md"))), None)
+    skill = next(
+        (above for above in folders if os.path.lexists(os.path.join(above, "SKILL.md"))), None
+    )
     return os.path.dirname(skill) if skill else start
 
 

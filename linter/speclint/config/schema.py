@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from speclint.config.catalog import Catalog
 from speclint.model.errors import SpeclintError, did_you_mean
 from speclint.model.settings import DEFAULT_MAX_COST, HouseRule
 from speclint.model.verdicts import SEVERITIES
+from speclint.model.vocabulary import BUILT_IN
 
 CONFIG_VERSION = 1
 SLUG = r"[a-z][a-z0-9]*(-[a-z0-9]+)*"
@@ -91,7 +93,7 @@ _flag = _kind("true or false", lambda value: isinstance(value, bool))
 _text = _kind("a string", lambda value: isinstance(value, str))
 _words = _kind("a string with words in it", lambda v: isinstance(v, str) and bool(v.strip()))
 _texts = _kind(
-    "a list of strings", lambda v: isinstance(v, list) and all(isinstance(one, str) for one in v)
+    "a list of strings", lambda v: isinstance(v, list) and all(isinstance(item, str) for item in v)
 )
 _amount = _kind("a number, 0 or more", lambda v: type(v) in (int, float) and 0 <= v < float("inf"))
 _table = _kind("a table", lambda value: isinstance(value, dict))
@@ -115,23 +117,23 @@ def _one_of(*choices: str) -> Check:
 
 
 def _some_of(*choices: str) -> Check:
-    return lambda value, key: tuple(_one_of(*choices)(one, key) for one in _texts(value, key))
+    return lambda value, key: tuple(_one_of(*choices)(word, key) for word in _texts(value, key))
 
 
 def _mapping(each: Check) -> Check:
     def check(value: Any, key: str) -> dict[str, Any]:
-        for name, one in _table(value, key).items():
-            if name in TOP_LEVEL_KEYS and not (key == "per-file-ignores" and _is_folder(name, one)):
+        for name, item in _table(value, key).items():
+            if name in TOP_LEVEL_KEYS and not (
+                key == "per-file-ignores" and _is_folder(name, item)
+            ):
                 raise MisplacedKeyError(name, key)
-        return {name: each(one, f"{key}.{name}") for name, one in value.items()}
+        return {name: each(item, f"{key}.{name}") for name, item in value.items()}
 
     return check
 
 
 def _is_folder(name: str, value: Any) -> bool:
     """`plugins = ["smell"]` in `[per-file-ignores]` is about a folder of that name."""
-    from speclint.config.catalog import Catalog
-
     selectors = Catalog().selectors()
     return name not in _SELECTING and isinstance(value, list) and any(v in selectors for v in value)
 
@@ -144,14 +146,12 @@ def _fields(checks: Mapping[str, Check]) -> Check:
             if name not in checks:
                 raise unknown("key", name, checks, key)
         prefix = f"{key}." if key else ""
-        return {name: checks[name](one, prefix + name) for name, one in value.items()}
+        return {name: checks[name](item, prefix + name) for name, item in value.items()}
 
     return check
 
 
 def _vocabulary(value: Any, key: str) -> Any:
-    from speclint.model.vocabulary import BUILT_IN
-
     return _fields(dict.fromkeys(BUILT_IN, _texts))(value, key)
 
 

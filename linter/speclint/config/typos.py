@@ -13,9 +13,11 @@ _OUTPUT_FOLDERS = frozenset(
 
 def is_slip(word: str, choices: Iterable[str]) -> bool:
     """Whether a word is a keystroke from a choice, or two from a long one."""
-    from rapidfuzz.distance import OSA
+    from rapidfuzz.distance import OSA  # slow to import, and needed only for a mistake
 
-    return any(OSA.distance(word.lower(), one.lower()) <= 1 + (len(one) > 9) for one in choices)
+    return any(
+        OSA.distance(word.lower(), choice.lower()) <= 1 + (len(choice) > 9) for choice in choices
+    )
 
 
 def nearest_path(given: str) -> str:
@@ -26,10 +28,10 @@ def nearest_path(given: str) -> str:
         rest = f"/{name}{rest}"
         folder, name = posixpath.split(folder)
     try:
-        names = [one for one in os.listdir(folder or ".") if not _is_output(folder, one)]
+        names = [entry for entry in os.listdir(folder or ".") if not _is_output(folder, entry)]
     except (OSError, ValueError):
         return ""
-    return did_you_mean(name, names, lambda one: posixpath.join(folder, one) + rest, cutoff=0.5)
+    return did_you_mean(name, names, lambda entry: posixpath.join(folder, entry) + rest, cutoff=0.5)
 
 
 def _is_output(folder: str, name: str) -> bool:

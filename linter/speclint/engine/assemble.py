@@ -23,9 +23,11 @@ def assemble(results: Sequence[FileResult], judge_passed: int = 0) -> Report:
     """Applies suppressions, then merges the copies of a finding that each of its tests holds."""
     results = with_unused_suppressions(results)
     every = [finding for result in results for finding in result.findings]
-    findings = _unique(merged(one for one in every if not one.suppressed_by))
-    hidden = {identity(one) for one in every if one.suppressed_by}
-    cases = [case for one in results for case in one.undecided if not case.fault.suppressed_by]
+    findings = _unique(merged(found for found in every if not found.suppressed_by))
+    hidden = {identity(found) for found in every if found.suppressed_by}
+    cases = [
+        case for result in results for case in result.undecided if not case.fault.suppressed_by
+    ]
     checked = [result for result in results if not (result.problem or result.broken_helpers)]
     return Report(
         findings=tuple(findings),
@@ -80,7 +82,7 @@ def with_unused_suppressions(results: Iterable[FileResult]) -> list[FileResult]:
 
 def _unused(result: FileResult) -> Iterator[Finding]:
     """One in a test that its rule asks about is in use: the answer may point at its line."""
-    undecided = [*result.unselected, *(case.fault for case in result.undecided)]
+    undecided = [*result.set_aside, *(case.fault for case in result.undecided)]
     faults = [*result.findings, *undecided]
     used = {(place, fault.rule) for fault in faults for place in fault.suppressed_by}
     asked = {(index, fault.rule) for fault in undecided for index in fault.subjects or (None,)}
@@ -116,10 +118,12 @@ def _grouped(items: Iterable[T], key: Callable[[T], tuple[object, ...]]) -> Iter
 def _joined(copies: Sequence[Finding]) -> Finding:
     if len(copies) == 1:
         return copies[0]
-    worst = max(copies, key=lambda one: (one.decided_by == "rule", SEVERITIES.index(one.severity)))
+    worst = max(
+        copies, key=lambda copy: (copy.decided_by == "rule", SEVERITIES.index(copy.severity))
+    )
     return worst._replace(
-        related=tuple(dict.fromkeys(note for one in copies for note in one.related)),
-        affects=tuple(sorted({t[:2]: t for one in copies for t in one.affects}.values())),
+        related=tuple(dict.fromkeys(note for copy in copies for note in copy.related)),
+        affects=tuple(sorted({t[:2]: t for copy in copies for t in copy.affects}.values())),
     )
 
 

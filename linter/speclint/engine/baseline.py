@@ -26,7 +26,7 @@ _CONFLICT = re.compile(
 _ROW_START = re.compile(r'\{\s*"(?:path|rule|test|fingerprint|via)"')
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     path: str
     rule: str
     test: str
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
     def finders(self) -> tuple[str, ...]:
         return self.via or (self.path,)
 
-    def found_by(self, files: Iterable[str]) -> "Entry":
+    def found_by(self, files: Iterable[str]) -> "BaselineEntry":
         via = tuple(sorted(set(files)))
         return self._replace(via=() if via == (self.path,) else via)
 
@@ -53,7 +53,7 @@ class DamagedBaselineError(SpeclintError):
         self.entries = _merged(_salvaged(text))  # those that can still be made out
 
 
-def load(file: str) -> list[Entry]:
+def load(file: str) -> list[BaselineEntry]:
     try:
         text = decode(file, read_file(file, _MOST_BYTES)).text
     except UnreadableError as error:
@@ -81,7 +81,7 @@ def load(file: str) -> list[Entry]:
     return list(filter(None, entries))
 
 
-def save(file: str, entries: Iterable[Entry]) -> None:
+def save(file: str, entries: Iterable[BaselineEntry]) -> None:
     """One entry a line, so that diffs are short and most merges are clean."""
     rows = [json.dumps(_row(entry), ensure_ascii=False) for entry in sorted(entries)]
     listed = "[\n    " + ",\n    ".join(rows) + "\n  ]" if rows else "[]"
@@ -94,8 +94,11 @@ def save(file: str, entries: Iterable[Entry]) -> None:
 
 
 def updated(
-    entries: Sequence[Entry], report: Report, results: Sequence[FileResult], examined: Examined
-) -> list[Entry]:
+    entries: Sequence[BaselineEntry],
+    report: Report,
+    results: Sequence[FileResult],
+    examined: Examined,
+) -> list[BaselineEntry]:
     """The report's findings, and the old entries that the run does not show to be fixed."""
     finders = defaultdict(set)
     for result in results:
@@ -105,12 +108,12 @@ def updated(
     found = []
     for finding in report.findings:
         test = finding.test.name if finding.test else ""
-        entry = Entry(finding.location.path, finding.rule, test, finding.fingerprint)
+        entry = BaselineEntry(finding.location.path, finding.rule, test, finding.fingerprint)
         found.append(entry.found_by(finders[identity(finding)]))
     return _merged([*_not_fixed(entries, examined), *found])
 
 
-def hide(entries: Sequence[Entry], report: Report) -> Report:
+def hide(entries: Sequence[BaselineEntry], report: Report) -> Report:
     """Leaves out what the baseline accepts, be it a finding now or a question."""
     known = {entry.fingerprint for entry in entries}
     findings = tuple(finding for finding in report.findings if finding.fingerprint not in known)
@@ -120,13 +123,13 @@ def hide(entries: Sequence[Entry], report: Report) -> Report:
     return report._replace(findings=findings, undecided=cases, summary=summary)
 
 
-def count_fixed(entries: Sequence[Entry], report: Report, examined: Examined) -> int:
+def count_fixed(entries: Sequence[BaselineEntry], report: Report, examined: Examined) -> int:
     found = {finding.fingerprint for finding in report.findings}
     absent = [entry for entry in entries if entry.fingerprint not in found]
     return len(absent) - len(list(_not_fixed(absent, examined)))
 
 
-def _not_fixed(entries: Iterable[Entry], examined: Examined) -> Iterator[Entry]:
+def _not_fixed(entries: Iterable[BaselineEntry], examined: Examined) -> Iterator[BaselineEntry]:
     """Each entry, with only those of its finders that the run does not clear."""
     for entry in entries:
         fault = entry.rule, entry.path, entry.test
@@ -134,16 +137,16 @@ def _not_fixed(entries: Iterable[Entry], examined: Examined) -> Iterator[Entry]:
             yield entry.found_by(finders)
 
 
-def _merged(entries: Iterable[Entry]) -> list[Entry]:
+def _merged(entries: Iterable[BaselineEntry]) -> list[BaselineEntry]:
     """One for each fingerprint, with the finders of all its copies."""
-    merged: dict[str, Entry] = {}
+    merged: dict[str, BaselineEntry] = {}
     for entry in entries:
         earlier = merged.get(entry.fingerprint, entry)
         merged[entry.fingerprint] = entry.found_by(earlier.finders + entry.finders)
     return list(merged.values())
 
 
-def _salvaged(text: str) -> Iterator[Entry]:
+def _salvaged(text: str) -> Iterator[BaselineEntry]:
     """Every row that is whole, on either side of a merge conflict."""
     decoder = json.JSONDecoder()
     for side in {_CONFLICT.sub(r"\g<ours>", text), _CONFLICT.sub(r"\g<theirs>", text)}:
@@ -153,14 +156,14 @@ def _salvaged(text: str) -> Iterator[Entry]:
                     yield entry
 
 
-def _row(entry: Entry) -> dict[str, object]:
+def _row(entry: BaselineEntry) -> dict[str, object]:
     fields = entry._asdict().items()
     return {key: value for key, value in fields if value or key not in ("test", "via")}
 
 
-def _entry(row: Any) -> Entry | None:
+def _entry(row: Any) -> BaselineEntry | None:
     if isinstance(row, dict) and isinstance(via := row.get("via", []), list):
         fields = [row.get("path"), row.get("rule"), row.get("test", ""), row.get("fingerprint")]
         if all(isinstance(field, str) for field in fields + via):
-            return Entry._make((*fields, tuple(via)))
+            return BaselineEntry._make((*fields, tuple(via)))
     return None

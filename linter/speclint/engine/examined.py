@@ -79,8 +79,8 @@ class Examined:
 
 
 def _is_open(result: FileResult, rule: str, path: str, test: str | None) -> bool:
-    """Whether the rule has a question there, or a fault of a kind that is not selected."""
-    faults = (*result.unselected, *(case.fault for case in result.undecided))
+    """Whether the rule has a question there, or a fault that is set aside."""
+    faults = (*result.set_aside, *(case.fault for case in result.undecided))
     for fault in (fault for fault in faults if fault.rule == rule):
         places = {(fault.location.path, fault.test.name if fault.test else "")}
         places |= {(affected.path, affected.name) for affected in fault.affects}

@@ -2,26 +2,26 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from traceback import print_exception
 
 from speclint.config.catalog import Catalog
-from speclint.config.options import Job as Job
+from speclint.config.options import Job
 from speclint.config.selection import ignored_in, is_kind_selected, selected_rules
 from speclint.engine import documents
-from speclint.engine.findings import Locator
+from speclint.engine.findings import FindingBuilder
 from speclint.engine.rule_runner import (
-    Blame,
     RuleError,
+    fault_of,
     one_smell_each,
-    overrides,
-    rule_on,
+    run_rules,
 )
-from speclint.engine.span_index import Layout
+from speclint.engine.span_index import SpanIndex
+from speclint.engine.suppression_checks import faults_if_unused, faults_in
 from speclint.fs.globs import matches
 from speclint.model.collector import CheckedFile, Ruling
-from speclint.model.document import Document, Suppression
-from speclint.model.errors import PassedOverError, UnreadableError, did_you_mean
+from speclint.model.document import Document
+from speclint.model.errors import PassedOverError, UnreadableError
 from speclint.model.limits import MAX_NESTING, OUT_OF_MEMORY
 from speclint.model.results import (
     FileResult,
@@ -35,12 +35,13 @@ from speclint.model.results import (
     UnusedIf,
 )
 from speclint.model.rule import Rule
+from speclint.model.skills import Skill
 from speclint.model.tests import Test, TestFile
 from speclint.model.verdicts import Fail, NotApplicable, Pass, Unsure
 from speclint.workspace import Workspace
 
 
-class Analyser:
+class FileChecker:
     """Checks the files that share one configuration."""
 
     def __init__(self, workspace: Workspace, catalog: Catalog, job: Job) -> None:
@@ -50,8 +51,8 @@ class Analyser:
         self._in_full = catalog.expand(job.outcomes)
         self._rules: dict[str, list[Rule]] = {}
 
-    def analyse(self, target: documents.Target) -> FileResult:
-        """Never raises for the file's sake: what went wrong is the result's `problem`."""
+    def check(self, target: documents.Target) -> FileResult:
+        """The file's result. Whatever goes wrong with it is that result's `problem`."""
         try:
             document = documents.read(target, self.workspace)
             if document is None:
@@ -81,12 +82,13 @@ class Analyser:
         return [rule for rule in self._rules[target.holds] if rule.slug not in ignored]
 
     def _result(self, document: Document, rules: Sequence[Rule]) -> FileResult:
-        job, settings, layout = self.job, self.workspace.settings, Layout(document)
-        rulings = rule_on(layout, rules, self._in_full, keep_near_misses=bool(job.collector))
-        rulings, unselected = self._by_selection(rulings)
+        job, settings, spans = self.job, self.workspace.settings, SpanIndex(document)
+        rulings = run_rules(spans, rules, self._in_full, keep_near_misses=bool(job.collector))
+        rulings, set_aside = self._by_selection(rulings)
         if settings.one_smell_each:
-            rulings = one_smell_each(rulings, self._in_full)
-        locator = Locator(layout, settings, self.catalog)
+            rulings, yielded = one_smell_each(rulings, self._in_full)
+            set_aside += yielded
+        builder = FindingBuilder(spans, settings, self.catalog)
         findings: list[Finding] = []
         undecided: list[Undecided] = []
         outcomes: dict[Test | None, list[Outcome]] = defaultdict(list)
@@ -96,18 +98,18 @@ class Analyser:
                 if rule.slug in self._in_full:
                     outcomes[tests[0] if tests else None].append(_outcome(rule.slug, verdict))
             elif isinstance(verdict, Fail):
-                findings += locator.findings(rule, verdict, tests)
+                findings += builder.findings(rule, verdict, tests)
             else:
-                undecided += self._undecided(ruling, verdict, locator)
+                undecided += self._undecided(ruling, verdict, builder)
         unused: list[UnusedIf] = []
-        for suppression in locator.suppressions.of(document.source):
-            findings += _on_suppression(suppression, rules, locator)
-            unused += self._if_unused(suppression, rules, locator)
-        records = [_record(test, outcomes.get(test, ())) for test in layout.tests]
+        for comment in builder.suppressions.of(document.source):
+            findings += faults_in(comment, rules, builder)
+            unused += faults_if_unused(comment, rules, builder, self.catalog)
+        records = [_record(test, outcomes.get(test, ())) for test in spans.tests]
         if job.extents:
             faults = [*findings, *(case.fault for case in undecided), *(u.finding for u in unused)]
             for index in {index for fault in faults for index in fault.subjects}:
-                records[index] = records[index]._replace(extent=_extent(layout.tests[index]))
+                records[index] = records[index]._replace(extent=_extent(spans.tests[index]))
         collected = job.collector and job.collector.collect(CheckedFile(document, rules, rulings))
         broken = dict(document.broken_helpers) if isinstance(document, TestFile) else {}
         return FileResult(
@@ -119,14 +121,11 @@ class Analyser:
             suppressions=tuple(unused),
             collected=collected,
             rules=" ".join([rule.slug for rule in rules]),
-            yields=tuple(_yields(rules, undecided))
-            if undecided and settings.one_smell_each
-            else (),
-            unselected=tuple(
+            yields=_yields(rules, undecided) if settings.one_smell_each else (),
+            set_aside=tuple(
                 finding
-                for rule, verdict, tests in unselected
-                if isinstance(verdict, Fail)
-                for finding in locator.findings(rule, verdict, tests)
+                for rule, verdict, tests in set_aside
+                for finding in builder.findings(rule, fault_of(rule, verdict), tests)
             ),
             gap=_gap(document, broken),
             broken_helpers=tuple(
@@ -139,79 +138,30 @@ class Analyser:
         kept, unselected = [], []
         for ruling in rulings:
             rule, verdict, _ = ruling
-            fault = verdict.fault if isinstance(verdict, Unsure) else verdict
-            settings = self.workspace.settings
-            if (
-                not isinstance(fault, Fail)
-                or not rule.kinds
-                or is_kind_selected(self.catalog, settings, rule, fault.kind)
-            ):
+            is_fault = rule.kinds and isinstance(verdict, Fail | Unsure)
+            kind = fault_of(rule, verdict).kind if is_fault else ""
+            if not kind or is_kind_selected(self.catalog, self.workspace.settings, rule, kind):
                 kept.append(ruling)
             else:
-                unselected.append(ruling._replace(verdict=fault))
+                unselected.append(ruling)
         return kept, unselected
 
-    def _undecided(self, ruling: Ruling, unsure: Unsure, locator: Locator) -> list[Undecided]:
-        build, document = self.job.questions, locator.layout.document
+    def _undecided(
+        self, ruling: Ruling, unsure: Unsure, builder: FindingBuilder
+    ) -> list[Undecided]:
+        build, document = self.job.questions, builder.spans.document
         question = build(ruling.rule, unsure, document, ruling.tests) if build else None
-        faults = locator.findings(ruling.rule, unsure.fault, ruling.tests)
+        faults = builder.findings(ruling.rule, unsure.fault, ruling.tests)
         kinds = (kind for kind in ruling.rule.kinds if kind.name == unsure.fault.kind)
         is_reading = any(kind.verdict == "reading" for kind in kinds)
         return [Undecided(f, unsure.question, question, is_reading=is_reading) for f in faults]
 
-    def _if_unused(
-        self, suppression: Suppression, rules: Sequence[Rule], locator: Locator
-    ) -> Iterator[UnusedIf]:
-        watchers = [rule for rule in rules if overrides(rule, "check_unused_suppression")]
-        ran = {rule.slug for rule in rules if rule not in watchers}
-        for slug in suppression.slugs if watchers else ():
-            # A plugin that was not loaded may well have a rule of that name.
-            is_unknown = slug not in self.catalog.packs and self.catalog.is_whole
-            if not is_unknown and not (
-                slug in ran and locator.suppressions.is_decidable(suppression)
-            ):
-                continue
-            for rule in watchers:
-                with Blame(rule):
-                    verdicts = list(rule.check_unused_suppression(suppression, slug))
-                for fail in (one for one in verdicts if isinstance(one, Fail)):
-                    if is_unknown:
-                        fail = _misspelt(fail, slug, self.catalog)
-                    for finding in locator.findings(rule, fail):
-                        yield UnusedIf(suppression.span.location, slug, finding)
 
-
-def _misspelt(fail: Fail, slug: str, catalog: Catalog) -> Fail:
-    """It has no fix: removing the comment would lose a suppression that was meant."""
-    if slug in catalog.selectors():
-        message = f"A suppression takes slugs, so `{slug}` hides nothing"
-        return fail._replace(message=message, help="Name each rule by its slug", fix=None)
-    hint = did_you_mean(slug, catalog.packs, cutoff=0).removesuffix(".")
-    return fail._replace(
-        message=f"No rule is called `{slug}`, so this suppression hides nothing.{hint}",
-        help="Correct the slug; `speclint rule` lists them all",
-        fix=None,
-    )
-
-
-def _on_suppression(
-    suppression: Suppression, rules: Sequence[Rule], locator: Locator
-) -> Iterator[Finding]:
-    for rule in rules:
-        if overrides(rule, "check_suppression"):
-            with Blame(rule):
-                fails = [
-                    one for one in rule.check_suppression(suppression) if isinstance(one, Fail)
-                ]
-            yield from (finding for fail in fails for finding in locator.findings(rule, fail))
-
-
-def _yields(rules: Sequence[Rule], undecided: Sequence[Undecided]) -> list[tuple[str, str]]:
+def _yields(rules: Sequence[Rule], undecided: Sequence[Undecided]) -> tuple[tuple[str, str], ...]:
     asked = {case.fault.rule for case in undecided}
-    return [(rule.slug, other) for rule in rules for other in rule.yields_to if other in asked]
+    return tuple((rule.slug, to) for rule in rules for to in rule.yields_to if to in asked)
 
 
-@lru_cache(maxsize=1024, typed=True)  # most tests pass a rule for the same few reasons
 def _outcome(slug: str, verdict: Pass | NotApplicable) -> Outcome:
     if isinstance(verdict, Pass):
         return Outcome(slug, "pass", verdict.reason, verdict.near_miss)
@@ -240,10 +190,6 @@ def _record(test: Test, outcomes: Sequence[Outcome]) -> TestRecord:
 
 
 def _skill_record(document: Document, outcomes: Sequence[Outcome]) -> SkillRecord | None:
-    if isinstance(document, TestFile):
-        return None
-    from speclint.model.skills import Skill
-
     if not isinstance(document, Skill):
         return None
     return SkillRecord(document.name, document.path, tuple(outcomes))
@@ -258,6 +204,4 @@ def _extent(test: Test) -> tuple[Lines, ...]:
 
 def _show_traceback(error: BaseException | None) -> None:
     if error and os.environ.get("SPECLINT_DEBUG"):
-        from traceback import print_exception
-
         print_exception(error)

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from speclint.config.catalog import Catalog
 from speclint.config.selection import ignored_in
-from speclint.engine.span_index import Layout
+from speclint.engine.span_index import SpanIndex
 from speclint.engine.suppressions import Suppressions
 from speclint.model.results import Finding, Note, ProposedFix, TestRef, TextEdit
 from speclint.model.rule import Rule
@@ -15,17 +15,17 @@ from speclint.model.tests import Test
 from speclint.model.verdicts import Fail, Fix
 
 
-class Locator:
-    def __init__(self, layout: Layout, settings: Settings, catalog: Catalog) -> None:
-        self.layout = layout
-        self.suppressions = Suppressions(layout)
-        self._indexes = {test: index for index, test in enumerate(layout.tests)}
+class FindingBuilder:
+    def __init__(self, spans: SpanIndex, settings: Settings, catalog: Catalog) -> None:
+        self.spans = spans
+        self.suppressions = Suppressions(spans)
+        self._indexes = {test: index for index, test in enumerate(spans.tests)}
         self._settings = settings
         self._catalog = catalog
 
     def findings(self, rule: Rule, fail: Fail, tests: Sequence[Test] = ()) -> list[Finding]:
         """One for each test, since a suppression may hide it for one test and not another."""
-        path, own = fail.span.path, self.layout.document.path
+        path, own = fail.span.path, self.spans.document.path
         if path != own and rule.slug in ignored_in(self._catalog, self._settings, path):
             return []
         return [self._finding(rule, fail, test) for test in tests or (None,)]
@@ -34,7 +34,7 @@ class Locator:
         span = fail.span
         related = [Note(part.span.location, part.message) for part in fail.related]
         is_inside = test is not None and test.span.contains(span)
-        holder = test if is_inside else self.layout.test_at(span)
+        holder = test if is_inside else self.spans.test_at(span)
         affects: tuple[TestRef, ...] = ()
         if test and not is_inside:
             affects = (TestRef(test.span.path, test.line, test.name),)
@@ -56,13 +56,14 @@ class Locator:
             affects=affects,
             fix=_proposed(fail.fix) if fail.fix else None,
             subjects=(self._indexes[subject],) if subject else (),
-            suppressed_by=tuple(one.span.location for one in hiding),
+            suppressed_by=tuple(comment.span.location for comment in hiding),
             kind=fail.kind or rule.slug,
+            is_damage=rule.reports_damage,
         )
 
     def _groups_around(self, span: Span) -> str:
         """Tells equal hooks apart. A shared group's are also seen from files that lack its name."""
-        groups = self.layout.groups_at(span)
+        groups = self.spans.groups_at(span)
         is_shared = any(group.kind == "shared" for group in groups)
         return "" if is_shared else " ".join(group.title for group in groups)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from speclint.engine.run import Run
 from speclint.engine.since import Since
-from speclint.fs.git import Changes
+from speclint.fs.git import GitChanges
 from speclint.fs.view import folders_above
 from speclint.model.results import FileResult
 
@@ -12,7 +12,7 @@ from speclint.model.results import FileResult
 class Commit:
     """All that is in its own files, and what it touched or brought about in files that it left."""
 
-    def __init__(self, files: Collection[str], changes: Changes, done: Run) -> None:
+    def __init__(self, files: Collection[str], changes: GitChanges, done: Run) -> None:
         # With no file named, a commit only deletes, or else the hook is set to check everything.
         only_deletes = changes.blobs and not changes.hunks and not changes.moved
         files = files or ([] if only_deletes else [""])

@@ -11,7 +11,7 @@ from functools import cache
 
 from speclint.engine.assemble import with_unused_suppressions
 from speclint.engine.run import Run, check_targets
-from speclint.fs.git import Changes, Hunk, files_at_base
+from speclint.fs.git import GitChanges, Hunk, files_at_base
 from speclint.fs.view import folders_above
 from speclint.languages.registry import language_of, project_view
 from speclint.model.results import FileResult, Finding, Lines
@@ -22,7 +22,7 @@ _MOST_LINES_BETWEEN = 10
 class Since:
     """A fault counts if its test or skill has changed, or if the merge base does not have it."""
 
-    def __init__(self, changes: Changes, done: Run) -> None:
+    def __init__(self, changes: GitChanges, done: Run) -> None:
         self._changes = changes
         self._run = done
         self._folders = {folder for path in changes.paths for folder in folders_above(path)}

@@ -8,7 +8,7 @@ from speclint.model.source import Span
 from speclint.model.tests import Group, Test, TestFile
 
 
-class Layout:
+class SpanIndex:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.tests = document.tests if isinstance(document, TestFile) else []
@@ -38,7 +38,7 @@ class Layout:
     @cached_property
     def _own_groups(self) -> list[Group]:
         return sorted(
-            (one for one in self.groups if one.span.path == self.document.path), key=_start
+            (group for group in self.groups if group.span.path == self.document.path), key=_start
         )
 
 

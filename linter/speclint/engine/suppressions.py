@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from speclint.engine.span_index import Layout
+from speclint.engine.span_index import SpanIndex
 from speclint.languages.base import CommentSyntax
 from speclint.languages.registry import language_of
 from speclint.model.document import Suppression
@@ -47,20 +47,20 @@ def _enclosed(opener: str, closer: str) -> re.Pattern[bytes]:
 class Suppressions:
     """The suppressions in a document and in the files that it reaches."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        self._document = layout.document
+    def __init__(self, spans: SpanIndex) -> None:
+        self._spans = spans
+        self._document = spans.document
         self._parsed: dict[str, list[Suppression]] = {}
         self._by_line: dict[tuple[str, int], list[Suppression]] = {}
 
     def of(self, source: Source) -> list[Suppression]:
         if source.path not in self._parsed:
             comments = self._document.comments(source) if b"speclint" in source.data else ()
-            found = [one for comment in comments for one in parse(comment)]
+            found = [directive for comment in comments for directive in parse(comment)]
             self._parsed[source.path] = found
-            for one in found:
-                for line in (_WHOLE_FILE,) if one.whole_file else _lines(one):
-                    self._by_line.setdefault((source.path, line), []).append(one)
+            for directive in found:
+                for line in (_WHOLE_FILE,) if directive.whole_file else _lines(directive):
+                    self._by_line.setdefault((source.path, line), []).append(directive)
         return self._parsed[source.path]
 
     def hiding(self, slug: str, span: Span, test: Test | None) -> list[Suppression]:
@@ -68,7 +68,7 @@ class Suppressions:
         sources = {self._document.source, span.source, test.span.source if test else span.source}
         if not (test and test.included_at) and not any(map(self.of, sources)):
             return []
-        groups = test.groups if test else self._layout.groups_at(span)
+        groups = test.groups if test else self._spans.groups_at(span)
         anchors = [span, *(group.header for group in groups)]
         if test is not None:
             anchors += [test.header, test.span, *filter(None, [test.included_at])]
@@ -76,7 +76,7 @@ class Suppressions:
         for anchor in anchors:
             if self.of(anchor.source):
                 found += self._on(anchor.source, _WHOLE_FILE) + self._on(anchor.source, anchor.line)
-        return [one for one in dict.fromkeys(found) if slug in one.slugs]
+        return [directive for directive in dict.fromkeys(found) if slug in directive.slugs]
 
     def _on(self, source: Source, line: int) -> list[Suppression]:
         return self._by_line.get((source.path, line), [])[:] if self.of(source) else []
@@ -87,7 +87,7 @@ class Suppressions:
             return True
         if suppression.whole_file:
             return not self._undecided_lines
-        runs = any(test.state == "runs" for test in self._layout.tests)
+        runs = any(test.state == "runs" for test in self._spans.tests)
         return runs and self._undecided_lines.isdisjoint(_lines(suppression))
 
     @cached_property
@@ -95,9 +95,9 @@ class Suppressions:
         """Of damage, of tests that get no verdict here and their groups, and of shared groups."""
         spans = [
             *self._document.damage,
-            *(g.span for g in self._layout.groups if g.kind == "shared"),
+            *(g.span for g in self._spans.groups if g.kind == "shared"),
         ]
-        for test in self._layout.tests:
+        for test in self._spans.tests:
             if test.state != "runs":
                 spans += [test.span, *(group.header for group in test.groups)]
                 spans += filter(None, [test.included_at])

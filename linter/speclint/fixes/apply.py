@@ -8,7 +8,6 @@ from speclint.fixes import syntax
 from speclint.fixes.edits import Resolver
 from speclint.fixes.original import Original, Splice
 from speclint.fs.atomic import write_atomically
-from speclint.fs.view import View
 from speclint.languages.registry import project_view
 from speclint.model.errors import FixError, UnreadableError
 from speclint.model.results import Finding, Problem, ProposedFix, Report
@@ -55,7 +54,7 @@ def fix(
     for change in list(changes) if write else ():
         try:
             if change.path not in given:
-                _save(View(root).absolute(change.path), change.before, change.after)
+                _save(os.path.join(root, change.path), change.before, change.after)
         except FixError as error:
             changes.remove(change)
             problems.append(Problem(change.path, f"its fixes were not saved: {error}"))
@@ -118,7 +117,7 @@ class _Fixer:
 
     def _pin(self, report: Report) -> bool:
         """Reads the files that are about to be fixed. Says whether any was new."""
-        view, known = View(self._root), len(self._files)
+        view, known = project_view(self._root), len(self._files)
         for finding, fix in self._wanted(report):
             places = [edit.location for edit in fix.edits]
             places += [fix.rewrite.location] if fix.rewrite else []

@@ -37,7 +37,7 @@ class Hunk(NamedTuple):
     removed: bytes = b""  # the first removed line that is not blank
 
 
-class Changes(NamedTuple):
+class GitChanges(NamedTuple):
     paths: frozenset[str]  # every file that was added, changed, moved or removed
     hunks: dict[str, list[Hunk]]
     whole: frozenset[str]  # files that are untracked, or that git cannot compare by line
@@ -45,7 +45,7 @@ class Changes(NamedTuple):
     blobs: dict[str, str]  # what each path that the base has held there
 
 
-def changes_since(ref: str, root: str) -> Changes:
+def changes_since(ref: str, root: str) -> GitChanges:
     """From the merge base of `ref` and HEAD to the working tree, untracked files included."""
     base = _merge_base(ref, root)
     untracked = _names(_output(root, "ls-files", "-z", "--others", "--exclude-standard"))
@@ -62,10 +62,10 @@ def changes_since(ref: str, root: str) -> Changes:
     patch = _output(root, *_DIFF, *_PATCH, base, "--")
     binary = map(_unquoted, re.findall(rb'(?m)^Binary files .* and "?b/(.*?)"? differ$', patch))
     whole = frozenset({*untracked, *binary})
-    return Changes(frozenset({*paths, *moved}), _hunks(patch), whole, moved, blobs)
+    return GitChanges(frozenset({*paths, *moved}), _hunks(patch), whole, moved, blobs)
 
 
-def files_at_base(changes: Changes, root: str) -> dict[str, bytes | None]:
+def files_at_base(changes: GitChanges, root: str) -> dict[str, bytes | None]:
     """Each changed file as the base has it, or None if it has none. One past the limit is empty."""
     asked = "".join(f"{blob}\n" for blob in set(changes.blobs.values())).encode()
     sizes = re.findall(

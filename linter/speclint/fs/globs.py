@@ -60,7 +60,7 @@ def _longest_plain_part(pattern: str) -> str:
 
 @cache
 def _compiled(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
-    from pathspec import GitIgnoreSpec
+    from pathspec import GitIgnoreSpec  # slow to import, and most paths match no pattern
 
     spec = GitIgnoreSpec.from_lines(patterns, backend="simple")
     return lambda path: spec.check_file(path).include

@@ -266,12 +266,12 @@ def _within_limit(data: bytes, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def _flatten(records: set[Record | Memo]) -> set[Record]:
-    seen, pending = set(records), [one for one in records if isinstance(one, Memo)]
+    seen, pending = set(records), [item for item in records if isinstance(item, Memo)]
     while pending:
         new = pending.pop().records - seen
         seen |= new
-        pending += [one for one in new if isinstance(one, Memo)]
-    return {one for one in seen if not isinstance(one, Memo)}
+        pending += [item for item in new if isinstance(item, Memo)]
+    return {item for item in seen if not isinstance(item, Memo)}
 
 
 def _kind(path: str) -> Entry:

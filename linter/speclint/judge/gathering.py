@@ -9,7 +9,7 @@ from typing import NamedTuple
 from speclint.config.options import Options
 from speclint.engine.run import Run
 from speclint.engine.since import Since
-from speclint.fs.git import Changes
+from speclint.fs.git import GitChanges
 from speclint.fs.symlinks import is_at_or_below
 from speclint.model.results import FileResult, Problem, Question
 
@@ -22,7 +22,7 @@ class QuestionScope(NamedTuple):
     everything: bool = False
     whole_files: bool = False  # as for `audit --judge-whole-files`
     spec: str = ""  # as for `skill spec --spec`
-    changes: Changes | None = None  # for `--since`
+    changes: GitChanges | None = None  # for `--since`
 
     def narrow(self, done: Run, results: Sequence[FileResult]) -> Sequence[FileResult]:
         """What `--since` leaves of a run's results."""

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from itertools import islice
 
-from speclint.engine.span_index import Layout
+from speclint.engine.span_index import SpanIndex
 from speclint.engine.suppressions import Suppressions
 from speclint.judge.production import methods_under_test
 from speclint.judge.secret_flow import secrets_of
@@ -234,7 +234,7 @@ def _ignores(slug: str, document: Document, parts: Sequence[Related]) -> tuple[L
     spans = [span for span, _ in parts if b"speclint" in span.source.data]
     if not spans:
         return ()
-    suppressions = Suppressions(Layout(document))
+    suppressions = Suppressions(SpanIndex(document))
     return tuple(
         comment.span.location
         for span in spans

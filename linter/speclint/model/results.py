@@ -52,6 +52,7 @@ class Finding(NamedTuple):
     subjects: tuple[int, ...] = ()  # the tests it counts against, as indexes in `FileResult.tests`
     suppressed_by: tuple[Location, ...] = ()
     kind: str = ""
+    is_damage: bool = False  # it reports code that does not parse
 
 
 class Excerpt(NamedTuple):
@@ -156,7 +157,7 @@ class FileResult(NamedTuple):
     collected: object = None  # read it through the job's `DataCollector.of`
     rules: str = ""  # the slugs that ran, with spaces between
     yields: tuple[tuple[str, str], ...] = ()  # a slug, and an undecided one that it yields to
-    unselected: tuple[Finding, ...] = ()  # faults of kinds that are not selected
+    set_aside: tuple[Finding, ...] = ()  # faults whose kind is not selected, or whose rule yields
     gap: str = ""  # why it was checked only in part: it, or a helper, does not parse
     broken_helpers: tuple[Problem, ...] = ()  # those that are not excluded
     passed_over: str = ""  # if it is ignored though it holds tests, why

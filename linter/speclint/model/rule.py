@@ -76,6 +76,8 @@ class Rule:
     criteria: ClassVar[Criteria | None] = None  # needed to yield `Unsure`
     # One fault gets one finding: this rule is silent on a test that one of these fails.
     yields_to: ClassVar[tuple[str, ...]] = ()
+    # Whether it reports code that does not parse. `select` leaves such a rule of the core pack on.
+    reports_damage: ClassVar[bool] = False
     # Whether `check_test` also sees skipped tests, and shared examples without an includer.
     sees_skipped: ClassVar[bool] = False
     sees_unincluded: ClassVar[bool] = False

@@ -41,7 +41,7 @@ def log(report: Report, context: Context) -> Json:
         cases = [*summary.worst_first(report.findings), *cases[len(report.findings) :]]
         del cases[MAX_RESULTS:]
     slugs = sorted({(case.fault if isinstance(case, Undecided) else case).rule for case in cases})
-    writer = _Writer(Project(context), slugs)
+    writer = _ResultWriter(Project(context), slugs)
     notices += [
         {
             "level": "error",
@@ -71,7 +71,7 @@ def log(report: Report, context: Context) -> Json:
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-class _Writer:
+class _ResultWriter:
     def __init__(self, project: Project, slugs: Sequence[str]) -> None:
         self._project = project
         self._indexes = {slug: index for index, slug in enumerate(slugs)}

@@ -85,9 +85,12 @@ class Actions:
         return edited
 
     def _hides(self, finding: Finding, after: Report) -> bool:
-        if after.problems or is_half_typed(after) > is_half_typed(self._report):
+        before = self._report
+        if len(after.problems) > len(before.problems) or is_half_typed(after) > is_half_typed(
+            before
+        ):
             return False
-        return _by_rule(after)[finding.rule] < _by_rule(self._report)[finding.rule]
+        return _by_rule(after)[finding.rule] < _by_rule(before)[finding.rule]
 
     def _action(
         self,

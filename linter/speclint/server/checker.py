@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from speclint.commands.check import Request, check
+from speclint.commands.check import CheckRequest, check
 from speclint.config.catalog import Catalog
 from speclint.config.options import Options
 from speclint.config.root import find_root, is_within, relative
@@ -21,7 +21,7 @@ from speclint.model.results import Report, Summary
 Texts = Mapping[str, str]  # the editor's text of each open file, by absolute path
 
 
-class Checked(NamedTuple):
+class BufferCheck(NamedTuple):
     report: Report
     view: View
     catalog: Catalog
@@ -41,13 +41,13 @@ class Checker:
 
     def __init__(self, options: Options) -> None:
         # An editor opens excluded files too, and they should stay quiet.
-        self._request = Request(options._replace(force_exclude=True), watch=True)
+        self._request = CheckRequest(options._replace(force_exclude=True), watch=True)
         self._worker = Worker(fork=False)
 
     def close(self) -> None:
         self._worker.close()
 
-    def check(self, file: str, texts: Texts) -> Checked:
+    def check(self, file: str, texts: Texts) -> BufferCheck:
         started = time.time_ns()
         root = os.path.dirname(file)
         try:
@@ -57,11 +57,13 @@ class Checker:
         except Exception as error:  # whatever went wrong, the next keystroke gets a fresh try
             cause = "" if isinstance(error, SpeclintError) else f"{type(error).__name__}: "
             nothing = Report((), (), (), Summary())
-            return Checked(nothing, View(root), Catalog(), {}, error=f"{cause}{error}")
+            return BufferCheck(nothing, View(root), Catalog(), {}, error=f"{cause}{error}")
         [run] = done.runs
         # That a file is neither a test nor a skill is no news in an editor.
         notes = tuple(note for note in done.notes if not note.startswith(file))
-        return Checked(done.report, run.view, run.catalog, _stamps(done.watched, started), notes)
+        return BufferCheck(
+            done.report, run.view, run.catalog, _stamps(done.watched, started), notes
+        )
 
 
 def _encoded(file: str, text: str) -> bytes:

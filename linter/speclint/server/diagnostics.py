@@ -13,7 +13,6 @@ from speclint.reports.text import markdown_code, visible
 from speclint.server.positions import Positions
 
 SOURCE = "speclint"
-SYNTAX_ERROR = "syntax-error"
 _MAX_AFFECTED = 20
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
@@ -29,16 +28,16 @@ class Shown(NamedTuple):
 
 
 def is_half_typed(report: Report) -> bool:
-    return any(finding.rule == SYNTAX_ERROR for finding in report.findings)
+    return any(finding.is_damage for finding in report.findings)
 
 
 def calmed(report: Report, known: frozenset[str] | None) -> Report:
     """One syntax error, and only the findings that were `known` while the file still parsed."""
-    first = next(finding for finding in report.findings if finding.rule == SYNTAX_ERROR)
+    first = next(finding for finding in report.findings if finding.is_damage)
     others = (
         finding
         for finding in report.findings
-        if finding.rule != SYNTAX_ERROR and (known is None or finding.fingerprint in known)
+        if not finding.is_damage and (known is None or finding.fingerprint in known)
     )
     return report._replace(findings=(first, *others), undecided=())
 
@@ -60,8 +59,9 @@ def shown(report: Report, positions: Positions, show_undecided: bool) -> Iterato
         text = visible(f"speclint could not check this file: {message}")
         diagnostic = types.Diagnostic(top, text, _SEVERITIES["warning"], source=SOURCE)
         yield Shown(positions.uri(path), diagnostic, None)
-    for one in report.findings:
-        yield show(one, _SEVERITIES[one.severity], one.message, one.help and f"help: {one.help}")
+    for finding in report.findings:
+        remedy = finding.help and f"help: {finding.help}"
+        yield show(finding, _SEVERITIES[finding.severity], finding.message, remedy)
     for case in report.undecided if show_undecided else ():
         asked = case.fault._replace(fix=None)
         yield show(asked, types.DiagnosticSeverity.Hint, f"Undecided: {case.text}")

@@ -36,5 +36,5 @@ class Positions:
         return types.Position(max(line - 1, 0), self._codec.client_num_units(before))
 
 
-def overlap(one: types.Range, other: types.Range) -> bool:
-    return one.start <= other.end and other.start <= one.end
+def overlap(first: types.Range, other: types.Range) -> bool:
+    return first.start <= other.end and other.start <= first.end

@@ -17,7 +17,7 @@ from speclint.model.results import Report
 from speclint.reports.text import visible
 from speclint.server import diagnostics
 from speclint.server.actions import FIX_ALL, QUICK_FIX, Actions
-from speclint.server.checker import Checked, Checker
+from speclint.server.checker import BufferCheck, Checker
 from speclint.server.diagnostics import Shown
 from speclint.server.positions import Positions, overlap
 
@@ -29,7 +29,7 @@ _MAX_FINDINGS_WITH_ACTIONS = 10  # each costs a trial check, and a selection may
 
 @dataclass
 class Result:
-    checked: Checked
+    checked: BufferCheck
     texts: Mapping[str, str]  # of every open file, as the check saw them
     positions: Positions
     shown: list[Shown]
@@ -153,7 +153,7 @@ class Session:
                 report = diagnostics.calmed(report, file.known)
             else:
                 file.known = frozenset(finding.fingerprint for finding in report.findings)
-            uris = {checked.path_of(one.file): one.uri for one in self.files.values()}
+            uris = {checked.path_of(opened.file): opened.uri for opened in self.files.values()}
             positions = Positions(checked.view, self._server.workspace.position_codec, uris)
             shown = list(diagnostics.shown(report, positions, self._show_undecided))
             file.result = Result(checked, texts, positions, shown)
@@ -177,8 +177,8 @@ class Session:
     def _announce(self) -> None:
         """Each message once, for as long as it holds."""
         results = [file.result.checked for file in self.files.values() if file.result]
-        messages = {note: types.MessageType.Info for one in results for note in one.notes}
-        messages |= {one.error: types.MessageType.Error for one in results if one.error}
+        messages = {note: types.MessageType.Info for checked in results for note in checked.notes}
+        messages |= {checked.error: types.MessageType.Error for checked in results if checked.error}
         for message, kind in messages.items():
             if message not in self._said:
                 params = types.ShowMessageParams(kind, visible(f"speclint: {message}"))
@@ -223,5 +223,5 @@ class Session:
 
 
 def _wanted(kind: str, only: Iterable[str]) -> bool:
-    names = (getattr(one, "value", one) for one in only)
+    names = (getattr(item, "value", item) for item in only)
     return any(kind == name or kind.startswith(f"{name}.") for name in names)

@@ -40,6 +40,7 @@ class SyntaxErrorRule(Rule):
 
     slug = "syntax-error"
     default = True
+    reports_damage = True
     severity = "error"
     priority = "critical"
 

@@ -18,7 +18,7 @@ from speclint.cli.options import (
     quiet_option,
 )
 from speclint.cli.watch import watch
-from speclint.commands.check import Request, check
+from speclint.commands.check import CheckRequest, check
 from speclint.commands.checked import Checked
 from speclint.config.catalog import Catalog
 from speclint.fs.symlinks import respelt, through_links
@@ -61,7 +61,7 @@ class Display(NamedTuple):
             fixed=sum(change.findings for change in checked.changes),
             overlay=overlay
             | {through_links(p, checked.links): data for p, data in overlay.items()},
-            catalog=lambda: Catalog(one for run in checked.runs for one in run.catalog.added()),
+            catalog=lambda: Catalog(rule for run in checked.runs for rule in run.catalog.added()),
         )
 
     def texts(self, checked: Checked) -> list[tuple[str, str | None]]:
@@ -120,7 +120,7 @@ def _outputs(_ctx: click.Context, _param: click.Parameter, values: Sequence[str]
 def command(paths: tuple[str, ...], **flags: Any) -> None:
     """Lint tests and skills."""
     _refuse_clashes(paths, flags)
-    request = Request(**{name: flags[name] for name in Request._fields})
+    request = CheckRequest(**{name: flags[name] for name in CheckRequest._fields})
     outputs = [(flags["output_format"], flags["output_file"]), *flags["extra_output"]]
     display = Display(outputs, *(flags[name] for name in Display._fields[1:]))
     if request.watch:
@@ -151,7 +151,7 @@ def _refuse_clashes(paths: Sequence[str], flags: dict[str, Any]) -> None:
         raise SpeclintError("two outputs go to the same place; give each a file of its own")
 
 
-def _show(checked: Checked, request: Request, display: Display) -> bool:
+def _show(checked: Checked, request: CheckRequest, display: Display) -> bool:
     """Prints the outcome, and says whether it fails the run."""
     if request.diff:
         _show_patch(checked, display)
@@ -160,7 +160,9 @@ def _show(checked: Checked, request: Request, display: Display) -> bool:
     for path, data in piped.items():
         if len(data) > MAX_FILE_BYTES:
             data += sys.stdin.buffer.read()
-        _write_bytes(next((one.after for one in checked.changes if one.path == path), data))
+        _write_bytes(
+            next((change.after for change in checked.changes if change.path == path), data)
+        )
     # Files come first, so that a closed pipe loses none of them.
     for text, file in reversed(display.texts(checked)):
         if piped and not file:

@@ -6,11 +6,15 @@ import click
 
 from speclint.cli import output
 from speclint.cli.options import engine_options, output_options
+from speclint.commands.explain import STEPS
 from speclint.commands.judge.judging import judge_results
 from speclint.config.options import Job, Options
+from speclint.engine.run import run
 from speclint.judge.options import JudgeOptions
 from speclint.judge.questions import question_to_look_up
 from speclint.model.errors import SpeclintError
+from speclint.reports.explanation import explanations, render
+from speclint.reports.json import dumps
 
 
 @click.command("explain")
@@ -22,11 +26,6 @@ def command(
     place: str, output_format: str, output_file: str | None, no_verdicts: bool, options: Options
 ) -> None:
     """Show one test's steps, where each comes from, and each rule's verdict."""
-    from speclint.commands.explain import STEPS
-    from speclint.engine.run import run
-    from speclint.reports.explanation import explanations, render
-    from speclint.reports.json import dumps
-
     path, _, line = place.rpartition(":")
     if not (path and line.isascii() and line.isdigit()):
         path, line = place, "0"
@@ -45,7 +44,7 @@ def command(
     found = explanations(result, STEPS.of(result) or [], done.root, int(line))
     if not found:
         lines = [test.line for test in result.tests if test.path == result.path]
-        nearest = min(lines, key=lambda one: abs(one - int(line)), default=None)
+        nearest = min(lines, key=lambda start: abs(start - int(line)), default=None)
         problem = f"No test holds or runs line {line} of {path}."
         problem = problem if line != "0" else "Name a line too."
         raise SpeclintError(problem + (f" The nearest is {path}:{nearest}." if nearest else ""))

@@ -6,6 +6,8 @@ import click
 
 from speclint.cli import output
 from speclint.cli.options import output_options, quiet_option
+from speclint.commands.routes import read
+from speclint.reports.json import dumps
 from speclint.reports.text import terminal
 
 
@@ -15,9 +17,6 @@ from speclint.reports.text import terminal
 @quiet_option
 def command(root: str, output_format: str, output_file: str | None, quiet: bool) -> None:
     """Print a Rails application's routes, without booting it."""
-    from speclint.commands.routes import read
-    from speclint.reports.json import dumps
-
     routes = read(root)
     if output_format == "json":
         text = dumps({"version": 1, "routes": routes.rows, "unread": routes.unread})

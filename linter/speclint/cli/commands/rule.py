@@ -9,7 +9,7 @@ from speclint.cli.options import complete_rules, config_options, output_options
 from speclint.config.options import Options
 
 if TYPE_CHECKING:
-    from speclint.config.project import Scope
+    from speclint.config.project import ConfigScope
 
 Row = dict[str, Any]
 
@@ -52,7 +52,7 @@ def command(
     output.emit(text, output_file)
 
 
-def _row(slug: str, scope: "Scope") -> Row:
+def _row(slug: str, scope: "ConfigScope") -> Row:
     from speclint.config.selection import is_selected
     from speclint.reports.manual import manual
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from speclint.engine.span_index import Layout
+from speclint.engine.span_index import SpanIndex
 from speclint.engine.suppressions import Suppressions
 from speclint.languages.census import lines_of_tests
 from speclint.model.audit import NEAR_MISSES_SHOWN
@@ -43,7 +43,7 @@ def _audited(checked: CheckedFile, with_parts: bool = False) -> AuditedFile | No
     if not isinstance(document, TestFile):
         return None
     suite_rules = [rule for rule in rules if isinstance(rule, SuiteRule)]
-    suppressions = Suppressions(Layout(document))
+    suppressions = Suppressions(SpanIndex(document))
     may_suppress = b"speclint" in document.source.data
 
     def hiding(span: Span, test: Test | None) -> dict[str, list[Location]]:

@@ -140,7 +140,7 @@ def _results_of(whole: WholeFiles) -> Iterator[FileResult]:
 
 
 def _syntax_errors(result: FileResult) -> list[int]:
-    return [one.location.line for one in result.findings if one.rule == SYNTAX_ERROR]
+    return [one.location.line for one in result.findings if one.is_damage]
 
 
 def _not_assessed(done: Run, manifest: Manifest, whole: WholeFiles | None) -> Iterator[Problem]:
@@ -200,7 +200,7 @@ def _with_history(
     unknown = {*outcome.not_run, *(problem.path for problem in outcome.not_assessed)}
     unknown.update(case.fault.fingerprint for case in report.undecided)
     unknown.update(one.fingerprint for r in results for one in r.findings if one.suppressed_by)
-    unknown.update(fault.fingerprint for result in results for fault in result.unselected)
+    unknown.update(fault.fingerprint for result in results for fault in result.set_aside)
     examined, checked = done.examined.settled(results), {result.path for result in done.results}
 
     def is_fixed(seen: Seen) -> bool:

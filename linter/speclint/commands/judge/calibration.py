@@ -10,7 +10,7 @@ from speclint.config.catalog import Catalog
 from speclint.config.options import Job, Options
 from speclint.config.project import Project
 from speclint.engine import documents
-from speclint.engine.file_check import Analyser
+from speclint.engine.file_check import FileChecker
 from speclint.fs.view import View
 from speclint.judge.apply import questions_in
 from speclint.judge.gathering import QuestionScope
@@ -71,8 +71,8 @@ def _question_of(sample: Sample, slug: str, catalog: Catalog) -> Question:
         view = View(empty, {sample.path: sample.code.encode()})
         workspace = Workspace(view, Settings(select=(slug,)))
         target = documents.claim(sample.path, workspace)
-        analyser = Analyser(workspace, catalog, Job(question_to_send))
-        questions = questions_in([analyser.analyse(target)] if target else [])
+        checker = FileChecker(workspace, catalog, Job(question_to_send))
+        questions = questions_in([checker.check(target)] if target else [])
     if len(questions) != 1:
         raise SpeclintError(f"a sample of `{slug}` raises {len(questions)} questions, and not one")
     return questions[0]

@@ -45,7 +45,7 @@ def default_folder() -> str:
     return os.path.join(base, "speclint") if os.path.isabs(base) else ""
 
 
-class _Entry(NamedTuple):
+class _CacheEntry(NamedTuple):
     observations: Sequence[Observation]
     result: bytes
 
@@ -59,7 +59,7 @@ class Cache:
         self._collected_type = job.collector and job.collector.type
         self._run_key = pickle.dumps((view.root, job))  # it names functions, and is only hashed
         self._stamp = _build_stamp()
-        self._shards: dict[str, dict[str, _Entry]] = {}
+        self._shards: dict[str, dict[str, _CacheEntry]] = {}
         self._unsaved: dict[str, object] = {}  # shards and bundles, by name
         self._holds: dict[Observation, bool] = {}
 
@@ -84,7 +84,7 @@ class Cache:
         if name not in self._unsaved:
             for gone in [path for path in shard if self._view.kind(path) == "missing"]:
                 del shard[gone]
-        shard[result.path] = _Entry(seen, data)
+        shard[result.path] = _CacheEntry(seen, data)
         self._unsaved[name] = shard
 
     def add_bundles(self, bundles: Mapping[str, Sequence[Observation]]) -> None:
@@ -118,7 +118,7 @@ class Cache:
         key = ascii((path.split("/")[:-1][:_SUBTREE_DEPTH], settings_key)).encode()
         name = blake2b(self._run_key + key, digest_size=16).hexdigest()
         if name not in self._shards:
-            self._shards[name] = self._read(name, dict[str, _Entry]) or {}
+            self._shards[name] = self._read(name, dict[str, _CacheEntry]) or {}
         return name
 
     def _read(self, name: str, kind: type[T]) -> T | None:

@@ -1,7 +1,7 @@
 """The process that parses and checks files. It may crash, hang or fill its memory.
 
-It sends a `Reply` for each file in turn. Before it parses a helper it sends that helper's path, so
-that the parent can tell which file a crash was in.
+It sends a `FileReply` for each file in turn. Before it parses a helper it sends that path, so that
+the parent can tell which file a crash was in.
 """
 
 import faulthandler
@@ -18,7 +18,7 @@ from speclint.config.options import Job, Options
 from speclint.config.project import Project
 from speclint.engine.cache.dependencies import Bundler, Observation
 from speclint.engine.documents import Target
-from speclint.engine.file_check import Analyser
+from speclint.engine.file_check import FileChecker
 from speclint.fs.view import Overlay, View
 from speclint.languages.registry import project_view
 from speclint.model import limits
@@ -30,7 +30,7 @@ EXIT_OUT_OF_MEMORY = 3
 _FRAMES_PER_LEVEL = 25
 
 
-class Assignment(NamedTuple):
+class RunSetup(NamedTuple):
     """What is the same for every file of a run."""
 
     root: str
@@ -41,7 +41,7 @@ class Assignment(NamedTuple):
     refused: Mapping[str, str] = {}  # helpers that kill a worker, each with the cause
 
 
-class Reply(NamedTuple):
+class FileReply(NamedTuple):
     result: FileResult
     observations: Sequence[Observation] = ()
     bundles: Mapping[str, Sequence[Observation]] = {}  # those that this worker had not yet sent
@@ -56,45 +56,45 @@ class _Session:
         self._view = View(os.sep)
         self._workspaces: dict[str, Workspace] = {}
 
-    def begin(self, assignment: Assignment) -> None:
-        if self._view.root != assignment.root:
-            self._view, self._workspaces = project_view(assignment.root), {}
+    def begin(self, setup: RunSetup) -> None:
+        if self._view.root != setup.root:
+            self._view, self._workspaces = project_view(setup.root), {}
         self._view.before_source = self._before_source
-        if not self._view.refresh(assignment.overlay, assignment.refused):
+        if not self._view.refresh(setup.overlay, setup.refused):
             gc.collect()
-        self._assignment = assignment
-        self._project = Project(assignment.root, assignment.options)
-        self._analysers: dict[str, Analyser] = {}
+        self._setup = setup
+        self._project = Project(setup.root, setup.options)
+        self._checkers: dict[str, FileChecker] = {}
         self._bundler = Bundler(self._view)
 
-    def check(self, target: Target) -> Reply:
+    def check(self, target: Target) -> FileReply:
         self._view.records = {("read", target.path)}
         self._current = target.path
         _set_deadline(self._view.size(target.path))
         try:
-            result = self._analyser(target.path).analyse(target)
+            result = self._checker(target.path).check(target)
         except SpeclintError as error:  # the config changed while the run was under way
             result = FileResult(target.path, problem=str(error))
         _set_deadline(None)
         if result.problem == limits.OUT_OF_MEMORY:
             raise MemoryError
-        records = self._view.records if self._assignment.observe else ()
+        records = self._view.records if self._setup.observe else ()
         observations = tuple(self._bundler.observations(records))
-        return Reply(result, observations, self._bundler.take_new_bundles())
+        return FileReply(result, observations, self._bundler.take_new_bundles())
 
     def _before_source(self, path: str) -> None:
         if path != self._current:
             self._current = path
             self._announce(path)
 
-    def _analyser(self, path: str) -> Analyser:
+    def _checker(self, path: str) -> FileChecker:
         scope = self._project.scope_of(path)
-        if scope.key not in self._analysers:
+        if scope.key not in self._checkers:
             workspace = self._workspaces.setdefault(
                 scope.key, Workspace(self._view, scope.settings)
             )
-            self._analysers[scope.key] = Analyser(workspace, scope.catalog, self._assignment.job)
-        return self._analysers[scope.key]
+            self._checkers[scope.key] = FileChecker(workspace, scope.catalog, self._setup.job)
+        return self._checkers[scope.key]
 
 
 def serve(parent: Connection, inherited: Connection | None) -> NoReturn:
@@ -106,9 +106,9 @@ def serve(parent: Connection, inherited: Connection | None) -> NoReturn:
         _confine()
         session, files = _Session(parent.send), 0
         while True:
-            assignment, targets = parent.recv()
-            if assignment:
-                session.begin(assignment)
+            setup, targets = parent.recv()
+            if setup:
+                session.begin(setup)
             for target in targets:
                 parent.send(session.check(target))
                 files += 1

@@ -7,7 +7,7 @@ from multiprocessing.connection import wait
 
 from speclint.config.options import Job, Options
 from speclint.engine.documents import Target
-from speclint.engine.workers.child import Assignment, Reply
+from speclint.engine.workers.child import FileReply, RunSetup
 from speclint.engine.workers.process import Worker as Worker
 from speclint.engine.workers.process import cause_of_death
 from speclint.fs.view import View
@@ -23,9 +23,11 @@ class Pool:
     def __init__(self, options: Options, view: View, job: Job, observe: bool = False) -> None:
         self._view = view
         self._batches: deque[list[Target]] = deque()
-        self._assignment = Assignment(view.root, options, job, view.overlay, observe)
+        self._setup = RunSetup(view.root, options, job, view.overlay, observe)
 
-    def check(self, planned: Sequence[list[Target]], resident: Worker | None) -> Iterator[Reply]:
+    def check(
+        self, planned: Sequence[list[Target]], resident: Worker | None
+    ) -> Iterator[FileReply]:
         """A reply for each target, in no set order, and for each helper that kills workers."""
         count = 1 if resident else self._worker_count(planned)
         batches = self._batches = deque(planned)
@@ -36,7 +38,7 @@ class Pool:
                     if batches and not worker.queue:
                         # From opposite ends, so that few folders' helpers are read twice.
                         batch = batches.pop() if index % 2 else batches.popleft()
-                        worker.send(self._assignment, batch)
+                        worker.send(self._setup, batch)
                 for worker in _ready([worker for worker in workers if worker.queue]):
                     reply = worker.receive()
                     yield from [reply] if reply else self._recover(worker)
@@ -46,7 +48,7 @@ class Pool:
                     worker.close()
 
     def _worker_count(self, batches: Sequence[list[Target]]) -> int:
-        jobs = self._assignment.options.jobs
+        jobs = self._setup.options.jobs
         if not jobs:
             affinity = getattr(os, "sched_getaffinity", None)
             cores = len(affinity(0)) if affinity else os.cpu_count() or 1
@@ -54,24 +56,24 @@ class Pool:
             jobs = min(cores, _MOST_WORKERS, size // _BYTES_PER_WORKER)
         return max(1, min(jobs, len(batches), 60))  # Windows can wait on no more
 
-    def _recover(self, worker: Worker) -> list[Reply]:
+    def _recover(self, worker: Worker) -> list[FileReply]:
         """Blames the helper that was read last if the file can be checked without it."""
         (victim, *rest), suspect = worker.queue, worker.last_read
         self._batches.extendleft([rest] if rest else [])
         cause = cause_of_death(worker.close(kill=False))
-        refused = self._assignment.refused
+        refused = self._setup.refused
         if suspect and suspect != victim.path and suspect not in refused:
-            trial = self._assignment._replace(refused={**refused, suspect: cause})
+            trial = self._setup._replace(refused={**refused, suspect: cause})
             worker.send(trial, [victim])
             if reply := worker.receive():
-                self._assignment = trial
+                self._setup = trial
                 return [_failure(suspect, cause), reply]
             worker.close(kill=False)
         return [_failure(victim.path, cause)]
 
 
-def _failure(path: str, cause: str) -> Reply:
-    return Reply(FileResult(path, problem=cause))
+def _failure(path: str, cause: str) -> FileReply:
+    return FileReply(FileResult(path, problem=cause))
 
 
 def _ready(busy: list[Worker]) -> list[Worker]:

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 
 from speclint.engine.documents import Target
-from speclint.engine.workers.child import EXIT_OUT_OF_MEMORY, Assignment, Reply, serve
+from speclint.engine.workers.child import EXIT_OUT_OF_MEMORY, FileReply, RunSetup, serve
 from speclint.model.errors import SpeclintError
 from speclint.model.limits import OUT_OF_MEMORY
 
@@ -27,19 +27,19 @@ class Worker:
         self.last_read = ""  # the helper that it turned to last, for the first file in the queue
         self._fork = fork and sys.platform != "win32"
         self._process: BaseProcess | None = None
-        self._assignment: Assignment | None = None
+        self._setup: RunSetup | None = None
 
-    def send(self, assignment: Assignment, batch: Sequence[Target]) -> None:
+    def send(self, setup: RunSetup, batch: Sequence[Target]) -> None:
         if self._process and not self._process.is_alive():
             self.close()
         if not self._process:
             self._start()
-        is_new, self._assignment = assignment is not self._assignment, assignment
+        is_new, self._setup = setup is not self._setup, setup
         self.queue += batch
         with suppress(OSError):  # if it has died, `receive` will say so
-            self.connection.send((assignment if is_new else None, batch))
+            self.connection.send((setup if is_new else None, batch))
 
-    def receive(self) -> Reply | None:
+    def receive(self) -> FileReply | None:
         """Waits for the reply on the first file in the queue. None means that the worker died."""
         try:
             while isinstance(message := self.connection.recv(), str):
@@ -48,12 +48,12 @@ class Worker:
             return None
         self.last_read = ""
         self.queue.popleft()
-        reply: Reply = message
+        reply: FileReply = message
         return reply
 
     def close(self, kill: bool = True) -> int:
         """Ends the process and returns its exit code, which is negative for a signal."""
-        process, self._process, self._assignment = self._process, None, None
+        process, self._process, self._setup = self._process, None, None
         self.last_read = ""
         self.queue.clear()
         if not process:
