@@ -34,8 +34,7 @@ def leaks(code):
             if knows_nodes and not is_passed_in:
                 yield node.lineno
         elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in NODE_LOOKUPS:
-            if isinstance(node.args[0], ast.Constant):
-                yield node.lineno
+            yield from (name.lineno for name in node.args[:1] if isinstance(name, ast.Constant))
 
 
 def test_only_a_languages_own_folder_knows_its_suffixes_and_node_types():
@@ -47,7 +46,7 @@ def test_only_a_languages_own_folder_knows_its_suffixes_and_node_types():
         for line in leaks(file.read_text(encoding="utf-8"))
     ]
     assert len(outside) > 100
-    assert found == []
+    assert not found, "\n".join(found)
 
 
 @pytest.mark.parametrize(

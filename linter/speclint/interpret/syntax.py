@@ -64,6 +64,11 @@ def damage(source: Source, root: Node) -> list[Span]:
     return found
 
 
+def _is_comment(leaf: Node) -> bool:
+    """For a node that holds text: only a comment is free to stand anywhere."""
+    return leaf.is_extra and not leaf.child_count and not leaf.is_error
+
+
 def comments(source: Source, root: Node, word: bytes = b"speclint") -> list[Span]:
     """The comments that hold a word. Searching the text first spares most files a walk."""
     found: list[Span] = []
@@ -71,7 +76,7 @@ def comments(source: Source, root: Node, word: bytes = b"speclint") -> list[Span
     while offset >= 0:
         node = root.descendant_for_byte_range(offset, offset + 1)
         end = offset + 1
-        if node is not None and node.type == "comment":
+        if node is not None and _is_comment(node):
             found.append(source.span(node))
             end = node.end_byte
         offset = source.data.find(word, end)
@@ -87,7 +92,7 @@ def comment_finder(root: Node, marker: bytes) -> Callable[[Span], Sequence[Comme
         while (start := source.data.find(marker, start, end)) >= 0:
             node = root.descendant_for_byte_range(start, start + 1)
             start += 1
-            if node is not None and node.type == "comment":
+            if node is not None and _is_comment(node):
                 span, start = source.span(node), node.end_byte
                 text = span.text.strip("#/* \t\n")
                 found.append(Comment(span, text, _SUPPRESSION.search(text) is not None))
@@ -150,7 +155,7 @@ def is_read(
         if _PREFIX.match(data, start - 1) or _WORD.match(data, end):
             continue
         node = home.descendant_for_byte_range(start, start + 1)
-        if start == besides.start_byte or node is None or node.type == "comment":
+        if start == besides.start_byte or node is None or _is_comment(node):
             continue
         if node.start_byte == start - 1 and data[start - 1] == ord(":"):  # a symbol
             continue

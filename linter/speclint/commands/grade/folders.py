@@ -26,7 +26,7 @@ class Folders:
         moment = self._started
         while spec not in self._made:
             stamp = time.strftime("%Y%m%d-%H%M%S", time.localtime(moment))
-            name = f"{os.path.basename(spec).removesuffix('.rb')}-{stamp}"
+            name = f"{os.path.splitext(os.path.basename(spec))[0]}-{stamp}"
             with self._writing(), suppress(FileExistsError):
                 os.mkdir(folder := os.path.join(self._parent, name))
                 self._made[spec] = folder
