@@ -25,19 +25,25 @@ class Sibling(NamedTuple):
 class Placement(NamedTuple):
     """What a `SKILL.md` is for, going by where it lies."""
 
-    kind: Literal["installed", "test data", "bundled", "template", "build output"]
+    kind: Literal["installed", "test data", "bundled", "template", "build output", "translation"]
     folder: str = ""  # the one that makes it so
 
     @property
     def is_loaded(self) -> bool:
         """Whether a host is meant to load the file, or a copy of it, as a skill."""
-        return self.kind not in ("test data", "bundled")
+        return self.kind not in ("test data", "bundled", "translation")
+
+    @property
+    def has_its_files(self) -> bool:
+        """Whether the files that it names are meant to lie beside it."""
+        return self.kind not in ("test data", "translation")
 
     @property
     def reason(self) -> str:
         if self.kind == "bundled":
             return f"it is a page of the skill in `{self.folder or '.'}/`"
-        return f"`{self.folder}/` marks it as {'a ' * (self.kind == 'template')}{self.kind}"
+        article = "a " if self.kind in ("template", "translation") else ""
+        return f"`{self.folder}/` marks it as {article}{self.kind}"
 
 
 class Surroundings(Protocol):

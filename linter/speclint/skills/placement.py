@@ -17,6 +17,9 @@ _TEST_DATA = re.compile(
     re.IGNORECASE,
 )
 _SNAPSHOT = re.compile(r"-workspace/skill-snapshot[^/]*$")  # skill-creator's baseline for evals
+_TRANSLATION = re.compile(
+    r"(?:^|.*/)docs/(?:[a-z]{2}[-_][A-Z]\w+|de|es|fr|ja|ko|pt|ru|tr|vi|zh)(?=/)"
+)
 _BUILD = re.compile(r"[_.]?(?:dist|build|out)")
 _TEMPLATE = re.compile(r"[_.]*(?:skill[-_])?(?:templates?|skeleton)(?:[-_]skill)?_*", re.IGNORECASE)
 
@@ -25,6 +28,8 @@ def placement(folder: str, view: View) -> Placement:
     """Of the skill in `folder`."""
     if _SNAPSHOT.search(folder):
         return Placement("test data", folder)
+    if translation := _TRANSLATION.match(folder):
+        return Placement("translation", translation[0])
     above = list(ancestors(folder))[1:]
     if any(_FIXTURES.fullmatch(name) or _TEST_DATA.fullmatch(name) for name in folder.split("/")):
         above = list(takewhile(lambda one: not _has_config(one, view), above))

@@ -28,6 +28,9 @@ class ProjectDisk:
     def presence(self, path: str) -> Presence:
         return places.presence(places.join("", path), self._view)
 
+    def text(self, path: str) -> str:
+        return self._view.data(path).decode()
+
     def paths_named(self, name: str) -> Sequence[str]:
         return places.files_named(self._view).get(name, ())
 

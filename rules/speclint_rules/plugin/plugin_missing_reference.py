@@ -20,7 +20,7 @@ from speclint_rules.skill._shared.spelling import near_miss
 _BUILT_IN_AGENTS = {"general-purpose", "explore", "plan", "claude", "claude-code-guide", "bash"}
 _QUALIFIED = re.compile(
     rb"(?:(?P<command>(?<![^\s`(\"*])/)|subagent_type\W{1,4}|Skill\(\W?)"
-    rb"(?P<plugin>[a-z][\w-]*+):(?:[\w-]++:)*+(?P<name>[\w-]*\w)(?![\w*<{\[/:-])"
+    rb"(?P<plugin>[a-z][\w-]*+):(?:[\w-]++:)*+(?P<name>[a-z][\w-]*\w)(?![\w*<{\[/:-])"
 )
 
 

@@ -61,7 +61,7 @@ class SkillBrokenLink(Rule):
     criteria = CRITERIA
 
     def check_skill(self, skill: Skill) -> Verdicts:
-        if skill.placement.kind == "test data":
+        if not skill.placement.has_its_files:
             yield NotApplicable(skill.placement.reason)
             return
         yield from broken_links(skill, None)

@@ -13,7 +13,7 @@ class SkillDescription(Rule):
     ## What it does
 
     Reports a skill with no `description`, a blank one, one that YAML reads as a list or a map, and
-    one past the limit of a host in `[skills] hosts`. With no hosts set, every limit applies.
+    one past the limit of one of its [hosts](../skills.md#hosts). If none is known, all apply.
 
     | Host | Limit |
     |---|---|
@@ -86,9 +86,9 @@ class SkillDescription(Rule):
 
 
 def _excess(skill: Skill) -> str:
-    hosts = skill.hosts or ("spec", "claude-code")
+    hosts = skill.loaded_by or ("spec", "claude-code")
     length = len(skill.description)
-    if "codex" in skill.loaded_by and length > _SPEC_LIMIT:
+    if "codex" in hosts and length > _SPEC_LIMIT:
         return f"The description is {length} characters long; Codex cuts it at {_SPEC_LIMIT}"
     if "spec" in hosts and length > _SPEC_LIMIT:
         return (

@@ -55,7 +55,7 @@ class SkillName(Rule):
         Kind("differs", "The name is not the folder's."),
         Kind(
             "variant",
-            "It shares a word with the folder, or is an example's, and `hosts` lacks `spec`.",
+            "The hosts take it: a prefix, an example's name, or `:` or `_` for Claude Code.",
             default=False,
         ),
     )
@@ -89,10 +89,16 @@ class SkillName(Rule):
         elif field.style in ("list", "map"):
             yield Fail(span, f"The name is a {field.style}, not text", remedy, kind="invalid")
         elif fault := _fault_in(name):
-            yield Fail(span, f"The name {fault}", remedy, kind="invalid")
+            # Claude Code takes `plugin:name` and `snake_case`, and people write them for it.
+            is_variant = skill.loaded_by == {"claude-code"} and not _fault_in(
+                re.sub("[:_]", "-", name)
+            )
+            yield Fail(
+                span, f"The name {fault}", remedy, kind="variant" if is_variant else "invalid"
+            )
         elif name != folder and not is_named_later:
             # Hosts load it, and collections add or drop a prefix on purpose.
-            is_variant = "spec" not in skill.hosts and (
+            is_variant = "spec" not in skill.hosts and bool(
                 _words(name) & _words(folder) or is_a_model(skill)
             )
             yield Fail(

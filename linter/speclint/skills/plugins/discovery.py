@@ -39,7 +39,8 @@ def role_of(path: str, view: View) -> tuple[Role, str] | None:
     if not found or view.kind(path) != "file":
         return None
     marker = found[1] if found[0] == "openai" else join(found[1], ".claude")
-    return None if placement(marker, view).kind in ("test data", "template") else found
+    place = placement(marker, view)
+    return found if place.has_its_files and place.kind != "template" else None
 
 
 def is_linked_for_codex(path: str, workspace: Workspace) -> bool:

@@ -31,10 +31,12 @@ def plugin_of(folder: str, view: View) -> Plugin | None:
 
 def plugin_at(root: str, view: View) -> Plugin | None:
     def compute() -> Plugin | None:
-        declared = [*_declarations(root, view)]
-        names = (node.text("name") for _, node in declared)
+        if not (declared := list(_declarations(root, view))):
+            return None
+        hosts, manifests = zip(*declared, strict=True)
+        names = (manifest.text("name") for manifest in manifests)
         name = next(filter(None, names), posixpath.basename(root))
-        return Plugin(root, name, frozenset(host for host, _ in declared)) if declared else None
+        return Plugin(root, name, frozenset(hosts), manifests)
 
     return view.memo(("plugin at", root), compute)
 

@@ -11,6 +11,9 @@ class PluginFieldValue(Rule):
     be installed or is listed twice, and a component path in a form that Claude Code refuses: one
     without `./`, with `..`, a folder under `agents` or a file under `skills`.
 
+    It reports an MCP server's `${user_config.…}` that the manifest does not declare, and as a note,
+    a third party's plugin whose name starts with `claude-` or `anthropic-`.
+
     In hooks it reports an entry that is not `{"matcher": …, "hooks": [{"type": …}]}`. In
     `.claude/agents/` it reports an agent that has only one of `name` and `description`.
 
@@ -38,6 +41,8 @@ class PluginFieldValue(Rule):
         Kind("missing-field", "A required field is absent."),
         Kind("wrong-value", "A value has the wrong type or form."),
         Kind("duplicate-name", "A marketplace lists two plugins with one name."),
+        Kind("reserved-name", "A plugin's name passes for one of Anthropic's own."),
+        Kind("undeclared-option", "A server uses an option that `userConfig` does not declare."),
     )
 
     def check_document(self, document: Document) -> Verdicts:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from speclint import ConfigFile, Fail, Node, Related
+from speclint import ConfigFile, Fail, Node, Related, Span
 from speclint_rules.plugin._shared.parts import component_paths, manifests, mcp_servers
 from speclint_rules.plugin.plugin_field_value.shapes import Shape, shape_faults, wrong_value
 
@@ -32,6 +32,10 @@ _REMOTE_FIELDS = {
     "git-subdir": ["url", "path"],
     "npm": ["package"],
 }
+_RESERVED = re.compile(
+    r"(?i)(?:claude|anthropics?)(?:[-_]|$)|cc-plugin-|.*official-(?:claude|anthropic)"
+)
+_OPTION_USE = re.compile(rb"\$\{user_config\.(\w+)\}")
 _REFUSED = "Claude Code refuses it"
 
 
@@ -41,6 +45,7 @@ def faults(file: ConfigFile) -> Iterator[Fail]:
         yield from _marketplace_faults(file) if file.role == "marketplace" else ()
         for manifest in manifests(file):
             yield from _plugin_faults(manifest, _PLUGIN if file.role == "plugin" else _ENTRY)
+            yield from _reserved_name(manifest, file)
     if file.role == "hooks" and not file.tree.has("modules"):
         shape = Shape({"hooks": (dict,)}, ["hooks"])
         yield from shape_faults(file.tree, shape, "The file", "none of its hooks runs")
@@ -49,6 +54,43 @@ def faults(file: ConfigFile) -> Iterator[Fail]:
             is_remote = server.has("url") or server.text("type") in ("http", "sse", "ws")
             shape = Shape({}, ["type", "url"] if is_remote else ["command"])
             yield from shape_faults(server, shape, f"The server `{name.value}`", "it is dropped")
+        yield from _undeclared_options(file)
+
+
+def _reserved_name(manifest: Node, file: ConfigFile) -> Iterator[Fail]:
+    name, maker = manifest.get("name"), file.tree.first("author", "owner")
+    if (
+        name
+        and _RESERVED.match(manifest.text("name"))
+        and not (maker and maker.text("name") == "Anthropic")
+    ):
+        yield Fail(
+            name.span,
+            f"The name `{name.value}` is reserved for Anthropic, so `claude plugin validate` fails",
+            "Name the plugin for what it does",
+            severity="note",
+            kind="reserved-name",
+        )
+
+
+def _undeclared_options(file: ConfigFile) -> Iterator[Fail]:
+    if not file.plugin or file.role == "marketplace":
+        return
+    holders = list(file.plugin.manifests)
+    holders += [item for node in holders if (found := node.get("channels")) for item in found.items]
+    tables = [table for holder in holders if (table := holder.get("userConfig"))]
+    known = {key.value for table in tables for key, _ in table.entries}
+    for _, server in mcp_servers(file) if all(node.value for node in holders) else ():
+        source, start, end = server.span
+        for use in _OPTION_USE.finditer(source.data, start, end):
+            if (option := use[1].decode()) not in known:
+                known.add(option)
+                yield Fail(
+                    Span(source, *use.span()),
+                    f"The manifest declares no option `{option}`, so the server never gets it",
+                    "Declare it under `userConfig`, or correct its name",
+                    kind="undeclared-option",
+                )
 
 
 def _marketplace_faults(file: ConfigFile) -> Iterator[Fail]:

@@ -50,6 +50,7 @@ class PluginMissingFile(Rule):
     kinds = (
         Kind("source", "A marketplace lists a plugin whose folder does not exist."),
         Kind("component", "A manifest names a skill, agent, command or file that does not exist."),
+        Kind("skills-folder", "A Codex plugin with no skills names `./skills`.", default=False),
         Kind("icon", "An icon, logo or screenshot does not exist."),
         Kind("ignored", "A source or component is absent, and git ignores its path."),
         Kind("script", "A hook or an MCP server runs a script that does not exist."),

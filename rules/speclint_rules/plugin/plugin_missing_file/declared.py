@@ -24,7 +24,10 @@ def missing_paths(file: ConfigFile) -> Iterator[Fail | NotApplicable]:
                 continue
         for _, node in component_paths(manifest):
             if not any(mark in node.value for mark in ":$"):
-                yield from _missing(file, node, posixpath.join(root, node.value), "component")
+                path = posixpath.join(root, node.value)
+                # Generators write this for every plugin, and Codex does not mind.
+                is_usual = ".codex-plugin" in file.folder and node.value.strip("./") == "skills"
+                yield from _missing(file, node, path, "skills-folder" if is_usual else "component")
         yield from _icons(file, manifest, root)
 
 
@@ -38,7 +41,7 @@ def _icons(file: ConfigFile, holder: Node, root: str) -> Iterator[Fail]:
 
 def _missing(file: ConfigFile, node: Node, path: str, kind: str) -> Iterator[Fail]:
     presence = file.disk.presence(path)
-    subject = f"The {kind} `{node.value}`"
+    subject = f"The {kind.replace('-', ' ')} `{node.value}`"
     if presence == "ignored":
         yield Fail(
             node.span,

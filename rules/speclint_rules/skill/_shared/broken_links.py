@@ -66,6 +66,8 @@ def _may_be_anothers(link: Link, document: Instructions) -> bool:
     folder, slash, _ = written.partition("/")
     if document.disk.presence(link.path) == "ignored" or _PROJECT_FILE.match(written):
         return True
+    if "." not in posixpath.basename(link.path) and link.span.path != document.path:
+        return True  # a page that was copied from a web site, with the site's links
     if not slash or link.is_image or link.better:
         return False
     if folder in ("..", *PAGE_FOLDERS, *COMMON_FOLDERS):

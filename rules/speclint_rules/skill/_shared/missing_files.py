@@ -62,7 +62,7 @@ def missing_files(document: Instructions) -> Iterator[Fail | Unsure]:
         copies = evidence.copies_of(path)
         fault = Fail(
             first.span,
-            f"The {document.role} refers the agent to `{path}`, which is not in "
+            f"The {document.role} refers to `{path}`, which is not in "
             + ("the plugin" if base == "plugin" or document.role != "skill" else "the skill"),
             f"Point it at `{copies[0]}`, or add the file"
             if copies
@@ -71,7 +71,8 @@ def missing_files(document: Instructions) -> Iterator[Fail | Unsure]:
             kind="anchored-path" if base else "bundled-path",
         )
         is_in_doubt = found[0] == "ignored" or is_a_model(document) or _STAND_IN.search(path)
-        if not is_in_doubt and any(evidence.proves(mention, copies) for mention in mentions):
+        is_proved = not is_in_doubt and any(evidence.proves(found, copies) for found in mentions)
+        if is_proved and not evidence.may_be_made_by_a_script(path):
             yield fault
         else:
             question = f"Does the {document.role} work without shipping `{path}`?"
@@ -123,8 +124,9 @@ class _Evidence:
         if mention.span.text.startswith("${CLAUDE_"):
             if mention.use == "sample":
                 return bool(copies) and not mention.block.language
-            return bool(mention.use == "run" or copies or _PAGE_OR_SCRIPT.search(mention.path))
-        if mention.use == "sample" or self._teaches or self._names_an_owner(mention, copies):
+            is_code = mention.use == "run" or _PAGE_OR_SCRIPT.search(mention.path)
+            return bool(copies or (is_code and not self._teaches_plugins))
+        if mention.use == "sample" or self._teaches_skills or self._names_an_owner(mention, copies):
             return False
         if mention.path in self._endings:  # deeper in the skill, where a `cd` may lead
             return False
@@ -136,6 +138,9 @@ class _Evidence:
         if mention.use == "run":
             return not self._leaves_folder and (neighbours > 0 or self._stands_alone)
         return neighbours > 1 and bool(_PAGE_OR_SCRIPT.search(mention.path))
+
+    def may_be_made_by_a_script(self, path: str) -> bool:
+        return path.endswith(".md") and posixpath.basename(path) in self._pages_in_scripts
 
     def _names_an_owner(self, mention: Mention, copies: list[str]) -> bool:
         """Whether the text names a skill that has the file, or any other skill close by."""
@@ -174,14 +179,29 @@ class _Evidence:
         """Whether nothing points to another tree of files, such as the user's project."""
         paths = (m.path for m in self._document.mentions if m.code and not m.base)
         is_own = all(path.partition("/")[0] in self._own_folders for path in paths)
-        return is_own and self._document.project is None
+        runs = {found.block.span for found in self._document.mentions if found.use == "run"}
+        code = {block.span for block in self._document.body.blocks if block.kind == "code"}
+        return is_own and code <= runs and self._document.project is None
+
+    @cached_property
+    def _pages_in_scripts(self) -> set[str]:
+        files = self._document.files if self._document.role == "skill" else ()
+        scripts = (path for path in files if _PAGE_OR_SCRIPT.search(path) and path[-3:] != ".md")
+        texts = map(self._document.disk.text, scripts)
+        return {name for text in texts for name in re.findall(r"(?<![\w-])[\w-]++\.md\b", text)}
+
+    @cached_property
+    def _teaches_plugins(self) -> bool:
+        """Whether it shows a plugin's own files, with paths that stand for any."""
+        shown = (found for found in self._document.mentions if found.base == "plugin")
+        return any(found.block.language in ("json", "markdown", "md", "yaml") for found in shown)
 
     @cached_property
     def _leaves_folder(self) -> bool:
         return bool(_LEAVES_FOLDER.search(self._text))
 
     @cached_property
-    def _teaches(self) -> bool:
+    def _teaches_skills(self) -> bool:
         return teaches_skills(self._text)
 
     @cached_property

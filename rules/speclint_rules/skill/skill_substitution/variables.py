@@ -8,6 +8,11 @@ from speclint import Edit, Fail, Fix, Instructions, Placeholder, Related, Unsure
 
 _REST_OF_PATH = re.compile(rb'"?/([\w./-]*[\w/])')
 _CONFIGURATION = ("json", "jsonc", "yaml", "yml", "toml", "markdown", "md")  # for another file
+_NEVER_REPLACED_IN = {
+    "skill": (),
+    "command": ("CLAUDE_SKILL_DIR",),
+    "agent": ("CLAUDE_SKILL_DIR", "CLAUDE_PROJECT_DIR"),
+}
 
 
 def left_unreplaced(document: Instructions) -> Iterator[Fail | Unsure]:
@@ -15,6 +20,8 @@ def left_unreplaced(document: Instructions) -> Iterator[Fail | Unsure]:
     for name, uses in _paths_by_variable(document).items():
         if is_outside and "PLUGIN" in name:
             yield _outside_plugin(document, uses)
+        elif name in _NEVER_REPLACED_IN[document.role]:
+            continue  # braces would not help
         elif unbraced := [use for use in uses if use[0].kind == "unbraced variable"]:
             yield _unbraced(document, unbraced)
 
