@@ -58,6 +58,18 @@ def test_an_excerpt_cannot_pull_in_a_file_and_its_secrets_are_masked(project, ca
     assert any("expect(@till.read(" in line["evidence"] for line in stored(project))
 
 
+def test_audit_asks_a_program_too(project, calls):
+    project.write({"spec/till_spec.rb": SPEC})
+    project.run("audit", ".", "--smells", "naming-lies", "--yes", *JUDGES["command"])
+    assert (len(calls()), {line["by"] for line in stored(project)}) == (1, {"command"})
+
+
+def test_calibrate_names_the_program_and_no_cost(project, calls):
+    flags = ("--yes", "--select", "naming-lies", "--output-format", "json", *JUDGES["codex"])
+    report = project.run("judge", "calibrate", *flags).json
+    assert (report["model"], report["cost"], len(calls()) >= 1) == ("codex", None, True)
+
+
 def test_hosts_are_started_without_tools_or_project_settings(project, calls):
     judge(many(project, 1), *JUDGES["claude-code"])
     judge(project, "--no-verdicts", *JUDGES["codex"])

@@ -115,8 +115,14 @@ end
 """
 
 
+PRODUCTION = {
+    "bank.py": "class Vault:\n    def lock(self, by: dict[str, int], password): pass\n",
+    "lib/vault.rb": "class Vault\n  def lock(by, password = nil); end\nend\n",
+}
+
+
 def masked(project, path, code):
-    project.write({"speclint.toml": CONFIG, path: code})
+    project.write({**PRODUCTION, "speclint.toml": CONFIG, path: code})
     [question] = exported(project)
     text = json.dumps(question["excerpts"])
     assert "plain-owner" in text
@@ -134,6 +140,7 @@ def masked(project, path, code):
         ("Vault(secret=given if Vault.ready else value)", "madeup-local"),
         ("name, password = 'ann', 'madeup-unpacked'", "madeup-unpacked"),
         ("sign_in('ann', 'madeup-argument')", "madeup-argument"),
+        ("Vault().lock({}, value)", "madeup-local"),
         ("monkeypatch.setenv('API_TOKEN', value)", "madeup-local"),
         ("mock.patch('bank.read_token', return_value=value).start()", "madeup-local"),
         ("other = 'madeup-\\x41' 'madeup-joined'; Vault(token=other)", "madeup-joined"),
@@ -154,6 +161,7 @@ def test_a_parameter_is_masked_by_where_it_flows(project):
     [
         ("Vault.new(password: value)", "madeup-local"),
         ("Vault.new(password: given)", "madeup-let"),
+        ("Vault.new.lock('ann', value)", "madeup-local"),
         ("ENV['API_TOKEN'] = value", "madeup-local"),
         ("Vault.new.token = value", "madeup-local"),
         ("sign_in('ann', 'madeup-argument')", "madeup-argument"),

@@ -1,16 +1,18 @@
 """The production methods that a test calls. They are shown with a question, and are in no key."""
 
+import re
 from collections.abc import Iterator
 
-from speclint.judge.slices import in_full
+from speclint.judge.slices import code_of, in_full
 from speclint.model.production import ProductionCode
 from speclint.model.source import Span
 from speclint.model.tests import Test
-from speclint.model.values import Call
+from speclint.model.values import Call, Value
 from speclint.model.verdicts import Related
 
 _MOST_METHODS = 3
 _MOST_LINES = 80  # of each
+_RECEIVERS = ("self", "cls")
 
 
 def methods_under_test(test: Test) -> list[Related]:
@@ -22,6 +24,20 @@ def methods_under_test(test: Test) -> list[Related]:
         if len(spans) == _MOST_METHODS:
             break
     return [_shown(span) for span in spans]
+
+
+def named_arguments(test: Test) -> Iterator[tuple[str, Value]]:
+    """Each positional argument of a production method, with the name of its parameter."""
+    for call in test.calls:
+        gives_text = any(part.string for argument in call.args for part in argument.parts())
+        if call.callee == "production" and gives_text and (span := _definition(test, call)):
+            yield from zip(_parameters(span), call.args, strict=False)
+
+
+def _parameters(definition: Span) -> list[str]:
+    listed = re.match(r"[^(\n]*\(((?:[^()]|\([^()]*\))*+)\)", code_of(definition))
+    flat = re.sub(r"\([^()]*\)|\[[^\]]*\]", "", listed[1]) if listed else ""
+    return [name for name in re.findall(r"(?:^|,)\s*(\w+)", flat) if name not in _RECEIVERS]
 
 
 def _calls_by_relevance(test: Test) -> Iterator[Call]:

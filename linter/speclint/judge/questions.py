@@ -66,14 +66,13 @@ def question_to_send(
         cited = {(part.path, part.line) for part in evidence}
         methods = map(excerpt, methods_under_test(tests[0]))
         evidence += tuple(part for part in methods if (part.path, part.line) not in cited)
-    if secrets_of not in document.memo:
-        document.memo[secrets_of] = secrets_of(document)
+    secrets = secrets_of(document, tests[0] if tests else None)
     texts = [part.text for part in (*question.excerpts, *evidence)]
     text = "\n".join([question.about, question.text, *texts])
     test_code = {document.path, *(frame.source.path for test in tests for frame in test.reaches)}
     return question._replace(
         evidence=evidence,
-        secrets=tuple(secret for secret in document.memo[secrets_of] if secret in text),
+        secrets=tuple(secret for secret in secrets if secret in text),
         has_production_code=any(part.path not in test_code for part in evidence),
     )
 

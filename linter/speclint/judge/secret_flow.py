@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from speclint.judge.production import named_arguments
 from speclint.judge.secrets import mentions_secret, names_secret, quoted_in, secrets_among
 from speclint.model.steps import AnyStep, Assertion, Binding, Double
-from speclint.model.tests import TestFile
+from speclint.model.tests import Test, TestFile
 from speclint.model.values import Call, Value
 
 Flow = tuple[str, Iterable[Value]]  # a name, and the values that it is given
@@ -12,11 +13,19 @@ Flow = tuple[str, Iterable[Value]]  # a name, and the values that it is given
 _TRANSPARENT = ("template", "choice", "list", "operator", "changed", "parameter", "constant")
 
 
-def secrets_of(file: TestFile) -> list[str]:
+def secrets_of(file: TestFile, test: Test | None) -> list[str]:
+    """The secrets of any of the file's tests, and those that this test gives to production code."""
+    if secrets_of not in file.memo:
+        file.memo[secrets_of] = _secrets(_flows(file))
+    passed = ((name, [value]) for name, value in named_arguments(test)) if test else ()
+    return [*file.memo[secrets_of], *_secrets(passed)]
+
+
+def _secrets(flows: Iterable[Flow]) -> list[str]:
     """Each secret, as its source spells it."""
     pending = [
         (value, names_secret(name))
-        for name, values in _flows(file)
+        for name, values in flows
         if mentions_secret(name)
         for value in values
     ]

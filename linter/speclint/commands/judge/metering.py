@@ -67,11 +67,11 @@ def _consents(options: JudgeOptions, price: Price, what: str, sizes: Sequence[Es
     limits = [f"cost ≈ {dollars(cost)} (cap {dollars(options.cap)})"] if options.is_api else []
     if options.request_cap < _NO_CAP:
         limits.append(f"at most {plural(options.request_cap, 'request')}")
-    outlook = ", ".join([*limits, f"time ≈ {wait}"])
-    say(
-        f"To send to {options.command or options.name}: {what}, in {plural(len(sizes), 'request')}."
-        f" {outlook.capitalize()}."
-    )
+    if options.provider != "local":  # whose speed nobody can guess
+        limits.append(f"time ≈ {wait}")
+    outlook = f" {', '.join(limits).capitalize()}." if limits else ""
+    requests = plural(len(sizes), "request")
+    say(f"To send to {options.command or options.name}: {what}, in {requests}.{outlook}")
     if cost > options.cap:
         say("The cap is likely to stop the run early; --max-cost raises it.")
     if len(sizes) > options.request_cap:
@@ -93,7 +93,7 @@ def _progress(client: Client) -> Iterator[Callable[[int, int], None]]:
     budget = client.budget
 
     def spent() -> str:
-        return dollars(budget.spent) if client.options.is_api else plural(budget.replies, "request")
+        return dollars(budget.spent) if client.options.is_api else ""
 
     if not sys.stderr.isatty():
         logged = time.monotonic()
@@ -104,7 +104,7 @@ def _progress(client: Client) -> Iterator[Callable[[int, int], None]]:
                 done == total and budget.replies
             ):
                 logged = time.monotonic()
-                say(f"Progress: {done}/{total}, {spent()} so far.")
+                say(f"Progress: {done}/{total}{spent() and f', {spent()} so far'}.")
 
         yield log
         return

@@ -32,7 +32,6 @@ class LocalServer:
             **({"model": self._model} if self._model else {}),
             "messages": [{"role": role, "content": text} for role, text in turns.items()],
             "max_tokens": prompt.max_tokens,
-            "temperature": 0,
             "response_format": {"type": "json_schema", "json_schema": schema},
         }
         fields = json_object(self._post(json.dumps(body).encode(), timeout)) or {}
