@@ -1,6 +1,7 @@
 """What was not read is never called clean, and costs no stored entry."""
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import sys
 import pytest
 
 from speclint.engine import baseline
-from support.specs import DOUBTFUL, HOLLOW, SOUND, UNFINISHED, helper, spec
+from support.specs import DOUBTFUL, HOLLOW, SOUND, UNFINISHED, helper, skill, spec
 
 VERDICTS = "speclint-verdicts.jsonl"
 KEPT = "# speclint: ignore[rotten-green] the gauge is not built yet"
@@ -177,4 +178,26 @@ def test_a_kind_that_is_not_selected_keeps_its_entry_and_comment(project):
     ignore = ("--ignore", f"tautology-theatre:{finding['kind']}")
     assert project.findings(*ignore) == []
     project.run("check", "--write-baseline", *ignore)
+    assert len(baseline.load(baseline.NAME)) == 1
+
+
+def test_a_skill_whose_front_matter_breaks_keeps_its_entries_and_comments(project):
+    text = skill(
+        "Brew Tea", "<!-- speclint: ignore-file[skill-unknown-key] a host of ours -->\nBoil."
+    )
+    text = text.replace("description:", "colour: green\ndescription:")
+    project.write({"brew/SKILL.md": text}).run("check", "--write-baseline")
+    before = set(baseline.load(baseline.NAME))
+    project.write({"brew/SKILL.md": text.replace("\n---\n", "\n")})
+    assert [rule for rule, _, _ in project.findings()] == ["skill-frontmatter"]
+    project.run("check", "--write-baseline")
+    assert set(baseline.load(baseline.NAME)) > before > set()
+
+
+def test_a_folder_that_cannot_be_listed_keeps_its_entries(project, monkeypatch):
+    project.write({"spec/a_spec.rb": spec(HOLLOW)}).run("check", "--write-baseline")
+    os.remove("spec/a_spec.rb")  # as it seems, to a user who may not enter the folder
+    scandir = os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: scandir(path.replace("/spec", "/denied")))
+    assert project.run("check", "--write-baseline", "--no-cache").code == 2
     assert len(baseline.load(baseline.NAME)) == 1

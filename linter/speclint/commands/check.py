@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from speclint.commands.checked import Checked, combined
 from speclint.commands.judge.judging import answer, question_builder
@@ -16,7 +16,6 @@ from speclint.engine.examined import Examined
 from speclint.engine.pre_commit import Commit
 from speclint.engine.run import Progress, Run, run
 from speclint.engine.since import Since
-from speclint.engine.workers.pool import Worker
 from speclint.fixes.apply import Change, fix
 from speclint.fs.atomic import locked
 from speclint.fs.git import changes_since
@@ -27,6 +26,9 @@ from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult, ProposedFix, Report
 from speclint.model.verdicts import FailOn
 from speclint.reports.text import plural
+
+if TYPE_CHECKING:
+    from speclint.engine.workers.pool import Worker
 
 Overlay = Mapping[str, bytes]
 
@@ -52,7 +54,7 @@ def check(
     *,
     overlay: Overlay | None = None,
     progress: Progress | None = None,
-    worker: Worker | None = None,
+    worker: "Worker | None" = None,
 ) -> Checked:
     """Prints nothing to standard output. Paths, the overlay's too, are as users type them."""
     projects = (
@@ -71,7 +73,7 @@ def check(
 
 class _ProjectCheck:
     def __init__(
-        self, root: str, paths: Sequence[str], request: CheckRequest, worker: Worker | None
+        self, root: str, paths: Sequence[str], request: CheckRequest, worker: "Worker | None"
     ) -> None:
         self._root = root
         self._paths = paths

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from speclint.fs import git
 from speclint.fs.symlinks import is_at_or_below
-from speclint.fs.view import View
+from speclint.fs.view import View, folders_above
 from speclint.languages.census import is_named_as_test, suite_of
 from speclint.languages.registry import language_of
 from speclint.model.results import FileResult, Problem
@@ -48,8 +48,10 @@ class Examined:
         finder = finder or path
         result = self._results.get(finder)
         if result is None:
+            # A folder has a result only if it could not be listed.
+            was_listed = self._results.keys().isdisjoint(f or "." for f in folders_above(finder))
             is_missing = self._covers(finder) and self._view.kind(finder) == "missing"
-            return is_missing and finder not in self._absent
+            return was_listed and is_missing and finder not in self._absent
         if self.gap_in(finder) or path in self._absent:
             return False
         if result.ignored:

@@ -169,7 +169,7 @@ def _outcome(slug: str, verdict: Pass | NotApplicable) -> Outcome:
 
 
 def _gap(document: Document, broken_helpers: Mapping[str, str]) -> str:
-    if document.damage:
+    if not document.is_parsed:
         return "speclint could not parse all of it"
     return f"it loads {min(broken_helpers)}, which cannot be read" if broken_helpers else ""
 

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from speclint.config.catalog import Catalog
 from speclint.config.files import CONFIG_NAMES
@@ -18,12 +18,14 @@ from speclint.engine.discovery.walk import Discovery
 from speclint.engine.documents import Target
 from speclint.engine.examined import Examined
 from speclint.engine.workers.batches import plan_batches
-from speclint.engine.workers.pool import Pool, Worker
 from speclint.fs.view import View
 from speclint.languages.registry import project_view
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult, PassedOver
 from speclint.model.settings import Settings
+
+if TYPE_CHECKING:
+    from speclint.engine.workers.pool import Worker
 
 # Called with the number of files done, and the number in all.
 Progress = Callable[[int, int], None]
@@ -72,7 +74,7 @@ def run(
     *,
     overlay: Mapping[str, bytes] | None = None,
     progress: Progress | None = None,
-    worker: Worker | None = None,
+    worker: "Worker | None" = None,
     watch: bool = False,
 ) -> Run:
     """Checks paths of one project. They, and the overlay's, are as the user would type them."""
@@ -135,7 +137,7 @@ def check_targets(
     project: Project,
     view: View,
     job: Job,
-    worker: Worker | None = None,
+    worker: "Worker | None" = None,
     seen: set[str] | None = None,
 ) -> Iterator[FileResult]:
     """Each target's result, from the cache or a worker. `seen` gains the paths behind them."""
@@ -157,6 +159,8 @@ def check_targets(
             scope.check_rule_options()
     if not pending:
         return
+    from speclint.engine.workers.pool import Pool  # not in a run that the cache answers
+
     batches = ([t for t in batch if t in pending] for batch in plan_batches(targets, view))
     cache = None if view.overlay else cache  # unsaved text would push out what is on disk
     pool = Pool(options, view, job, observe=bool(cache) or seen is not None)

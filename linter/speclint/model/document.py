@@ -37,5 +37,10 @@ class Document:
     def path(self) -> str:
         return self.source.path
 
+    @property
+    def is_parsed(self) -> bool:
+        """Whether all of it could be parsed. If not, a rule's silence proves nothing."""
+        return not self.damage
+
     def close(self) -> None:
         """Ends its use. Without its cycles it is freed at once, at half the collector's price."""

@@ -72,6 +72,10 @@ class ConfigFile(HostFile):
     tree: Node  # null if the file does not parse
     flaw: Flaw | None
 
+    @property
+    def is_parsed(self) -> bool:
+        return self.flaw is None
+
 
 def local_source(marketplace: Node, entry: Node) -> tuple[Node, str] | None:
     """Where an entry's source is written, and its path from the marketplace; None if remote."""

@@ -72,6 +72,11 @@ class Instructions(HostFile):
     surroundings: Surroundings = field(init=False)
 
     @property
+    def is_parsed(self) -> bool:
+        flaw = self.front_matter.flaw
+        return flaw is None or flaw.kind == "missing"
+
+    @property
     def description(self) -> str:
         return self.front_matter.text("description")
 
