@@ -87,7 +87,7 @@ def test_near_misses_are_capped(project, audit):
 
 def test_smells_narrows_the_audit_and_says_so(project, audit):
     project.write({"tests/test_shop.py": SMELLY})
-    done, report = audit("--smells", "shared-state,naming-lies")
+    done, report = audit("--smells", "shared-state,wrong-level")
     assert (done.code, report.count("No findings for scope")) == (0, 2)
     assert "`rotten-green`: not assessed" in section(report, "## Out-of-scope requests")
 

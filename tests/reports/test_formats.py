@@ -218,7 +218,13 @@ def test_json_keeps_its_contract():
             "habit": None,
         }
     ]
-    asked = {"kind": "unread", "question": "Does it assert?", "reason": "no judge", "affects": []}
+    asked = {
+        "asked_of_every_test": False,
+        "kind": "unread",
+        "question": "Does it assert?",
+        "reason": "no judge",
+        "affects": [],
+    }
     assert document["undecided"] == [{"rule": "rotten-green", **place, "test": test, **asked}]
     assert document["summary"].items() >= {"files": 1, "tests": 2, "skills": 0}.items()
 

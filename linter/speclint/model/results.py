@@ -3,6 +3,7 @@
 Paths are relative to the project root; reports make them relative to the working directory.
 """
 
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from speclint.model.source import Location
@@ -190,3 +191,13 @@ class Report(NamedTuple):
     problems: tuple[Problem, ...]
     summary: Summary
     passed_over: tuple[PassedOver, ...] = ()
+
+    @property
+    def doubts(self) -> list[Undecided]:
+        """The undecided cases that rest on a suspicion."""
+        return [case for case in self.undecided if not case.is_reading]
+
+    @property
+    def unassessed(self) -> Counter[str]:
+        """By rule, the number of tests that only a reader can decide, and that none has."""
+        return Counter(case.fault.rule for case in self.undecided if case.is_reading)

@@ -69,6 +69,7 @@ def undecided_json(case: Undecided, project: Project) -> Json:
         "test": _test(case.fault),
         "question": case.text,
         "reason": case.reason,
+        "asked_of_every_test": case.is_reading,
         "affects": _affects(case.fault, project),
     }
 

@@ -57,15 +57,17 @@ def passed_over(groups: Sequence[PassedOver]) -> list[str]:
 
 
 def undecided(report: Report, context: Context) -> list[str]:
-    if not report.undecided:
-        return []
-    cases = plural(len(report.undecided), "undecided case")
+    """What is open, and how to settle it."""
+    outcome = "failing the run" if context.undecided_fails else "neither passed nor failed"
+    unassessed = [f"{plural(n, 'test')} for `{rule}`" for rule, n in report.unassessed.items()]
+    lines = [f"{_series(unassessed)} not assessed, since that takes a reader"] if unassessed else []
+    if report.doubts:
+        lines.append(f"{plural(len(report.doubts), 'undecided case')}, {outcome}")
     steps = [] if context.show_undecided else ["`--show-undecided` lists them"]
     if any(case.reason == "no judge" for case in report.undecided):
         steps += ["`--judge` asks a model", "`speclint judge export` writes the questions out"]
     advice = f" ({'; '.join(steps)})" if steps else ""
-    outcome = "failing the run" if context.undecided_fails else "neither passed nor failed"
-    return [f"{cases}, {outcome}{advice}."]
+    return [*(f"{line}." for line in lines[:-1]), *(f"{line}{advice}." for line in lines[-1:])]
 
 
 def would_fix(report: Report, baselined: Sequence[ProposedFix], context: Context) -> str:
@@ -96,6 +98,8 @@ def _headline(report: Report) -> str:
     checked = f"Checked {subjects} in {plural(summary.files, 'file')}"
     counts = Counter(finding.severity for finding in report.findings)
     found = [plural(counts[level], level) for level in reversed(SEVERITIES) if counts[level]]
+    if report.unassessed and not found:
+        return f"{checked}."
     return f"{checked}: {_series(found) or 'no findings'}."
 
 

@@ -32,7 +32,6 @@ _CONTEXT_WINDOW = 200_000
 
 
 def _complete_smells(_ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
-
     earlier, comma, last = typed.rpartition(",")
     return [earlier + comma + one for one in (*every_smell(), "all") if one.startswith(last)]
 
@@ -123,15 +122,16 @@ def _coverage(found: Audit) -> list[str]:
 
     findings = sum(finding.rule in found.smells for finding in found.report.findings)
     tests = plural(found.manifest.summarised, "test")
-    totals = (
-        f"{plural(findings, 'finding')} and {len(found.report.undecided):,} undecided in {tests}"
-    )
+    totals = f"{plural(findings, 'finding')} and {len(found.report.doubts):,} undecided in {tests}"
     if found.not_assessed:
         names = [problem.path for problem in found.not_assessed]
         more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
         totals += f"; not assessed, or not in full: {', '.join(names[:3])}{more}"
     partial = " (audit incomplete)" if found.shortfall else ""
-    return [f"Smells covered: {', '.join(found.covered) or 'none'}", f"{totals}{partial}."]
+    lines = [f"Smells covered: {', '.join(found.covered) or 'none'}"]
+    if found.report.unassessed:
+        lines.append(f"Smells not assessed without `--judge`: {', '.join(found.report.unassessed)}")
+    return [*lines, f"{totals}{partial}."]
 
 
 def _shown(path: str) -> str:

@@ -73,6 +73,8 @@ def audit(
         for slug in smells
         if slug not in ran or not (manifest.summarised or (whole and whole.assessed))
     }
+    for slug, count in report.unassessed.items():
+        not_run[slug] = f"it takes a reader, and none has judged {plural(count, 'test')}"
     if not manifest.passes_gate:
         skipped = "it is suite-wide, and too few tests could be read"
         not_run |= {rule.slug: skipped for rule in rules}

@@ -45,7 +45,7 @@ class _Writer:
         smelly = (one for one in audit.report.findings if one.rule in self._priorities)
         self._findings = sorted(smelly, key=lambda one: (self._rank(one.rule), one.location))
         self._found = Counter(finding.rule for finding in self._findings)
-        self._open = Counter(case.fault.rule for case in audit.report.undecided)
+        self._open = Counter(case.fault.rule for case in audit.report.doubts)
         self._foreign = {file.path for file in audit.manifest.foreign}
 
     def header(self) -> Iterator[str]:
@@ -135,7 +135,7 @@ class _Writer:
             )
 
     def undecided(self) -> Iterator[str]:
-        cases = sorted(self._audit.report.undecided, key=lambda case: self._rank(case.fault.rule))
+        cases = sorted(self._audit.report.doubts, key=lambda case: self._rank(case.fault.rule))
         yield "## Undecided"
         if not cases:
             yield "None."
@@ -163,6 +163,8 @@ class _Writer:
                 f" in other languages, with about {tests}."
                 " `--judge-whole-files` sends such files whole to a model."
             )
+        if audit.report.unassessed:
+            yield "For the smells that take a reader, use `--judge` or `judge export --for audit`."
         listed = _bullets(
             *(
                 f"{self._place(path)}: not assessed, since {markdown(reason)}"
