@@ -5,7 +5,7 @@ import pytest
 from speclint.evals import keywords
 from speclint.evals.subject import Listing
 from support.fake_anthropic import message
-from support.skill_evals import FIRES, QUIET, SKILL, Model, evaluate, verdicts, write_skill
+from support.skill_evals import FIRES, FOLDER, QUIET, SKILL, Model, evaluate, verdicts, write_skill
 
 MANUAL = SKILL.replace("---\n#", "disable-model-invocation: true\n---\n#")
 RIVAL = "---\nname: almanac\ndescription: Prints tide times, if you please.\n---\n"
@@ -54,8 +54,15 @@ def test_only_the_opt_out_of_a_named_host_counts(project):
         {"speclint.toml": '[skills]\nhosts = ["codex"]'}
     )
     assert evaluate(project)[0] == 0
-    project.write({"speclint.toml": '[skills]\nhosts = ["claude-code"]'})
+    project.write({f"{FOLDER}/agents/openai.yaml": "policy: {allow_implicit_invocation: false}"})
     assert evaluate(project)[0] == 1
+
+
+def test_a_skill_that_its_host_drops_fails_even_where_it_should_stay_quiet(project):
+    write_skill(project, [FIRES, QUIET], text=SKILL.encode("utf-8-sig"))
+    assert evaluate(project)[0] == 0
+    project.write({"speclint.toml": '[skills]\nhosts = ["codex"]'})
+    assert verdicts(evaluate(project)[2]) == {"fires": "not-loaded", "quiet": "not-loaded"}
 
 
 def test_a_sibling_that_matches_better_takes_the_request_unless_it_is_manual(project):

@@ -111,7 +111,7 @@ def test_claude_code_gets_no_shell_hook_or_command_from_the_repository(project, 
     assert flags[flags.index("--tools") + 1] == "Read,Write,Edit,Glob,Grep,Skill"
     assert not prompt.startswith("/")
     assert {name: text for name, text in files.items() if name.endswith(".json")} == {
-        "../plugin/.claude-plugin/plugin.json": '{"name": "ev"}'
+        "../plugin/.claude-plugin/plugin.json": '{"name": "sea"}'
     }
 
 

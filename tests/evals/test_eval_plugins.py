@@ -3,6 +3,7 @@
 import pytest
 
 from support.skill_evals import (
+    FOLDER,
     SKILL,
     Model,
     agent,
@@ -14,6 +15,7 @@ from support.skill_evals import (
     prompt_of,
     verdicts,
     write_plugin,
+    write_skill,
 )
 
 BODY = """\
@@ -38,6 +40,12 @@ def test_arguments_and_variables_are_replaced_and_the_plugins_files_are_there(pr
 def test_a_skill_for_codex_alone_is_given_as_written(project):
     write_plugin(project, [functional("works", contains(BODY))], text=SKILL + BODY)
     project.write({"speclint.toml": '[skills]\nhosts = ["codex"]'})
+    assert evaluate(project, "--executor-command", "cat")[0] == 0
+
+
+def test_a_file_for_codex_does_not_stop_the_replacing(project):
+    write_skill(project, [functional("works", contains("Tides for works"))], text=SKILL + BODY)
+    project.write({f"{FOLDER}/agents/openai.yaml": "interface: {display_name: Tides}"})
     assert evaluate(project, "--executor-command", "cat")[0] == 0
 
 
@@ -98,7 +106,8 @@ def test_a_case_yaml_has_inputs_and_a_model_grader(project, api):
         {"evals/survey/case.yaml": case, "evals/survey/chart/a.txt": "Buoy"}
     )
     survey = evaluate(project, mode="full")[2]["survey"]
-    assert (survey["verdict"], survey["expectations"][0]["text"]) == ("pass", "pass with a time")
+    assert survey["verdict"] == "pass"
+    assert survey["expectations"][0]["text"] == "pass with a time (Go by the output alone.)"
     assert '<input name="chart/a.txt">\nBuoy' in prompt_of(model.sent_to("grader")[0])
 
 

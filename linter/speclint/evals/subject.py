@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from speclint.fs.view import View
 from speclint.model.collector import CheckedFile, DataCollector
+from speclint.model.eval_runs import HOSTS
 from speclint.model.evals import EvalFile
 from speclint.model.front_matter import FrontMatter
 from speclint.model.skills import Skill
-
-_NO = ("false", "no", "off", "0")
-_YES = ("true", "yes", "on", "1")
 
 
 class Listing(NamedTuple):
@@ -27,7 +25,8 @@ class Listing(NamedTuple):
 class SkillFacts(NamedTuple):
     listing: Listing
     siblings: Sequence[Listing]  # the others that a model can pick
-    hosts: Sequence[str]
+    hosts: Sequence[str]  # those that the config names or the folder implies
+    is_for_codex_alone: bool
     load_faults: dict[str, str]  # why a host drops the skill, for each that does
     opt_outs: dict[str, str]  # why a host's model may not pick it, for each that has a reason
     plugin: str | None  # its plugin's folder, from the project root
@@ -79,23 +78,29 @@ def _facts(checked: CheckedFile) -> SkillFacts | None:
     if not isinstance(skill, Skill):
         return None
     front_matter = skill.front_matter
-    opt_outs = {} if skill.description else {"claude-code": "it has no description to go by"}
-    if _is_set(front_matter, "disable-model-invocation", _YES):
-        opt_outs["claude-code"] = "it sets `disable-model-invocation`"
+    load_faults = {host: fault for host in HOSTS if (fault := skill.why_not_loaded(host))}
+    opt_outs = {host: skill.why_not_chosen(host) for host in HOSTS if host not in load_faults}
+    if not skill.description:
+        opt_outs["claude-code"] = "it has no description to be picked by"
+    # An `agents/openai.yaml` implies Codex, but does not rule out another host.
+    is_placed = bool(
+        skill.hosts or skill.plugin or {".agents", ".codex"} & {*skill.folder.split("/")}
+    )
     return SkillFacts(
         listing=_listing(skill.path, skill.name, front_matter),
         siblings=[
             _listing(sibling.source.path, sibling.name, sibling.front_matter)
             for sibling in skill.siblings
-            if not _is_set(sibling.front_matter, "disable-model-invocation", _YES)
+            if not sibling.front_matter.switch("disable-model-invocation")
         ],
-        hosts=skill.hosts,
-        load_faults={} if skill.description else {"codex": "it has no description"},
-        opt_outs=opt_outs,
-        plugin=None,
-        plugin_name="",
-        user_invocable=not _is_set(front_matter, "user-invocable", _NO),
-        argument_names=_words(front_matter, "arguments", None),
+        hosts=sorted(skill.loaded_by),
+        is_for_codex_alone=is_placed and skill.loaded_by == {"codex"},
+        load_faults=load_faults,
+        opt_outs={host: reason for host, reason in opt_outs.items() if reason},
+        plugin=skill.plugin.root if skill.plugin else None,
+        plugin_name=skill.plugin.name if skill.plugin else "",
+        user_invocable=front_matter.switch("user-invocable") is not False,
+        argument_names=skill.argument_names,
         always_on=skill.always_on,
         body_lines=skill.body.line_count,
         sections=[(section.title, section.line_count) for section in skill.sections],
@@ -106,18 +111,10 @@ def _facts(checked: CheckedFile) -> SkillFacts | None:
 
 def _listing(path: str, name: str, front_matter: FrontMatter) -> Listing:
     description = f"{front_matter.text('description')} {front_matter.text('when_to_use')}"
-    paths = _words(front_matter, "paths", ",")
+    given = front_matter.fields["paths"].value if "paths" in front_matter.fields else None
+    globs = given.split(",") if isinstance(given, str) else given
+    paths = [str(glob).strip() for glob in globs] if isinstance(globs, list) else []
     return Listing(posixpath.dirname(path), name, " ".join(description.split()), paths)
-
-
-def _words(front_matter: FrontMatter, key: str, separator: str | None) -> list[str]:
-    value = front_matter.fields[key].value if key in front_matter.fields else None
-    words = value.split(separator) if isinstance(value, str) else value
-    return [str(word).strip() for word in words] if isinstance(words, list) else []
-
-
-def _is_set(front_matter: FrontMatter, key: str, spellings: Sequence[str]) -> bool:
-    return key in front_matter.fields and str(front_matter.fields[key].value).lower() in spellings
 
 
 SKILL_FACTS = DataCollector(_facts)

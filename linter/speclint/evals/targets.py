@@ -16,8 +16,7 @@ from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
 from speclint.model.settings import JudgeSettings
 from speclint.skills.evals.finder import cases_for, read_eval_file, read_evals
-from speclint.skills.lookup import AmbiguousSkillError, UnknownSkillError, ancestors, find_skill
-from speclint.skills.places import is_plugin
+from speclint.skills.lookup import AmbiguousSkillError, UnknownSkillError, find_skill
 from speclint.workspace import Workspace
 
 
@@ -34,9 +33,6 @@ def read_skills(paths: Sequence[str], options: Options) -> FoundSkills:
         settings.append(done.settings.judge)
         for result in done.results:
             if facts := SKILL_FACTS.of(result):
-                above = ancestors(posixpath.dirname(result.path))
-                plugin = next((folder for folder in above if is_plugin(folder, done.view)), None)
-                facts = facts._replace(plugin=plugin)
                 facts = _without_ignored_siblings(facts, done.view)
                 files = read_evals(posixpath.dirname(result.path), done.view)
                 skills.append(SkillUnderTest(done.view, result.path, files, facts))

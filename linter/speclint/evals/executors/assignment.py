@@ -29,7 +29,7 @@ class CaseAssignment(NamedTuple):
             return None
         facts, scratch = self.skill.facts, self.scratch
         body = hide(facts.body)
-        if set(facts.hosts) != {"codex"}:
+        if not facts.is_for_codex_alone:
             variables = {
                 "CLAUDE_SKILL_DIR": str(scratch.skills[0]),
                 "CLAUDE_PROJECT_DIR": str(scratch.folder),

@@ -78,8 +78,9 @@ def _with_grader(case: EvalCase, fields: Fields, grader: Node, name: str, body: 
     kind = fields.text(grader, "type")
     try:
         if kind == "llm":
-            criteria = _text_or_body(fields, grader, "criteria", body)
-            return case._replace(expectations=(*case.expectations, criteria.strip()))
+            criteria = _text_or_body(fields, grader, "criteria", body).strip()
+            expectation = criteria + _focus(fields, grader)
+            return case._replace(expectations=(*case.expectations, expectation))
         check = _check(fields, grader, kind, body)
     except _UnsupportedError as error:
         described = f"`{name or kind}` ({error})"
@@ -88,6 +89,16 @@ def _with_grader(case: EvalCase, fields: Fields, grader: Node, name: str, body: 
     needs_skill = arm == "with-only" or (not arm and fields.text(grader, "tool") == "Skill")
     check = check._replace(name=name, needs_skill=needs_skill)
     return case._replace(checks=(*case.checks, check))
+
+
+def _focus(fields: Fields, grader: Node) -> str:
+    """The words that hold the grader, which sees the whole record, to one part of it."""
+    focus = grader.first("focus")
+    if focus and focus.has("path"):
+        return f" (Go by the file {fields.text(focus, 'path')} alone.)"
+    if focus is None or focus.value == "last_message":
+        return " (Go by the output alone.)"
+    return " (Go by the names of the files alone.)" if focus.value == "files" else ""
 
 
 def _check(fields: Fields, grader: Node, kind: str, body: str) -> CodedCheck:
