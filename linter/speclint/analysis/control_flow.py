@@ -52,7 +52,11 @@ def gaps(
 
 def _quantified_over(check: Assertion) -> Value | None:
     """Returns the collection that a check holds for each item of, and so for an empty one."""
-    return check.actual if check.each and not check.negated else None
+    actual = check.actual
+    if check.negated or actual is None:
+        return None
+    is_affirmed = has_role(actual, "every") and all(side.literal is True for side in check.expected)
+    return actual if check.each else actual.receiver if is_affirmed else None
 
 
 def _first_check(steps: list[_Guarded]) -> Assertion | None:

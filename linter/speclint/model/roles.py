@@ -14,6 +14,7 @@ Role = Literal[
     "query",  # asks a database for rows
     "lookup",  # one item, by key or position
     "predicate",  # gives a boolean
+    "every",  # a predicate that holds if it does for each item
     "comparison",  # a predicate that only compares, and so has no effect
     "matcher",  # gives an object to compare a value with
     "import",  # loads a module

@@ -25,6 +25,7 @@ ROLES = RoleTable(
         "comparison": """include? eql? equal? is_a? kind_of? instance_of? match? key? has_key?
             start_with? end_with? respond_to? between?""",
         "output": "puts print debug info warn error fatal",
+        "every": "all?",
         "copy": "dup clone deep_dup",
         "parser": "parsed_body",
         "mutator": f"""{_ADDERS} update pop shift delete delete_at delete_if clear replace sort!

@@ -90,6 +90,16 @@ def is_literal(value: Value, *literals: object) -> bool:
     )
 
 
+def is_operator(value: Value, *names: str) -> bool:
+    return value.form == "operator" and value.name in names
+
+
+def rules_out_nil(check: Assertion) -> bool:
+    """Returns whether a check says only that its value is not nil."""
+    is_nil = any(is_literal(value, None) for value in check.expected)
+    return is_nil and check.negated and check.kind in ("identity", "equality")
+
+
 def string_of(value: Value) -> str | None:
     """Returns the content of a string or a pattern, with `…` for what is interpolated."""
     value = plain(value)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from speclint import Assertion, Call, Fail, Guard, Related, Value, has_role, same
-from speclint_rules.smell._shared.steps import is_literal
+from speclint_rules.smell._shared.steps import is_literal, is_operator
 
 
 def accepted_failure(checks: Sequence[Assertion]) -> Fail | None:
@@ -42,7 +42,7 @@ def _restates(arm: Guard, check: Assertion) -> bool:
 
 def _tested(condition: Value) -> list[Value]:
     """Returns a condition and the value that it asks about: `x` for `x.nil?` or `not x`."""
-    if condition.form == "operator" and condition.name in ("not", "is", "is not"):
+    if is_operator(condition, "not", "is", "is not"):
         return [condition, *_tested(condition.args[0])]
     is_question = has_role(condition, "predicate") and not condition.args
     return [condition, condition.receiver] if is_question and condition.receiver else [condition]

@@ -112,7 +112,11 @@ def _needed_by(test: Test) -> Iterator[Value]:
 
 def _rules_out_empty(check: Assertion) -> bool:
     if check.kind not in ("equality", "identity") or not check.expected:
-        return check.kind in ("presence", "containment", "ordering") and not check.negated
+        is_any_size = check.matcher in ("<", "<=") or any(
+            (check.matcher, bound.literal) in ((">=", 0), (">", -1)) for bound in check.expected
+        )
+        is_about_items = check.kind in ("presence", "containment", "ordering")
+        return is_about_items and not check.negated and not is_any_size
     wanted = check.expected[0]
     is_empty = wanted.form in ("list", "mapping") and not is_filled(wanted)
     return not is_literal(wanted, None) and (is_empty or is_literal(wanted, 0)) == check.negated

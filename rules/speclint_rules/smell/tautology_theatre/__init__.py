@@ -16,6 +16,7 @@ from speclint_rules.smell._shared.steps import own_checks
 
 from .always_true import always_true
 from .own_data import own_data
+from .own_error import own_error
 from .placeholder import is_placeholder, placeholder
 from .provenance import Provenance, provenance_of
 from .self_comparison import self_comparison
@@ -85,6 +86,7 @@ class TautologyTheatre(Rule):
         Kind("self-comparison", "A value is compared with itself."),
         Kind("stubbed-subject", "The test calls its own stub, and checks only what that does."),
         Kind("own-data", "Every check is on values that the test made up or worked out itself."),
+        Kind("own-error", "The test itself raises the error that it expects.", "question"),
         Kind("placeholder", "The only check is a constant, such as `assert True`."),
     )
     criteria = Criteria(
@@ -133,7 +135,8 @@ def _by_itself(test: Test, check: Assertion) -> Fail | Unsure | None:
     """Returns the fault of a check that is hollow whatever else the test checks."""
     if check.actual is None or check.each:
         return None
-    return always_true(test, check) or unevaluated(test, check) or self_comparison(test, check)
+    proof = always_true(test, check) or unevaluated(test, check)
+    return proof or self_comparison(test, check) or own_error(test, check)
 
 
 def _together(test: Test, checks: dict[Assertion, Provenance | None]) -> list[Fail | Unsure]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from speclint import Assertion, Call, Test, Value, has_role, same, settled, truth
-from speclint_rules.smell._shared.steps import is_production_call
+from speclint_rules.smell._shared.steps import inputs_of, is_production_call
 
 # Other kinds of matcher may run production code of their own on the value.
 _COMPARES = frozenset(
@@ -74,6 +74,8 @@ def _of_values(check: Assertion, actual: Value) -> Provenance | None:
             answers = value.stub.returns if value.stub else ()
             expected = [item for item in expected if not any(same(item, a) for a in answers)]
             pending += [answer for answer in answers if answer.origin == "literal"]
+            if any(answer.origin == "unknown" for answer in answers):  # it may use its arguments
+                pending += inputs_of(value)
             if value.stub is None and value.receiver is not None:
                 pending.append(value.receiver)
         elif value is not actual and value in expected and value.origin == "record":
@@ -119,6 +121,8 @@ def _of_action(test: Test, check: Assertion, actual: Value) -> Provenance | None
         and call.span not in watched
     ]
     stubbed = [call for call in action if call.stub and _is_direct(call)]
+    if check.kind == "raises":  # if the stub gives an answer, something else must raise
+        stubbed = [call for call in stubbed if _answer(call).form != "literal"]
     is_real = not set(action).isdisjoint(production_calls(test, stubbed))
     return Provenance([], stubbed) if stubbed and not is_real else None
 

@@ -1,6 +1,7 @@
 """A value that is compared with itself."""
 
 from speclint import Assertion, Fail, Test, Unsure, Value, has_role, same
+from speclint_rules.smell._shared.intent import states_intent
 
 _QUESTION = "Both sides of this check are one value. Which bug gets through?"
 
@@ -13,7 +14,11 @@ def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
     if any(same(value, expected) for expected in check.expected) and _is_assigned(test, check):
         message = "An assignment evaluates to its right side, so both sides are one value"
         return Fail(span, message, help, kind="self-comparison")
-    if value not in check.expected or value.origin == "literal":
+    compared = [
+        side.args[0] if has_role(side, "matcher") and side.args else side for side in check.expected
+    ]
+    is_one_value = value in compared
+    if value.origin == "literal" or not (is_one_value or _is_read_twice(test, check, value)):
         return None
     # A value that is compared again is in a table of what its class takes for equal.
     others = (other for other in test.assertions if other is not check and other.kind == check.kind)
@@ -23,9 +28,20 @@ def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
     fault = Fail(span, message, help, kind="self-comparison")
     # A helper, or a library's own assertion, may work each side out and vet it.
     is_borrowed = any(link.root.origin == "production" for link in check.chain[:1])
-    if _is_a_result(test, value) and not is_borrowed and check.frame.kind != "helper":
+    is_direct = not is_borrowed and check.frame.kind != "helper"
+    if is_one_value and is_direct and _is_a_result(test, value):
         return fault
     return Unsure(_QUESTION, fault, fault.kind)
+
+
+def _is_read_twice(test: Test, check: Assertion, value: Value) -> bool:
+    """Returns whether both sides read one member of one object, as in `a.size == a.size`."""
+    if check.kind != "equality" or len(check.expected) != 1 or value.form != "attribute":
+        return False
+    [other] = check.expected
+    is_written = check.span.contains(value.span) and check.span.contains(other.span)
+    is_repeat = is_written and value.receiver is other.receiver and same(value, other)
+    return is_repeat and not states_intent(test, "same-result")
 
 
 def _is_assigned(test: Test, check: Assertion) -> bool:

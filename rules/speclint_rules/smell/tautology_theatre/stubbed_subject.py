@@ -1,6 +1,6 @@
 """Checks that only hear back what the test told its own stub."""
 
-from speclint import Assertion, Fail, Related, Test, Unsure
+from speclint import Assertion, Fail, Related, Test, Unsure, has_role
 
 from .provenance import Provenance, is_closed, production_calls
 
@@ -16,7 +16,8 @@ def stubbed_subject(
     stub = call.stub
     inputs = (*made.stubbed_calls, *check.expected, *(stub.returns if stub else ()))
     since = stub.order if stub else -1
-    later = [other for other in production_calls(test, inputs) if other.order > since]
+    others = (other for other in production_calls(test, inputs) if not has_role(other, "setter"))
+    later = [other for other in others if other.order > since]
     is_precondition = not is_hollow and any(other.order > check.order for other in later)
     if is_precondition or (later and (made.is_mutable or stub is None)):
         return None  # production code may have changed the answer
@@ -30,6 +31,10 @@ def stubbed_subject(
     # A fixture or a helper that makes the double may itself be what is under test.
     maker = (stub or call.root).frame
     is_own = maker.source is test.span.source and maker.kind not in ("fixture", "helper")
-    if is_hollow and is_own and check.frame.kind != "helper" and all(map(is_closed, made.parts)):
+    # A stub on the standard library is more likely there for a namesake, or for a helper.
+    target = ((stub and stub.target) or call).root
+    is_on_a_library = target.form == "constant" and target.origin == "unknown"
+    is_plain = all(map(is_closed, made.parts)) and not is_on_a_library
+    if is_hollow and is_own and is_plain and check.frame.kind != "helper":
         return fault
     return Unsure(_QUESTION, fault, fault.kind)

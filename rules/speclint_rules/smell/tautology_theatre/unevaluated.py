@@ -1,12 +1,15 @@
 """Checks on a piece of production code itself, where its result was meant."""
 
-from speclint import Assertion, Call, Fail, Related, Test, Value, has_role
-from speclint_rules.smell._shared.steps import is_literal, is_production_call, short_name
+from speclint import Assertion, Call, Fail, Related, Test, Unsure, Value, has_role
+from speclint_rules.smell._shared.steps import is_production_call, rules_out_nil, short_name
+
+_QUESTION = "This checks that a method is there, and does not call it. Which bug gets through?"
 
 
-def unevaluated(test: Test, check: Assertion) -> Fail | None:
+def unevaluated(test: Test, check: Assertion) -> Fail | Unsure | None:
     value = check.actual
-    if value is None or value.origin != "production" or not _passes_any_object(check):
+    passes_any_object = rules_out_nil(check) or (check.kind == "truthiness" and not check.negated)
+    if value is None or value.origin != "production" or not passes_any_object:
         return None
     if isinstance(value, Call) and (value.use != "used" or has_role(value, "constructor")):
         return None
@@ -26,14 +29,9 @@ def unevaluated(test: Test, check: Assertion) -> Fail | None:
         return None
     related = [Related(found.span.first_line(), "defined here")]
     message = f"This check cannot fail: {reason}"
-    return Fail(check.span.first_line(), message, help, related=related, kind="unevaluated")
-
-
-def _passes_any_object(check: Assertion) -> bool:
-    if check.kind == "truthiness":
-        return not check.negated
-    is_nil = any(is_literal(value, None) for value in check.expected)
-    return check.kind in ("identity", "equality") and check.negated and is_nil
+    fault = Fail(check.span.first_line(), message, help, related=related, kind="unevaluated")
+    may_check_existence = value.form == "attribute" and not has_role(value, "predicate")
+    return Unsure(_QUESTION, fault, fault.kind) if may_check_existence else fault
 
 
 def _is_replaced(test: Test, value: Value) -> bool:

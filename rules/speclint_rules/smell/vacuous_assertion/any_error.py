@@ -1,6 +1,6 @@
 """A test that any error passes."""
 
-from speclint import Assertion, Fail, Pass, Test, Unsure, Value
+from speclint import Assertion, Fail, Pass, Test, Unsure
 from speclint_rules.smell._shared.steps import inputs_of, short_name
 
 from .any_text import matches_anything
@@ -12,7 +12,11 @@ def accepts_any_error(test: Test, check: Assertion) -> bool:
     if check.kind != "raises" or check.negated or any(link.block for link in check.chain):
         return False
     given = [*check.expected, *(value for link in check.chain[1:] for value in inputs_of(link))]
-    return all(_is_broad(test, value) for value in given)
+    classes = [value for value in given if value.form == "constant"]
+    broad = test.file.vocabulary["broad-errors"]
+    is_broad = any(value.origin != "production" and short_name(value) in broad for value in classes)
+    messages = (value for value in given if value not in classes)
+    return (is_broad or not classes) and all(map(matches_anything, messages))
 
 
 def any_error(test: Test, check: Assertion) -> Unsure | Pass:
@@ -22,12 +26,3 @@ def any_error(test: Test, check: Assertion) -> Unsure | Pass:
     help = "Name the error class, or match its message"
     fault = Fail(check.span.first_line(), message, help, kind="any-error")
     return Unsure(_QUESTION, fault, fault.kind)
-
-
-def _is_broad(test: Test, value: Value) -> bool:
-    if value.form == "constant":
-        return (
-            value.origin != "production"
-            and short_name(value) in test.file.vocabulary["broad-errors"]
-        )
-    return matches_anything(value)

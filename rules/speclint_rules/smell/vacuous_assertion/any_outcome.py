@@ -1,7 +1,7 @@
 """A check that accepts success and failure alike."""
 
 from speclint import Assertion, Fail, Test, Unsure, Value, settled
-from speclint_rules.smell._shared.steps import is_literal
+from speclint_rules.smell._shared.steps import is_literal, is_operator
 
 _QUESTION = "This check admits nearly any outcome. Which bug gets through?"
 _HTTP_SUCCESS, _HTTP_FAILURE = range(200, 300), range(400, 600)
@@ -19,14 +19,14 @@ def any_outcome(test: Test, check: Assertion) -> Unsure | None:
 def _admitted(test: Test, check: Assertion, actual: Value) -> str:
     if check.kind == "containment" and actual.form == "list" and actual.name != "range":
         return _admitted_by_list(actual.args) if actual.origin == "literal" else ""
-    if check.kind == "ordering" and check.matcher == ">=" and len(check.expected) == 1:
+    if check.matcher == ">=" and len(check.expected) == 1:
         is_zero = is_literal(check.expected[0], 0) and check.span.contains(check.expected[0].span)
         # Earlier in a test it is mostly a sanity check, or one end of a range.
         return "any count, even zero" if is_zero and check is test.assertions[-1] else ""
-    if check.alternative and any(is_literal(value, None) for value in check.expected):
-        return "a missing value too"
-    if check.kind == "truthiness" and (actual.form, actual.name) == ("operator", "or"):
-        negated = [side.form == "operator" and side.name in _NEGATIONS for side in actual.args]
+    if check.alternative and any(is_literal(value, None, False) for value in check.expected):
+        return "a missing or false value too"
+    if check.kind == "truthiness" and is_operator(actual, "or"):
+        negated = [is_operator(side, *_NEGATIONS) for side in actual.args]
         if all(negated):
             return "every outcome but one"
         if not any(negated) and any(map(_is_nil_test, actual.args)):
@@ -43,5 +43,4 @@ def _admitted_by_list(items: tuple[Value, ...]) -> str:
 
 
 def _is_nil_test(condition: Value) -> bool:
-    is_comparison = condition.form == "operator" and condition.name in ("is", "==")
-    return is_comparison and is_literal(condition.args[-1], None)
+    return is_operator(condition, "is", "==") and is_literal(condition.args[-1], None)

@@ -54,8 +54,9 @@ def _may_be_empty(check: Assertion, expected: Value) -> bool:
     """Returns whether it is empty as the check writes it, or in one of the parameter sets."""
     if expected.form == "parameter":
         return any(row.literal == "" for row in expected.args)
+    blank = _WILDCARDS if expected.form == "pattern" and not expected.args else ("",)
     is_written = check.span.contains(expected.span) and expected.name != "bytes"
-    return is_written and expected.literal == "" and check.kind != "raises"
+    return is_written and expected.literal in blank and check.kind != "raises"
 
 
 def _bracketed_word(source: str) -> str:

@@ -2,7 +2,7 @@
 
 from speclint import Assertion, Fail, Pass, Test, TestFile, Unsure, Value, has_role
 from speclint_rules.smell._shared.intent import states_intent
-from speclint_rules.smell._shared.steps import is_literal, plain, short_name
+from speclint_rules.smell._shared.steps import plain, rules_out_nil, short_name
 from speclint_rules.smell._shared.words import words
 
 _CLAIMS = {"presence": "is not empty", "type": "has a type", "shape": "has some members"}
@@ -14,13 +14,16 @@ def weakness(test: Test, check: Assertion) -> str:
     if check.actual is None:
         return ""
     actual, kind = plain(check.actual), check.kind
+    if rules_out_nil(check):
+        is_exact = _is_search(test, actual) and not has_role(actual, "filter")
+        return "" if is_exact else "is there"
+    if any(
+        short_name(value) in test.file.vocabulary["wildcard-matchers"]
+        for value in check.expected[:1]
+    ):
+        return "is there" if kind in ("equality", "pattern") else ""
     if kind != "type" and _is_search(test, actual):
         return ""
-    if kind in ("identity", "equality"):
-        is_nil = any(is_literal(value, None) for value in check.expected)
-        wildcards = test.file.vocabulary["wildcard-matchers"]
-        is_anything = any(short_name(value) in wildcards for value in check.expected)
-        return "is there" if (is_nil if check.negated else is_anything) else ""
     if check.negated:
         return ""
     if kind == "ordering" and has_role(actual, "size"):
@@ -66,9 +69,12 @@ def _is_search(test: Test, value: Value) -> bool:
 def _may_be_more_than_a_boolean(test: Test, value: Value) -> bool:
     if value.form not in ("call", "attribute") or has_role(value, "predicate"):
         return False
-    if has_role(value, "constructor", "collection", "size", "parser"):
+    if (
+        has_role(value, "constructor", "collection", "size", "parser")
+        or value.root.form == "double"
+    ):
         return True
-    is_kept = any(binding.value is value and binding.scope == "local" for binding in test.bindings)
+    is_kept = any(binding.value is value and binding.in_body for binding in test.bindings)
     return is_kept and value.name not in _predicates_in(test.file)
 
 

@@ -1,7 +1,14 @@
 """`assert total, 42`: a comparison that lost its operator."""
 
-from speclint import Assertion, Fail, Test, Unsure, Value, has_role
-from speclint_rules.smell._shared.steps import is_literal, label, plain, values_in
+from speclint import Assertion, Fail, Test, Unsure, Value, has_role, same
+from speclint_rules.smell._shared.steps import (
+    is_literal,
+    is_operator,
+    label,
+    plain,
+    rules_out_nil,
+    values_in,
+)
 
 _QUESTION = "The second value is only the failure message. Which bug gets through?"
 _ARITHMETIC = ("+", "-", "*", "/")
@@ -10,22 +17,43 @@ _FROM_CODE = ("production", "response")
 
 def value_as_message(test: Test, check: Assertion) -> Fail | Unsure | None:
     note = check.message
-    is_not_nil = check.kind == "identity" and check.negated
-    if note is None or check.actual is None or not (check.kind == "truthiness" or is_not_nil):
+    if note is None or check.actual is None:
+        return None
+    message = f"`{note.span.brief(30)}` is only the failure message, and is never compared"
+    fault = Fail(check.span.first_line(), message, "Compare the two", kind="value-as-message")
+    if check.kind == "raises":
+        return _of_error(test, check, note, fault)
+    if _is_another_check(check, note):
+        return fault._replace(help="Assert it by itself")
+    if check.kind != "truthiness" and not rules_out_nil(check):
         return None
     actual = plain(check.actual)
     is_condition = actual.form == "operator" and actual.name not in _ARITHMETIC
     if is_condition or has_role(actual, "predicate") or check.frame is not note.frame:
         return None
-    message = f"`{note.span.brief(30)}` is only the failure message, so any true value passes"
-    help = "Compare the two for equality"
-    fault = Fail(check.span.first_line(), message, help, kind="value-as-message")
     if _is_counterpart(actual, note):
         return fault
     if not _may_be_expected(actual, note):
         return None
     is_proven = _is_written_data(check, note) or _is_input(test, actual, note)
     return fault if is_proven else Unsure(_QUESTION, fault, fault.kind)
+
+
+def _of_error(test: Test, check: Assertion, note: Value, fault: Fail) -> Fail | Unsure | None:
+    """`assert_raises(Error, "text")` does not look at the error's text."""
+    fault = fault._replace(help="Keep the error, and check its message")
+    if note.form == "pattern":
+        return fault
+    is_checked_later = check is not test.assertions[-1]
+    return Unsure(_QUESTION, fault, fault.kind) if note.string and not is_checked_later else None
+
+
+def _is_another_check(check: Assertion, note: Value) -> bool:
+    """Returns whether the message is a comparison of something that the check does not look at."""
+    if not is_operator(note, "==", "!=", "in") or not check.span.contains(note.span):
+        return False
+    sides = (side for side in (check.actual, *check.expected) if side)
+    return not any(same(note.args[0], part) for side in sides for part in side.parts())
 
 
 def _is_counterpart(actual: Value, note: Value) -> bool:
@@ -55,6 +83,8 @@ def _is_written_data(check: Assertion, note: Value) -> bool:
 
 def _is_input(test: Test, actual: Value, note: Value) -> bool:
     """Returns whether the message is a word that the test stored, and not one that it asks for."""
+    if actual.args and not has_role(actual, "lookup"):
+        return False
     asked = {*actual.args, note}
     given = (value for value in values_in(test.calls) if value not in asked)
     return note.string is not None and any(value.string == note.string for value in given)

@@ -94,7 +94,13 @@ def configure(t: PythonTracer, at: Extent, owner: Value, name: str, value: Value
 
 def _may_run_production(value: Value) -> bool:
     if isinstance(value, Function):
-        return not value.args or value.args[0].origin not in ("literal", "double")
+        if not value.args:
+            return True
+        result = value.args[0]
+        is_computed = result.origin == "unknown" and result.form != "unknown"
+        if is_computed and all(part.form not in ("call", "attribute") for part in result.parts()):
+            return False  # from its arguments alone
+        return result.origin not in ("literal", "double")
     if value.name.endswith(_ERROR_NAMES) or has_role(value, "constructor"):  # it is raised
         return False
     return value.form in ("constant", "attribute", "call") and value.origin == "production"
