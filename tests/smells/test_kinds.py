@@ -1,4 +1,4 @@
-"""Each kind of the smells that rest on intent is shown by a fixture in each language."""
+"""Each kind of these smells is shown by a fixture in each language."""
 
 from pathlib import Path
 
@@ -10,12 +10,14 @@ from speclint.testing import assert_fixture
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "smell"
 SLUGS = """shared-state semantic-redundancy naming-lies deliverable-fossils implementation-coupled
 loose-text-oracle monolithic-test-file mystery-guest over-specified-mock presentation-coupled
-prose-pin wrong-level""".split()
+prose-pin wrong-level tautology-theatre vacuous-assertion conditional-logic""".split()
 SUITE_WIDE = {"subset", "near-copy", "work-layout", "io-outside-tier"}  # see tests/audit
 # What the other language has no way to write.
 ONLY_IN = {
     "private-member": ".py",
     "argument-position": ".py",
+    "unevaluated": ".py",
+    "bare-matcher": ".py",
     "private-method": ".rb",
     "instance-variable": ".rb",
 }

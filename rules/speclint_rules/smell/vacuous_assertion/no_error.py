@@ -7,7 +7,9 @@ _QUESTION = "The test checks only that nothing is raised. Which bug gets through
 
 
 def is_no_error(check: Assertion) -> bool:
-    return check.kind == "raises" and check.negated
+    """Returns whether a check forbids errors, or is a failure that any error leads to."""
+    is_in_handler = [guard.kind for guard in check.guards] == ["handler"]
+    return (check.kind == "raises" and check.negated) or (check.kind == "failure" and is_in_handler)
 
 
 def no_error(test: Test, check: Assertion) -> Unsure | Pass:
