@@ -122,8 +122,8 @@ def _tally(rows: list[Json]) -> tuple[int, int, int]:
 def _by_kind(found: Iterable[Json]) -> dict[str, list[Json]]:
     by_kind = defaultdict(list)
     for finding in found:
-        rule = finding["rule"]
-        by_kind[":".join(dict.fromkeys((rule, finding.get("kind", rule))))].append(finding)
+        rule, kind = finding["rule"], finding.get("kind")
+        by_kind[f"{rule}:{kind}" if kind and kind != rule else rule].append(finding)
     return dict(sorted(by_kind.items()))
 
 
