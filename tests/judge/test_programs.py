@@ -174,6 +174,13 @@ def test_a_local_model_needs_no_key_or_price_and_may_fence_its_json(project, api
     assert (path, "authorization" in headers) == ("/v1/chat/completions", False)
 
 
+def test_a_made_up_id_is_taken_for_the_only_question(project, api):
+    api.judge = lambda asked: asked.ok() | {"id": "real-total"}
+    api.respond = lambda body: completion(api, body)
+    done = judge(till(project), "--provider", "local", "--endpoint", api.url)
+    assert (done.code, len(stored(project))) == (0, 2)
+
+
 def test_an_answer_to_a_prompt_that_the_server_cut_is_not_stored(project, api):
     api.respond = lambda body: completion(api, body, prompt_tokens=64)
     done = judge(till(project), "--provider", "local", "--endpoint", f"{api.url}/v1/")

@@ -1,5 +1,6 @@
 """The checks that an answer must pass, whoever gave it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -35,6 +36,8 @@ def answers_in(reply: Reply, questions: Sequence[Question], by: str) -> list[Ans
     if not isinstance(listed, list):
         return [Failure("malformed", NOT_JSON, reply.text)] * len(questions)
     given = [answer for answer in listed if isinstance(answer, dict)]
+    if len(questions) == len(given) == 1 and not re.fullmatch(r"q\d+", str(given[0].get("id"))):
+        given[0]["id"] = "q1"  # small models make up an id, and it can mean only one question
     results: list[Answer | Failure] = []
     for number, question in enumerate(questions, 1):
         mine = [answer for answer in given if answer.get("id") == f"q{number}"]

@@ -35,6 +35,7 @@ shared code shows some of the tests that run it, and fails if the fault is there
 You may rely on how well-known frameworks and libraries behave, and on what a name plainly says. \
 Give:
 
+- id: the question's id, such as q1.
 - evidence: one unbroken passage, copied exactly from that question's excerpts, that best shows \
 your verdict. One line is usually enough. Do not shorten it with an ellipsis, join separate lines \
 or quote only a comment, and do not quote an excerpt whose role starts with "given". \
