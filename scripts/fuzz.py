@@ -72,7 +72,7 @@ def projects(folders: list[Path], rounds: int, seed: int, keep: Path | None) -> 
     for project in folders:
         with copy_of(project) as root:
             files = [
-                one for one in sorted(root.rglob("*")) if one.is_file() and not one.is_symlink()
+                path for path in sorted(root.rglob("*")) if path.is_file() and not path.is_symlink()
             ]
             checked = [file for file in files if _CHECKED.fullmatch(file.name)]
             others = [file for file in files if file.suffix in _READ and file not in checked]
@@ -122,7 +122,9 @@ def _time_out(*_: object) -> NoReturn:
 
 def _finish(found: list[Break], count: int, keep: Path | None) -> NoReturn:
     """Shows the shortest input for each cause."""
-    shortest = {one.cause: one for one in sorted(found, key=lambda one: -len(one.data))}
+    shortest = {
+        failure.cause: failure for failure in sorted(found, key=lambda failure: -len(failure.data))
+    }
     for number, (name, cause, data) in enumerate(shortest.values(), 1):
         click.echo(f"{number}. {name}: {cause}")
         if keep:

@@ -95,7 +95,7 @@ def _print_table(title: str, tally: Tally, outcomes: tuple[str, ...]) -> Counter
         click.echo("|---|---|" + "--:|" * (len(outcomes) + 2))
         for names, counts in [*sorted(tally.items()), (("all", "all"), total)]:
             share = f"{1000 * counts[outcomes[0]] // counts.total() / 10}%"
-            cells = (*names, counts.total(), *(counts[one] for one in outcomes), share)
+            cells = (*names, counts.total(), *(counts[outcome] for outcome in outcomes), share)
             click.echo(f"| {' | '.join(map(str, cells))} |")
     return total
 

@@ -25,9 +25,9 @@ class Parser(NamedTuple):
 
 def _suppressions(data: bytes, _: Path) -> object:
     comments = [decode(path, data).whole() for path in ("a.rb", "a.md")]
-    found = [one for comment in comments for one in suppressions.parse(comment)]
-    assert all(one.span.source.whole().contains(one.span) for one in found)
-    assert all("speclint" in one.span.text for one in found)
+    found = [suppression for comment in comments for suppression in suppressions.parse(comment)]
+    assert all(suppression.span.source.whole().contains(suppression.span) for suppression in found)
+    assert all("speclint" in suppression.span.text for suppression in found)
     return found
 
 

@@ -36,9 +36,11 @@ def find_cases(path: str, root: Node, columns: frozenset[str]) -> Iterator[Case]
         body = node.child_by_field_name("body")
         if body is None or not field(node, "name").startswith("test"):
             continue
-        owners = [one for one in above(node) if one.type in _SCOPES]
-        marks = [one for outer in above(node) for one in outer.children if one.type == "decorator"]
-        is_skipped = any(_SKIPPED.search(text(one)) for one in (node, *marks))
+        owners = [owner for owner in above(node) if owner.type in _SCOPES]
+        marks = [
+            child for outer in above(node) for child in outer.children if child.type == "decorator"
+        ]
+        is_skipped = any(_SKIPPED.search(text(part)) for part in (node, *marks))
         is_fixture = any("fixture" in text(mark) for mark in marks)
         if len(owners) < 2 and all(map(_is_test_class, owners)) and not (is_skipped or is_fixture):
             yield Case(path, "pytest", node, body, columns)
@@ -90,7 +92,7 @@ def stub_subject(case: Case) -> list[Edit]:
 def move_into_rescue(case: Case) -> list[Edit]:
     checks = list(takewhile(_is_assertion, reversed(case.statements)))[::-1]
     actions = case.statements[: -len(checks)]
-    if not actions or any(_MAY_ASSERT.search(text(one)) for one in actions):
+    if not actions or any(_MAY_ASSERT.search(text(action)) for action in actions):
         return []
     if actions[-1].type != "expression_statement" or not below(actions[-1], "call"):
         return []
@@ -116,7 +118,7 @@ def copy_test(case: Case) -> list[Edit]:
 
 def _variables(node: Node) -> list[Node]:
     names = below(node, "identifier")
-    return [one for one in names if not is_field(one, "attribute") and not _is_keyword(one)]
+    return [name for name in names if not is_field(name, "attribute") and not _is_keyword(name)]
 
 
 def _is_keyword(name: Node) -> bool:
@@ -129,10 +131,10 @@ def rename_locals(case: Case) -> list[Edit]:
     # In these a name may be a field, a keyword or a forward reference as well.
     kinds = ("class_definition", "parameters", "lambda_parameters", "string", "dotted_name")
     taken = set(re.findall(r"\w+", " ".join(map(text, below(case.node, *kinds)))))
-    assigned = [field(one.children[0], "left") for one in case.statements]
+    assigned = [field(statement.children[0], "left") for statement in case.statements]
     names = [name for name in assigned if name.isidentifier() and name[0] != "_"]
     numbers = {name: number for number, name in enumerate(names) if name not in taken}
-    uses = [one for one in _variables(case.body) if text(one) in numbers]
+    uses = [use for use in _variables(case.body) if text(use) in numbers]
     return [replace(use, f"local{numbers[text(use)]}") for use in uses]
 
 
@@ -150,7 +152,7 @@ def extract_helper(case: Case) -> list[Edit]:
     if below(last, "await", "for_in_clause", "lambda", "named_expression"):
         return []
     # Whatever the test has named before is passed on, be it local or not.
-    earlier = {text(one) for one in _variables(case.node) if one.end_byte <= last.start_byte}
+    earlier = {text(use) for use in _variables(case.node) if use.end_byte <= last.start_byte}
     call = helper_call(last, earlier & set(map(text, _variables(last))))
     *_, module = above(case.node)
     return [replace(last, call), after(module, f"\n\ndef {call}:\n    {text(last)}\n")]

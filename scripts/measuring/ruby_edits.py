@@ -43,7 +43,7 @@ def find_cases(path: str, root: Node, columns: frozenset[str]) -> Iterator[Case]
         body = block.child_by_field_name("body") if block else None
         if body is None or field(node, "receiver") or _SKIPPED.search(text(node)):
             continue
-        headers = (field(one, "method") + field(one, "arguments") for one in above(node))
+        headers = (field(parent, "method") + field(parent, "arguments") for parent in above(node))
         # A heredoc's text lies outside its statement, so the statement cannot be moved.
         is_plain = not below(node, "heredoc_beginning", "rescue", "ensure")
         if is_plain and not any(map(_SKIPPED.search, headers)):
@@ -107,7 +107,7 @@ def stub_subject(case: Case) -> list[Edit]:
 def move_into_rescue(case: Case) -> list[Edit]:
     checks = list(takewhile(_is_assertion, reversed(case.statements)))
     actions = case.statements[: -len(checks)]
-    if not actions or any(_MAY_ASSERT.search(text(one)) for one in actions):
+    if not actions or any(_MAY_ASSERT.search(text(action)) for action in actions):
         return []
     return [
         before(actions[-1], "begin\n"),
@@ -137,18 +137,26 @@ def copy_test(case: Case) -> list[Edit]:
 def drop_reload(case: Case) -> list[Edit]:
     """Only where the test names the record by the time it writes, and then checks a column."""
     statements = case.statements
-    request = next((one for one in statements if _WRITING_REQUEST.match(text(one))), None)
-    reloads = [one for one in below(case.body, "call") if field(one, "method") == "reload"]
+    request = next(
+        (statement for statement in statements if _WRITING_REQUEST.match(text(statement))), None
+    )
+    reloads = [call for call in below(case.body, "call") if field(call, "method") == "reload"]
     if request is None or len(reloads) != 1 or not _REQUEST_TEST.search(case.path):
         return []
     [reload] = reloads
     record = field(reload, "receiver")
-    named = (one for one in below(case.body, *_VARIABLES) if one.end_byte <= request.end_byte)
+    named = (
+        variable
+        for variable in below(case.body, *_VARIABLES)
+        if variable.end_byte <= request.end_byte
+    )
     if reload.start_byte < request.end_byte or record not in map(text, named):
         return []
     read = re.compile(rf"(?:expect\(|assert\w* (?:.*, )?){record}(?:\.reload)?\.(\w+)")
-    later = (one for one in statements if one.end_byte >= reload.end_byte)
-    if not any((found := read.match(text(one))) and found[1] in case.columns for one in later):
+    later = (statement for statement in statements if statement.end_byte >= reload.end_byte)
+    if not any(
+        (found := read.match(text(statement))) and found[1] in case.columns for statement in later
+    ):
         return []
     return [replace(reload, "" if reload in statements else record)]
 
@@ -156,8 +164,8 @@ def drop_reload(case: Case) -> list[Edit]:
 def _bound(node: Node) -> set[str]:
     """The local variables that are assigned, or are parameters, anywhere in a tree."""
     lists = below(node, "block_parameters", "left_assignment_list", "exception_variable")
-    names = [name for one in lists for name in below(one, "identifier")]
-    names += [one for one in below(node, "identifier") if _is_assigned(one)]
+    names = [name for parameters in lists for name in below(parameters, "identifier")]
+    names += [name for name in below(node, "identifier") if _is_assigned(name)]
     return set(map(text, names))
 
 
@@ -168,13 +176,15 @@ def _is_assigned(name: Node) -> bool:
 def _captured(case: Case) -> set[str]:
     """The variables of the groups and loops around a test."""
     kinds = ("assignment", "block_parameters", "method_parameters")
-    around = [one for outer in above(case.node) for one in outer.children if one.type in kinds]
-    parts = (one.child_by_field_name("left") or one for one in around)
+    around = [
+        child for outer in above(case.node) for child in outer.children if child.type in kinds
+    ]
+    parts = (statement.child_by_field_name("left") or statement for statement in around)
     return {text(name) for part in parts for name in below(part, "identifier")}
 
 
 def _variables(node: Node) -> list[Node]:
-    return [one for one in below(node, "identifier") if not is_field(one, "method")]
+    return [name for name in below(node, "identifier") if not is_field(name, "method")]
 
 
 def _has_implicit_reads(node: Node) -> bool:
@@ -187,7 +197,7 @@ def rename_locals(case: Case) -> list[Edit]:
         return []
     edits, variables, captured = [], _variables(case.body), _captured(case)
     for number, name in enumerate(dict.fromkeys(map(text, variables))):
-        uses = [one for one in variables if text(one) == name]
+        uses = [use for use in variables if text(use) == name]
         # A use before the assignment is a call of a `let`.
         is_local = _is_assigned(uses[0]) and uses[0].parent in case.statements
         if is_local and name not in captured and not name.startswith("_"):
@@ -204,9 +214,13 @@ def extract_helper(case: Case) -> list[Edit]:
     *earlier, last = case.statements or [case.body]
     if not _is_assertion(last) or _has_implicit_reads(last) or _bound(last):
         return []
-    known = _captured(case).union(*(_bound(one) for one in earlier if not below(one, "block")))
+    known = _captured(case).union(
+        *(_bound(statement) for statement in earlier if not below(statement, "block"))
+    )
     used = set(map(text, _variables(last)))
-    nested = (_bound(block) for one in earlier for block in below(one, "block", "do_block"))
+    nested = (
+        _bound(block) for statement in earlier for block in below(statement, "block", "do_block")
+    )
     if used & set().union(*nested, _bound(case.node) - known):
         return []
     call = helper_call(last, used & known)
@@ -217,9 +231,9 @@ def swap_blocks(case: Case) -> list[Edit]:
     """`do` and braces bind differently, but only beside arguments that have no parentheses."""
     edits = []
     for block in below(case.node, "block", "do_block"):
-        lists = [one for one in above(block) if one.type == "argument_list"]
+        lists = [parent for parent in above(block) if parent.type == "argument_list"]
         lists += filter(None, [block.parent and block.parent.child_by_field_name("arguments")])
-        if all(one.children[0].type == "(" for one in lists):
+        if all(arguments.children[0].type == "(" for arguments in lists):
             opening, closing = (" do ", " end") if block.type == "block" else ("{", "}")
             edits += [replace(block.children[0], opening), replace(block.children[-1], closing)]
     return edits

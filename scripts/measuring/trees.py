@@ -60,16 +60,16 @@ def is_field(node: Node, name: str) -> bool:
 
 def arguments(call: Node) -> list[Node]:
     found = call.child_by_field_name("arguments")
-    return [one for one in found.named_children if one.type != "comment"] if found else []
+    return [child for child in found.named_children if child.type != "comment"] if found else []
 
 
 def below(node: Node, *types: str) -> list[Node]:
     """The nodes of these types in a tree, in the order of the text."""
     found, stack = [], [node]
     while stack:
-        if (one := stack.pop()).type in types:
-            found.append(one)
-        stack += reversed(one.named_children)
+        if (current := stack.pop()).type in types:
+            found.append(current)
+        stack += reversed(current.named_children)
     return found
 
 
@@ -112,7 +112,7 @@ def split_arguments(case: Case) -> list[Edit]:
     """Puts what is between a call's parentheses on a line of its own."""
     edits = []
     for node in below(case.body, "argument_list"):
-        in_string = any(one.type == "interpolation" for one in above(node))
+        in_string = any(parent.type == "interpolation" for parent in above(node))
         if node.children[0].type == "(" and node.named_children and not in_string:
             edits += [after(node.children[0], "\n"), before(node.children[-1], "\n")]
     return edits

@@ -83,10 +83,10 @@ class Suite:
             return verdicts
         report = check(self._root, "--no-cache", "--select", _RULES, "--", *named)
         for status, key in (("fail", "findings"), ("unsure", "undecided")):
-            for one in report[key]:
-                own = [{**one["test"], "path": one["path"]}] if one["test"] else []
-                for test in (*own, *one["affects"]):
-                    verdicts[test["path"], test["line"]].add((status, one["rule"]))
+            for entry in report[key]:
+                own = [{**entry["test"], "path": entry["path"]}] if entry["test"] else []
+                for test in (*own, *entry["affects"]):
+                    verdicts[test["path"], test["line"]].add((status, entry["rule"]))
         return verdicts
 
 

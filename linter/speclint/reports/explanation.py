@@ -44,7 +44,7 @@ def explanations(result: FileResult, traces: Sequence[Json], root: str, line: in
         return [{**place, "included_at": None, "reached": None, "steps": [], "verdicts": verdicts}]
     found = [explained(i) for i, test in enumerate(result.tests) if _holds(test, result.path, line)]
     if found:
-        return [one for one in found if one["state"] != "unincluded"] or found
+        return [test for test in found if test["state"] != "unincluded"] or found
     running = _running(result, traces, line)
     first = list(running.items())[:1]
     return [explained(i, {"line": line, "in": name, "tests": len(running)}) for i, name in first]
@@ -75,13 +75,15 @@ def _verdicts(result: FileResult, index: int | None, outcomes: Sequence[Outcome]
             reason += f" ({', '.join([f'line {finding.location.line}', *notes])})"
             yield {"rule": finding.rule, "verdict": verdict, "reason": reason}
 
-    rows = [one for found in result.findings for one in row(found, "fail", found.message)]
-    rows += [one for case in result.undecided for one in row(case.fault, "unsure", case.text)]
-    spoken = {one["rule"] for one in rows}
+    rows = [verdict for found in result.findings for verdict in row(found, "fail", found.message)]
+    rows += [
+        verdict for case in result.undecided for verdict in row(case.fault, "unsure", case.text)
+    ]
+    spoken = {verdict["rule"] for verdict in rows}
     for outcome in outcomes:
         if outcome.rule not in spoken:
             rows.append({"rule": outcome.rule, "verdict": outcome.status, "reason": outcome.reason})
-    return sorted(rows, key=lambda one: one["rule"])
+    return sorted(rows, key=lambda verdict: verdict["rule"])
 
 
 def render(tests: Sequence[Json]) -> str:

@@ -24,7 +24,10 @@ def render(report: Report, context: Context) -> str:
         }
         for problem in report.problems
     ]
-    items += [_item(one, _SEVERITIES[one.severity], one.message) for one in report.findings]
+    items += [
+        _item(finding, _SEVERITIES[finding.severity], finding.message)
+        for finding in report.findings
+    ]
     if context.show_undecided:
         items += [_item(case.fault, "info", f"Undecided: {case.text}") for case in report.undecided]
     distinct = Distinct()

@@ -56,7 +56,7 @@ def house_style(grades: Sequence[Grade]) -> str:
 
 
 def outside_examples(specs: Sequence[SpecGrades], project: Project) -> str:
-    findings = {one[:4]: one for spec in specs for one in spec.suite_wide}
+    findings = {finding[:4]: finding for spec in specs for finding in spec.suite_wide}
     lines = listed(list(findings.values()), project)
     heading = "In `RSpec.configure`, and counted against no example:"
     return "\n".join([heading, *lines, ""]) if findings else ""

@@ -35,7 +35,7 @@ def _rows(report: Report, context: Context) -> Iterator[str]:
     def path(name: str) -> str:
         return markdown_code(project.shown(name))
 
-    problems = [(path(one.path), markdown(one.message)) for one in report.problems]
+    problems = [(path(problem.path), markdown(problem.message)) for problem in report.problems]
     yield from _table("Not checked", ("File", "Why"), problems)
     if context.statistics:
         counts = [(markdown_code(n.rule), *map(str, n[1:])) for n in summary.by_rule(report)]

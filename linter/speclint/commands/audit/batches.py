@@ -22,7 +22,9 @@ def read_suite(
     if again := [first.view.absolute(p) for p in sorted(failed) if first.view.kind(p) == "file"]:
         second = run(again, options._replace(force_exclude=False), job)
         if second.root == first.root:
-            results.update({one.path: one for one in second.results if one.path in failed})
+            results.update(
+                {result.path: result for result in second.results if result.path in failed}
+            )
     units = (tuple(path for path in batch if path in results) for batch in first.batches)
     batches = [
         Batch(paths, not failed.isdisjoint(paths), tuple(p for p in paths if results[p].problem))

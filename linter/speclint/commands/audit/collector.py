@@ -50,7 +50,11 @@ def _audited(checked: CheckedFile, with_parts: bool = False) -> AuditedFile | No
         if not may_suppress:
             return {}
         found = {rule.slug: suppressions.hiding(rule.slug, span, test) for rule in suite_rules}
-        return {slug: [one.span.location for one in some] for slug, some in found.items() if some}
+        return {
+            slug: [comment.span.location for comment in some]
+            for slug, some in found.items()
+            if some
+        }
 
     tests = []
     for index, test in enumerate(document.tests):

@@ -26,9 +26,9 @@ def record_of(
         "started": started,
         "complete": complete,
         "findings": [
-            Seen(one.fingerprint, one.rule, *one.location[:2])
-            for one in report.findings
-            if one.rule in smells
+            Seen(finding.fingerprint, finding.rule, *finding.location[:2])
+            for finding in report.findings
+            if finding.rule in smells
         ],
     }
 
@@ -45,13 +45,13 @@ def changes_since_last(
     started, complete, before = max(earlier, default=("", False, []))
     if not started:
         return None
-    old = {one.fingerprint for one in before}
-    now = {one.fingerprint for one in record["findings"]}
-    gone = [one for one in before if one.fingerprint not in now]
+    old = {seen.fingerprint for seen in before}
+    now = {seen.fingerprint for seen in record["findings"]}
+    gone = [seen for seen in before if seen.fingerprint not in now]
     return Changes(
         since=started,
         was_complete=complete,
-        new=[one for one in record["findings"] if one.fingerprint not in old],
+        new=[seen for seen in record["findings"] if seen.fingerprint not in old],
         fixed=list(filter(is_fixed, gone)),
     )
 

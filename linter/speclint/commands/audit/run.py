@@ -52,7 +52,7 @@ def audit(
     entries = [entry_for(result, done.view) for result in done.results]
     manifest = Manifest(entries, foreign_files(done))
     _store_evidence(work, done, folder, manifest, batches)
-    damaged = any(one.problem or _syntax_errors(one) for one in done.results)
+    damaged = any(result.problem or _syntax_errors(result) for result in done.results)
     if not (manifest.tests or manifest.foreign or damaged):
         raise SpeclintError(f"{request.folder}: no tests found, so there is nothing to audit")
 
@@ -118,8 +118,8 @@ def _store_evidence(
             "files": batch.paths,
             "retried": batch.retried,
             "failed": {path: by_path[path].problem for path in batch.failed},
-            "findings": [finding_json(one, project) for one in assemble(results).findings],
-            "summaries": [one for result in results for one in _summaries(result)],
+            "findings": [finding_json(finding, project) for finding in assemble(results).findings],
+            "summaries": [summary for result in results for summary in _summaries(result)],
         }
         work.store(f"batch-{number:03}.json", content)
 
@@ -142,7 +142,7 @@ def _results_of(whole: WholeFiles) -> Iterator[FileResult]:
 
 
 def _syntax_errors(result: FileResult) -> list[int]:
-    return [one.location.line for one in result.findings if one.is_damage]
+    return [finding.location.line for finding in result.findings if finding.is_damage]
 
 
 def _not_assessed(done: Run, manifest: Manifest, whole: WholeFiles | None) -> Iterator[Problem]:
@@ -172,9 +172,11 @@ def _near_misses(results: Sequence[FileResult]) -> tuple[list[NearMiss], Counter
             found += map(NearMiss._make, audited.near_misses)
             counts.update(audited.near_miss_counts)
         for test in result.tests:  # the only outcomes here are the judge's passes
-            for one in test.outcomes:
-                found.append(NearMiss(one.rule, test.path, test.line, test.name, one.reason))
-                counts[one.rule] += not one.near_miss
+            for outcome in test.outcomes:
+                found.append(
+                    NearMiss(outcome.rule, test.path, test.line, test.name, outcome.reason)
+                )
+                counts[outcome.rule] += not outcome.near_miss
     return list(dict.fromkeys(found)), counts
 
 
@@ -201,7 +203,9 @@ def _with_history(
     # What is now unread, undecided or suppressed is not known to be fixed.
     unknown = {*outcome.not_run, *(problem.path for problem in outcome.not_assessed)}
     unknown.update(case.fault.fingerprint for case in report.undecided)
-    unknown.update(one.fingerprint for r in results for one in r.findings if one.suppressed_by)
+    unknown.update(
+        finding.fingerprint for r in results for finding in r.findings if finding.suppressed_by
+    )
     unknown.update(fault.fingerprint for result in results for fault in result.set_aside)
     examined, checked = done.examined.settled(results), {result.path for result in done.results}
 

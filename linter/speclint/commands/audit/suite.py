@@ -8,6 +8,7 @@ from hashlib import sha256
 from speclint.commands.audit.collector import AUDITED, AuditedFile, Subject
 from speclint.engine.run import Run
 from speclint.judge.slices import without_comments
+from speclint.languages.registry import language_of
 from speclint.model.errors import SpeclintError
 from speclint.model.results import (
     Excerpt,
@@ -104,7 +105,7 @@ class _Suite:
             fingerprint=short_hash(identity, 20),
             test=test,
             kind=fault.kind or slug,
-            related=tuple(Note(self._location(one), text) for one, text in fault.related),
+            related=tuple(Note(self._location(other), text) for other, text in fault.related),
             subjects=() if subject.position is None else (subject.position,),
             suppressed_by=tuple(subject.hiding.get(slug, ())),
         )
@@ -114,10 +115,10 @@ class _Suite:
         if rule.criteria is None:
             raise SpeclintError(f"rule `{rule.slug}` asks a question, but declares no `criteria`")
         excerpts = self._excerpts(at, "")
-        others = [one for other, _ in fault.related for one in self._excerpts(other, "other ")]
-        lines = (line for part in (*excerpts, *others) for line in part.text.split("\n"))
-        code = (line for line in lines if not line.lstrip().startswith("#"))
-        words = [word for line in code for word in line.partition(" # ")[0].split()]
+        others = [
+            excerpt for other, _ in fault.related for excerpt in self._excerpts(other, "other ")
+        ]
+        words = [word for excerpt in (*excerpts, *others) for word in _words_of_code(excerpt)]
         return Question(
             key=short_hash("\0".join((rule.slug, str(rule.criteria.version), *words)), 32),
             rule=rule.slug,
@@ -140,6 +141,14 @@ class _Suite:
             Excerpt(path, line, self._source(path).line_span(line, end).text, prefix + role)
             for path, line, end, role in self._subjects[id(summary)].parts
         ]
+
+
+def _words_of_code(excerpt: Excerpt) -> list[str]:
+    """What a question's key hashes. To change it would void stored answers."""
+    language = language_of(excerpt.path)
+    marker = language.comments.line if language else "#"
+    code = (line for line in excerpt.text.split("\n") if not line.lstrip().startswith(marker))
+    return [word for line in code for word in line.partition(f" {marker} ")[0].split()]
 
 
 def short_hash(text: str, length: int) -> str:

@@ -118,7 +118,7 @@ def judge_whole_files(
     return WholeFiles(
         assessed=tuple(file.path for file in files if file.path not in reasons),
         findings=tuple(findings),
-        problems=tuple(Problem(*one) for one in sorted(reasons.items())),
+        problems=tuple(Problem(*reason) for reason in sorted(reasons.items())),
         batches=len(batches),
         token_budget=budget,
         bound_by=bound_by,
@@ -138,7 +138,7 @@ def _findings(done: Run, part: Part, given: Answer) -> Iterator[Finding]:
     ignored = ignored_in(done.catalog, settings, path)
     for slug, reason, quote in given.findings:
         quoted = list(places(part.question, quote))
-        place = next((one for one in quoted if part.lines[:1] <= (one.line,)), None)
+        place = next((found for found in quoted if part.lines[:1] <= (found.line,)), None)
         place = place or next(iter(quoted), source.line_span(1).location)
         if slug in ignored or slug not in part.question.kinds:
             continue

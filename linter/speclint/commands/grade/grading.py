@@ -18,7 +18,7 @@ def grade_spec(
 ) -> SpecGrades:
     findings: dict[int, list[Finding]] = defaultdict(list)
     cases: dict[int, list[Undecided]] = defaultdict(list)
-    for finding in sorted(result.findings, key=lambda one: _order(one, result.path)):
+    for finding in sorted(result.findings, key=lambda found: _order(found, result.path)):
         for index in finding.subjects:
             findings[index].append(finding)
     for case in result.undecided:
@@ -35,14 +35,16 @@ def grade_spec(
             failed = [rule for rule in rules if rule.findings]
             failed.sort(key=lambda rule: _order(rule.findings[0], result.path))
             smells = [
-                one for one in findings[index] if one.rule not in pack and not one.suppressed_by
+                found
+                for found in findings[index]
+                if found.rule not in pack and not found.suppressed_by
             ]
             rules = [*failed, *(rule for rule in rules if not rule.findings)]
             grade = Grade(test, grade.request, rules, _by_verdict(rules), smells)
             grade = _with_trouble(grade, failures) if failures else grade
         grades.append(grade)
-    unowned = (one for one in result.findings if one.rule in pack and not one.subjects)
-    return SpecGrades(result.path, grades, [one for one in unowned if not one.suppressed_by])
+    unowned = (found for found in result.findings if found.rule in pack and not found.subjects)
+    return SpecGrades(result.path, grades, [found for found in unowned if not found.suppressed_by])
 
 
 def _by_verdict(rules: Sequence[RuleGrade]) -> dict[str, list[str]]:
@@ -66,7 +68,7 @@ def _rules(
     cases: list[Undecided],
 ) -> list[RuleGrade]:
     rules = list(_by_outcomes(pack, ran, test.outcomes))
-    for slug in {one.rule for one in findings} | {case.fault.rule for case in cases}:
+    for slug in {finding.rule for finding in findings} | {case.fault.rule for case in cases}:
         if slug in pack:
             rules[pack.index(slug)] = _with_faults(slug, findings, cases)
     return rules
@@ -83,9 +85,11 @@ def _by_outcomes(pack: tuple[str, ...], ran: str, outcomes: tuple[Outcome, ...])
 
 def _with_faults(slug: str, findings: list[Finding], cases: list[Undecided]) -> RuleGrade:
     asked = [case for case in cases if case.fault.rule == slug]
-    own = list({one[:4]: one for one in findings if one.rule == slug}.values())
-    hidden = [one for one in (*own, *(case.fault for case in asked)) if one.suppressed_by]
-    shown = [one for one in own if not one.suppressed_by]
+    own = list({finding[:4]: finding for finding in findings if finding.rule == slug}.values())
+    hidden = [
+        finding for finding in (*own, *(case.fault for case in asked)) if finding.suppressed_by
+    ]
+    shown = [finding for finding in own if not finding.suppressed_by]
     open_cases = [case for case in asked if not case.fault.suppressed_by]
     if shown or open_cases:
         return RuleGrade(slug, "fail" if shown else "undecided", "", shown, open_cases, hidden)
@@ -96,8 +100,10 @@ def _with_faults(slug: str, findings: list[Finding], cases: list[Undecided]) -> 
 def _without_faults(slug: str, ran: bool, outcomes: tuple[Outcome, ...]) -> RuleGrade:
     if not ran:
         return RuleGrade(slug, "na", "turned off by `ignore`")
-    passes = [one for one in outcomes if one.status == "pass"]
-    reason = "; ".join(dict.fromkeys(one.reason for one in passes or outcomes if one.reason))
+    passes = [outcome for outcome in outcomes if outcome.status == "pass"]
+    reason = "; ".join(
+        dict.fromkeys(outcome.reason for outcome in passes or outcomes if outcome.reason)
+    )
     if not outcomes:  # its fault lies in a file for which the rule is off
         return RuleGrade(slug, "na", "turned off by `per-file-ignores`")
     return RuleGrade(slug, "pass" if passes else "na", reason)
@@ -111,7 +117,7 @@ def _with_trouble(grade: Grade, failures: Mapping[str, Failure]) -> Grade:
     keys = (case.question.key for case in cases if case.question)
     failed = [failures[key] for key in keys if key in failures]
     for kind, trouble in _TROUBLES.items():
-        if worst := next((one for one in failed if one.kind == kind), None):
-            raw = list(dict.fromkeys(one.raw for one in failed if one.raw))
+        if worst := next((failure for failure in failed if failure.kind == kind), None):
+            raw = list(dict.fromkeys(failure.raw for failure in failed if failure.raw))
             return grade._replace(trouble=trouble, trouble_reason=worst.reason, raw_replies=raw)
     return grade

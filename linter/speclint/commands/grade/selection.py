@@ -40,14 +40,16 @@ def choose(wanted: Sequence[Wanted], done: Run) -> dict[str, list[int]]:
     for given, line in wanted:
         path = relative(resolve(given), done.root)
         if os.path.isdir(given):
-            inside = [one for one in done.results if not path or one.path.startswith(f"{path}/")]
+            inside = [
+                result for result in done.results if not path or result.path.startswith(f"{path}/")
+            ]
             found = {
-                one.path: _examples(one)
-                for one in inside
-                if REQUEST_SPEC.of(one) and _examples(one)
+                result.path: _examples(result)
+                for result in inside
+                if REQUEST_SPEC.of(result) and _examples(result)
             }
-            if not found and not any(one.problem for one in inside):
-                if any(REQUEST_SPEC.of(one) for one in inside):
+            if not found and not any(result.problem for result in inside):
+                if any(REQUEST_SPEC.of(result) for result in inside):
                     raise SpeclintError(f"No `it` blocks found in {given}. Nothing to grade.")
                 raise SpeclintError(f"No request specs found in {given}: each is {_WHAT_COUNTS}.")
         else:

@@ -56,7 +56,7 @@ def grade(
     catalog = Catalog()
     pack = sorted(catalog.expand([PACK]))
     smells = sorted(filter(catalog.is_default, catalog.expand(["smell"]))) if write else []
-    paths = list(dict.fromkeys(one.path for one in wanted))
+    paths = list(dict.fromkeys(target.path for target in wanted))
     questions = question_builder(find_root(paths[0]), judge)
     job = Job(questions, outcomes=(PACK,), collector=REQUEST_SPEC)
     done = run(
@@ -64,9 +64,9 @@ def grade(
     )
     chosen = choose(wanted, done)
     results = {
-        one.path: _narrowed(one, set(chosen[one.path]), pack)
-        for one in done.results
-        if one.path in chosen
+        result.path: _narrowed(result, set(chosen[result.path]), pack)
+        for result in done.results
+        if result.path in chosen
     }
     project = Project(Context(done.root, os.getcwd()))
     store = None
@@ -105,8 +105,8 @@ def grade(
     for path in results:
         publish(path)
     settled = [
-        one._replace(findings=tuple(found for found in one.findings if found.rule in pack))
-        for one in judged.settle(results.values()).results
+        result._replace(findings=tuple(found for found in result.findings if found.rule in pack))
+        for result in judged.settle(results.values()).results
     ]
     return Graded([specs[path] for path in chosen], settled, shown, summaries, done, judged.failed)
 
@@ -115,7 +115,9 @@ def _narrowed(result: FileResult, chosen: set[int], pack: Sequence[str]) -> File
     """Leaves out other examples, and the smells' questions: a grade pays for neither."""
     return result._replace(
         findings=tuple(
-            one for one in result.findings if not one.subjects or chosen.intersection(one.subjects)
+            finding
+            for finding in result.findings
+            if not finding.subjects or chosen.intersection(finding.subjects)
         ),
         undecided=tuple(
             case

@@ -60,7 +60,7 @@ def _details(audit: Audit, project: Project, report_path: str) -> dict[str, Any]
         "changes": changes
         and {
             "since": changes.since,
-            "new": [one.fingerprint for one in changes.new],
-            "fixed": [one.fingerprint for one in changes.fixed],
+            "new": [seen.fingerprint for seen in changes.new],
+            "fixed": [seen.fingerprint for seen in changes.fixed],
         },
     }

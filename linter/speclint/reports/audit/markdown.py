@@ -42,8 +42,10 @@ class _Writer:
         self._priorities = {slug: catalog.load(slug).priority for slug in audit.smells}
         self._slugs = sorted(audit.smells, key=self._rank)
         self._pages = {slug: manual(slug, catalog).page for slug in audit.smells}
-        smelly = (one for one in audit.report.findings if one.rule in self._priorities)
-        self._findings = sorted(smelly, key=lambda one: (self._rank(one.rule), one.location))
+        smelly = (finding for finding in audit.report.findings if finding.rule in self._priorities)
+        self._findings = sorted(
+            smelly, key=lambda finding: (self._rank(finding.rule), finding.location)
+        )
         self._found = Counter(finding.rule for finding in self._findings)
         self._open = Counter(case.fault.rule for case in audit.report.doubts)
         self._foreign = {file.path for file in audit.manifest.foreign}
@@ -120,16 +122,18 @@ class _Writer:
         if not audit.near_misses:
             yield "None."
         for slug in self._slugs:
-            misses = [one for one in audit.near_misses if one.rule == slug]
+            misses = [miss for miss in audit.near_misses if miss.rule == slug]
             # One of each reason says more than several of the first.
-            varied = dict.fromkeys([*{one.reason: one for one in misses[::-1]}.values(), *misses])
+            varied = dict.fromkeys(
+                [*{miss.reason: miss for miss in misses[::-1]}.values(), *misses]
+            )
             shown = sorted(list(varied)[:NEAR_MISSES_SHOWN])
             more = audit.near_miss_counts[slug] - len(shown)
             yield _bullets(
                 *(
-                    f"`{slug}`: {self._place(one.path, one.line)}{_named(one.test)}: "
-                    f"{markdown(one.reason)}"
-                    for one in shown
+                    f"`{slug}`: {self._place(miss.path, miss.line)}{_named(miss.test)}: "
+                    f"{markdown(miss.reason)}"
+                    for miss in shown
                 ),
                 f"`{slug}`: and {more:,} more" if more > 0 else "",
             )

@@ -53,12 +53,14 @@ def spec(report: SpecReport, shown: Shown) -> Json:
             "fixture": result.case.fixture,
             "input": result.case.input,
             "expected": result.case.expected,
-            "assertions": [{"text": one.title, **_outcome(one)} for one in result.checks],
+            "assertions": [{"text": check.title, **_outcome(check)} for check in result.checks],
             "verdict": result.result,
         }
         for result in report.cases
     ]
-    protocol = [{"id": one.id, "text": one.title, **_outcome(one)} for one in report.protocol]
+    protocol = [
+        {"id": check.id, "text": check.title, **_outcome(check)} for check in report.protocol
+    ]
     skill = {"spec": report.spec, "verdict": report.result, "cases": cases, "protocol": protocol}
     return {"skills": [_subject(report.skill, shown) | skill]}
 
@@ -72,7 +74,7 @@ def category(
             "category": report.category,
             "verdict": report.result,
             "metrics": [
-                {"id": one.id, "title": one.title, **_outcome(one)} for one in report.checks
+                {"id": check.id, "title": check.title, **_outcome(check)} for check in report.checks
             ],
         }
         for report in reports

@@ -59,7 +59,9 @@ def static_table(reports: Sequence[StaticReport]) -> Iterator[str]:
     rows = [(report.skill.name, report.verdict, _issues(report)) for report in reports]
     yield from _table(("Skill", "Result", "Issues"), rows)
     verdicts = Counter(report.verdict for report in reports)
-    counts = [f"{verdicts[one]} {one}" for one in ("COMPLIANT", "WARNINGS", "NON-COMPLIANT")]
+    counts = [
+        f"{verdicts[verdict]} {verdict}" for verdict in ("COMPLIANT", "WARNINGS", "NON-COMPLIANT")
+    ]
     counts += [f"{verdicts['UNDECIDED']} UNDECIDED"] if verdicts["UNDECIDED"] else []
     checks = [check for report in reports for check in report.checks]
     yield from ("", f"Summary: {', '.join(counts)}")
@@ -69,7 +71,9 @@ def static_table(reports: Sequence[StaticReport]) -> Iterator[str]:
 def _issues(report: StaticReport) -> str:
     numbered = enumerate(report.checks, 1)
     return "; ".join(
-        f"Check {n}: {one.title} ({one.result})" for n, one in numbered if one.result != "PASS"
+        f"Check {n}: {check.title} ({check.result})"
+        for n, check in numbered
+        if check.result != "PASS"
     )
 
 
@@ -106,7 +110,9 @@ def category(report: CategoryReport) -> Iterator[str]:
         elif check.result == "UNDECIDED" and check.reason != "no judge":
             yield f"  Reason: {check.reason}"
     yield from ("", f"Verdict: {report.result} ({_tally(report.checks)})")
-    gaps = [f"{one.id}: {one.remedy}" for one in report.checks if one.result in ("FAIL", "WARN")]
+    gaps = [
+        f"{check.id}: {check.remedy}" for check in report.checks if check.result in ("FAIL", "WARN")
+    ]
     idle = "No change is needed." if report.result == "PASS" else "Settle the undecided metrics."
     yield f"Fix: {f'Meet {gaps[0]}' if gaps else idle}"
     yield from (f"     Meet {gap}" for gap in gaps[1:])
@@ -114,7 +120,9 @@ def category(report: CategoryReport) -> Iterator[str]:
 
 def category_summary(reports: Sequence[CategoryReport], passed_over: int) -> str:
     results = Counter(report.result for report in reports)
-    counts = ", ".join(f"{results[one]} {one}" for one in ("PASS", "WARN", "FAIL", "UNDECIDED"))
+    counts = ", ".join(
+        f"{results[result]} {result}" for result in ("PASS", "WARN", "FAIL", "UNDECIDED")
+    )
     rest = f"; passed over {plural(passed_over, 'skill')} with no category" if passed_over else ""
     return f"Summary: {counts}{rest}"
 
