@@ -83,3 +83,25 @@ def test_a_guide_about_skills_is_no_skill_nor_a_page_of_one(project):
     files = {"SKILL.md": top, "README.md": "See docs/skills.md.", ".git/HEAD": ""}
     project.write({**files, "docs/skills.md": guide, "guides/skill.md": guide})
     assert project.findings() == []
+
+
+@pytest.mark.parametrize("path", ["/", "/nowhere/at/all", "../../..", "./a\0b"])
+def test_a_path_that_leaves_the_project_is_never_followed(plugin, path):
+    manifest = json.dumps({"name": "post", "skills": path, "icon": f"{path}/a.png"})
+    plugin.write({MANIFEST: manifest, "post/commands/sort.md": "Then run `/post:sort`."})
+    report = plugin.run("check", "--output-format", "json").json
+    assert report["problems"] == []
+    assert {found["rule"] for found in report["findings"]} <= {"plugin-field-value"}
+
+
+def test_a_manifest_past_the_limit_is_not_called_invalid(plugin):
+    done = plugin.write({MANIFEST: "[" * 500 + "]" * 500}).run("check")
+    assert done.code == 2
+    assert "nested more than" in done.out + done.err
+
+
+def test_a_skill_that_is_linked_into_the_folder_of_codex_is_held_to_codex(project):
+    text = "\ufeff---\nname: sort\ndescription: Sorts.\n---\nSort.\n"
+    project.write({"skills/sort/SKILL.md": text, ".agents/note.txt": ""})
+    (project.root / ".agents/skills").symlink_to("../skills")
+    assert project.findings() == [("skill-dropped", "skills/sort/SKILL.md", 1)]

@@ -15,7 +15,7 @@ Presence = Literal["file", "folder", "wrong case", "missing", "ignored", "unknow
 ConfigRole = Literal["plugin", "marketplace", "hooks", "settings", "mcp", "openai"]
 
 
-class Plugin(NamedTuple):
+class AgentPlugin(NamedTuple):
     """A folder that has a manifest, or that a marketplace above it lists."""
 
     root: str
@@ -38,14 +38,14 @@ class Disk(Protocol):
     def text(self, path: str) -> str: ...
     def paths_named(self, name: str) -> Sequence[str]: ...
     def members(self, folder: str) -> Members: ...
-    def plugins_around(self, folder: str) -> Sequence[Plugin]: ...
+    def plugins_around(self, folder: str) -> Sequence[AgentPlugin]: ...
 
 
 @dataclass(eq=False, kw_only=True)
 class HostFile(Document):
     """A file that Claude Code or Codex reads."""
 
-    plugin: Plugin | None
+    plugin: AgentPlugin | None
     plugin_roots: Sequence[str]  # what `${CLAUDE_PLUGIN_ROOT}` may be, the likeliest first
     project: str | None  # the folder that holds the `.claude/` or the like in which it lies
     hosts: tuple[str, ...]  # `[skills] hosts`; empty means that any host will do

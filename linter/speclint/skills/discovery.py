@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from speclint.fs.symlinks import is_outside
 from speclint.fs.view import View
 from speclint.workspace import Workspace
 
@@ -59,7 +60,3 @@ def original(path: str, view: View, named: bool = False) -> str | None:
     if is_outside(real):
         return path if named else None
     return real if posixpath.basename(real) == posixpath.basename(path) else path
-
-
-def is_outside(path: str) -> bool:
-    return path == ".." or path.startswith("../")

@@ -5,9 +5,10 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
 
+from speclint.fs.symlinks import is_outside
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
-from speclint.skills.discovery import claim, is_outside, original, skill_file_in
+from speclint.skills.discovery import claim, original, skill_file_in
 from speclint.skills.front_matter import read_front_matter
 from speclint.workspace import Workspace
 

@@ -8,7 +8,7 @@ from speclint.fs.view import View
 from speclint.model.skills import Placement
 from speclint.skills.discovery import is_skill_file
 from speclint.skills.lookup import ancestors
-from speclint.skills.places import is_plugin
+from speclint.skills.places import has_plugin_folder
 
 _FIXTURES = re.compile(r"(?:.*[-_.])?(?:fixtures?|snapshots|test[-_]?data)_*", re.IGNORECASE)
 # A topic within `skills/`, or a plugin, may have one of the names below too.
@@ -55,7 +55,7 @@ def _has_config(folder: str, view: View) -> bool:
 
 def _is_named(folder: str, names: re.Pattern[str], view: View, even_as_topic: bool = False) -> bool:
     parent, name = posixpath.split(folder)
-    if not names.fullmatch(name) or is_plugin(folder, view):
+    if not names.fullmatch(name) or has_plugin_folder(folder, view):
         return False
     return even_as_topic or posixpath.basename(parent) not in ("skills", "plugins")
 
@@ -71,7 +71,9 @@ def _holds_skill(folder: str, view: View) -> bool:
 
 def _offers(outer: str, folder: str, view: View) -> bool:
     """Whether `outer` is a collection, project or plugin that has `folder` among its skills."""
-    if posixpath.basename(outer) == "skills" or is_plugin(folder, view):
+    if posixpath.basename(outer) == "skills" or has_plugin_folder(folder, view):
         return True
     between = posixpath.dirname(folder).removeprefix(outer).split("/")
-    return "skills" in between and ("skills" not in outer.split("/") or is_plugin(outer, view))
+    return "skills" in between and (
+        "skills" not in outer.split("/") or has_plugin_folder(outer, view)
+    )

@@ -9,9 +9,9 @@ from unicodedata import normalize
 
 from speclint.fs.globs import matches
 from speclint.fs.ignores import GitIgnores
+from speclint.fs.symlinks import is_outside
 from speclint.fs.view import View
 from speclint.model.plugins import Presence
-from speclint.skills.discovery import is_outside
 from speclint.skills.lookup import ancestors, is_entered
 
 MAX_FOLDERS_SEARCHED = 10_000
@@ -37,7 +37,12 @@ def join(folder: str, path: str) -> str:
     return "" if joined == "." else joined
 
 
-def is_plugin(folder: str, view: View) -> bool:
+def is_in_project(path: str) -> bool:
+    """Whether a joined path may be looked at. A manifest can give any string as a path."""
+    return not (is_outside(path) or path.startswith("/") or "\0" in path)
+
+
+def has_plugin_folder(folder: str, view: View) -> bool:
     return any(view.kind(join(folder, marker)) == "folder" for marker in _PLUGIN_MARKERS)
 
 
@@ -80,7 +85,7 @@ def files_named(view: View) -> Mapping[str, Sequence[str]]:
 
 def is_visible(path: str, view: View) -> bool:
     """Whether it can be known what is there: not above the root, nor in an absent submodule."""
-    if is_outside(path):
+    if not is_in_project(path):
         return False
     nearest = next(one for one in ancestors(posixpath.dirname(path)) if view.kind(one) == "folder")
     return bool(view.list(nearest)) or view.kind(".gitmodules") != "file"
@@ -88,7 +93,7 @@ def is_visible(path: str, view: View) -> bool:
 
 def presence(path: str, view: View) -> Presence:
     """What is at a path, in a clone on any file system."""
-    if is_outside(path):
+    if not is_in_project(path):
         return "unknown"
     if found := spelling(path, "", view) if path else ".":
         is_folder = view.kind(path) == "folder"

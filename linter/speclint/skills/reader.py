@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from speclint.model.document import Document
+from speclint.model.errors import UnreadableError
 from speclint.model.front_matter import Flaw, FrontMatter
 from speclint.model.plugins import ConfigFile, ConfigRole
 from speclint.model.skills import DanglingSkill, Instructions, LinkedSkill, Skill
@@ -22,7 +23,7 @@ from speclint.skills.placement import placement
 from speclint.skills.plugins import layout
 from speclint.skills.plugins.discovery import role_of
 from speclint.skills.surroundings import ProjectDisk, ProjectSurroundings
-from speclint.skills.tree import ParseError, load_json
+from speclint.skills.tree import LimitError, ParseError, load_json
 from speclint.workspace import Workspace
 
 _YAML_COMMENT = re.compile(rb"(?<![^ \t\n])#.*")
@@ -53,7 +54,7 @@ def read_skill(path: str, workspace: Workspace) -> Skill:
         body=read_page(front_matter.span.source, front_matter.span.end_byte),
         folder_name=folder_name,
         is_top_folder=view.kind(places.join(folder, ".git")) != "missing"
-        or (not folder and places.is_plugin("", view)),
+        or (not folder and places.has_plugin_folder("", view)),
         is_symlink=posixpath.basename(view.real(path)) != posixpath.basename(path),
         has_byte_order_mark=view.read(path).startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)),
     )
@@ -88,6 +89,8 @@ def _config_file(source: Source, role: ConfigRole, base: str, workspace: Workspa
     flaw = None
     try:
         tree = yaml.load(source.whole()) if role == "openai" else load_json(source)
+    except LimitError as error:
+        raise UnreadableError(error.problem) from None
     except ParseError as error:
         tree, flaw = Node(None, source.whole(), "plain"), Flaw("invalid", error.span, error.problem)
     fields = _host_file(source, workspace)

@@ -11,7 +11,7 @@ from speclint.skills.discovery import SKILL_FILE
 from speclint.skills.front_matter import front_matter_at
 from speclint.skills.lookup import ancestors, is_entered
 from speclint.skills.placement import placement
-from speclint.skills.places import is_plugin
+from speclint.skills.places import has_plugin_folder
 
 _MAX_DEPTH = 4  # of topic folders within a `skills/` folder
 
@@ -37,7 +37,7 @@ def _collection(folder: str, view: View) -> tuple[str, int]:
 
 def _stands_apart(folder: str, view: View) -> bool:
     name = posixpath.basename(folder)
-    return name == "skills" or name.startswith(".") or is_plugin(folder, view)
+    return name == "skills" or name.startswith(".") or has_plugin_folder(folder, view)
 
 
 def _members(collection: str, depth: int, view: View) -> Iterator[Sibling]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from speclint.fs.view import View
 from speclint.model.evals import EvalFile
-from speclint.model.plugins import Members, Plugin, Presence
+from speclint.model.plugins import AgentPlugin, Members, Presence
 from speclint.model.references import BundledPage, Link, Mention, Placeholder
 from speclint.model.skills import Instructions, Placement, Sibling
 from speclint.model.source import Source
@@ -37,7 +37,7 @@ class ProjectDisk:
     def members(self, folder: str) -> Members:
         return layout.members(folder, self._view)
 
-    def plugins_around(self, folder: str) -> Sequence[Plugin]:
+    def plugins_around(self, folder: str) -> Sequence[AgentPlugin]:
         return layout.plugins_around(folder, self._view)
 
 

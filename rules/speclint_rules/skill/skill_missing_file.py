@@ -16,7 +16,7 @@ class SkillMissingFile(Rule):
     | `{baseDir}` or the like | It is a page or a script, and no other folder has it |
     | `references/` | It is a page |
     | Another folder of the skill | The text names that folder's real files in the same way |
-    | `scripts/` | A command runs it, and the text has no other code or outside path |
+    | `scripts/` | The text has no other code or outside path, or the script looks renamed |
 
     Otherwise the rule asks. So it does if git ignores the path, if the name is a stand-in such as
     `foo.py`, if one of the skill's scripts names the file, and in a skill that is a template or an

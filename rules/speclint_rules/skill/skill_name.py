@@ -3,7 +3,7 @@ from unicodedata import normalize
 
 from speclint import Fail, Kind, NotApplicable, Rule, Skill, Verdicts
 from speclint_rules.skill._shared.loading import if_loaded
-from speclint_rules.skill._shared.missing_files import is_a_model
+from speclint_rules.skill._shared.witnesses import is_a_model
 
 _MAX_LENGTH = 64
 _PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<[\w -]+>|(?:your-)?skill-name|your-skill")

@@ -9,11 +9,11 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from speclint.config.files import shown
+from speclint.fs.symlinks import is_outside
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
 from speclint.model.skill_tests import EVIDENCE_FOLDER
 from speclint.model.source import Source
-from speclint.skills.discovery import is_outside
 from speclint.skills.front_matter import read_front_matter
 
 VERSION = 1

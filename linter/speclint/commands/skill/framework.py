@@ -9,12 +9,12 @@ from typing import TypeVar
 from speclint.commands.skill.studio import Studio
 from speclint.config.files import shown
 from speclint.config.root import is_within, relative, resolve
+from speclint.fs.symlinks import is_outside
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError, UnreadableError
 from speclint.model.skill_tests import CatalogEntry, NamedSkill
 from speclint.model.source import Source
 from speclint.skills import places
-from speclint.skills.discovery import is_outside
 from speclint.skills.lookup import files_below
 from speclint.skills.studio.catalog import SkillCatalog, read_catalog
 from speclint.skills.studio.rubric import Rubric, read_rubric

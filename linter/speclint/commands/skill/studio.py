@@ -8,11 +8,11 @@ from speclint.config.options import Options
 from speclint.config.project import Project
 from speclint.config.root import find_root, is_within, relative, resolve
 from speclint.engine.run import discover
+from speclint.fs.symlinks import is_outside
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError, UnreadableError
 from speclint.model.skill_tests import NamedSkill
 from speclint.model.source import Source
-from speclint.skills.discovery import is_outside
 from speclint.skills.lookup import find_skill, name_of
 from speclint.workspace import Workspace
 

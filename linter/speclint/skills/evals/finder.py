@@ -140,9 +140,9 @@ def _share_of(file: EvalFile, folder: str, view: View) -> EvalFile | None:
     if file.skill == name:
         return file
     # Any project may keep evals of its own beside one skill, in a format that is not ours.
-    is_plugin = ".claude-plugin" in view.list(dirname(skills))
+    has_plugin_folder = ".claude-plugin" in view.list(dirname(skills))
     looks_right = file.cases and not file.skill and not file.fatal_fault
-    return file if siblings == [name] and (is_plugin or looks_right) else None
+    return file if siblings == [name] and (has_plugin_folder or looks_right) else None
 
 
 def _skills_named(file: EvalFile, skills: list[str]) -> set[str]:

@@ -12,9 +12,9 @@ from speclint.skills.places import join
 from speclint.skills.plugins import layout
 from speclint.workspace import Workspace
 
-Role = ConfigRole | Literal["agent", "command"]
+FileRole = ConfigRole | Literal["agent", "command"]
 
-_BY_ENDING: dict[str, Role] = {
+_BY_ENDING: dict[str, FileRole] = {
     **dict.fromkeys(layout.MANIFESTS, "plugin"),
     **dict.fromkeys(layout.MARKETPLACES, "marketplace"),
     ".claude/settings.json": "settings",
@@ -23,7 +23,7 @@ _BY_ENDING: dict[str, Role] = {
     "agents/openai.yaml": "openai",
 }
 # The manifest's key for each role, and where the host looks without one.
-_IN_PLUGIN: tuple[tuple[Role, str, str, str], ...] = (
+_IN_PLUGIN: tuple[tuple[FileRole, str, str, str], ...] = (
     ("agent", ".md", "agents", "agents"),
     ("command", ".md", "commands", "commands"),
     ("hooks", ".json", "hooks", "hooks/hooks.json"),
@@ -31,7 +31,7 @@ _IN_PLUGIN: tuple[tuple[Role, str, str, str], ...] = (
 )
 
 
-def role_of(path: str, view: View) -> tuple[Role, str] | None:
+def role_of(path: str, view: View) -> tuple[FileRole, str] | None:
     """What the file is to a host, and the folder that its paths start from."""
     if not path.endswith((".md", ".json", ".yaml")):
         return None
@@ -56,7 +56,7 @@ def is_linked_for_codex(path: str, workspace: Workspace) -> bool:
     )
 
 
-def _by_ending(path: str, view: View) -> tuple[Role, str] | None:
+def _by_ending(path: str, view: View) -> tuple[FileRole, str] | None:
     for ending, role in _BY_ENDING.items():
         if f"/{path}".endswith(f"/{ending}"):
             base = path.removesuffix(ending).rstrip("/")
@@ -65,7 +65,7 @@ def _by_ending(path: str, view: View) -> tuple[Role, str] | None:
     return None
 
 
-def _component(path: str, view: View) -> tuple[Role, str] | None:
+def _component(path: str, view: View) -> tuple[FileRole, str] | None:
     folder, name = posixpath.split(path)
     if name in (SKILL_FILE, "README.md", "AGENTS.md", "CLAUDE.md"):
         return None

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 
 from speclint.fs.view import View
-from speclint.model.plugins import Members, Plugin, local_source
+from speclint.model.plugins import AgentPlugin, Members, local_source
 from speclint.model.tree import Node
-from speclint.skills.discovery import is_outside
 from speclint.skills.front_matter import read_front_matter
 from speclint.skills.lookup import ancestors, files_below
-from speclint.skills.places import join
+from speclint.skills.places import is_in_project, join
 from speclint.skills.tree import ParseError, load_json
 
 MANIFESTS = {".claude-plugin/plugin.json": "claude-code", ".codex-plugin/plugin.json": "codex"}
@@ -22,21 +21,21 @@ _HOST_FOLDERS = {".claude": "claude-code", ".agents": "codex", ".codex": "codex"
 _DOT_FOLDER = re.compile(r"(?:(.*)/)?(\.[\w-]+)/(?:skills|agents|commands)/")
 
 
-def plugin_of(folder: str, view: View) -> Plugin | None:
+def plugin_of(folder: str, view: View) -> AgentPlugin | None:
     """The nearest plugin at or above a folder. What is in `.claude/` serves the project."""
     if project_of(folder) is not None:
         return None
     return next(filter(None, (plugin_at(above, view) for above in ancestors(folder))), None)
 
 
-def plugin_at(root: str, view: View) -> Plugin | None:
-    def compute() -> Plugin | None:
+def plugin_at(root: str, view: View) -> AgentPlugin | None:
+    def compute() -> AgentPlugin | None:
         if not (declared := list(_declarations(root, view))):
             return None
         hosts, manifests = zip(*declared, strict=True)
         names = (manifest.text("name") for manifest in manifests)
         name = next(filter(None, names), posixpath.basename(root))
-        return Plugin(root, name, frozenset(hosts), manifests)
+        return AgentPlugin(root, name, frozenset(hosts), manifests)
 
     return view.memo(("plugin at", root), compute)
 
@@ -48,7 +47,7 @@ def plugin_roots(folder: str, view: View) -> list[str]:
     return [*(path for path in above if plugin_at(path, view)), *by_layout[:1]]
 
 
-def plugins_around(folder: str, view: View) -> list[Plugin]:
+def plugins_around(folder: str, view: View) -> list[AgentPlugin]:
     """The plugins above a folder, and those that the marketplaces above it list."""
     above = list(ancestors(folder))
     roots = dict.fromkeys([*above, *(root for path in above for root in _listed(path, view))])
@@ -72,6 +71,10 @@ def hosts_of(folder: str, configured: tuple[str, ...], view: View) -> frozenset[
         hosts = set(plugin.hosts)
     else:
         hosts = {_HOST_FOLDERS[name] for name in folder.split("/") if name in _HOST_FOLDERS}
+    for dot_folder, host in _HOST_FOLDERS.items():
+        installed = f"{dot_folder}/skills/{posixpath.basename(folder)}"
+        if view.kind(installed) == "folder" and view.real(installed) == folder:
+            hosts.add(host)
     if view.kind(join(folder, "agents/openai.yaml")) == "file":
         hosts.add("codex")
     return frozenset(hosts)
@@ -83,7 +86,8 @@ def declared_paths(root: str, key: str, view: View) -> list[str]:
     def compute() -> list[str]:
         values = (node.get(key) for _, node in _declarations(root, view))
         nodes = (node for value in values if value for node in value.items or [value])
-        return [join(root, node.value) for node in nodes if isinstance(node.value, str)]
+        paths = (join(root, node.value) for node in nodes if isinstance(node.value, str))
+        return list(filter(is_in_project, paths))
 
     return view.memo(("declared paths", root, key), compute)
 
@@ -91,30 +95,27 @@ def declared_paths(root: str, key: str, view: View) -> list[str]:
 def members(folder: str, view: View) -> Members:
     """Generous, since a name that is wrongly left out would make a false finding."""
 
-    def names(key: str) -> Iterator[str]:
-        for top in (join(folder, key), *declared_paths(folder, key, view)):
-            yield from view.list(top)  # linked folders too
-            for path in files_below(view.real(top), view) or [top]:
-                stem, suffix = posixpath.splitext(posixpath.basename(path))
-                is_skill = stem.lower() == "skill"
-                if suffix in (".md", ".toml") and (is_skill or key != "skills"):
-                    source = view.optional_source(path)
-                    yield read_front_matter(source).text("name") if source else ""
-                    yield posixpath.basename(posixpath.dirname(path)) if is_skill else stem
-
     def compute() -> Members:
-        skills = {
-            *names("skills"),
-            *names("commands"),
-            *map(_stem, view.list(join(folder, "workflows"))),
-        }
-        return Members(frozenset(skills - {""}), frozenset(names("agents")) - {""})
+        skills, agents = (
+            frozenset(name for key in keys for name in _names_under(folder, key, view) if name)
+            for keys in (("skills", "commands", "workflows"), ("agents",))
+        )
+        return Members(skills, agents)
 
     return view.memo(("members", folder), compute)
 
 
-def _stem(name: str) -> str:
-    return name.partition(".")[0]
+def _names_under(folder: str, key: str, view: View) -> Iterator[str]:
+    """Each component of one sort, by the name of its file or folder and by its `name:`."""
+    tops = map(view.real, (join(folder, key), *declared_paths(folder, key, view)))
+    for top in filter(is_in_project, tops):
+        yield from (name.partition(".")[0] for name in view.list(top))  # linked folders too
+        for path in files_below(top, view) or [top]:
+            is_skill = posixpath.basename(path).lower() == "skill.md"
+            if is_skill or (key != "skills" and path.endswith(".md")):
+                source = view.optional_source(path)
+                yield read_front_matter(source).text("name") if source else ""
+                yield posixpath.basename(posixpath.dirname(path) if is_skill else path[:-3])
 
 
 def _declarations(root: str, view: View) -> Iterator[tuple[str, Node]]:
@@ -136,7 +137,7 @@ def _listed(folder: str, view: View) -> dict[str, list[tuple[str, Node]]]:
             entries = marketplace and marketplace.get("plugins")
             for entry in entries.items if entries else ():
                 source = marketplace and local_source(marketplace, entry)
-                if source and not is_outside(root := join(folder, source[1])):
+                if source and is_in_project(root := join(folder, source[1])):
                     found.setdefault(root, []).append((host, entry))
         return found
 

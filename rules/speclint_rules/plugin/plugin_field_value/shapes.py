@@ -30,10 +30,12 @@ def shape_faults(node: Node, shape: Shape, subject: str, loss: str) -> Iterator[
 
 
 def wrong_value(node: Node, subject: str, wanted: str, loss: str) -> Fail:
-    found = f"`{node.value[:60]}`" if node.value and isinstance(node.value, str) else None
+    found = _TYPE_NAMES[type(node.value)]
+    if isinstance(node.value, str):
+        found = f"`{node.value[:60]}`" if node.value else "empty"
     return Fail(
         node.span.first_line(),
-        f"{subject} is {found or _TYPE_NAMES[type(node.value)]}, not {wanted}, so {loss}",
+        f"{subject} is {found}, not {wanted}, so {loss}",
         f"Make it {wanted}",
         kind="wrong-value",
     )

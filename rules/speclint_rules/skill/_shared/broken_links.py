@@ -17,7 +17,7 @@ from speclint import (
     Sample,
     Unsure,
 )
-from speclint_rules.skill._shared.missing_files import (
+from speclint_rules.skill._shared.witnesses import (
     COMMON_FOLDERS,
     PAGE_FOLDERS,
     is_a_model,
