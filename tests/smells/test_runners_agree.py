@@ -18,8 +18,8 @@ PYTEST = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 @pytest.mark.parametrize(
     ("fixture", "needs", "command", "summary"),
     [
-        (DEAD, None, PYTEST, "15 passed, 1 skipped"),
-        (DEAD, "rspec/core", ["rspec"], "12 examples, 0 failures"),
+        (DEAD, None, PYTEST, "18 passed, 1 skipped"),
+        (DEAD, "rspec/core", ["rspec"], "15 examples, 0 failures"),
         (DEAD, "mocha", ["ruby", "test/loom_test.rb"], "6 runs"),
         (HOLLOW, None, PYTEST, "10 passed"),
         (HOLLOW, "rspec/core", ["rspec"], "6 examples, 0 failures"),

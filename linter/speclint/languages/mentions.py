@@ -10,11 +10,16 @@ _HOOK_WORDS = re.compile(r"(async|before|after)?(setup|teardown)(class|method|mo
 _SWITCHED_OFF = re.compile(r"_|.+test_|(?i:x+|disabled?|skip(ped)?|todo|broken)_")
 
 
-def is_mentioned(name: str, source: Source, view: View, others: Iterable[str]) -> bool:
-    """Returns whether a name stands anywhere but at its definition, in `source` or `others`."""
+def is_mentioned(
+    name: str, source: Source, view: View, others: Iterable[str], own: int = 0
+) -> bool:
+    """Returns whether a name stands anywhere but at its definition, in `source` or `others`.
+
+    `own` counts the definitions that are no `def`.
+    """
     word = name.encode()
     pattern = re.compile(rb"(?<!\w)(?<!def )%b(?!\w)" % re.escape(word))
-    if pattern.search(source.data):
+    if len(pattern.findall(source.data)) != own:
         return True
     texts = (view.data(path) for path in others if path != source.path)
     return any(word in text and pattern.search(text) for text in texts)

@@ -32,6 +32,10 @@ DeadReason = Literal[
     "discarded",  # a comparison or predicate thrown away or returned
     "after-return",
     "after-raise",  # after the raising call, inside `raises`
+    "later-case",  # a second call, inside `raises`
+    "unconnected",  # on a mock that the code under test was never given
+    "no-calls",  # m.assert_has_calls([])
+    "in-thread",  # its failure ends only that thread
     "interrupted",  # it looks after its block, which raises
     "ignored-block",  # in a block that its receiver does not call
     "never-iterated",  # in a lazy iterator that is thrown away

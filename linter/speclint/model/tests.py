@@ -33,7 +33,7 @@ OmissionKind = Literal[
     "copied",  # the same, and the two are identical
     "uncollected",  # the runner passes over its class, or it has no parameter set
     "unstarted",  # it is a coroutine or a generator, and the runner only calls it
-    "unloaded",  # a file
+    "unloaded",  # a file, or shared examples
     "unprefixed",  # a function with a check, which is no test and which nothing calls
     "hook",  # the same, for one that is written as a hook
 ]

@@ -2,10 +2,17 @@
 
 from speclint.interpret.dead_checks.after_raise import after_raise
 from speclint.interpret.dead_checks.discarded import discarded
-from speclint.interpret.dead_checks.enclosed import interrupted, never_iterated, ruled_out_error
+from speclint.interpret.dead_checks.enclosed import (
+    dropped_functions,
+    interrupted,
+    never_iterated,
+    ruled_out_error,
+)
+from speclint.interpret.dead_checks.later_cases import later_cases
 from speclint.interpret.dead_checks.marking import Pass, mark
 from speclint.interpret.dead_checks.never_awaited import never_awaited
 from speclint.interpret.dead_checks.swallowed import swallowed
+from speclint.interpret.dead_checks.unconnected import unconnected
 from speclint.interpret.dead_checks.unreached import unreached
 from speclint.model.steps import DeadCheck
 from speclint.model.tests import Trace
@@ -14,11 +21,14 @@ from speclint.model.tests import Trace
 PASSES: tuple[Pass, ...] = (
     never_awaited,
     never_iterated,
+    dropped_functions,
     interrupted,
     after_raise,
     ruled_out_error,
     swallowed,
+    unconnected,
     unreached,
+    later_cases,
     discarded,
 )
 

@@ -6,7 +6,7 @@ from speclint.analysis.roles import has_role
 from speclint.interpret.dead_checks.after_raise import must_raise
 from speclint.interpret.dead_checks.marking import Dead, dead_assertion
 from speclint.model.context import Catch, Guard
-from speclint.model.steps import Assertion
+from speclint.model.steps import Assertion, DeadCheck
 from speclint.model.tests import Trace
 from speclint.model.values import Call, Value
 
@@ -42,6 +42,16 @@ def never_iterated(trace: Trace) -> Iterator[Dead]:
             for check in trace.assertions:
                 if statement.start <= check.order < statement.end and check.guards[depth:]:
                     yield dead_assertion(check, "never-iterated", None, statement.frame)
+
+
+def dropped_functions(trace: Trace) -> Iterator[Dead]:
+    """Yields each lambda that a statement of the test's body makes and throws away."""
+    for statement in trace.statements:
+        value = statement.value
+        if value and value.form == "function" and value.frame is statement.frame and value.in_body:
+            dead = DeadCheck(statement.at, statement.context, statement.start, "never-called")
+            inside = [check for check in trace.assertions if value.span.contains(check.span)]
+            yield from [Dead(dead, check) for check in inside] or [Dead(dead)]
 
 
 def _is_lazy(value: Value) -> bool:

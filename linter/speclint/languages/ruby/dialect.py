@@ -136,7 +136,9 @@ def _pass(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None
 def _lambda(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
     if block is None:
         return arguments(t, given, None)[2] or t.unknown(node)
-    return calls.new_lambda(t, block)
+    closure = calls.new_lambda(t, block)
+    closure.at = node
+    return closure
 
 
 def _send(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:

@@ -1,12 +1,13 @@
 from speclint import Criteria, Kind, Rule, Sample, Test, Verdicts
 from speclint_rules.smell._shared.steps import CANNOT_FAIL, own_checks
 from speclint_rules.smell.pseudo_tested.holds_by_default import holds_by_default
-from speclint_rules.smell.pseudo_tested.late_setup import late_expectation, late_record
+from speclint_rules.smell.pseudo_tested.late_setup import late_expectation, late_record, late_spy
 from speclint_rules.smell.pseudo_tested.missing_action import missing_action, never_validated
 from speclint_rules.smell.pseudo_tested.repeated_setup import repeated_setup
 
 _SHAPES = (
     late_expectation,
+    late_spy,
     late_record,
     never_validated,
     missing_action,
@@ -70,7 +71,7 @@ class PseudoTested(Rule):
     priority = "high"
     yields_to = CANNOT_FAIL
     kinds = (
-        Kind("late-expectation", "A message is forbidden after the last code that could send it."),
+        Kind("late-expectation", "A call is ruled out only after the code that could make it."),
         Kind("late-record", "A record is found absent or untouched, but is made after the action."),
         Kind("never-validated", "A record's errors are found empty, and nothing has validated it."),
         Kind("missing-action", "It finds nothing, and omits its neighbours' action.", "question"),

@@ -1,6 +1,19 @@
 """Expectations and records that come to exist only after the action."""
 
-from speclint import AnyStep, Assertion, Call, Double, Fail, Related, Request, Test, Value, has_role
+from speclint import (
+    AnyStep,
+    Assertion,
+    Binding,
+    Call,
+    Double,
+    Fail,
+    Related,
+    Request,
+    Test,
+    Value,
+    has_role,
+    same,
+)
 from speclint_rules.smell.pseudo_tested.effects import finds_nothing, is_action
 
 
@@ -17,6 +30,32 @@ def late_expectation(test: Test, checks: list[Assertion]) -> Fail | None:
             help = "Run the action after setting the expectation"
             return Fail(check.span.first_line(), message, help, kind="late-expectation")
     return None
+
+
+def late_spy(test: Test, checks: list[Assertion]) -> Fail | None:
+    """Returns a finding if a spy is found uncalled, and was put in place only after the action."""
+    for check in checks:
+        spied = check.actual if check.kind == "interaction" and check.negated else None
+        if spied is None or check.frame.kind != "body" or _expects_a_message(test, check):
+            continue
+        stubs = [d for d in test.doubles if d.at == spied.root.at or same(d.target, spied)]
+        if not stubs or any(stub.frame is not check.frame for stub in stubs):
+            continue
+        is_put_in_place = spied.root.form != "double" or stubs[0].at == spied.root.at
+        later = (step for step in test.steps if stubs[0].order < step.order < check.order)
+        acts_first = any(c.callee == "production" and c.order < stubs[0].order for c in test.calls)
+        is_last = not any(call.in_body and call.order > check.order for call in test.calls)
+        if is_put_in_place and acts_first and is_last and all(map(_runs_nothing, later)):
+            message = "Nothing runs between setting up this spy and finding that it got no call"
+            help = "Set the spy up before the action"
+            return Fail(check.span.first_line(), message, help, kind="late-expectation")
+    return None
+
+
+def _runs_nothing(step: AnyStep) -> bool:
+    if isinstance(step, Binding):
+        return step.value.form == "double"
+    return isinstance(step, Double) or (isinstance(step, Assertion) and step.kind == "interaction")
 
 
 def _expects_a_message(test: Test, step: AnyStep) -> bool:

@@ -69,10 +69,13 @@ class RottenGreen(Rule):
     kinds = (
         Kind("no-matcher", "An expectation and its matcher, or its block, are never joined."),
         Kind("discarded-check", "A comparison, a predicate or an exception is thrown away."),
-        Kind("misspelt-assertion", "A mock's assertion is misspelt, assigned to or not called."),
+        Kind(
+            "misspelt-assertion", "A mock's assertion is misspelt or misused, and checks nothing."
+        ),
         Kind("unreachable-check", "A check comes after an exit, or after the call that raises."),
         Kind("uncalled-check", "A check is in a function or a block that nothing calls."),
         Kind("swallowed-check", "A handler or a matcher catches the check's failure and drops it."),
+        Kind("unconnected-mock", "A mock must get no call, and nothing but the test holds it."),
         Kind("not-awaited", "A coroutine is made and never awaited, so it does not run."),
         Kind("shadowed-test", "A later test of the same name replaces this one."),
         Kind("copied-test", "The same, where the two are identical.", default=False),

@@ -73,6 +73,27 @@ _WORDINGS: dict[DeadReason, _Wording] = {
         "A mock has no assertion `{name}`, so this checks nothing",
         "Call one of the mock's own assertions",
     ),
+    "no-calls": _Wording(
+        "misspelt-assertion",
+        "Any calls include those of an empty list, so this checks nothing",
+        "Assert that the mock was not called",
+    ),
+    "unconnected": _Wording(
+        "unconnected-mock",
+        "The code under test never gets this mock, so it cannot call it",
+        "Pass the mock in, or patch it in place",
+        "made here",
+    ),
+    "later-case": _Wording(
+        "unreachable-check",
+        "The block ends at its first error, so a later case of `{code}` is not tried",
+        "Expect the error for each case by itself",
+    ),
+    "in-thread": _Wording(
+        "swallowed-check",
+        "This check runs in a thread, so its failure does not reach the test",
+        "Keep the value, and check it after joining the thread",
+    ),
     "after-return": _Wording(
         "unreachable-check",
         "This check is never reached",

@@ -21,7 +21,7 @@ def omitted(omission: Omission) -> Fail:
     """Returns the finding for a file, a hook or a function that never runs."""
     kind, span, why = omission
     if kind == "unloaded":
-        help = "Give the file a name that the runner loads"
+        help = "Make the runner reach them, or delete them"
         return Fail(span, f"These examples never run: {why}", help, kind="uncollected-test")
     message = f"The checks in this {'hook' if kind == 'hook' else 'function'} never run: {why}"
     name = "uncalled-hook" if kind == "hook" else "uncollected-test"

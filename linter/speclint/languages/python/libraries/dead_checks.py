@@ -9,12 +9,7 @@ from speclint.interpret.dead_checks.discarded import COMPARISONS
 from speclint.languages.python.libraries.doubles import is_mock, is_recorded
 from speclint.languages.python.libraries.expectations import Expectation
 from speclint.languages.python.libraries.implicit_checks import add_implicit_checks
-from speclint.languages.python.libraries.slips import (
-    MOCK_ASSERTIONS,
-    called_too_early,
-    dropped_coroutines,
-    misspelt_assertions,
-)
+from speclint.languages.python.libraries.slips import MOCK_ASSERTIONS, SLIPS
 from speclint.languages.python.scopes import Instance, Reference, TestSelf, dotted, last_name
 from speclint.languages.python.syntax import grammar as g
 from speclint.languages.python.tracer import PythonTracer
@@ -82,7 +77,7 @@ def _has_own_operators(value: Value) -> bool:
 def finish_checks(trace: Trace) -> None:
     """Marks the dead checks of a finished trace, and gives them their fixes."""
     add_implicit_checks(trace)
-    _add_fixes(mark_dead_checks(trace, misspelt_assertions, dropped_coroutines, called_too_early))
+    _add_fixes(mark_dead_checks(trace, *SLIPS))
 
 
 def _add_fixes(checks: list[DeadCheck]) -> None:

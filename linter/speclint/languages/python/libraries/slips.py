@@ -5,10 +5,11 @@ from difflib import get_close_matches
 
 from tree_sitter import Node
 
-from speclint.interpret.dead_checks.marking import Dead
+from speclint.interpret.dead_checks.marking import Dead, dead_assertion, own_assertions
 from speclint.languages.python.libraries.doubles import is_mock
 from speclint.languages.python.scopes import Instance, dotted
 from speclint.languages.python.syntax import grammar as g
+from speclint.model.context import Guard
 from speclint.model.steps import Assertion, DeadCheck
 from speclint.model.tests import Trace
 from speclint.model.values import Call
@@ -34,6 +35,8 @@ def misspelt_assertions(trace: Trace) -> Iterator[Dead]:
         is_foreign = call and call.receiver and not isinstance(call.receiver, Instance)
         if call and is_foreign and (meant := _assertion_meant(call.name)):
             yield Dead(_misspelt(call, meant, check.order), check)
+        elif check.matcher in ("assert_has_calls", "assert_has_awaits") and _expects_none(check):
+            yield Dead(DeadCheck(check.at, check.context, check.order, "no-calls"), check)
     for call in trace.calls:
         if call.use == "discarded" and call.receiver is not None and is_mock(call.receiver):
             meant = _assertion_meant(call.name) or _assertion_meant(f"assert_{call.name}")
@@ -67,6 +70,25 @@ def called_too_early(trace: Trace) -> Iterator[Dead]:
             yield Dead(dead, check)
 
 
+def checks_in_threads(trace: Trace) -> Iterator[Dead]:
+    """Yields the first check of a test whose every check runs in a thread of its own."""
+    checks = own_assertions(trace)
+    if checks and all(any(map(_starts_a_thread, check.guards)) for check in checks):
+        first = checks[0]
+        yield dead_assertion(first, "in-thread", None, first.frame, "may-be-reported")
+
+
+def _starts_a_thread(guard: Guard) -> bool:
+    starter = guard.subject if guard.kind == "callback" else None
+    return starter is not None and dotted(starter) == "threading.Thread"
+
+
+def _expects_none(check: Assertion) -> bool:
+    calls = check.expected[0] if check.expected else None
+    is_empty = calls is not None and calls.form == "list" and not calls.args
+    return is_empty and check.span.contains(check.expected[0].span)
+
+
 def _calls_a_result(check: Assertion) -> bool:
     given = check.chain[0].args if check.kind == "raises" and check.chain else ()
     if len(given) != 2 or given[0].name not in _NOT_CALLABLE or not isinstance(given[1], Call):
@@ -91,3 +113,6 @@ def _misspelt(call: Call, meant: str, order: int) -> DeadCheck:
         member = call.frame.source.span(g.part(callee, g.MEMBER))
         check.fix = Fix(f"Call `{meant}`", (Edit(member, meant),))
     return check
+
+
+SLIPS = (misspelt_assertions, dropped_coroutines, called_too_early, checks_in_threads)

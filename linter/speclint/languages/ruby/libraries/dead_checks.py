@@ -15,7 +15,7 @@ from speclint.model.values import Matcher, Value
 _BLOCKLESS_MATCHERS = frozenset(
     """eq eql equal be be_a be_an be_kind_of be_instance_of be_an_instance_of be_nil be_truthy
     be_falsey include match match_array contain_exactly start_with end_with have_attributes
-    respond_to output to_stdout to_stderr yield_control have_http_status redirect_to
+    respond_to output to_stdout to_stderr yield_control have_http_status redirect_to by from to
     expects stubs returns""".split()
 )
 _BLOCKLESS_CLASSES = frozenset({"Tempfile", "File", "IO", "StringIO"})  # `open` takes the block

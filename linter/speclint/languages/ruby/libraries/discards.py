@@ -6,6 +6,9 @@ from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.steps import Statement
 from speclint.model.values import NO_KEYWORDS, Call, Matcher, Value
 
+# Those that are no method of Ruby's or Rails' as well, as `include` and `match` are.
+_MATCHERS = """eq eql be receive change raise_error raise_exception match_array contain_exactly
+    start_with end_with respond_to satisfy render_template""".split()
 _READS_LAST_MATCH = r"\$[~&\d]|last_match|\(\?<\w"
 # Sequel's commands, whose question mark says only that they may find nothing to do.
 _COMMAND = r"(?:add|create|delete|drop|remove)(?:_(?:table|view|index|column|\w+_table))?\?"
@@ -15,7 +18,7 @@ def on_discard(t: RubyTracer, statement: Statement, value: Value) -> None:
     name, words = value.name, t.vocabulary
     if isinstance(value, Matcher):
         root = value.root.name
-        is_check = root.startswith(("be_", "have_")) or root in ("eq", "eql", "receive")
+        is_check = root.startswith(("be_", "have_")) or root in _MATCHERS
         statement.has_effect = value in t.refinable or not is_check
     elif isinstance(value, Call):
         if name[-1] == "?":

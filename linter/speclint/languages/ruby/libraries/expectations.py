@@ -239,8 +239,13 @@ def _assert(t: RubyTracer, node: Node, target: ExpectTarget, check: Check) -> As
     if kind == "truthiness" and actual and not check.each and step.span.contains(actual.span):
         lower_condition(step)
     step.failure = "deferred" if name.startswith("receive") else "assertion"
+    watcher = next((link for link in chain if link.block), None) if kind == "change" else None
     for link in chain:
-        if isinstance(link.block, Closure) and kind != "change" and not name.startswith("receive"):
+        if (
+            isinstance(link.block, Closure)
+            and link is not watcher
+            and not name.startswith("receive")
+        ):
             run_callback(t, link.block, link)
     return step
 

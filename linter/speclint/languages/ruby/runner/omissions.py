@@ -11,6 +11,7 @@ from speclint.model.tests import Omission, Test
 
 _CHECK = re.compile(r"(?m)^\s*(?:assert\w*|refute\w*|expect)[ (]|\.(?:must|wont)_")
 _CALLS_BY_NAME = re.compile(rb'send[ (]:?"[^"]*#\{|instance_methods')
+_BUILDS_A_TITLE = re.compile(rb"""(?:behaves?_like|include_examples)[ (](?:[^"':]|"[^"]*#\{)""")
 _VISIBILITIES = {"self.private": True, "self.protected": True, "self.public": False}
 _XUNIT_HOOKS = re.compile(r"(before_|after_)?(setup|teardown)")
 
@@ -40,13 +41,22 @@ def omissions_in(outline: Outline, view: View, folder: str, minitest: bool) -> I
     source = outline.file.source
     has_tests = any(isinstance(item, DeclaredExample) for item in outline.items)
 
-    def is_unused(name: str) -> bool:
+    def is_unused(name: str, own: int = 0) -> bool:
         others = view.walk(folder, ".rb")
-        return not (_CALLS_BY_NAME.search(source.data) or is_mentioned(name, source, view, others))
+        return not (
+            _CALLS_BY_NAME.search(source.data) or is_mentioned(name, source, view, others, own)
+        )
 
     is_test_class = minitest and outline.kind == "class" and has_tests
     for item in outline.items:
-        if isinstance(item, Outline) and item.kind != "shared":
+        if isinstance(item, Outline) and item.kind == "shared":
+            if (
+                _holds_examples(item)
+                and not _BUILDS_A_TITLE.search(source.data)
+                and is_unused(item.title, 1)
+            ):
+                yield Omission("unloaded", item.header, "no group includes them")
+        elif isinstance(item, Outline):
             yield from omissions_in(item, view, folder, minitest)
         elif isinstance(item, Code) and item.node is not None:
             why = _why_never_run(item, outline, is_test_class)
@@ -89,6 +99,14 @@ def _why_never_run(code: Code, owner: Outline, is_test_class: bool) -> str:
     if is_named_like_a_hook(name):
         return f"the runner does not call `{name}`"
     return "its name does not start with `test_`, and nothing calls it"
+
+
+def _holds_examples(shared: Outline) -> bool:
+    """Returns whether a shared group has examples, and no metadata that could include it."""
+    is_named = (
+        not shared.metadata and not shared.title.startswith("self.") and "#{" not in shared.title
+    )
+    return is_named and any(isinstance(item, Example | Outline) for item in shared.items)
 
 
 def _is_method(code: Code) -> bool:

@@ -1,0 +1,35 @@
+"""Checks that a mock got no call, where nothing but the test has ever held that mock."""
+
+import re
+from collections.abc import Iterator
+
+from speclint.interpret.dead_checks.marking import Dead, dead_assertion
+from speclint.model.tests import Trace
+from speclint.model.values import Value
+
+
+def unconnected(trace: Trace) -> Iterator[Dead]:
+    for check in trace.assertions:
+        if check.kind == "interaction" and check.negated and check.actual is not None:
+            mock = check.actual.root
+            if mock.form == "double" and mock.frame is check.frame and _is_kept(trace, mock):
+                yield dead_assertion(check, "unconnected", mock.span.first_line(), check.frame)
+
+
+def _is_kept(trace: Trace, mock: Value) -> bool:
+    """Returns whether a mock has one variable, which is used only to stub it and to check it."""
+    names = [binding for binding in trace.bindings if binding.value is mock]
+    if mock.frame.kind != "body" or len(names) != 1 or names[0].scope != "local":
+        return False
+    if any(double.at == mock.at and double.target is not mock for double in trace.doubles):
+        return False  # a patch made it, and has put it in place
+    subjects = [(check, check.actual) for check in trace.assertions]
+    steps = (*subjects, *((double, double.target) for double in trace.doubles))
+    uses = {
+        step.at.start_byte
+        for step, subject in steps
+        if subject and subject.root is mock and step.frame is mock.frame and step.at != mock.at
+    }
+    # The text decides, as a closure that is not followed may hold the mock too.
+    mentions = re.findall(rf"(?<![\w.]){re.escape(names[0].name)}\b", mock.frame.span.text)
+    return len(mentions) == len(uses) + 1
