@@ -106,7 +106,7 @@ def _holds_examples(shared: Outline) -> bool:
     is_named = (
         not shared.metadata and not shared.title.startswith("self.") and "#{" not in shared.title
     )
-    return is_named and any(isinstance(item, Example | Outline) for item in shared.items)
+    return is_named and any(isinstance(item, DeclaredExample | Outline) for item in shared.items)
 
 
 def _is_method(code: Code) -> bool:
