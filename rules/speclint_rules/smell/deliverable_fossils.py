@@ -95,8 +95,6 @@ class DeliverableFossils(SuiteRule):
     )
 
     def check_test(self, test: Test) -> Verdicts:
-        if test.included_at and test.span.source is test.file.source:
-            return ()  # it is asked about where it is written
         is_cited = states_intent(test, "work-item")
         kind = "work-item" if is_cited else "work-name"
         return (_ask("test", test.header, kind),) if is_cited or test.state == "runs" else ()
