@@ -50,7 +50,7 @@ def test_in_python(project, lines, is_offered):
         (f"expect do|>>@cone = Kiln.fire|>>expect(@cone).to eq(0)|{RAISE_ERROR}", False),
         (f"expect do|>>a, b = Kiln.load|>>Kiln.fire|>>expect(b).to eq(0)|{RAISE_ERROR}", False),
         (f"expect do|>>Kiln.fire|>>expect(Kiln.count).to eq(0)|{RAISE_ERROR} if Kiln.gas?", False),
-        (f"expect do|>>Kiln.fire|>>expect(Kiln.first).to eq('a|>>b')|{RAISE_ERROR}", False),
+        (f"expect do|>>Kiln.fire|>>expect(Kiln.count).to eq('a|>>b')|{RAISE_ERROR}", False),
         ("expect { Kiln.fire.to raise_error(KeyError) }", True),
         ("expect { Kiln.cone.to eq(6) }", False),
         ("expect(Kiln.fire.to raise_error(KeyError))", False),

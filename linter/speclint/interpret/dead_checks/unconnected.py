@@ -31,5 +31,6 @@ def _is_kept(trace: Trace, mock: Value) -> bool:
         if subject and subject.root is mock and step.frame is mock.frame and step.at != mock.at
     }
     # The text decides, as a closure that is not followed may hold the mock too.
-    mentions = re.findall(rf"(?<![\w.]){re.escape(names[0].name)}\b", mock.frame.span.text)
+    below_the_title = mock.frame.span.text.partition("\n")[2]
+    mentions = re.findall(rf"(?<![\w.]){re.escape(names[0].name)}\b", below_the_title)
     return len(mentions) == len(uses) + 1
