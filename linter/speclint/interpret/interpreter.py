@@ -92,7 +92,7 @@ class Interpreter(Recorder):
         self.dialect = dialect
         self.env = env
         self.state = start.state.copy() if start else State()
-        self.lookups: dict[str, object] = {}  # the names that a snapshot of this walk depends on
+        self.lookups: dict[Any, object] = {}  # the names that a snapshot of this walk depends on
         # For each open branch, what the variables that it has assigned held before.
         self.branches: list[dict[Variable, Value | None]] = []
         self.running: list[Routine] = []  # the blocks that have been entered
@@ -106,7 +106,7 @@ class Interpreter(Recorder):
         return self.dialect.statements[node.kind_id](self, node)
 
     def text(self, node: Extent) -> str:
-        return self.env.source.data[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.env.source.data[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def switch(self, env: Environment) -> Environment:
         """Moves into an environment. Returns the one to go back to."""

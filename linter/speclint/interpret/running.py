@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from speclint.interpret.groups import D, GroupScope, Metadata, matching
 from speclint.interpret.interpreter import Interpreter
@@ -10,7 +11,7 @@ from speclint.model.context import Context, Frame
 
 
 class Snapshots:
-    """What each stage of setup has led to, from each snapshot that it was run on."""
+    """What each stage of a test has led to, from each snapshot that it was run on."""
 
     def __init__(self) -> None:
         self._known: dict[tuple[Snapshot, object], Snapshot] = {}
@@ -20,7 +21,7 @@ class Snapshots:
         start: Snapshot,
         stage: object,
         run: Callable[[], Snapshot],
-        meaning_of: Callable[[str], object] = lambda name: None,
+        meaning_of: Callable[[Any], object],
     ) -> Snapshot:
         """Returns the stage's result. It runs again if a name that it used has changed."""
         known = self._known.get((start, stage))

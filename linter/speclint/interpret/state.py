@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
@@ -95,4 +95,4 @@ class Snapshot:
 
     trace: Trace = field(default_factory=Trace)
     state: State = field(default_factory=State)
-    lookups: Mapping[str, object] = field(default_factory=dict)  # what the hooks' names meant
+    lookups: Mapping[Any, object] = field(default_factory=dict)  # what its last stage's names meant

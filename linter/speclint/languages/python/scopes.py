@@ -198,8 +198,7 @@ class Instance(Call):
 class TestSelf(Value):
     """`self` in a test method."""
 
-    __slots__ = ("cls",)
-    cls: Class
+    __slots__ = ()
 
 
 class Fixture(Value):

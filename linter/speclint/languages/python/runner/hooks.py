@@ -1,6 +1,7 @@
 """What runs before a test's body and after it: fixtures and the hooks of xUnit style."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -19,7 +20,7 @@ from speclint.languages.python.runner.fixtures import (
 )
 from speclint.languages.python.runner.parameters import ParameterValue, Table
 from speclint.languages.python.scopes import Class, Fixture, Function, TestSelf
-from speclint.languages.python.tracer import PythonTracer
+from speclint.languages.python.tracer import PythonTracer, meaning_in
 from speclint.model.context import Context, Frame, FrameKind, Sharing
 from speclint.model.limits import MAX_HELPER_DEPTH
 from speclint.model.values import NO_KEYWORDS, Value
@@ -43,11 +44,32 @@ class Hook(NamedTuple):
         return FUNCTION_WIDTH if self.sharing == "test" else CLASS_WIDTH
 
 
+class SharedSetup:
+    """What the classes of one file share, so that they trace common setup and tests only once."""
+
+    def __init__(self) -> None:
+        self.start = Snapshot()
+        self.snapshots = Snapshots()
+        self._selves: dict[Class, TestSelf] = {}
+
+    def self_of(self, cls: Class) -> TestSelf:
+        """Returns the value of `self`, which is one for all the classes that have a common base."""
+        base = cls.lineage[-1]
+        if base not in self._selves:
+            context = Context(Frame("before", "self", base.frame.source, base.node))
+            self._selves[base] = TestSelf("unknown", "unknown", base.node, context, "self")
+        return self._selves[base]
+
+
 class HookSet:
     """What all the tests of one class, or of no class, have around them."""
 
-    def __init__(self, module: Module, cls: Class | None, registry: Registry) -> None:
+    def __init__(
+        self, module: Module, cls: Class | None, registry: Registry, shared: SharedSetup
+    ) -> None:
+        self.cls = cls
         self.registry = registry
+        self.shared = shared
         self.before: list[Hook] = []
         self.after: list[Hook] = []
         self._add_hooks(module.lookup, _MODULE_HOOKS, "group")
@@ -60,15 +82,16 @@ class HookSet:
             self._add_hooks(cls.member, _METHOD_HOOKS, "test")
             if not cls.outside_bases:  # only `unittest.TestCase` calls it
                 self.after = [hook for hook in self.after if hook.function.name != "tearDown"]
-            context = Context(Frame("before", "self", cls.frame.source, cls.node))
-            self.test_self = TestSelf("unknown", "unknown", cls.node, context, "self")
-            self.test_self.cls = cls
-        self.start = Snapshot()
-        self.snapshots = Snapshots()
+            self.test_self = shared.self_of(cls)
         self.reached: dict[tuple[str, ...], Snapshot] = {}  # by the fixtures that were asked for
 
     def tracer(self, start: Snapshot) -> PythonTracer:
-        return PythonTracer(PYTHON, self.module.context, self.module.scope, start, self.test_self)
+        module = self.module
+        return PythonTracer(PYTHON, module.context, module.scope, start, self.test_self, self.cls)
+
+    def after_stage(self, start: Snapshot, stage: object, run: Callable[[], Snapshot]) -> Snapshot:
+        """Returns a stage's result, from another class if the names that it uses mean the same."""
+        return self.shared.snapshots.after(start, stage, run, partial(meaning_in, self.cls))
 
     def _add_hooks(
         self, find: Callable[[str], Value | None], names: tuple[str, str], sharing: Sharing
@@ -102,7 +125,7 @@ class SetUp:
         is_common = around.registry.by_name.keys().isdisjoint(self.tables)
         snapshot = around.reached.get(key) if is_common else None
         if snapshot is None:
-            snapshot = around.start
+            snapshot = around.shared.start
             for step in self._steps(key):
                 snapshot = self._advance(snapshot, step)
             if is_common and not self._parameters:
@@ -174,8 +197,13 @@ class SetUp:
 
         # With a parameter of the test in it, the snapshot is that test's alone.
         names = () if isinstance(step, Hook) else (step.name, *step.needs)
-        is_shared = self.tables.keys().isdisjoint(names)
-        return self.around.snapshots.after(start, key, run) if is_shared else run()
+        if not self.tables.keys().isdisjoint(names):
+            return run()
+        # Each class runs its class-level setup anew, and a method has that class's `self`.
+        is_of_module = isinstance(step, Hook) and step.function.owner is None
+        runner = self.around.cls if step.width == CLASS_WIDTH and not is_of_module else None
+        owner = self.around.test_self if step.function.owner else None
+        return self.around.after_stage(start, (key, runner, owner), run)
 
     def _run_fixture(self, t: PythonTracer, fixture: FixtureDefinition) -> Value:
         function, name = fixture.function, fixture.name
@@ -202,8 +230,8 @@ class SetUp:
 def run_hook(t: PythonTracer, hook: Hook) -> None:
     function, kind, sharing = hook
     source = function.env.module.source
-    if function.owner is not None and t.test_self is not None:
-        function = function.bind(t.test_self if sharing == "test" else t.test_self.cls)
+    if function.owner and (receiver := t.test_self if sharing == "test" else t.test_class):
+        function = function.bind(receiver)
     _run(t, Frame(kind, function.name, source, function.node, sharing=sharing), function, {})
 
 

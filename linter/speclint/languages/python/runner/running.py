@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 from speclint.interpret.dead_checks.marking import own_assertions
 from speclint.interpret.functions import run_routine
+from speclint.interpret.interpreter import Parameter
 from speclint.interpret.running import add_teardown, enter_root
+from speclint.interpret.state import Snapshot
 from speclint.languages.python.libraries.dead_checks import finish_checks
 from speclint.languages.python.libraries.doubles import Patcher, start
 from speclint.languages.python.libraries.expectations import warn_as_error
 from speclint.languages.python.libraries.routes import kill_unrequested_routes
 from speclint.languages.python.project import ModuleLoader
 from speclint.languages.python.runner.fixtures import Fixtures
-from speclint.languages.python.runner.hooks import HookSet, SetUp, run_hook
+from speclint.languages.python.runner.hooks import HookSet, SetUp, SharedSetup, run_hook
 from speclint.languages.python.runner.marks import Marker
 from speclint.languages.python.runner.parameters import Table
 from speclint.languages.python.scopes import Class, Fixture, Function, Instance, Reference
@@ -43,59 +45,82 @@ class Runner:
     def __init__(self, project: ModuleLoader) -> None:
         self.project = project
         self.fixtures = Fixtures(project)
-        self._surroundings: dict[tuple[Class, ...], HookSet] = {}
+        self._shared = SharedSetup()
+        self._hook_sets: dict[tuple[Class, ...], HookSet] = {}
 
     def trace(self, case: CollectedTest) -> Trace:
         function, classes, marks, tables, takes_fixtures = case
-        around = self._surroundings.get(classes) or self._surround(classes)
+        around = self._hook_set(classes)
         set_up = SetUp(around, tables)
-        listed = function.parameters
-        is_bound = bool(classes and listed) and not function.is_decorated("staticmethod")
-        patches = [mark for mark in marks if _is_patch(mark)]
-        # After `self` come the mocks of `@patch`, then fixtures and parameters.
-        first = is_bound + sum(map(_injects, patches))
-        named = [one for one in listed[first:] if not one.stars and one.default is None]
         wanted = [name for mark in marks if mark.name == "usefixtures" for name in mark.strings()]
-        before = set_up.run([*wanted, *[one.name for one in named if takes_fixtures]])
+        wanted += [parameter.name for parameter in _named_parameters(case) if takes_fixtures]
+        before = set_up.run(wanted)
 
-        module = function.env.module
-        frame = Frame("body", function.name, module.source, function.node)
-        t = around.tracer(before)
-        enter_root(t, frame)
-        context, scope = t.context, function.new_environment()
-        t.switch(scope)
-        for one in listed:
-            if one not in named:
-                given = t.evaluate(one.default) if one.default else None
-                scope.variables[one.name] = given or t.unknown(one.node, one.name)
-        if is_bound and t.test_self and not listed[0].stars:
-            scope.owner = bound(function, t.test_self, classes[-1])
-            scope.variables[listed[0].name] = scope.owner.bound or t.test_self
-        unseen: list[Value] = []  # fixtures and decorators that may assert
-        if marks:
-            for one, mock in zip(listed[is_bound:], _start_patches(t, patches), strict=False):
-                if not one.stars:
-                    store(t, one.node, one.name, mock, "fixture")
-            unseen += _apply_marks(t, case)
-        is_generated = not takes_fixtures or any(mark.name in _GENERATORS for mark in marks)
-        for name, node, *_ in named:
-            value = set_up.value(name, node, context)
-            if isinstance(value, Fixture) and value.callee == "unresolved":
-                if is_generated:
-                    value = t.unknown(node, name)
-                else:
-                    unseen.append(value)
-            store(t, node, name, value, "parameter" if name in set_up.direct else "fixture")
-        run_routine(t, function, None, env=scope)
-        return _finish(t, context, around, unseen)
+        def run() -> Snapshot:
+            return _run_test(around.tracer(before), case, set_up)
 
-    def _surround(self, classes: tuple[Class, ...]) -> HookSet:
-        cls, registry = classes[-1] if classes else None, self.fixtures.visible_in(classes)
-        self._surroundings[classes] = HookSet(self.project.module, cls, registry)
-        return self._surroundings[classes]
+        if not classes:
+            return run().trace
+        # An inherited test is traced once for all the subclasses that resolve it alike.
+        applied = tuple(mark.node.id for mark in marks)
+        after = tuple(hook.function.node.id for hook in around.after)
+        stage = (function.node.id, around.test_self, applied, after, takes_fixtures)
+        return around.after_stage(before, stage, run).trace
+
+    def _hook_set(self, classes: tuple[Class, ...]) -> HookSet:
+        if classes not in self._hook_sets:
+            cls, registry = classes[-1] if classes else None, self.fixtures.visible_in(classes)
+            self._hook_sets[classes] = HookSet(self.project.module, cls, registry, self._shared)
+        return self._hook_sets[classes]
 
 
-def _finish(t: PythonTracer, body: Context, around: HookSet, unseen: list[Value]) -> Trace:
+def _takes_self(case: CollectedTest) -> bool:
+    function = case.function
+    return bool(case.classes and function.parameters) and not function.is_decorated("staticmethod")
+
+
+def _named_parameters(case: CollectedTest) -> list[Parameter]:
+    """Returns those that fixtures and parameter sets fill. They follow `self` and patches' mocks."""
+    first = _takes_self(case) + sum(_injects(mark) for mark in case.marks if _is_patch(mark))
+    return [
+        each for each in case.function.parameters[first:] if not each.stars and not each.default
+    ]
+
+
+def _run_test(t: PythonTracer, case: CollectedTest, set_up: SetUp) -> Snapshot:
+    function, marks, takes_self = case.function, case.marks, _takes_self(case)
+    listed, named = function.parameters, _named_parameters(case)
+    enter_root(t, Frame("body", function.name, function.env.source, function.node))
+    context, scope = t.context, function.new_environment()
+    t.switch(scope)
+    for parameter in listed:
+        if parameter not in named:
+            given = t.evaluate(parameter.default) if parameter.default else None
+            scope.variables[parameter.name] = given or t.unknown(parameter.node, parameter.name)
+    if takes_self and t.test_self and not listed[0].stars:
+        cls = t.test_class if function.is_decorated("classmethod") else None
+        scope.owner = bound(function, t.test_self, cls)
+        scope.variables[listed[0].name] = scope.owner.bound or t.test_self
+    mocks = _start_patches(t, [mark for mark in marks if _is_patch(mark)])
+    for parameter, mock in zip(listed[takes_self:], mocks, strict=False):
+        if not parameter.stars:
+            store(t, parameter.node, parameter.name, mock, "fixture")
+    unseen = _apply_marks(t, case)  # decorators and fixtures that may assert
+    is_generated = not case.takes_fixtures or any(mark.name in _GENERATORS for mark in marks)
+    for name, node, *_ in named:
+        value = set_up.value(name, node, context)
+        if isinstance(value, Fixture) and value.callee == "unresolved":
+            if is_generated:
+                value = t.unknown(node, name)
+            else:
+                unseen.append(value)
+        store(t, node, name, value, "parameter" if name in set_up.direct else "fixture")
+    run_routine(t, function, None, env=scope)
+    _finish(t, context, set_up.around, unseen)
+    return t.snapshot()
+
+
+def _finish(t: PythonTracer, body: Context, around: HookSet, unseen: list[Value]) -> None:
     t.ended, t.context = None, body
     for fake in t.state.fakes:
         if isinstance(fake, Instance):
@@ -110,7 +135,6 @@ def _finish(t: PythonTracer, body: Context, around: HookSet, unseen: list[Value]
         t.context = body
         for value in unseen:
             t.call(value.at, value.name, None, (), NO_KEYWORDS, "unresolved", "unknown")
-    return t.trace
 
 
 def _start_patches(t: PythonTracer, patches: Sequence[Marker]) -> list[Value]:

@@ -207,9 +207,8 @@ def _super(t: PythonTracer, node: Node, name: str, args: Arguments, keywords: Ke
     receiver = function.bound if function else None
     if function is None or function.owner is None or receiver is None:
         return _record(t, node, t.unknown(node, "super"), name, args, keywords, "production")
-    is_own = is_test_object(t, receiver) and t.test_class is not None
-    cls = t.test_class if is_own and t.test_class else function.owner
-    method = cls.member(name, after=function.owner)
+    is_own = is_test_object(t, receiver)
+    method = (t.class_member if is_own else function.owner.member)(name, function.owner)
     if isinstance(method, Function):
         return _follow(t, node, method.bind(receiver), args, keywords)
     callee: Callee = "production"

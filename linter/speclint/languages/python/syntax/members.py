@@ -47,9 +47,9 @@ def _defined(t: PythonTracer, at: Node, owner: Value, name: str) -> Value | None
     if is_test_object(t, owner):
         return own_member(t, at, owner, name)
     if isinstance(owner, Fixture) and owner.name == "request":
-        if name == "instance":
-            return t.test_self
-        return {"param": t.parameter, "cls": t.test_class}.get(name)
+        if name in ("instance", "cls") and t.test_class:
+            return t.test_self if name == "instance" else t.test_class
+        return t.parameter if name == "param" else None
     if isinstance(owner, Class) and owner.origin != "production":
         found = owner.member(name)
         if isinstance(found, Class | Function):
@@ -61,7 +61,6 @@ def _defined(t: PythonTracer, at: Node, owner: Value, name: str) -> Value | None
 
 
 def own_member(t: PythonTracer, at: Node, owner: Value, name: str) -> Value | None:
-    assert t.test_class is not None
     if name == "__class__":
         return t.test_class
     found = t.state.variables.get(name)
@@ -71,18 +70,18 @@ def own_member(t: PythonTracer, at: Node, owner: Value, name: str) -> Value | No
         if t.deferred and is_mutable(found):
             mark_escaped(t, found)
         return found
-    found = t.test_class.member(name)
+    found = t.class_member(name)
     if not isinstance(found, Function):
         return found
-    method = bound(found, owner, t.test_class)
+    method = bound(found, owner, t.test_class if found.is_decorated("classmethod") else None)
     return invoke(t, at, method) if found.decorators and found.is_decorated(*PROPERTIES) else method
 
 
-def bound(method: Function, receiver: Value, cls: Class) -> Function:
+def bound(method: Function, receiver: Value, cls: Class | None) -> Function:
     if method.decorators:
         if method.is_decorated("staticmethod"):
             return method
-        if method.is_decorated("classmethod"):
+        if cls and method.is_decorated("classmethod"):
             return method.bind(cls)
     return method if isinstance(receiver, Class) else method.bind(receiver)
 
