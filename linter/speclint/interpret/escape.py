@@ -16,7 +16,7 @@ _TRACKED = frozenset({"function", "class", "double", "changed"})
 
 
 def escape(t: Interpreter, values: Iterable[Value], holder: Value | None) -> None:
-    """Other code now has the values, and may change them or call them."""
+    """Marks the values as given to other code, which may change them or call them."""
     for value in reachable(t, values):
         if value.form in ("function", "class"):
             t.dialect.call_back(t, value, holder)
@@ -30,14 +30,14 @@ def escape_arguments(t: Interpreter, call: Value) -> None:
 
 
 def escape_data(t: Interpreter, values: Iterable[Value]) -> None:
-    """The values have another name, through which they may change unseen."""
+    """Marks the collections and mocks among the values as aliased, so they may change unseen."""
     for value in reachable(t, values):
         if value.form not in ("function", "class"):
             mark_escaped(t, value)
 
 
 def escape_functions(t: Interpreter, values: Iterable[Value], holder: Value | None) -> None:
-    """Other code, which changes nothing, may call the functions among the values."""
+    """Follows the functions among the values, for code that may call them but changes nothing."""
     for value in reachable(t, values):
         if value.form == "function":
             t.dialect.call_back(t, value, holder)
@@ -84,7 +84,7 @@ def mark_escaped(t: Interpreter, value: Value) -> None:
 
 
 def mutate(t: Interpreter, call: Call) -> None:
-    """The collection or string that a call is made on, or on a part of, is now as it leaves it."""
+    """Records that a call has changed the collection or string at the start of its chain."""
     links = call.receiver.chain() if call.receiver else ()
     held = next((link for link in links if is_mutable(link) or link.name == "string"), None)
     if held is None:

@@ -123,7 +123,7 @@ class Interpreter(Recorder):
         return self.statement is not None and self.statement.is_void and self.statement.at == node
 
     def discard(self, value: Value, node: Node) -> None:
-        """The running statement throws away what `node` gave, which counts if it computed it."""
+        """Records that the running statement throws a value away, if `node` computed that value."""
         frame = value.context.frame
         if frame is self.context.frame:
             is_computed = value.at == node

@@ -51,7 +51,7 @@ def parser(name: str) -> Parser:
 
 
 def damage(source: Source, root: Node) -> list[Span]:
-    """The outermost ranges that the parser could not read, in order."""
+    """Returns the outermost ranges that the parser could not read, in order."""
     found = []
     stack = [root] if root.has_error else []
     while stack:
@@ -65,12 +65,12 @@ def damage(source: Source, root: Node) -> list[Span]:
 
 
 def _is_comment(leaf: Node) -> bool:
-    """For a node that holds text: only a comment is free to stand anywhere."""
+    """Returns whether a node that holds text is a comment: no other leaf is an extra."""
     return leaf.is_extra and not leaf.child_count and not leaf.is_error
 
 
 def comments(source: Source, root: Node, word: bytes = b"speclint") -> list[Span]:
-    """The comments that hold a word. Searching the text first spares most files a walk."""
+    """Returns the comments that hold a word. Searching the text first spares most files a walk."""
     found: list[Span] = []
     offset = source.data.find(word)
     while offset >= 0:

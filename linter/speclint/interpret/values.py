@@ -44,12 +44,12 @@ class ValueBuilder:
         return Value("list", merged_origin(items), at, self.context, type_name, args=tuple(items))
 
     def pairs(self, at: Extent, items: Sequence[Value], keywords: Keywords) -> Value:
-        """`items` are the mapping's keys and values in turn; `keywords` has the plain keys."""
+        """Returns a mapping from its keys and values in turn. `keywords` has the plain keys."""
         origin = merged_origin(items)
         return Value("mapping", origin, at, self.context, args=tuple(items), keywords=keywords)
 
     def mapping(self, at: Extent, keywords: Keywords) -> Value:
-        """The mapping that keyword arguments stand for."""
+        """Returns the mapping that keyword arguments stand for."""
         items: list[Value] = []
         for name, value in keywords.items():
             key = Value("literal", "literal", value.at, value.context, self.keyword_type, name)
@@ -61,7 +61,7 @@ class ValueBuilder:
         return Value("element", origin, at, self.context, receiver=collection)
 
     def choice(self, at: Extent, options: Sequence[Value], condition: Value | None = None) -> Value:
-        """With a condition, the first of two options is the value when it holds."""
+        """Returns any of the options. With a condition, the first of two is taken when it holds."""
         origin = merged_origin((*options, condition)) if condition else uncertain_origin(options)
         return Value("choice", origin, at, self.context, receiver=condition, args=tuple(options))
 

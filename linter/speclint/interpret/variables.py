@@ -47,7 +47,7 @@ class Local(Binding):
 
     @read.setter
     def read(self, _: bool) -> None:
-        """The code decides, whatever the constructor is given."""
+        """Ignores the constructor's default, since the getter reads the code."""
 
 
 def read(t: Interpreter, name: str, at: Extent) -> Value | None:
@@ -135,7 +135,7 @@ def assigned_names(data: bytes, code: Extent) -> list[str]:
 
 
 def forget_in_loop(t: Interpreter, loop: Extent) -> None:
-    """On its second round, a loop sees what it assigned on its first."""
+    """Marks as changed each literal that a loop assigns, since a later round sees another value."""
     for name in assigned_names(t.env.source.data, loop):
         env = t.env.holder(name, loop) if t.env.is_block else t.env
         value = env.variables.get(name) if env else None
@@ -144,7 +144,7 @@ def forget_in_loop(t: Interpreter, loop: Extent) -> None:
 
 
 def make_volatile(t: Interpreter, name: str) -> None:
-    """Code that runs at an unknown time assigns this variable, so no two reads need agree."""
+    """Marks a variable as assigned at an unknown time, so that no two reads need agree."""
     if name in t.state.variables:
         t.state.variables[name] = changed(t.state.variables[name], name)
     elif (env := t.env.holder(name)) and not env.is_shared:

@@ -43,5 +43,5 @@ class DataCollector(Generic[T]):
         return get_type_hints(function)["return"]
 
     def of(self, result: FileResult) -> T | None:
-        """What was collected, in a run whose job had this collector. None for an unread file."""
+        """Returns what this collector gathered from a file, or None if the file was not read."""
         return cast(T | None, result.collected)

@@ -111,7 +111,7 @@ class Frame:
         return self.caller.frame.source.span(self.call_site)
 
     def chain(self) -> list["Frame"]:
-        """This frame, then its callers."""
+        """Returns this frame, then its callers."""
         frames = [self]
         while (caller := frames[-1].caller) is not None:
             frames.append(caller.frame)

@@ -24,10 +24,7 @@ class FixError(Exception):
 def did_you_mean(
     word: str, choices: Iterable[str], spell: Callable[[str], str] = str, cutoff: float = 0.3
 ) -> str:
-    """A sentence that names the nearest choice, with a leading space; empty if there is none.
-
-    Only a close match is put as a guess at what was meant. A hidden name needs a hidden word.
-    """
+    """Returns a sentence that names the nearest choice, after a space; empty if there is none."""
     from difflib import SequenceMatcher
 
     scores = {

@@ -248,7 +248,7 @@ class Benefit(NamedTuple):
 
 
 def pass_rate(attempts: Sequence[Attempt]) -> float | None:
-    """Over the attempts that were decided."""
+    """Returns the share that passed, of the attempts that were decided."""
     verdicts = [attempt.verdict for attempt in attempts if attempt.verdict in ("pass", "fail")]
     return verdicts.count("pass") / len(verdicts) if verdicts else None
 

@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(r"(?i:<replace[-_ ][^<>\n]{1,200}>)|\AREPLACE:|\(REPLA
 
 
 def holds_placeholder(text: str) -> bool:
-    """Whether a generator left this text for the author to fill in."""
+    """Returns whether a generator left this text for the author to fill in."""
     return _PLACEHOLDER.search(text) is not None
 
 

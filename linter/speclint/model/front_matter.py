@@ -56,5 +56,5 @@ class FrontMatter(NamedTuple):
         return field.text.strip() if field else ""
 
     def switch(self, key: str) -> bool | None:
-        """A boolean in any spelling that Claude Code takes; None if the key holds none."""
+        """Returns a boolean in any spelling that Claude Code takes; None if there is none."""
         return _BOOLEANS.get(self.text(key).lower())

@@ -90,7 +90,7 @@ class Page(NamedTuple):
         )
 
     def sentences(self) -> Iterator[Sentence]:
-        """Of its prose. A heading or a table row may be one."""
+        """Yields the sentences of its prose. A heading or a table row may be one."""
         for block in self.prose:
             source, start, end = block.span
             for stop in _SENTENCE_END.finditer(source.data, start, end):

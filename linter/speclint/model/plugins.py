@@ -78,7 +78,7 @@ class ConfigFile(HostFile):
 
 
 def local_source(marketplace: Node, entry: Node) -> tuple[Node, str] | None:
-    """Where an entry's source is written, and its path from the marketplace; None if remote."""
+    """Returns where an entry's source is written, and its local path; None if it is remote."""
     source = entry.get("source")
     if source and source.text("source") == "local":
         source = source.get("path")

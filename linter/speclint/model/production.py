@@ -26,11 +26,11 @@ class ProductionCode:
     """The project's code in the test's language, read on demand: `file.facts(ProductionCode)`."""
 
     def is_present(self) -> bool:
-        """Whether the project holds any."""
+        """Returns whether the project holds any."""
         raise NotImplementedError
 
     def members(self, name: str) -> Sequence[Member]:
-        """Every definition of a name."""
+        """Returns every definition of a name."""
         raise NotImplementedError
 
     def is_plain_attribute(self, name: str) -> bool:
@@ -42,9 +42,9 @@ class ProductionCode:
         return False
 
     def gives(self, name: str, value: str) -> bool:
-        """Whether some line has a name and then this value, as a default or an assignment does."""
+        """Returns whether some line has a name and then this value, as an assignment does."""
         raise NotImplementedError
 
     def documents(self, name: str) -> bool:
-        """Whether the project's manual mentions a name, which makes it part of the interface."""
+        """Returns whether the project's manual mentions a name, and so makes it public."""
         raise NotImplementedError

@@ -30,7 +30,7 @@ class Route(NamedTuple):
         return f"{self.controller}#{self.action}" if self.controller and self.action else ""
 
     def row(self) -> dict[str, str | bool | None]:
-        """The route as JSON."""
+        """Returns the route as JSON."""
         row: dict[str, str | bool | None] = {
             "name": self.name,
             "verb": self.verb,
@@ -122,19 +122,19 @@ class RailsApp:
     found = False
 
     def recognize(self, verb: str, path: str) -> Route | None:
-        """The route that answers a path, which may hold `UNKNOWN_PART`."""
+        """Returns the route that answers a path, which may hold `UNKNOWN_PART`."""
         return None
 
     def named(self, name: str, engine: str = "") -> Route | None:
-        """The route behind a helper; `name` is without `_path`."""
+        """Returns the route behind a helper; `name` is without `_path`."""
         return None
 
     def answering(self, verb: str, named: Route) -> Route | None:
-        """The route that answers a verb at a helper's path."""
+        """Returns the route that answers a verb at a helper's path."""
         return None
 
     def path_literal(self, named: Route, call: Span, by_id: Sequence[bool]) -> str | None:
-        """A Ruby string for a helper call. `by_id` marks arguments that stand for their `id`."""
+        """Returns a helper call as a Ruby string. `by_id` marks arguments that mean their `id`."""
         return None
 
     def action(self, route: Route) -> Action | None:
@@ -144,7 +144,7 @@ class RailsApp:
         return None
 
     def model_for(self, controller: str) -> Model | None:
-        """The model that a controller is named after: `Boat` for `api/v1/boats`."""
+        """Returns the model that a controller is named after: `Boat` for `api/v1/boats`."""
         return None
 
     def factory(self, name: str, traits: tuple[str, ...] = ()) -> Factory | None:
@@ -154,16 +154,16 @@ class RailsApp:
         return None
 
     def has_id_in_urls(self, model: str) -> bool:
-        """Whether a model is known to leave `to_param` as it is."""
+        """Returns whether a model is known to leave `to_param` as it is."""
         return False
 
     def inflect(self, word: str, plural: bool) -> str | None:
         return None
 
     def is_from_gem(self, name: str) -> bool:
-        """Whether a constant that the application does not define must come from a gem."""
+        """Returns whether a constant that the application does not define must come from a gem."""
         return False
 
     def says(self, texts: Sequence[str], route: Route | None = None) -> bool:
-        """Whether the application's code, templates or translations hold any of some texts."""
+        """Returns whether the code, templates or translations hold any of the texts."""
         return False

@@ -100,12 +100,12 @@ class Rule:
         return ()
 
     def check_document(self, document: "Document") -> Verdicts:
-        """Any file, be it tests or a skill."""
+        """Checks any file, be it tests or a skill."""
         return ()
 
     def check_suppression(self, suppression: "Suppression") -> Verdicts:
         return ()
 
     def check_unused_suppression(self, suppression: "Suppression", slug: str) -> Verdicts:
-        """What to report should `slug` turn out to hide nothing."""
+        """Returns what to report should `slug` turn out to hide nothing."""
         return ()

@@ -142,7 +142,7 @@ class NextStep(NamedTuple):
 
 
 def percentage(rows: Sequence[CoverageRow]) -> int:
-    """It reaches 100 only when nothing is missing."""
+    """Returns the share that is covered, which is 100 only when nothing is missing."""
     written = sum(row.has_spec for row in rows)
     share = round(100 * written / len(rows)) if rows else 0
     return share if written == len(rows) else min(share, 99)

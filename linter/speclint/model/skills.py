@@ -105,7 +105,7 @@ class Instructions(HostFile):
         return self.surroundings.placeholders()
 
     def broken_links(self, page: BundledPage | None = None) -> Sequence[Link]:
-        """Those in the file itself, or in one of a skill's pages."""
+        """Returns the broken links of the file itself, or of one of a skill's pages."""
         return self.surroundings.broken_links(page.span.source if page else self.source)
 
 
@@ -146,7 +146,7 @@ class Skill(Instructions):
         return self.surroundings.pages()
 
     def why_not_loaded(self, host: str) -> str:
-        """Why a host drops the skill; empty if it does not. Claude Code loads any."""
+        """Returns why a host drops the skill; empty if it does not. Claude Code loads any."""
         causes = {
             "the file starts with a byte order mark": self.has_byte_order_mark,
             "the file is a symbolic link": self.is_symlink,
@@ -156,7 +156,7 @@ class Skill(Instructions):
         return next((cause for cause, holds in causes.items() if holds and host == "codex"), "")
 
     def why_not_chosen(self, host: str) -> str:
-        """Why a host's model never picks the skill by itself; empty if it may."""
+        """Returns why a host's model never picks the skill by itself; empty if it may."""
         if host == "claude-code" and self.front_matter.switch("disable-model-invocation"):
             return "it sets `disable-model-invocation`"
         if host == "codex" and not self.surroundings.codex_allows_implicit_use():

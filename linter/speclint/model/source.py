@@ -90,7 +90,7 @@ class Source:
         return new_span(Span, (self, start, end))
 
     def line_span(self, line: int, end_line: int | None = None) -> "Span":
-        """Whole lines, without the last line end. Lines past the end of the file are clamped."""
+        """Returns whole lines, without the last line end. Lines past the end are clamped."""
         starts = self.line_starts
         last = max(end_line or line, line)
         end = starts[last] - 1 if last < len(starts) else len(self.data)
@@ -147,7 +147,7 @@ class Span(NamedTuple):
         return tokenizer(self.start_byte, self.end_byte) if tokenizer else self.text.split()
 
     def brief(self, width: int = 60) -> str:
-        """The text on one line, cut to fit a message."""
+        """Returns the text on one line, cut to fit a message."""
         text = " ".join(self.text.split())
         return text if len(text) <= width else text[: width - 1] + "…"
 

@@ -43,12 +43,12 @@ class SuiteRule(Rule):
     """
 
     def summarise_test(self, test: "Test") -> Any:
-        """What `check_suite` needs to know about a test that runs, or None to leave it out."""
+        """Returns what `check_suite` needs of a test that runs, or None to leave it out."""
         return None
 
     def summarise_file(self, file: "TestFile") -> Any:
         return None
 
     def check_suite(self, files: Sequence[FileSummary]) -> Iterable[SuiteFault]:
-        """`files` are in the order of their paths."""
+        """Returns the faults that show across files, which come in the order of their paths."""
         return ()

@@ -9,7 +9,7 @@ class SuiteSetup:
     """The setup around one test file, read on demand: `file.facts(SuiteSetup)`."""
 
     def sources(self) -> Sequence[Source]:
-        """The files above it that can hook into the runner, or set its environment."""
+        """Returns the files above it that can hook into the runner, or set its environment."""
         raise NotImplementedError
 
     def mentions(self, name: str) -> bool:
@@ -17,5 +17,5 @@ class SuiteSetup:
         return any(name.encode() in source.data for source in self.sources())
 
     def may_reset_environment(self) -> bool:
-        """Whether it has a library that restores the environment after each test, unasked."""
+        """Returns whether a library of the suite restores the environment after each test."""
         raise NotImplementedError

@@ -82,7 +82,7 @@ class Group:
         return [re.split(r"\W", span.text, maxsplit=1)[0] for span in self.opaque]
 
     def chain(self) -> list["Group"]:
-        """The enclosing groups, outermost first, and this one."""
+        """Returns the enclosing groups, outermost first, and this one."""
         groups = [self]
         while (parent := groups[-1].parent) is not None:
             groups.append(parent)
@@ -224,7 +224,7 @@ class Test:
         return list(first.values())
 
     def name_of(self, value: Value) -> str:
-        """What the test calls a value: its first variable, or else its text."""
+        """Returns what the test calls a value: its first variable, or else its text."""
         names = (binding.name for binding in self.bindings if binding.value is value)
         return next(names, None) or value.span.brief()
 

@@ -27,15 +27,15 @@ class Node:
         return cls({key.value: node.value for key, node in entries}, span, "map", entries=entries)
 
     def get(self, key: str) -> "Node | None":
-        """The value under a key. Of repeated keys the last wins, as it does in `value`."""
+        """Returns the value under a key. Of repeated keys the last wins, as it does in `value`."""
         return next((node for name, node in reversed(self.entries) if name.value == key), None)
 
     def first(self, *keys: str) -> "Node | None":
-        """The value under the first of these keys that is there and is not null."""
+        """Returns the value under the first of these keys that is there and is not null."""
         return next((node for node in map(self.get, keys) if node and node.value is not None), None)
 
     def text(self, key: str) -> str:
-        """The string under a key; empty if there is none."""
+        """Returns the string under a key; empty if there is none."""
         value = self.value.get(key) if self.style == "map" else None
         return value if isinstance(value, str) else ""
 

@@ -95,14 +95,14 @@ class Value(Written):
         return value
 
     def chain(self) -> Iterator["Value"]:
-        """This value, then each receiver back to the root."""
+        """Yields this value, then each receiver back to the root."""
         value: Value | None = self
         while value is not None:
             yield value
             value = value.receiver if value.form != "choice" else None
 
     def parts(self, seen: "set[Value] | None" = None) -> Iterator["Value"]:
-        """This value and everything that it is made from, each once, but for those in `seen`."""
+        """Yields this value and all that it is made from, each once, but for those in `seen`."""
         seen = set() if seen is None else seen
         stack = [self]
         while stack:

@@ -30,11 +30,11 @@ def is_import(span: Span) -> bool:
 
 
 def named_by(spans: Sequence[Span]) -> list[Span]:
-    """The classes, constants and functions that these spans name at the top of their own files."""
+    """Returns the top-level classes, constants and functions that the spans name."""
     known, fresh = list(spans), list(spans)
     for _ in range(_MOST_LEVELS):
-        named = (one for span in fresh for one in _named_in(span))
-        fresh = [one for one in dict.fromkeys(named) if not any(_overlap(one, k) for k in known)]
+        named = (definition for span in fresh for definition in _named_in(span))
+        fresh = [new for new in dict.fromkeys(named) if not any(_overlap(new, k) for k in known)]
         known += fresh
     return known[len(spans) :]
 
@@ -47,8 +47,8 @@ def _named_in(span: Span) -> list[Span]:
     return [definitions[name] for name in used if name in definitions]
 
 
-def _overlap(one: Span, other: Span) -> bool:
-    return one.contains(other) or other.contains(one)
+def _overlap(first: Span, other: Span) -> bool:
+    return first.contains(other) or other.contains(first)
 
 
 @lru_cache(maxsize=8)
@@ -58,7 +58,7 @@ def _root(source: Source) -> Node:
 
 @lru_cache(maxsize=8)
 def _definitions(source: Source) -> Mapping[str, Span]:
-    """Tests and fixtures are left out: a test does not reach them by using their names."""
+    """Returns a file's top-level definitions by name, without its tests and fixtures."""
     found = {}
     for statement in _root(source).named_children:
         inner = statement.child_by_field_name("definition") or statement

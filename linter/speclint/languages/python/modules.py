@@ -62,26 +62,34 @@ class Module:
         vars(self).clear()
 
     def lookup(self, name: str) -> Value | None:
-        """A name of this module, wildcard imports from test code included."""
+        """Returns the value of a name of this module, wildcard imports from test code included."""
         value = self.scope.get(name)
         if value is not None or "*" not in self.symbols or name in self._searching:
             return value
         self._searching.add(name)
         found = [module.lookup(name) for module in reversed(self.wildcard_modules)]
         # In a cycle of imports, a module may hold only a dangling reference to the name.
-        defined = (one for one in found if one and getattr(one, "callee", "") != "unresolved")
+        defined = (
+            candidate
+            for candidate in found
+            if candidate and getattr(candidate, "callee", "") != "unresolved"
+        )
         value = next(defined, None)
         self._searching.remove(name)
         return value
 
     @cached_property
     def wildcards(self) -> list[Reference]:
-        return [self.imported_from(one) for one in self.symbols.get("*", ())]
+        return [self.imported_from(statement) for statement in self.symbols.get("*", ())]
 
     @cached_property
     def wildcard_modules(self) -> list["Module"]:
         project = self.project
-        places = [one.path for one in self.wildcards if one.path and project.is_test_code(one.path)]
+        places = [
+            source.path
+            for source in self.wildcards
+            if source.path and project.is_test_code(source.path)
+        ]
         return [module for place in places if (module := project.module_at(place))]
 
     def imported_from(self, statement: Node) -> Reference:
@@ -109,7 +117,7 @@ class Module:
         return found
 
     def evaluate(self, node: Node, scope: Namespace | None = None) -> Value:
-        """An expression outside any test. The steps that it takes belong to none."""
+        """Returns the value of an expression outside any test, and drops its steps."""
         return PythonTracer(PYTHON, self.context, scope or self.scope).evaluate(node)
 
     def tracer(self, context: Context) -> PythonTracer:
@@ -128,20 +136,24 @@ class Module:
         return value
 
     def assignments_to(self, attribute: str) -> int:
-        """How many places in the module set some `x.attribute`."""
+        """Returns how many places in the module set some `x.attribute`."""
         return self._assigned_members[attribute.encode()]
 
     def _definition(self, scope: Namespace, name: str, statements: list[Node]) -> Value:
         last = statements[-1]
         # `except ImportError: name = None` is the rare case.
         if last.kind_id == g.EXPRESSION or last.parent != scope.node:
-            last = next((one for one in statements if one.kind_id in g.IMPORTS), last)
+            last = next(
+                (statement for statement in statements if statement.kind_id in g.IMPORTS), last
+            )
         if last.kind_id == g.FUNCTION and last.parent != scope.node:
             # Of a function's two versions, the shorter is the one for a missing dependency.
-            last = max(statements, key=lambda one: one.end_byte - one.start_byte)
+            last = max(statements, key=lambda version: version.end_byte - version.start_byte)
         if last.kind_id in g.IMPORTS:
             if last.id not in self._imports:
-                self._imports[last.id] = {one[0]: one[1:] for one in imported(self.data, last)}
+                self._imports[last.id] = {
+                    entry[0]: entry[1:] for entry in imported(self.data, last)
+                }
             original, at = self._imports[last.id][name]
             return self.import_value(last, original, at, self.context)
         value = self.run_definition(scope, name, last)

@@ -69,7 +69,7 @@ class ModuleLoader:
         return self.load(join(place, "__init__.py")) or self.load(f"{place}.py")
 
     def reference(self, name: str, at: Extent, context: Context) -> Reference:
-        """What `import name` gives. The name may start with dots."""
+        """Returns what `import name` gives. The name may start with dots."""
         if name.startswith("."):
             relative = name.lstrip(".")
             parts = context.frame.source.path.split("/")[: len(relative) - len(name)]
@@ -88,7 +88,7 @@ class ModuleLoader:
         return Reference(at, context, name, callee, found)
 
     def member(self, owner: Reference, name: str, at: Extent, context: Context) -> Value:
-        """`owner.name`: the thing itself if the test code defines it, or else a reference."""
+        """Returns `owner.name`: its value if the test code defines it, or else a reference."""
         place, callee = owner.path, owner.callee
         if place is None:
             return Reference(at, context, f"{owner.name}.{name}", callee)
@@ -102,7 +102,7 @@ class ModuleLoader:
         return Reference(at, context, f"{owner.name}.{name}", callee, inner)
 
     def base_class(self, base: Value, subclass: str, module: Module) -> Value:
-        """A base of a test class is read wherever it lies in the project, if it brings tests."""
+        """Returns a test class's base: read from anywhere in the project, if it brings tests."""
         is_test_class = "Test" in subclass or self.config.collects_class(subclass)
         if not is_test_class and self.is_test_code(module.source.path.removesuffix(".py")):
             return base
@@ -146,7 +146,11 @@ class ModuleLoader:
     def _search_path(self) -> list[str]:
         """As pytest sets it: the folders above the file that are not packages."""
         kind = self.view.kind
-        found = [one for one in self.folders if not one or kind(f"{one}/__init__.py") != "file"]
+        found = [
+            folder
+            for folder in self.folders
+            if not folder or kind(f"{folder}/__init__.py") != "file"
+        ]
         for entry in (*self.config.pythonpath, "src"):
             folder = posixpath.normpath(join(self.config.folder, entry))
             if not folder.startswith((".", "/")):

@@ -54,7 +54,7 @@ class PythonFile:
         block = cst.ensure_type(outer.body[0], cst.With)
         body = block.body.body
         line = statement.start_point.row - holder.start_point.row + 1 + bool(header)
-        starts = [(positions[one].start.line, positions[one].start.column) for one in body]
+        starts = [(positions[inner].start.line, positions[inner].start.column) for inner in body]
         place = (line, statement.start_point.column)
         if not isinstance(block.body, cst.IndentedBlock) or place not in starts[1:]:
             raise FixError("the statement does not follow the one that raises, on its own line")
@@ -68,7 +68,7 @@ class PythonFile:
 
 
 def _statements_around(root: Node, offset: int) -> Iterator[Node]:
-    """From the innermost outwards."""
+    """Yields the statements that hold an offset, from the innermost outwards."""
     node = root.descendant_for_byte_range(offset, offset + 1)
     while node is not None and node.parent is not None:
         if node.parent.type in ("block", "module"):
@@ -82,7 +82,7 @@ def _expects_an_error(block: Node) -> bool:
 
 
 def _parse_simple(code: str) -> cst.BaseExpression:
-    """The value of an expression statement or of a `return`."""
+    """Returns the value of an expression statement or of a `return`."""
     line = cst.parse_statement(code)
     statement = line.body[0] if isinstance(line, cst.SimpleStatementLine) else None
     if isinstance(statement, cst.Expr | cst.Return) and statement.value is not None:
@@ -96,7 +96,7 @@ def _as_assertion(value: cst.BaseExpression) -> cst.BaseSmallStatement:
     if not isinstance(value, cst.Tuple):
         return cst.Assert(value)
     # A tuple is always true. `a == b, "why"` is an assertion that has lost its keyword.
-    parts = [one.value for one in value.elements if isinstance(one, cst.Element)]
+    parts = [item.value for item in value.elements if isinstance(item, cst.Element)]
     if len(parts) != len(value.elements) or not 0 < len(parts) <= 2:
         raise FixError("a tuple cannot become an assertion")
     if len(parts) == 2 and isinstance(parts[1], cst.Comparison | cst.BooleanOperation):
@@ -106,7 +106,7 @@ def _as_assertion(value: cst.BaseExpression) -> cst.BaseSmallStatement:
 
 
 def _parenthesised(value: cst.BaseExpression) -> cst.BaseExpression:
-    """Safe to take out of the brackets that let it span lines."""
+    """Returns the expression, in parentheses if it spans lines."""
     if value.lpar or "\n" not in cst.Module([]).code_for_node(value):
         return value
     return value.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
@@ -128,7 +128,7 @@ _CHANGES: dict[str, Callable[[cst.BaseExpression], cst.BaseSmallStatement]] = {
 
 
 def _edit(span: Span, new: str) -> TextEdit:
-    """The smallest edit that turns the span's text into `new`."""
+    """Returns the smallest edit that turns the span's text into `new`."""
     old = span.text
     tail = _shared(old[::-1], new[::-1])
     old, new = old[: len(old) - tail], new[: len(new) - tail]
@@ -137,7 +137,7 @@ def _edit(span: Span, new: str) -> TextEdit:
     return TextEdit(Span(span.source, start, end).location, new[head:])
 
 
-def _shared(one: str, other: str) -> int:
-    """The length of the start that two texts have in common."""
-    differences = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differences, min(len(one), len(other)))
+def _shared(first: str, other: str) -> int:
+    """Returns the length of the start that two texts have in common."""
+    differences = (n for n, (a, b) in enumerate(zip(first, other, strict=False)) if a != b)
+    return next(differences, min(len(first), len(other)))

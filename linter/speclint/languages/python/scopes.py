@@ -78,7 +78,7 @@ class Reference(Value):
         self.owner: Reference | None = None
 
     def split(self) -> tuple["Reference | None", str]:
-        """`os.path` and `join`, for `os.path.join`."""
+        """Returns `os.path` and `join`, for `os.path.join`."""
         prefix, _, last = self.name.rpartition(".")
         if prefix and self.owner is None:
             self.owner = Reference(self.at, self.context, prefix, self.callee)
@@ -174,7 +174,7 @@ class Class(Value):
     @property
     def outside_bases(self) -> list[Value]:
         """The ancestors whose code is not read."""
-        return [base for one in self.lineage for base in one.args if not isinstance(base, Class)]
+        return [base for cls in self.lineage for base in cls.args if not isinstance(base, Class)]
 
     def member(self, name: str, after: "Class | None" = None) -> Value | None:
         lineage = self.lineage
@@ -213,7 +213,7 @@ def last_name(value: Value) -> str:
 
 
 def dotted(value: Value) -> str:
-    """The full name of a reference, or of what a call calls."""
+    """Returns the full name of a reference, or of what a call calls."""
     if value.form == "call" and isinstance(value.receiver, Reference):
         return f"{value.receiver.name}.{value.name}"
     return value.name
@@ -244,6 +244,6 @@ def read_parameters(data: bytes, function: Node) -> list[Parameter]:
 
 
 def _linearised(bases: tuple[Value, ...]) -> list[Class]:
-    """Depth first, with a shared ancestor at its last place, as Python has it but for oddities."""
-    every = [one for base in bases if isinstance(base, Class) for one in base.lineage]
+    """Returns the ancestors in method resolution order: depth first, a shared one at the last."""
+    every = [ancestor for base in bases if isinstance(base, Class) for ancestor in base.lineage]
     return list(dict.fromkeys(reversed(every)))[::-1] if len(bases) > 1 else every

@@ -82,7 +82,7 @@ def _other(t: RubyTracer, node: Node) -> Value:
 
 
 def _local_method(t: RubyTracer, node: Node) -> Value:
-    """A `def` inside an example or a hook."""
+    """Evaluates a `def` inside an example or a hook."""
     name = t.text(node.child_by_field_name("name") or node)
     member = Declaration(Code("helper", name, t.file, node, t.span(node)), None)
     if t.context.frame.kind != "body" or t.context.guards:
@@ -108,7 +108,7 @@ def _recorded(callee: Callee, origin: Origin) -> BareHandler:
 
 
 def _raise(t: RubyTracer, node: Node, name: str, given: Given, block: Node | None) -> Value:
-    """In a test, `raise` is a failure, unless it is the very thing that the test provokes."""
+    """Records a `raise` as a failing check, or as an exit if the test means to provoke it."""
     args, _, _ = arguments(t, given, block)
     context = t.context
     provoked = any(guard.kind in ("raises", "action", "callback") for guard in context.guards)

@@ -91,7 +91,7 @@ def _members(source: Source) -> dict[str, list[Member]]:
 
 
 def _definitions(body: Node, source: Source) -> dict[str, tuple[bool, Node]]:
-    """The methods of one class body, each with whether it is private at the end."""
+    """Returns the methods of one class body, each with whether it is private at the end."""
     found: dict[str, tuple[bool, Node]] = {}
     section = False
 

@@ -47,7 +47,7 @@ class Ruby(Language):
         return RubySetup(workspace.view, path)
 
     def whole_definition(self, span: Span) -> Span:
-        """A heredoc's body follows the line that opens it, and so may lie outside the span."""
+        """Returns the span with the bodies of the heredocs that its last line opens."""
         data, end = span.source.data, span.end_byte
         last_line = max(data.rfind(b"\n", 0, max(end - 1, 0)), span.start_byte)
         for opener in _HEREDOC.finditer(data, last_line, span.end_byte):

@@ -64,15 +64,19 @@ class Suite:
         self.env = Locals(file, file.parsed.root, None)
         items = [item for outline in (file.outline, *file.configs) for item in outline.items]
         own = [item for item in items if isinstance(item, Code)]
-        self._own = {one.name: Declaration(one, None) for one in own[::-1] if one.kind in _CALLABLE}
+        self._own = {
+            code.name: Declaration(code, None) for code in own[::-1] if code.kind in _CALLABLE
+        }
         self.names: Container[str] = library.declared
         if self._own or file.matchers:
             self.names = {*library.declared, *self._own, *file.matchers}
 
     def modules(self, name: str) -> list[Outline]:
-        """A module or class, in each place that opens it."""
+        """Returns each place that opens a module or class."""
         here = self.file.modules.get(name.rpartition("::")[2], [])
-        return here + [one for one in self.library.modules(name) if one.span.path != self.path]
+        return here + [
+            module for module in self.library.modules(name) if module.span.path != self.path
+        ]
 
     @property
     def path(self) -> str:
@@ -93,7 +97,7 @@ class Suite:
         return None
 
     def method(self, name: str, metadata: Mapping[str, str]) -> Declaration | None:
-        """A top-level method, or one from a module that the configuration includes."""
+        """Returns a top-level method, or one from a module that the configuration includes."""
         if name in self._own:
             return self._own[name]
         offers = self.library.offers.get(name)
@@ -105,7 +109,7 @@ class Suite:
         return None
 
     def macro(self, name: str) -> Outline | None:
-        """A module's method that declares hooks or examples in the group that calls it."""
+        """Returns a module's method as the hooks and examples that it declares in its caller."""
         for file in self.library.declaring(name):
             for module in (module for some in file.modules.values() for module in some):
                 if module.kind == "module" and (code := _helper(module, name)):
@@ -115,36 +119,38 @@ class Suite:
         return None
 
     def singleton(self, owner: str, name: str) -> Code | None:
-        """A method that a module or class of the test code has, by itself or through `extend`."""
+        """Returns a method of a module or class of the test code, its own or from `extend`."""
         for module in self.modules(owner):
-            extended = [one for mixin in module.extends for one in self.modules(mixin)]
+            extended = [base for mixin in module.extends for base in self.modules(mixin)]
             holders = [module, *extended] if module.kind == "module" else extended
-            found = [module.singletons.get(name), *(_helper(one, name) for one in holders)]
+            found = [module.singletons.get(name), *(_helper(holder, name) for holder in holders)]
             if code := next(filter(None, found), None):
                 return code
         return None
 
 
 def _offers(library: Library, name: str) -> Iterator[Offer]:
-    """The support code's definitions of a name, best first, each with the metadata that it needs.
+    """Yields the support code's definitions of a name, best first, with the metadata each needs.
 
     Includes can be too dynamic to read, so a name that only one module defines is offered to all.
     """
     files = list(library.declaring(name))
-    for outline in (one for file in files for one in (file.outline, *file.configs)):
+    for outline in (holder for file in files for holder in (file.outline, *file.configs)):
         if (code := _helper(outline, name)) and not _loses_at_top_level(library, name):
             yield Declaration(code, None), {}
-    modules = [one for file in files for some in file.modules.values() for one in some]
+    modules = [module for file in files for some in file.modules.values() for module in some]
     found = [(m, code) for m in modules if m.kind == "module" and (code := _helper(m, name))]
     for module, code in found:
         member, last = Declaration(code, None), module.title.rpartition("::")[2]
-        yield from ((member, one.filters) for one in library.mixins if one.name.endswith(last))
+        yield from (
+            (member, mixin.filters) for mixin in library.mixins if mixin.name.endswith(last)
+        )
         if len(found) == 1 and not _is_built_in(library, name):
             yield member, {}
 
 
 def _loses_at_top_level(library: Library, name: str) -> bool:
-    """A top-level method belongs to `Object`, which comes after Minitest's own."""
+    """Returns whether Minitest's own method hides a top-level one, which belongs to `Object`."""
     return library.minitest and _MINITEST_OWN.fullmatch(name) is not None
 
 

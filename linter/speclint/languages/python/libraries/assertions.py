@@ -47,8 +47,8 @@ def _assert(t: PythonTracer, node: Node) -> None:
     parts = test.children if test.kind_id == g.COMPARISON else ()
     if len(parts) == 3:  # by far the commonest
         left, sign, right = parts
-        one, other = t.evaluate(left), t.evaluate(right)
-        made = [compare(t, node, sign.type, one, other, False, left, right)]
+        left_value, other = t.evaluate(left), t.evaluate(right)
+        made = [compare(t, node, sign.type, left_value, other, False, left, right)]
     else:
         value = t.evaluate(test)
         if is_uncalled_assertion(value):
@@ -66,7 +66,7 @@ def _assert(t: PythonTracer, node: Node) -> None:
 
 
 def _message(t: PythonTracer, node: Node) -> Value:
-    """It is evaluated only on failure, so its calls are no steps of the test."""
+    """Returns an assertion's message. It runs only on failure, so its calls are no steps."""
     if node.kind_id == g.STRING and b"(" not in t.code(node):
         return t.evaluate(node)
     trace, t.trace = t.trace, Trace()
@@ -83,7 +83,7 @@ def check(
     written: Node | None,
     matcher: str = "assert",
 ) -> list[Assertion]:
-    """The assertions that a value is true, or with `negated` false. `written` spells it."""
+    """Returns the assertions that a value is true, or with `negated` false. `written` spells it."""
     written = written and g.unwrapped(written)
     name, args = value.name, value.args if value.form in ("operator", "call") else ()
     if value.form == "operator":
@@ -101,7 +101,11 @@ def check(
             is_plain = last.form == "literal" or is_empty
             if is_plain and bool(last.literal) != negated:  # `not (note or "")`
                 del pairs[-1]
-            return [one for arg, node in pairs for one in check(t, at, arg, negated, node, matcher)]
+            return [
+                made_check
+                for arg, node in pairs
+                for made_check in check(t, at, arg, negated, node, matcher)
+            ]
         if name in _COMPARISONS:
             return [compare(t, at, name, args[0], args[1], negated, nodes[0], nodes[1])]
     elif isinstance(value, Call) and (made := _check_call(t, at, value, negated, written)):
@@ -167,13 +171,15 @@ def _check_each(t: PythonTracer, at: Extent, items: Value, negated: bool) -> lis
     made = check(t, at, items.args[0], negated, None, "all")
     for assertion in made:
         sides = (assertion.actual, *assertion.expected)
-        assertion.expected = tuple(one for one in sides if one and not _is_from(one, collection))
+        assertion.expected = tuple(
+            side for side in sides if side and not _is_from(side, collection)
+        )
         assertion.each, assertion.actual = True, collection
     return made
 
 
 def _is_from(value: Value, collection: Value | None) -> bool:
-    return any(one.form == "element" and one.receiver is collection for one in value.parts())
+    return any(part.form == "element" and part.receiver is collection for part in value.parts())
 
 
 def compare(
@@ -207,7 +213,7 @@ def compare(
 
 
 def _is_expected(left: Value, right: Value) -> bool:
-    """Whether a comparison is written the other way round, as in `assert 3 == total()`."""
+    """Returns whether a comparison is written the other way round, as in `assert 3 == total()`."""
     if left.origin == "literal" or left.form == "parameter":
         return right.form != "parameter" or left.origin == "literal"
     return (

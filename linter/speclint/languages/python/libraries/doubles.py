@@ -130,7 +130,7 @@ def is_mock(value: Value) -> bool:
 
 
 def is_recorded(value: Value) -> bool:
-    """Whether a value is read from what a mock has recorded of its calls."""
+    """Returns whether a value is read from what a mock has recorded of its calls."""
     for _ in range(LONGEST_PATH):
         if value.form == "attribute" and value.name in _RECORDS:
             return value.receiver is not None and _could_be_mock(value.receiver)
@@ -170,7 +170,7 @@ def stop_patches(t: PythonTracer) -> None:
 
 
 def _attribute_origin(t: PythonTracer, owner: Value, name: str) -> Origin:
-    """A mock's attribute is the test's own doing, until other code has had the mock."""
+    """Returns `double` for an attribute of a mock that has not escaped, and else `unknown`."""
     if name in INVENTED:
         return "double"
     root = _path(owner)[0]
@@ -206,7 +206,7 @@ def start(t: PythonTracer, patcher: Call) -> Value:
 def target_of(
     t: PythonTracer, args: tuple[Value, ...], has_owner: bool, keywords: Keywords = NO_KEYWORDS
 ) -> tuple[Value, str, tuple[Value, ...]]:
-    """What is patched, which member, and the other arguments."""
+    """Returns what is patched, which member, and the other arguments."""
     first = args[0]
     if has_owner:
         member = args[1] if len(args) > 1 else keywords.get("attribute")

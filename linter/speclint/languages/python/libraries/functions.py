@@ -57,7 +57,7 @@ def special(
     args: tuple[Value, ...],
     keywords: Keywords,
 ) -> Value | None:
-    """The result of a call that is more than a step, or None for any other."""
+    """Returns the result of a call that is more than a step, or None for any other."""
     if owner is None:
         return _builtin(t, node, name, args, keywords)
     prefix = _library_name(owner)
@@ -145,8 +145,8 @@ def _builtin(
         return t.mapping(node, keywords)
     if name in ("list", "set") and not args:
         return t.sequence(node, name, ())
-    if name == "range" and args and all(one.name == "integer" for one in args):
-        bounds = [one.literal for one in args if isinstance(one.literal, int)]
+    if name == "range" and args and all(arg.name == "integer" for arg in args):
+        bounds = [arg.literal for arg in args if isinstance(arg.literal, int)]
         is_filled = len(bounds) <= 3 and 0 not in bounds[2:] and bool(range(*bounds))
         return t.sequence(node, name, args) if is_filled else t.sequence(node, "tuple", ())
     if name == "type" and len(args) == 1 and isinstance(args[0], TestSelf):
@@ -169,7 +169,7 @@ def library_call(
     keywords: Keywords,
     callee: Callee,
 ) -> Call:
-    """A call whose result is made of its arguments, and perhaps of the world."""
+    """Records a call into a library, and returns it with the origin of what it was given."""
     given = (*args, *keywords.values()) if keywords else args
     origin: Origin = merged_origin(given if owner is None else (owner, *given))
     if owner is None and name in PURE:

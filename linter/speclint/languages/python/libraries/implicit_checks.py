@@ -47,7 +47,7 @@ def _cleanup_check(call: Call) -> Assertion | None:
 
 
 def _defer_failures(trace: Trace, subtest: Call) -> None:
-    """A subtest records a failure, so that no handler outside it sees one."""
+    """Marks the checks in a subtest as deferred, since no handler outside it sees them fail."""
     holders = [each for each in trace.statements if each.start <= subtest.order < each.end]
     for check in trace.assertions if holders else ():
         inner = check.guards[len(subtest.guards) :]

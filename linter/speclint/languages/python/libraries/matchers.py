@@ -82,7 +82,7 @@ def is_assertion(t: PythonTracer, name: str, receiver: Value | None) -> bool:
 
 
 def _is_from_testing(name: str, module: Value | None) -> bool:
-    """A library's `testing` package has its own spellings of `assert`: `is_true`, `ne_`."""
+    """Returns whether it is a check of a library's `testing` package, such as `is_true`."""
     if not (name.startswith(("is_", "eq_")) or name.endswith("_")) or name.startswith("_"):
         return False
     return isinstance(module, Reference) and "testing" in module.name.split(".")
@@ -125,7 +125,7 @@ def _made(t: PythonTracer, node: Node, matcher: Call, key: str) -> list[Assertio
     name, args, receiver = matcher.name, matcher.args, matcher.receiver
     listed = g.part(node, g.ARGUMENTS)
     nodes = [listed] if listed.kind_id == g.GENERATOR else g.operands(listed)
-    is_plain = not any(one.name == "splat" for one in args[:2]) and not _has_its_own(receiver, key)
+    is_plain = not any(arg.name == "splat" for arg in args[:2]) and not _has_its_own(receiver, key)
     made: list[Assertion]
     if is_plain and args and key in _TRUTHS:
         if is_uncalled_assertion(args[0]):
@@ -151,13 +151,13 @@ def _made(t: PythonTracer, node: Node, matcher: Call, key: str) -> list[Assertio
 
 
 def _has_its_own(receiver: Value | None, key: str) -> bool:
-    """Whether it is an object that compares one argument with what it has recorded."""
+    """Returns whether it is an object that compares one argument with what it has recorded."""
     is_object = isinstance(receiver, Call) and not receiver.name.endswith("TestCase")
     return is_object and key in _TRUTHS
 
 
 def _other(t: PythonTracer, node: Node, matcher: Call) -> Assertion:
-    """A check that the reader knows only by name. It may well run production code itself."""
+    """Records and returns a check that is known only by name. It may run production code itself."""
     given = (*matcher.args, *matcher.keywords.values())
     receiver = matcher.receiver
     if receiver is not None and receiver.name in _SUBJECT_MAKERS and receiver.args:

@@ -42,10 +42,10 @@ def _is_never_requested(t: PythonTracer, test: Node, route: Value, view: Functio
         if call.name in _REQUESTS and call.callee == "production" and call is not route
         if call.in_body and not any(guard.kind == "callback" for guard in call.guards)
     ]
-    if not paths or any(one is None or not one.startswith("/") for one in paths):
+    if not paths or any(requested is None or not requested.startswith("/") for requested in paths):
         return False
     word, name = re.escape(path.rstrip("/").rpartition("/")[2]), re.escape(view.name)
-    if any(re.search(rf"/{word}(?![\w-])", str(one)) for one in paths):
+    if any(re.search(rf"/{word}(?![\w-])", str(requested)) for requested in paths):
         return False
     # Any other mention of the path or the endpoint may be a redirect or a call.
     code = re.sub(r"(?m)^\s*#.*", "", t.text(test))

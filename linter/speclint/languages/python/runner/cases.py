@@ -59,7 +59,7 @@ def make_test(
     marks = [*own, *place.marks]
     tables = [table for mark in marks if mark.name == "parametrize" and (table := table_of(mark))]
     case = CollectedTest(function, place.classes, marks, tables, not place.is_unittest)
-    first = next((one for one in body.named_children if not _is_filler(one)), None)
+    first = next((child for child in body.named_children if not _is_filler(child)), None)
     state: TestState = "unincluded" if place.unincluded else "runs"
     skips_at_once = first is not None and _SKIPS.match(data, first.start_byte)
     if place.skipped or skips_at_once or any(mark.skips for mark in marks):

@@ -98,7 +98,7 @@ class PythonCollector:
             self.file.tests.append(make_test(self.file, self.runner, function, marks, place))
 
     def _wrapped(self, statement: Node, scope: Namespace, place: Place) -> Place:
-        """A definition in an `if` or a loop is in a group of its own."""
+        """Returns the place, with a group of its own for a definition in an `if` or a loop."""
         block = statement.parent
         clause = block.parent if block is not None else None
         if clause is None or clause.kind_id not in g.COMPOUND:
@@ -113,7 +113,7 @@ class PythonCollector:
         is_unittest = self._is_test_case(cls)
         place = outer._replace(classes=(*outer.classes, cls), is_unittest=is_unittest)
         is_named = self.by_pytest and self.config.collects_class(cls.name)
-        has_tests = any(self._test_names(one, place) for one in cls.lineage)
+        has_tests = any(self._test_names(ancestor, place) for ancestor in cls.lineage)
         if not has_tests and not is_named:
             for member in (
                 _members(cls.scope) if is_unittest and not self._may_be_inherited(cls) else ()
@@ -131,7 +131,7 @@ class PythonCollector:
             if switch is None and not self._may_be_inherited(cls):
                 if not self._is_meant_as_tests(cls):
                     return
-                patterns = " or ".join(f"`{one}`" for one in self.config.python_classes)
+                patterns = " or ".join(f"`{pattern}`" for pattern in self.config.python_classes)
                 wanted = f", as its name does not match {patterns}" if patterns else ""
                 why = f"pytest does not collect this class{wanted}"
                 obstacle = Omission("uncollected", header, why)
@@ -140,7 +140,7 @@ class PythonCollector:
             if obstacle is not None and not self._is_meant_as_tests(cls):
                 return
         own = [*marks_of(statement, scope), *assigned_marks(cls.scope)]
-        inherited = [mark for one in cls.lineage[1:] for mark in _class_marks(one)]
+        inherited = [mark for ancestor in cls.lineage[1:] for mark in _class_marks(ancestor)]
         is_shared = not is_collected and obstacle is None
         group = Group(
             "shared" if is_shared else "group",
@@ -184,7 +184,7 @@ class PythonCollector:
         return [name for name in cls.scope.symbols or () if self._is_test_name(name, place)]
 
     def _is_test_case(self, cls: Class) -> bool:
-        """A base class that is not read is judged by its name, and by how the class asserts."""
+        """Returns whether it is a `TestCase`. An unread base is judged by its name and its use."""
         known = self.project.vocabulary["python-test-cases"]
         for base in cls.outside_bases:
             name = last_name(base)
@@ -223,7 +223,7 @@ class PythonCollector:
         return cls.name.encode() in view.memo(("python-bases", top), bases_below)
 
     def _is_meant_as_tests(self, cls: Class) -> bool:
-        """A fake with a `test_connection` method is used somewhere, or asserts nothing."""
+        """Returns whether a class asserts and is used nowhere, which a fake would be."""
         return cls.name.encode() not in self._used and may_assert(cls)
 
     @cached_property
@@ -234,7 +234,7 @@ class PythonCollector:
         return any(statement in self.module.data for statement in _MODULE_SKIPS)
 
     def _add_unparsed(self) -> None:
-        """The tests that the parser has lost altogether."""
+        """Adds the tests that lie in code which does not parse."""
         source = self.module.source
         known = {test.header.start_byte for test in self.file.tests if not test.included_at}
         for span in self.module.parsed.damage:
@@ -302,9 +302,11 @@ def _is_switched_off(scope: Namespace) -> bool:
 
 
 def _opaque(cls: Class) -> list[Span]:
-    """What a class says beside its methods: its bases and its attributes."""
+    """Returns what a class says beside its methods: its bases and its attributes."""
     nodes = [cls.node.child_by_field_id(g.SUPERCLASSES)]
     nodes += [
-        one[-1] for one in (cls.scope.symbols or {}).values() if one[-1].kind_id == g.EXPRESSION
+        statements[-1]
+        for statements in (cls.scope.symbols or {}).values()
+        if statements[-1].kind_id == g.EXPRESSION
     ]
     return [cls.frame.source.span(node) for node in nodes if node is not None]

@@ -47,12 +47,12 @@ class PytestConfig(NamedTuple):
 
 
 def config_for(folder: str, view: View) -> PytestConfig:
-    """The nearest configuration at or above a folder."""
+    """Returns the nearest configuration at or above a folder."""
     return view.memo(("pytest-config", folder), lambda: _nearest(folder, view))
 
 
 def names_tests(name: str) -> bool:
-    """Whether a folder or module is named as test code is."""
+    """Returns whether a folder or module is named as test code is."""
     return _TEST_NAME.fullmatch(name.lower()) is not None
 
 
@@ -67,7 +67,7 @@ def matches_path(pattern: str, path: str) -> bool:
 
 
 def is_under(path: str, folder: str, patterns: Sequence[str]) -> bool:
-    """Whether a path is, or lies in, one of the paths or globs given from `folder`."""
+    """Returns whether a path is, or lies in, one of the paths or globs given from `folder`."""
     for pattern in patterns:
         whole = posixpath.normpath(join(folder, pattern))
         if whole == "." or fnmatchcase(path, whole) or fnmatchcase(path, f"{whole}/*"):
@@ -98,7 +98,7 @@ def _nearest(folder: str, view: View) -> PytestConfig:
 
 
 def _options(name: str, text: str) -> Mapping[str, Any] | None:
-    """pytest's section of a file, if it has one."""
+    """Returns pytest's section of a file, if it has one."""
     if name.endswith(".toml"):
         table: Any = tomli.loads(text)
         for key in ("tool", "pytest") if name == "pyproject.toml" else ("pytest",):

@@ -28,7 +28,7 @@ def is_named_as_test(path: str, view: View) -> bool:
 
 
 def why_passed_over(path: str, start: str, view: View) -> str:
-    """The setting that keeps `pytest start` from the file. Those that cover `start` do not."""
+    """Returns the setting that keeps `pytest start` from the file, unless it covers `start` too."""
     config = config_for(path.rpartition("/")[0], view)
     reason = _setting_against(path, start, config) or _conftest_against(path, start, view)
     # A project of its own, inside a suite that leaves it out, is input for that suite's tests.

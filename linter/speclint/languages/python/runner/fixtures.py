@@ -47,12 +47,16 @@ class Candidate:
         if not isinstance(function, Function) or function.node.parent is None:
             return None
         marks = marks_of(function.node.parent, function.env)
-        mark = next((one for one in marks if one.name in _MAKERS), None)
+        mark = next((each for each in marks if each.name in _MAKERS), None)
         if mark is None:
             return None
         renamed, scope, autouse = (mark.value(None, key) for key in ("name", "scope", "autouse"))
         is_automatic = autouse is not None and bool(autouse.literal)
-        needs = [one.name for one in function.parameters if not one.stars and one.default is None]
+        needs = [
+            parameter.name
+            for parameter in function.parameters
+            if not parameter.stars and parameter.default is None
+        ]
         if function.owner is not None and not function.is_decorated("staticmethod"):
             del needs[:1]
         return FixtureDefinition(
@@ -71,7 +75,9 @@ class Registry(NamedTuple):
     automatic: list[str]
 
     def find(self, name: str) -> list[FixtureDefinition]:
-        return [found for one in self.by_name.get(name, ()) if (found := one.definition)]
+        return [
+            found for candidate in self.by_name.get(name, ()) if (found := candidate.definition)
+        ]
 
 
 class Fixtures:
@@ -80,16 +86,18 @@ class Fixtures:
         self._registries: dict[tuple[Class, ...], Registry] = {}
 
     def visible_in(self, classes: tuple[Class, ...]) -> Registry:
-        """For a test in these classes, outermost first."""
+        """Returns the fixtures that a test sees inside these classes, which are outermost first."""
         if classes not in self._registries:
             if classes:
                 lineage = reversed(classes[-1].lineage)
-                added = [one for cls in lineage for one in _candidates(cls.scope, cls, False)]
+                added = [entry for cls in lineage for entry in _candidates(cls.scope, cls, False)]
                 outer = self.visible_in(classes[:-1])
             else:
                 own = self._project.module
                 modules = [*self._plugins(), *self.conftests, own]
-                added = [one for module in modules for one in _of_module(module, module is not own)]
+                added = [
+                    entry for module in modules for entry in _of_module(module, module is not own)
+                ]
                 outer = Registry({}, list(self._project.config.usefixtures))
             self._registries[classes] = _extended(outer, added) if added else outer
         return self._registries[classes]
@@ -131,16 +139,16 @@ def _extended(outer: Registry, added: Sequence[tuple[Candidate, bool]]) -> Regis
 
 def _of_module(module: Module, is_outside: bool) -> Iterator[tuple[Candidate, bool]]:
     modules = [module]
-    for one in modules:
-        modules += [other for other in one.wildcard_modules if other not in modules]
-    for one in reversed(modules):
-        yield from _candidates(one.scope, None, is_outside)
+    for importer in modules:
+        modules += [other for other in importer.wildcard_modules if other not in modules]
+    for importer in reversed(modules):
+        yield from _candidates(importer.scope, None, is_outside)
 
 
 def _candidates(
     scope: Namespace, cls: Class | None, is_outside: bool
 ) -> Iterator[tuple[Candidate, bool]]:
-    """Each with whether it is plain: neither renamed nor automatic, as far as its text shows."""
+    """Yields each possible fixture, and whether its text shows no new name and no `autouse`."""
     module = scope.module
     for name, statements in (scope.symbols or {}).items():
         statement = statements[-1]

@@ -97,11 +97,15 @@ class HookSet:
         self, find: Callable[[str], Value | None], names: tuple[str, str], sharing: Sharing
     ) -> None:
         before, after = (
-            [one for one in map(find, listed.split()) if isinstance(one, Function)]
+            [found for found in map(find, listed.split()) if isinstance(found, Function)]
             for listed in names
         )
-        self.before += [Hook(one, "before", sharing) for one in before if _is_hook(one)]
-        self.after[:0] = [Hook(one, "after", sharing) for one in after if _is_hook(one)]
+        self.before += [
+            Hook(function, "before", sharing) for function in before if _is_hook(function)
+        ]
+        self.after[:0] = [
+            Hook(function, "after", sharing) for function in after if _is_hook(function)
+        ]
 
 
 def _is_hook(function: Function) -> bool:
@@ -114,7 +118,9 @@ class SetUp:
     def __init__(self, around: HookSet, tables: Sequence[Table]) -> None:
         self.around = around
         self.tables = {name: table for table in tables for name in table.names}
-        self.direct = {name for one in tables for name in one.names if name not in one.indirect}
+        self.direct = {
+            name for table in tables for name in table.names if name not in table.indirect
+        }
         self._parameters: dict[str, Value] = {}
         self._values: Mapping[Hashable, Value] = {}
 
@@ -213,9 +219,9 @@ class SetUp:
         )
         context = Context(frame)
         given = {
-            one.name: self.value(one.name, one.node, context, fixture)
-            for one in function.parameters
-            if one.name in fixture.needs
+            parameter.name: self.value(parameter.name, parameter.node, context, fixture)
+            for parameter in function.parameters
+            if parameter.name in fixture.needs
         }
         table = self.tables.get(name)
         if table is None and (listed := fixture.mark.argument(None, "params")) is not None:

@@ -72,13 +72,13 @@ class Marker(NamedTuple):
 
 
 def marks_of(statement: Node, scope: Namespace) -> list[Marker]:
-    """Those of a function or class, innermost first."""
+    """Returns the marks of a function or class, innermost first."""
     nodes = g.decorators(statement)
     return [_mark(node, scope) for node in reversed(nodes) if not node.has_error]
 
 
 def assigned_marks(scope: Namespace) -> list[Marker]:
-    """Those of a module's or class's `pytestmark`."""
+    """Returns the marks in a module's or class's `pytestmark`."""
     found: list[Marker] = []
     for statement in (scope.symbols or {}).get("pytestmark", ()):
         right = statement.named_children[0].child_by_field_id(g.RIGHT)

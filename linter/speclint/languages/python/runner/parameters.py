@@ -64,7 +64,7 @@ class Table:
         given = self.mark.value(None, "indirect")
         if given is None or given.form == "literal":
             return self.names if given and given.literal else []
-        return [one.string for one in given.args if one.string]
+        return [name.string for name in given.args if name.string]
 
     @cached_property
     def rows(self) -> list[Row] | None:
@@ -86,7 +86,7 @@ class Table:
             is_whole = len(values) == len(self.names) and (
                 values[0] is not item or not self.unpacks
             )
-            is_whole = is_whole and not any(one.name == "splat" for one in values)
+            is_whole = is_whole and not any(value.name == "splat" for value in values)
             rows.append(dict(zip(self.names, values, strict=True)) if is_whole else {})
         return rows
 
@@ -112,7 +112,7 @@ def table_of(mark: Marker) -> Table | None:
     else:
         value = mark.module.evaluate(given, mark.scope)
         spelt, listed = value.string, value.args
-    names = spelt.replace(",", " ").split() if spelt else [one.string or "" for one in listed]
+    names = spelt.replace(",", " ").split() if spelt else [item.string or "" for item in listed]
     unpacks = spelt is None or len(names) > 1
     return Table(mark, names, mark.argument(1, "argvalues"), unpacks) if names else None
 

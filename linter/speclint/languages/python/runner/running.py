@@ -80,7 +80,7 @@ def _takes_self(case: CollectedTest) -> bool:
 
 
 def _named_parameters(case: CollectedTest) -> list[Parameter]:
-    """Returns those that fixtures and parameter sets fill. They follow `self` and patches' mocks."""
+    """Returns those that fixtures and parameter sets fill, after `self` and patches' mocks."""
     first = _takes_self(case) + sum(_injects(mark) for mark in case.marks if _is_patch(mark))
     return [
         each for each in case.function.parameters[first:] if not each.stars and not each.default
@@ -156,7 +156,7 @@ def _apply_marks(t: PythonTracer, case: CollectedTest) -> list[Value]:
     for mark in case.marks:
         at = mark.node if mark.module is t.env.module else case.function.node
         if mark.name == "filterwarnings":
-            if any(one.startswith("error") for one in mark.strings()):
+            if any(action.startswith("error") for action in mark.strings()):
                 warn_as_error(t, at, mark.name)
         elif mark.name == "raises" or mark.name in t.asserting or mark.name.startswith("assert"):
             t.assertion(at, "other", mark.name, None)

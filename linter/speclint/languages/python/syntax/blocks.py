@@ -81,7 +81,7 @@ def _enter(t: PythonTracer, items: Sequence[Node], body: Node) -> None:
 
 
 def _expectation_among(manager: Value) -> Expectation | None:
-    """A parameter or a condition may choose between `raises` and a context that does nothing."""
+    """Returns the `raises` that a parameter or a condition may choose as the manager, if any."""
     pending, seen = [manager], set()
     while pending:
         value = pending.pop(0)
@@ -103,7 +103,9 @@ def _resume(t: PythonTracer, at: Node, manager: Suspended, inside: Callable[[Val
             return
         context, inner = t.context, t.switch(scope)
         # Which of its yields the manager reaches is no branch of the test's.
-        guards = [one for one in context.guards[depth:] if one.kind in ("raises", "action", "try")]
+        guards = [
+            guard for guard in context.guards[depth:] if guard.kind in ("raises", "action", "try")
+        ]
         t.context = Context(frame, (*context.guards[:depth], *_as_actions(t, guards, at)))
         inside(value)
         outcome.append(t.ended)
@@ -123,7 +125,7 @@ def _resume(t: PythonTracer, at: Node, manager: Suspended, inside: Callable[[Val
 
 def _as_actions(t: PythonTracer, guards: list[Guard], at: Node) -> list[Guard]:
     source = t.env.module.source
-    return [Guard("action", source, at) if one.kind == "try" else one for one in guards]
+    return [Guard("action", source, at) if guard.kind == "try" else guard for guard in guards]
 
 
 def _plain(t: PythonTracer, at: Node, manager: Value, inside: Callable[[], None]) -> None:

@@ -52,7 +52,7 @@ def call_back(t: PythonTracer, function: Function, subject: Value | None) -> Non
 
 
 def call_back_methods(t: PythonTracer, cls: Class, subject: Value | None, prefix: str = "") -> None:
-    """The methods that can assert, of a class that is defined outside the test."""
+    """Follows, as callbacks, the methods that can assert in a class from outside the test."""
     if t.test_class is not None and cls in t.test_class.lineage:
         return
     for ancestor in cls.lineage:
@@ -71,7 +71,7 @@ def may_assert(cls: Class) -> bool:
 
 
 def _matters(function: Function) -> bool:
-    """Whether a callback can check anything, or change anything that the test can see."""
+    """Returns whether a callback can check anything, or change anything that the test can see."""
     node = function.node
     if node.kind_id == g.LAMBDA or node.has_error:
         return True
@@ -88,7 +88,9 @@ def _matters(function: Function) -> bool:
         else:
             imports = scope.module.imports_test_code
             defined = (scope.symbols[word][-1] for word in scope.symbols.keys() & words)
-            if any(one.kind_id not in g.IMPORTS or imports(one) for one in defined):
+            if any(
+                statement.kind_id not in g.IMPORTS or imports(statement) for statement in defined
+            ):
                 return True
         scope = scope.parent
     return False

@@ -122,8 +122,10 @@ def _may_be_a_helper(target: Value) -> bool:
         return target.frame.kind == "definition"
     options = target.args if target.form in ("parameter", "choice") else ()
     if target.form == "call" and target.name == "partial":
-        return any("assert" in one.name and one.form != "function" for one in target.args[:1])
-    return any(isinstance(one, Function) and MAY_ASSERT.search(one.code) for one in options)
+        return any("assert" in arg.name and arg.form != "function" for arg in target.args[:1])
+    return any(
+        isinstance(option, Function) and MAY_ASSERT.search(option.code) for option in options
+    )
 
 
 def _call_method(
@@ -163,7 +165,7 @@ def _call_method(
 
 
 def _receiving(owner: Value) -> Callee:
-    """Who receives a call on a value that is not known to come from production code."""
+    """Returns who receives a call on a value that is not known to come from production code."""
     value = owner
     while True:
         if value.form in ("attribute", "changed", "element") and value.receiver is not None:
@@ -185,7 +187,7 @@ def _receiving(owner: Value) -> Callee:
 
 
 def _method(t: PythonTracer, node: Node, owner: Value, name: str) -> Value | None:
-    """A method of a class of the test code, if it is worth following."""
+    """Returns a method of a class of the test code, if it is worth following."""
     if is_test_object(t, owner):
         return own_member(t, node, owner, name)
     cls = owner.cls if isinstance(owner, Instance) else owner
@@ -235,7 +237,10 @@ def _follow(
             )
             call.function = function
             return call
-        wrapper = next((one for one in function.decorators if one.origin == "production"), None)
+        wrapper = next(
+            (decorator for decorator in function.decorators if decorator.origin == "production"),
+            None,
+        )
         if wrapper is not None:  # production code stands between the call and the body
             made = t.call(node, function.name, None, args, keywords, "production", "production")
             escape(t, (function, *filter(is_mutable, args)), made)
@@ -253,10 +258,10 @@ def _instantiate(
     t: PythonTracer, node: Node, cls: Class, args: Arguments, keywords: Keywords
 ) -> Value:
     is_production = cls.origin == "production"
-    is_plain = not is_production and all(isinstance(one, Reference) for one in cls.outside_bases)
+    is_plain = not is_production and all(isinstance(base, Reference) for base in cls.outside_bases)
     callee: Callee = "builtin" if is_plain else "production"
     origin: Origin = "unknown" if is_plain else "production"
-    if is_plain and any(one.origin == "production" for one in (*args, *keywords.values())):
+    if is_plain and any(arg.origin == "production" for arg in (*args, *keywords.values())):
         origin = "production"
     trace = t.trace
     call = Instance(origin, node, t.context, cls.name, None, args, keywords, callee, t.order)
@@ -280,7 +285,10 @@ def _record(
     callee: Callee,
     is_looked_up: bool = True,
 ) -> Value:
-    """A call that is not followed. A name imported before a patch is not `looked up` again."""
+    """Records a call that is not followed, and returns its result.
+
+    `is_looked_up` is false for a name that was imported, which a later patch does not replace.
+    """
     if name in SPECIAL and (callee != "production" or name == "setattr"):
         result = special(t, node, owner, name, args, keywords)
         if result is not None:

@@ -99,7 +99,7 @@ def _definition(t: PythonTracer, node: Node) -> None:
 
 def _decorated(t: PythonTracer, node: Node) -> None:
     nodes = g.decorators(node)
-    decorators = [t.evaluate(one) for one in nodes]
+    decorators = [t.evaluate(decorator) for decorator in nodes]
     value = defined = _define(t, g.part(node, g.DEFINITION), decorators, True)
     write(t, t.env, defined.name, defined)
     for at, decorator in zip(reversed(nodes), reversed(decorators), strict=True):

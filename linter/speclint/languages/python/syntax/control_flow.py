@@ -135,8 +135,8 @@ def failures_caught(names: Sequence[str]) -> frozenset[Failure]:
 
 
 def caught_names(types: Sequence[Value]) -> tuple[str, ...]:
-    """The names of exception types, which may be in tuples."""
-    flat = [item for one in types for item in (one.args if one.form == "list" else (one,))]
+    """Returns the names of exception types, which may be in tuples."""
+    flat = [item for given in types for item in (given.args if given.form == "list" else (given,))]
     return tuple(
         last_name(item) for item in flat if item.form in ("constant", "class", "attribute")
     )

@@ -129,7 +129,7 @@ def _comprehension(t: PythonTracer, node: Node) -> Value:
 
 
 def first_of(t: PythonTracer, generator: Node) -> Value | None:
-    """`next(x for x in (a, b) if x)` as the choice that it is, if its items are written out."""
+    """Returns `next(x for x in (a, b) if x)` as a choice, if its items are written out."""
     parts = g.operands(generator)
     if len(parts) != 3 or parts[2].kind_id == g.FOR_IN:
         return None

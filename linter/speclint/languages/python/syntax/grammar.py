@@ -80,7 +80,7 @@ part = cast(Callable[[Node, int], Node], Node.child_by_field_id)
 
 
 def operands(node: Node) -> list[Node]:
-    """The named children, without comments."""
+    """Returns the named children, without comments."""
     return [child for child in node.named_children if child.kind_id not in EXTRAS]
 
 
@@ -95,10 +95,12 @@ def text(data: bytes, node: Node) -> str:
 
 
 def decorators(definition: Node) -> list[Node]:
-    """The expressions that decorate a statement, outermost first."""
+    """Returns the expressions that decorate a statement, outermost first."""
     if definition.kind_id != DECORATED:
         return []
-    return [one.named_children[0] for one in definition.named_children if one.kind_id == DECORATOR]
+    return [
+        child.named_children[0] for child in definition.named_children if child.kind_id == DECORATOR
+    ]
 
 
 def undecorated(statement: Node) -> Node:

@@ -68,7 +68,7 @@ def _string(t: PythonTracer, node: Node) -> Value:
 
 
 def string_text(raw: str) -> str:
-    """What a string without interpolation holds."""
+    """Returns what a string without interpolation holds."""
     start = raw.index(raw[-1])
     width = 3 if len(raw) - start >= 6 and raw[start : start + 3] == raw[-1] * 3 else 1
     content = raw[start + width : -width]
@@ -106,7 +106,7 @@ def _template_parts(t: PythonTracer, node: Node, is_raw: bool) -> list[Value]:
 
 def _joined(t: PythonTracer, node: Node, parts: Sequence[Value]) -> Value:
     strings = [part.string for part in parts]
-    if None not in strings and sum(len(one or "") for one in strings) < len(t.data):
+    if None not in strings and sum(len(text or "") for text in strings) < len(t.data):
         return t.literal(node, "string", "".join(map(str, strings)))
     return Value("template", merged_origin(parts), node, t.context, "", None, None, tuple(parts))
 
@@ -176,7 +176,7 @@ def _read_mapping(t: PythonTracer, node: Node) -> Value:
 
 
 def pattern(value: Value) -> Value:
-    """A string that is used as a regular expression."""
+    """Returns a string as a regular expression, and any other value as it is."""
     if value.string is None:
         return value
     return Value("pattern", "literal", value.at, value.context, "", value.literal)

@@ -37,7 +37,7 @@ def member(t: PythonTracer, at: Node, owner: Value, name: str) -> Value:
 
 
 def is_test_object(t: PythonTracer, value: Value) -> bool:
-    """Whether this is the test's `self`, or its class."""
+    """Returns whether this is the test's `self`, or its class."""
     if isinstance(value, Class):
         return t.test_class is not None and value in t.test_class.lineage
     return isinstance(value, TestSelf)

@@ -68,7 +68,7 @@ def _tree(data: bytes) -> Node:
 
 
 def _refuse_deep_indentation(data: bytes) -> None:
-    """The grammar's scanner keeps the open blocks in a buffer of fixed size."""
+    """Raises if the blocks nest deeper than the fixed buffer of the grammar's scanner allows."""
     widths: list[int] = []
     for line in re.finditer(rb"(?m)^[ \t]*(?=\S)", data):
         width = len(line[0])
@@ -94,7 +94,7 @@ def _without_new_syntax(data: bytes) -> bytes:
 
 
 def _joined(data: bytes) -> bytes:
-    """Each bracketed expression on one line: the grammar trips on those that are dedented."""
+    """Returns the code with each bracket on one line: the grammar rejects dedented lines in one."""
     masked = bytearray(data)
     depth = 0
     for token in _TOKEN.finditer(data):
@@ -109,7 +109,7 @@ def _joined(data: bytes) -> bytes:
 
 
 def _without_annotations(data: bytes, damage: list[Span]) -> bytes | None:
-    """Python takes any expression for an annotation; the grammar, only what looks like a type."""
+    """Returns the code without the annotations that the grammar rejects; None if it is invalid."""
     import ast
     import warnings
 
@@ -153,7 +153,7 @@ def _salvaged(source: Source, data: bytes, root: Node) -> PythonTree:
 
 
 def _functions(data: bytes, damage: list[Span]) -> list[tuple[int, int, bytes, bytes]]:
-    """The outermost functions that touch the damage, by their indentation alone."""
+    """Returns the outermost functions that touch the damage, by their indentation alone."""
     ends = [span.end_byte for span in damage]
     found = []
     end = 0

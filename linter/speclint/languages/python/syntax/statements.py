@@ -28,7 +28,7 @@ def _expression(t: PythonTracer, node: Node) -> None:
     elif kind == _AUGMENTED:
         _augmented(t, child)
     elif node.child_count > 1 and node.children[1].kind_id not in g.EXTRAS:
-        items = [t.evaluate(one) for one in g.operands(node)]
+        items = [t.evaluate(item) for item in g.operands(node)]
         discard(t, node, t.sequence(node, "tuple", items))
     elif kind != g.STRING:
         discard(t, child, t.evaluate(child))
@@ -54,7 +54,7 @@ def _assignment(t: PythonTracer, node: Node) -> Value | None:
 
 
 def _escape_assigned(t: PythonTracer, target: Node, value: Value) -> None:
-    """Only a variable's own value is tracked, and not what it holds or is put into."""
+    """Marks what an assignment aliases as escaped: only a variable's own value is tracked."""
     if target.kind_id in (g.ATTRIBUTE, g.SUBSCRIPT) and not _is_own(t, target):
         escape(t, (value,), None)
     elif not (held := contents(t, value)):
@@ -66,7 +66,7 @@ def _escape_assigned(t: PythonTracer, target: Node, value: Value) -> None:
 
 
 def _is_own(t: PythonTracer, target: Node) -> bool:
-    """Whether this is `self.name` of the test, where the reader keeps track of what is stored."""
+    """Returns whether this is `self.name` of the test, whose value is tracked."""
     if target.kind_id != g.ATTRIBUTE:
         return False
     owner = t.env.variables.get(t.text(g.part(target, g.OBJECT)))

@@ -15,7 +15,7 @@ _WILDCARD = g.kind("wildcard_import")
 
 
 def scan(data: bytes, body: Node, symbols: Symbols | None = None) -> Symbols:
-    """Each name, with the statements that bind it. `*` has the wildcard imports."""
+    """Returns each name, with the statements that bind it. `*` has the wildcard imports."""
     symbols = {} if symbols is None else symbols
     for statement in body.named_children:
         kind = statement.kind_id
@@ -43,7 +43,7 @@ def scan(data: bytes, body: Node, symbols: Symbols | None = None) -> Symbols:
 
 
 def imported(data: bytes, statement: Node) -> Iterator[tuple[str, str, Node]]:
-    """Each name that an import binds, what it stands for there, and its node."""
+    """Yields each name that an import binds, what it stands for there, and its node."""
     for node in statement.children_by_field_id(g.NAME):
         if node.kind_id == _ALIASED:
             parts = g.operands(node)

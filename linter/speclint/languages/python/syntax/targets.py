@@ -18,7 +18,7 @@ _SPLATS = g.kinds("list_splat_pattern list_splat")
 
 
 def assign(t: PythonTracer, target: Node, value: Value, quietly: bool = False) -> None:
-    """With `quietly`, a name is bound without a step: a loop's variable is no captured result."""
+    """Assigns to any target. With `quietly`, as for a loop's variable, it takes no step."""
     kind = target.kind_id
     if kind == g.IDENTIFIER:
         name = t.text(target)
@@ -36,8 +36,12 @@ def assign(t: PythonTracer, target: Node, value: Value, quietly: bool = False) -
 
 def _unpack(t: PythonTracer, targets: list[Node], value: Value, quietly: bool) -> None:
     items = value.args if value.form == "list" and value.name in ("list", "tuple") else ()
-    starred = any(one.name == "splat" for one in items)
-    if len(items) != len(targets) or starred or any(one.kind_id in _SPLATS for one in targets):
+    starred = any(item.name == "splat" for item in items)
+    if (
+        len(items) != len(targets)
+        or starred
+        or any(target.kind_id in _SPLATS for target in targets)
+    ):
         items = tuple(t.element(target, value) for target in targets)
     for target, item in zip(targets, items, strict=True):
         # One part of a result is often unpacked only to get at another.

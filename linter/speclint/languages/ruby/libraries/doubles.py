@@ -56,7 +56,7 @@ def stub_const(
 def from_matcher(
     t: RubyTracer, node: Node, target: ExpectTarget, check: Check, kind: DoubleKind
 ) -> None:
-    """`allow(x).to receive(:y)` and its kin."""
+    """Records the doubles of `allow(x).to receive(:y)` and the like."""
     if not check.chain:
         return
     root = check.chain[0]
@@ -85,7 +85,7 @@ def stub_on(
     keywords: Keywords,
     block: Value | None,
 ) -> Value:
-    """`x.stubs(:y)` and its kin, which later calls may refine."""
+    """Records the doubles of `x.stubs(:y)` and the like. Returns what later calls may refine."""
     any_instance = receiver.name == "any_instance" or name == "stub_any_instance"
     target = receiver.receiver if receiver.name == "any_instance" else receiver
     link = t.matcher(at, name, None, args, keywords)
@@ -127,7 +127,7 @@ def refine(
     keywords: Keywords,
     block: Value | None,
 ) -> Value:
-    """A call on a matcher or on a stub: `.with`, `.returns`, `.by`."""
+    """Returns the next link of a matcher or a stub: `.with`, `.returns`, `.by`."""
     link = t.matcher(at, name, matcher, args, keywords)
     link.block = block
     if matcher in t.refinable:
@@ -147,7 +147,7 @@ def refine(
 
 
 def stubbed_call(t: RubyTracer, at: Extent, receiver: Value, name: str) -> Call | None:
-    """The call that a matcher makes on its value, if a stub answers it."""
+    """Returns the call that a matcher makes on its value, if a stub answers it."""
     call = Call("double", at, t.context, name, receiver, (), NO_KEYWORDS, "double", t.order)
     return call if answer(t, call) else None
 

@@ -52,7 +52,7 @@ def new_target(
 def one_liner(
     t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
 ) -> Value:
-    """`should` with no receiver."""
+    """Evaluates `should` with no receiver."""
     target = ExpectTarget(t, node, name, lets.subject(t, node))
     return _apply(t, node, target, name in _NEGATING, given, block) if given else target
 
@@ -75,7 +75,7 @@ def call_on(
     given: Sequence[Node],
     block: Node | None,
 ) -> Value | None:
-    """A call of `to` or `should`, or any call on a target. None if it is an ordinary call."""
+    """Evaluates `to`, `should` or any call on a target. Returns None for an ordinary call."""
     if not isinstance(receiver, ExpectTarget):
         if name in ("should", "should_not"):
             if not given and t.is_behind("raises"):
@@ -85,9 +85,9 @@ def call_on(
             t.open_targets += [] if given else [target]
             return _apply(t, node, target, name in _NEGATING, given, block) if given else target
         if receiver.form == "choice" and any(
-            isinstance(one, ExpectTarget) for one in receiver.args
+            isinstance(option, ExpectTarget) for option in receiver.args
         ):
-            t.open_targets = [one for one in t.open_targets if one not in receiver.args]
+            t.open_targets = [other for other in t.open_targets if other not in receiver.args]
         elif not (given and isinstance(receiver, Call) and receiver.callee == "unresolved"):
             return None
         receiver = ExpectTarget(t, receiver_node, "expect", receiver)
@@ -116,7 +116,7 @@ def call_on(
 def compare_target(
     t: RubyTracer, node: Node, target: ExpectTarget, operator: str, other: Value
 ) -> Value:
-    """`x.should == 1` asserts; `expect(x) == 1` does not."""
+    """Records `x.should == 1` as a check, and `expect(x) == 1` as a dead one."""
     was_open = target in t.open_targets
     if was_open:
         t.open_targets.remove(target)

@@ -16,7 +16,7 @@ _BLOCK_MATCHERS = ("raise_e", "throw_symbol", "change", "output", "yield_")
 
 
 def misplaced_matcher(target: ExpectTarget) -> Node | None:
-    """The call of `to` that ends an `expect`'s block or argument, instead of following it."""
+    """Returns a call of `to` that ends an `expect`'s block or argument, and should follow it."""
     last = target.actual_at
     if isinstance(target.receiver, Closure) and last is target.receiver.node:
         last = next(reversed(nodes.code_in(nodes.block_parts(target.receiver.node)[1])), None)

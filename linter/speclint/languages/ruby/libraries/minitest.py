@@ -122,7 +122,7 @@ def check_on(
     keywords: Keywords,
     block: Value | None,
 ) -> Value | None:
-    """`page.assert_text`, `mock.verify` or `x.must_equal`. None if the call is production's."""
+    """Records `page.assert_text`, `mock.verify` or `x.must_equal`. Returns None for other calls."""
     if name.startswith(("must_", "wont_")):
         return must(t, at, receiver, name, args, block) if t.minitest and name[-1] != "?" else None
     if name == "verify" and (

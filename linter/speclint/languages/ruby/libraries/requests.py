@@ -16,7 +16,7 @@ _VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 
 
 def handlers(vocabulary: Vocabulary) -> dict[str, BareHandler]:
-    """The receiverless calls that this module evaluates, unless the project defines them."""
+    """Returns the handlers of the requests and HTTP stubs, by the name that is called."""
     return {
         **dict.fromkeys((*_VERBS, "process"), _request),
         **dict.fromkeys(vocabulary["api-requests"], _api_request),
@@ -41,7 +41,7 @@ def _request(
 def _api_request(
     t: RubyTracer, node: Node, name: str, given: Sequence[Node], block: Node | None
 ) -> Value:
-    """Canvas's `api_call(verb, path, params, body, headers, options)`."""
+    """Records Canvas's `api_call(verb, path, params, body, headers, options)`."""
     args, keywords, closure = arguments(t, given, block)
     call = record(t, node, name, None, args, keywords, closure, "production", "response")
     first = int(name.endswith("_as_user"))

@@ -145,7 +145,7 @@ class _App(RailsApp):
             if place == "app":
                 inner = (folder for app in folders for folder in project.folders(app))
                 read = _ASSETS | {"controllers", "models", "helpers", "views"}
-                folders = [one for one in inner if one.rpartition("/")[2] not in read]
+                folders = [folder for folder in inner if folder.rpartition("/")[2] not in read]
             paths = (path for folder in folders for path in project.view.walk(folder))
             wanted = (p for p in paths if p.endswith(_TEXT_FILES) and "testing_support" not in p)
             return b"\n".join(map(_comparable, map(project.view.data, wanted)))
@@ -170,7 +170,8 @@ class _App(RailsApp):
         )
         clients = words["http-clients"] | words["service-clients"]
         calls_out = any(
-            {one, one.partition("::")[0], one.rpartition("::")[0]} & clients for one in used
+            {constant, constant.partition("::")[0], constant.rpartition("::")[0]} & clients
+            for constant in used
         )
         is_client = definition.name in clients or (
             calls_out

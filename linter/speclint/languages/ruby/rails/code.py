@@ -26,7 +26,7 @@ _NOT_CODE = frozenset({"assets", "javascript", "views", "frontend", "stylesheets
 
 
 def _plain(name: str) -> str:
-    """A constant or a file name, such that the two agree whatever the acronyms."""
+    """Returns a constant or a file name in a form in which the two agree, whatever the acronyms."""
     return name.lower().replace("_", "")
 
 
@@ -54,7 +54,7 @@ class AppCode:
         return self._view.memo(("rails-outline", path), compute)
 
     def find(self, name: str, scope: str = "") -> ClassOutline | None:
-        """What a constant means when it is written in `scope`."""
+        """Returns what a constant means when it is written in `scope`."""
         outer = [] if name.startswith("::") or not scope else scope.split("::")
         for depth in range(len(outer), -1, -1):
             if found := self._exactly("::".join([*outer[:depth], name.removeprefix("::")])):
@@ -62,31 +62,31 @@ class AppCode:
         return None
 
     def lineage(self, definition: ClassOutline) -> list[ClassOutline]:
-        """A class, its modules and its parents, in the order in which Ruby looks for a method."""
+        """Returns a class, its modules and its parents, in Ruby's order of method lookup."""
 
         def compute() -> list[ClassOutline]:
             found: list[ClassOutline] = []
             pending = [definition]
             while pending:
-                one = pending.pop()
-                if one in found:
+                current = pending.pop()
+                if current in found:
                     continue
-                found.append(one)
-                parent = self._parent(one)
-                mixins = (self.find(name, one.name) for name in one.mixins if name)
+                found.append(current)
+                parent = self._parent(current)
+                mixins = (self.find(name, current.name) for name in current.mixins if name)
                 pending += filter(None, (parent, *mixins))
             return found
 
         return self.project.memo(("lineage", definition), compute)
 
     def find_anywhere(self, name: str) -> ClassOutline | None:
-        """A class that Rails does not autoload: one in an initializer, or deep in lib."""
+        """Returns a class that Rails does not autoload: one in an initializer, or deep in lib."""
         paths = self.project.memo("strays", self._strays).get(_plain(name.rpartition("::")[2]), [])
-        found = (one for path in paths for one in self.definitions(path))
-        return next((one for one in found if one.name == name.removeprefix("::")), None)
+        found = (each for path in paths for each in self.definitions(path))
+        return next((each for each in found if each.name == name.removeprefix("::")), None)
 
     def mentions(self, name: str, scope: str, signs: tuple[str, ...]) -> bool:
-        """Whether the text of a class, or of what it inherits, holds a sign. It parses nothing."""
+        """Returns whether the text of a class or its ancestors holds a sign. It parses nothing."""
         key = ("mentions", name, scope, signs)
         return self.project.memo(key, partial(self._mentions, name, scope, signs))
 
@@ -119,7 +119,7 @@ class AppCode:
         return _plain(name) in tops or f"{_plain(name)}.rb" in tops
 
     def is_gem(self, name: str) -> bool:
-        """Whether a constant's first word names a gem that the application depends on."""
+        """Returns whether a constant's first word names a gem that the application depends on."""
 
         def compute() -> set[str]:
             files = self.project.existing("Gemfile", "Gemfile.lock")
@@ -127,7 +127,7 @@ class AppCode:
             found = re.findall(
                 r"""^\s*gem[ (]+["']([\w-]+)|^    ([\w-]+) \(""", listed, re.MULTILINE
             )
-            return {_plain((one or other).replace("-", "")) for one, other in found}
+            return {_plain((declared or other).replace("-", "")) for declared, other in found}
 
         return _plain(name.removeprefix("::").partition("::")[0]) in self.project.memo(
             "gems", compute
@@ -149,10 +149,12 @@ class AppCode:
             for depth in range(len(parts), 0, -1):
                 for path in self._files(parts[:depth]):
                     found = [
-                        one for one in self.definitions(path) if _plain(one.name) == _plain(name)
+                        each for each in self.definitions(path) if _plain(each.name) == _plain(name)
                     ]
                     if found:
-                        return max(found, key=lambda one: one.node.end_byte - one.node.start_byte)
+                        return max(
+                            found, key=lambda each: each.node.end_byte - each.node.start_byte
+                        )
             return None
 
         return self.project.memo(("class", name), compute)
@@ -172,7 +174,7 @@ class AppCode:
         return self._view.memo(("rails-entries", folder), compute)
 
     def _load_paths(self) -> dict[str, list[str]]:
-        """The files and folders at the top of each autoloaded folder, by name."""
+        """Returns the files and folders at the top of each autoloaded folder, by name."""
         project = self.project
         folders = [
             folder
@@ -180,7 +182,9 @@ class AppCode:
             for folder in project.folders(app)
             if folder.rpartition("/")[2] not in _NOT_CODE
         ]
-        folders += [one["concerns"] for one in map(self._entries, folders) if "concerns" in one]
+        folders += [
+            entries["concerns"] for entries in map(self._entries, folders) if "concerns" in entries
+        ]
         tops = defaultdict(list)
         for folder in folders + project.existing("lib", "extras"):
             for name, path in self._entries(folder).items():

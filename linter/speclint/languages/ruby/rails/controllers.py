@@ -60,7 +60,7 @@ def read_action(
 def _filters(
     code: AppCode, controller: ClassOutline, action: str
 ) -> dict[str, tuple[ClassOutline, Macro, bool]]:
-    """Each filter of an action, parents' first, and whether it always runs."""
+    """Returns each filter of an action, parents' first, and whether it always runs."""
     found: dict[str, tuple[ClassOutline, Macro, bool]] = {}
     for home in reversed(code.lineage(controller)):
         declared = code.project.memo(("filters", home), partial(_declared, home))

@@ -42,33 +42,37 @@ def read_factory(code: AppCode, name: str, traits: tuple[str, ...]) -> Factory |
         for statement in _body(call):
             statements.append((source, statement))
             if _method(statement) == "trait":
-                known[_names(statement)[0]] = [(source, one) for one in _body(statement)]
+                known[_names(statement)[0]] = [(source, inner) for inner in _body(statement)]
     code_spans = [_without_traits(source, call) for source, call in chain]
     code_spans += [
-        source.span(one)
-        for source, one in statements
-        if _method(one) == "trait" and _names(one)[0] in traits
+        source.span(part)
+        for source, part in statements
+        if _method(part) == "trait" and _names(part)[0] in traits
     ]
     defaults: dict[str, list[Default]] = {}
     builds: dict[str, list[str]] = {}
-    pending = [*statements, *(one for trait in traits for one in known.pop(trait, ()))][::-1]
+    pending = [*statements, *(part for trait in traits for part in known.pop(trait, ()))][::-1]
     while pending:
         source, statement = pending.pop()
         key = _method(statement)
         if statement.type == "identifier" and key in known:
             pending += reversed(known.pop(key))
         elif key == "transient":
-            pending += [(source, one) for one in reversed(_body(statement))]
+            pending += [(source, inner) for inner in reversed(_body(statement))]
         elif key in ("after", "before", "callback"):
             key = f"callback at {statement.start_byte}"
-            defaults[key] = [one for part in _body(statement) for one in _given(source, part, ())]
+            defaults[key] = [
+                default for part in _body(statement) for default in _given(source, part, ())
+            ]
         elif key not in _NOT_ATTRIBUTES:
             builds[key] = list(_factories_used(statement))
             if key in ("association", "sequence", "add_attribute"):
                 builds[_names(statement)[0]] = builds.pop(key)
                 key = _names(statement)[0]
             defaults[key] = [
-                one for part in _body(statement)[-1:] for one in _given(source, part, (key,))
+                default
+                for part in _body(statement)[-1:]
+                for default in _given(source, part, (key,))
             ]
     return Factory(
         name,
@@ -81,13 +85,13 @@ def read_factory(code: AppCode, name: str, traits: tuple[str, ...]) -> Factory |
 
 
 def _without_traits(source: Source, factory: Node) -> Span:
-    own = list(takewhile(lambda one: _method(one) not in ("trait", "factory"), _body(factory)))
+    own = list(takewhile(lambda part: _method(part) not in ("trait", "factory"), _body(factory)))
     whole = source.span(factory)
     return whole._replace(end_byte=own[-1].end_byte) if own else whole.first_line()
 
 
 def _with_parents(code: AppCode, name: str) -> list[tuple[Source, Node]]:
-    """A factory's definition, after those that it inherits from."""
+    """Returns a factory's definition, after those that it inherits from."""
     chain: list[tuple[Source, Node]] = []
     while name and len(chain) < 32:
         paths = code.project.memo("factories", lambda: _index(code)).get(name, ())
@@ -162,7 +166,7 @@ def _factories_used(statement: Node) -> Iterator[str]:
 
 
 def _given(source: Source, node: Node, keys: tuple[str, ...]) -> Iterator[Default]:
-    """The literals that an expression gives as they are, and not those that it computes with."""
+    """Yields the literals that an expression gives as they are, not those that it computes with."""
     field = node.child_by_field_name
     if node.type in _SCALARS:
         value = static(node)

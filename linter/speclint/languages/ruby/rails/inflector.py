@@ -33,7 +33,7 @@ _UNCOUNTABLE = "equipment information rice money species series fish sheep jeans
 class Inflector:
     def __init__(self) -> None:
         self._endings = [tuple(pair.split("/")) for pair in _BOTH_WAYS.split()]
-        self._any_ending = tuple(one.lstrip("^") for pair in self._endings for one in pair)
+        self._any_ending = tuple(ending.lstrip("^") for pair in self._endings for ending in pair)
         self._uncountable = set(_UNCOUNTABLE.split())
         self._own_plurals: list[tuple[str, str]] = []
         self._own_singulars: list[tuple[str, str]] = []
@@ -76,9 +76,9 @@ class Inflector:
             return word
         if (own := _apply(self._own_plurals if plural else self._own_singulars, word)) is not None:
             return own
-        for one, many in self._endings if word.endswith(self._any_ending) else ():
-            whole, one = one.startswith("^"), one.lstrip("^")
-            wanted, other = (many, one) if plural else (one, many)
+        for singular, many in self._endings if word.endswith(self._any_ending) else ():
+            whole, singular = singular.startswith("^"), singular.lstrip("^")
+            wanted, other = (many, singular) if plural else (singular, many)
             for ending in (wanted, other):
                 if word == ending or (not whole and word.endswith(ending)):
                     return word.removesuffix(ending) + wanted

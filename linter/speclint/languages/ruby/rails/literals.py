@@ -37,7 +37,7 @@ def text(node: Node | None) -> str:
 
 
 def children(node: Node | None) -> list[Node]:
-    """The named children that are code."""
+    """Returns the named children that are code."""
     return [child for child in node.named_children if not child.is_extra] if node else []
 
 
@@ -82,14 +82,14 @@ def join(values: Iterable[Any], separator: str = "") -> str | Unknown:
 
 
 def static(node: Node) -> Any:
-    """The value of a literal, with `Unknown` for whatever in it is not one."""
+    """Returns the value of a literal, with `Unknown` for whatever in it is not one."""
     if node.type == "call" and text(node.child_by_field_name("method")) == "freeze":
         node = node.child_by_field_name("receiver") or node
     return literal(node, static)
 
 
 def literal(node: Node, evaluate: Evaluate) -> Any:
-    """The value of a literal whose parts `evaluate` works out."""
+    """Returns the value of a literal whose parts `evaluate` works out."""
     match node.type:
         case "simple_symbol" | "hash_key_symbol":
             return Symbol(text(node).removeprefix(":"))
@@ -119,7 +119,7 @@ def literal(node: Node, evaluate: Evaluate) -> Any:
 
 
 def arguments(node: Node | None, evaluate: Evaluate = static) -> tuple[list[Any], dict[Any, Any]]:
-    """The positional items of a list, and its pairs. An unreadable pair has the key `UNKNOWN`."""
+    """Returns a list's positional items and its pairs. An unreadable pair has the key `UNKNOWN`."""
     items: list[Any] = []
     options: dict[Any, Any] = {}
     for child in children(node):

@@ -66,9 +66,11 @@ def find_method(
 
 @cache
 def _signs(clients: frozenset[str]) -> tuple[str, ...]:
-    """The fewest strings of which code that uses a client must hold one."""
+    """Returns the fewest strings of which code that uses a client must hold one."""
     names = {*clients, "URI.open"}
-    return tuple(sorted(one for one in names if not any(other in one for other in names - {one})))
+    return tuple(
+        sorted(name for name in names if not any(other in name for other in names - {name}))
+    )
 
 
 def is_short(code: Span) -> bool:
@@ -76,7 +78,7 @@ def is_short(code: Span) -> bool:
 
 
 def _host(code: Span) -> str:
-    """The one host that some code names."""
+    """Returns the one host that some code names."""
     hosts = set(re.findall(r"""["']https?://([\w.-]+)[/:?"']""", code.text))
     return hosts.pop() if len(hosts) == 1 else ""
 
@@ -95,7 +97,7 @@ class OutboundTracer:
         return [call._replace(in_filter=in_filter, always=call.always and always) for call in found]
 
     def _may_call_out(self, method: AppMethod) -> bool:
-        """A look at the words alone, which spares most methods a walk through their trees."""
+        """Returns whether its words allow an HTTP call. This spares most methods a tree walk."""
         memo = self._code.project.memo
         methods = memo(("methods", method.receiver), partial(self._methods, method.receiver))
         pending = [(method.home, method.node)]
@@ -118,13 +120,13 @@ class OutboundTracer:
         return found
 
     def _words(self, home: ClassOutline, node: Node) -> tuple[set[str], bool]:
-        """The names in a method, and whether it names a client or a class that may use one."""
+        """Returns a method's names, and whether it names a client or a class that may use one."""
         code = text(node)
         classes = set(_CLASS_CALL.findall(code))
         direct = any(map(code.__contains__, self._named)) or bool(
             self._clients.intersection(home.mixins)
         )
-        direct = direct or any(self._code.mentions(one, home.name, self._named) for one in classes)
+        direct = direct or any(self._code.mentions(cls, home.name, self._named) for cls in classes)
         return set(_NAME.findall(code)), direct
 
     def _follow(
@@ -159,7 +161,7 @@ class OutboundTracer:
                     yield call._replace(always=call.always and site.always, code=code)
 
     def _shown(self, site: Site, method: AppMethod) -> tuple[Span, ...]:
-        """For a judge: the call alone, or its whole method and the short predicates in that."""
+        """Returns what a judge sees: the call alone, or its method and that one's predicates."""
         source = method.home.source
         if site.always:
             return (source.span(site.node),)
@@ -174,7 +176,7 @@ class OutboundTracer:
         if site.name not in _SENDS:
             return ""
         if not owner:
-            mixins = (name for one in self._code.lineage(method.receiver) for name in one.mixins)
+            mixins = (name for cls in self._code.lineage(method.receiver) for name in cls.mixins)
             return next((name for name in mixins if name in self._clients), "")
         names = (owner, owner.rpartition("::")[0])
         return next((name for name in names if name in self._clients), "")
@@ -215,7 +217,7 @@ class OutboundTracer:
     def _receiver(
         self, node: Node | None, made: dict[str, Node], method: AppMethod, depth: int
     ) -> tuple[str, bool] | None:
-        """The class at the start of a chain, and whether the chain has gone on to an instance."""
+        """Returns the class at the start of a chain, and whether the chain makes an instance."""
         written = text(node)
         if node is None or written in ("self", "self.class"):
             return "", False
@@ -235,7 +237,7 @@ class OutboundTracer:
             setup = find_method(self._code, method.receiver, "initialize", False)
             parts = descendants(setup.node) if setup else ()
             origin = next(
-                (one for one in parts if text(one.child_by_field_name("left")) == written), None
+                (part for part in parts if text(part.child_by_field_name("left")) == written), None
             )
         elif origin is None:
             name = text(node.child_by_field_name("method") or node)

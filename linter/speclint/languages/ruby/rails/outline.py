@@ -43,7 +43,7 @@ class ClassOutline:
         return self.source.span(self.node).first_line()
 
     def calls(self, names: frozenset[str]) -> list[Macro]:
-        """The class-level calls of some methods, in order."""
+        """Returns the class-level calls of some methods, in order."""
         if names not in self._macros:
             self._macros[names] = [
                 Macro(name, *arguments(call.child_by_field_name("arguments"), self.value), call)
@@ -58,7 +58,7 @@ class ClassOutline:
         return [arg.name for macro in calls for arg in macro.args if isinstance(arg, Unknown)]
 
     def value(self, node: Node) -> Any:
-        """A literal, or one of this class's constants."""
+        """Returns the value of a literal, or of one of this class's constants."""
         return static(self.constants.get(text(node), node) if node.type == "constant" else node)
 
 

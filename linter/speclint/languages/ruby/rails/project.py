@@ -19,7 +19,7 @@ def under(folder: str, path: str) -> str:
 
 
 def root_of(path: str, view: View) -> str | None:
-    """The folder of the application or engine that holds a file."""
+    """Returns the folder of the application or engine that holds a file."""
     for signs in (_SIGNS, _WEAK_SIGNS):
         folder = path
         while folder:
@@ -40,11 +40,11 @@ class RailsProject:
         return self.view.memo(("rails", self.root, key), compute)
 
     def units(self) -> list[str]:
-        """The application's folder, then those of the engines and the host that it runs with."""
+        """Returns the application's folder, then those of its engines and its host."""
         return self.memo("units", self._units)
 
     def existing(self, *paths: str) -> list[str]:
-        """Those of some paths that exist, in any unit."""
+        """Returns those of the paths that exist, in any unit."""
         candidates = (under(unit, path) for unit in self.units() for path in paths)
         return [path for path in candidates if self.view.kind(path) in ("file", "folder")]
 

@@ -17,7 +17,7 @@ class RoutesDocument(Document):
 
 
 def read(path: str, workspace: Workspace) -> RoutesDocument | None:
-    """`path` is where the application's `config/routes.rb` is, or would be."""
+    """Returns the routes of the application whose `config/routes.rb` is, or would be, `path`."""
     project = RailsProject(workspace.view, posixpath.dirname(posixpath.dirname(path)))
     if not project.routes_files():
         return None

@@ -39,10 +39,10 @@ _ROW_READERS = frozenset({"attributes", "read_attribute", "[]", "slice", "values
 
 def read_model(code: AppCode, definition: ClassOutline) -> Model | None:
     lineage = code.lineage(definition)
-    classes = [one for one in lineage if one.node.type == "class"]
+    classes = [cls for cls in lineage if cls.node.type == "class"]
     if not classes or not classes[-1].superclass.endswith(_BASES):
         return None
-    macros = [macro for one in reversed(lineage) for macro in one.calls(_MACROS)]
+    macros = [macro for cls in reversed(lineage) for macro in cls.calls(_MACROS)]
     associations = {
         name: _association(code, name, macro)
         for macro in macros
@@ -53,7 +53,7 @@ def read_model(code: AppCode, definition: ClassOutline) -> Model | None:
     columns = next(
         filter(None, (columns_of(code.project, t) for t in _tables(code, classes))), None
     )
-    methods = {name: node for one in reversed(lineage) for name, node in one.methods.items()}
+    methods = {name: node for cls in reversed(lineage) for name, node in cls.methods.items()}
     declared: dict[str, Reads] = {}
     for macro in macros:
         if macro.name in _READERS:
@@ -89,13 +89,13 @@ def _enums(macro: Macro) -> dict[str, list[str]]:
 
 
 def _tables(code: AppCode, classes: list[ClassOutline]) -> list[str]:
-    """The names that the table may have. A subclass shares the table of its topmost parent."""
-    for one in classes:
-        if written := one.constants.get("self.table_name"):
+    """Returns the names that the table may have. A subclass shares its topmost parent's table."""
+    for cls in classes:
+        if written := cls.constants.get("self.table_name"):
             return strings(static(written))
     tables = []
-    for one in reversed(classes):
-        path = code.words.pluralize(code.words.underscore(one.name))
+    for cls in reversed(classes):
+        path = code.words.pluralize(code.words.underscore(cls.name))
         tables += [path.replace("/", "_"), path.rpartition("/")[2]]
     return tables
 
@@ -127,12 +127,12 @@ def _reads(
 def _method_reads(
     model: Model, methods: dict[str, Node], declared: dict[str, Reads], seen: tuple[str, ...]
 ) -> Reads:
-    """A method reads attributes if all that it reads is attributes."""
+    """Returns what the last method in `seen` reads: `attribute` only if it reads nothing else."""
     method = methods[seen[-1]]
     body = method.child_by_field_name("body")
     local = {
-        text(one.child_by_field_name("name") or one)
-        for one in children(method.child_by_field_name("parameters"))
+        text(parameter.child_by_field_name("name") or parameter)
+        for parameter in children(method.child_by_field_name("parameters"))
     }
     found: set[Reads] = set()
     for node in descendants(body) if body else ():

@@ -55,7 +55,7 @@ def _tables(project: RailsProject) -> dict[str, tuple[bool, str]]:
 
 
 def _migrated(project: RailsProject) -> dict[str, dict[str, str]]:
-    """The tables of an engine, which has no schema of its own."""
+    """Returns the tables of an engine, which has no schema of its own."""
     tables: dict[str, dict[str, str]] = {}
     if project.memo("tables", lambda: _tables(project)):
         return tables

@@ -84,7 +84,7 @@ class RubyCollector:
         code = member.code
         if code.kind in ("let", "helper"):
             scope.members.setdefault(code.name, []).insert(0, member)
-        elif code.node is None and any(one.code.name == code.name for one in _hooks(scope)):
+        elif code.node is None and any(hook.code.name == code.name for hook in _hooks(scope)):
             return  # `setup` is called once, however many classes define it
         if code.kind == "after":
             scope.after.append(member)
@@ -179,7 +179,7 @@ class RubyCollector:
         found = scope.find_shared(inclusion.name)
         if macro and found is None:
             outline = self.suite.macro(macro) if macro in self.suite.names and scope.group else None
-            if outline is None or any(one.span == outline.span for one in place.included):
+            if outline is None or any(outer.span == outline.span for outer in place.included):
                 return
             found = outline, None
         shared, shared_env = found or (None, None)
@@ -222,12 +222,12 @@ class RubyCollector:
         name = outline.base
         ancestors: list[Outline] = []
         while name:
-            found = [one for one in self.suite.modules(name) if _is_named(one, name)]
-            found = [one for one in found if one is not outline and one not in ancestors]
+            found = [cls for cls in self.suite.modules(name) if _is_named(cls, name)]
+            found = [cls for cls in found if cls is not outline and cls not in ancestors]
             ancestors += found[::-1]
             is_rails = name.startswith(("Action", "Active", "Rails::")) and name != _RAILS_BASE
             implied = _RAILS_BASE if is_rails else _BUILT_IN_BASES.get(name, "")
-            name = next((one.base for one in found if one.base), implied)
+            name = next((cls.base for cls in found if cls.base), implied)
         for ancestor in reversed(ancestors):
             self.adopt(ancestor, scope, place)
 
@@ -279,7 +279,9 @@ def _bases(outline: Outline) -> list[Base]:
 
 
 def _hooks(scope: ExampleGroup) -> list[Declaration]:
-    return [hook for one in scope.chain() for hook in one.before + one.after if not hook.code.node]
+    return [
+        hook for outer in scope.chain() for hook in outer.before + outer.after if not hook.code.node
+    ]
 
 
 def _is_named(outline: Outline, name: str) -> bool:
@@ -293,7 +295,8 @@ def _is_named(outline: Outline, name: str) -> bool:
 
 def _damaged(span: Span, damage: Sequence[Span]) -> bool:
     return any(
-        one.start_byte <= span.end_byte and span.start_byte <= one.end_byte for one in damage
+        broken.start_byte <= span.end_byte and span.start_byte <= broken.end_byte
+        for broken in damage
     )
 
 
@@ -302,7 +305,7 @@ def _is_skipped(metadata: Mapping[str, str]) -> bool:
 
 
 def _skips(code: Code) -> bool:
-    """Whether a body or hook always calls `skip` or `pending`."""
+    """Returns whether a body or hook always calls `skip` or `pending`."""
     parsed, span = code.file.parsed, code.span
     if not parsed.may_skip or not _SKIP.search(parsed.data, span.start_byte, span.end_byte):
         return False

@@ -40,7 +40,7 @@ def with_variables(outline: Outline, outer: Locals | None) -> Locals | None:
 
 
 def with_parameters(outline: Outline, outer: Locals | None) -> Locals | None:
-    """A loop's parameters are items of its collection; any other block's are unknown."""
+    """Returns the scope of a block's parameters: items for a loop, and else unknown values."""
     if outline.parameters is None:
         return outer
     file, collection = outline.file, outline.collection

@@ -18,13 +18,13 @@ def let_value(t: RubyTracer, member: Declaration, at: Extent) -> Value:
 
 
 def _aliased(t: RubyTracer, alias: Declaration) -> Declaration:
-    """`subject(:name)` binds `subject` to its own block, whatever later overrides the name."""
+    """Returns the `let` that `subject(:name)` declared, whatever later overrides the name."""
     members = (m for scope in t.scope.chain() for m in scope.members.get(alias.code.alias_of, ()))
     return next(member for member in members if member.code.span is alias.code.span)
 
 
 def named(t: RubyTracer, name: str, at: Extent) -> Value | None:
-    """The value of a `let` or an argumentless helper, if the test's group has one."""
+    """Returns the value of a `let` or an argumentless helper, if the test's group has one."""
     member = t.find(name)
     if member is None:
         return None
@@ -49,5 +49,5 @@ def implicit_subject(t: RubyTracer, at: Extent) -> Value:
 
 
 def subject(t: RubyTracer, at: Extent) -> Value:
-    """What a one-liner checks."""
+    """Returns what a one-liner checks."""
     return t.state.memo.get("its") or named(t, "subject", at) or implicit_subject(t, at)

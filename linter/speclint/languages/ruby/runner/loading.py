@@ -11,7 +11,7 @@ _LOADING_LINE = re.compile(rb"^[^#\n]*\b(?:require\w*|load|Dir|glob|eval)\b[^\n]
 
 
 def why_never_loaded(view: View, path: str, folder: str) -> str:
-    """Empty unless it is certain."""
+    """Returns why RSpec never loads a file; empty unless that is certain."""
     if re.search(_NOT_SPECS, f"/{path.removeprefix(folder)}"):
         return ""
     project = posixpath.dirname(folder)

@@ -56,7 +56,7 @@ def outline_file(parsed: RubyTree, vocabulary: Vocabulary, minitest: bool) -> Fi
 
 
 def outline_macro(method: Code, vocabulary: Vocabulary, minitest: bool) -> Outline | None:
-    """A method's body, read as declarations in a group."""
+    """Returns a method's body, read as declarations in a group."""
     if method.node is None:
         return None
     outline = Outline("shared", method.file, method.name, method.span, method.span.first_line())
@@ -193,7 +193,7 @@ class _Outliner:
             if receiver is not None:
                 outline.opaque.append(self.span(node))
             elif name == "extend":
-                outline.extends += tuple(plain_text(self.parsed, one) for one in arguments)
+                outline.extends += tuple(plain_text(self.parsed, module) for module in arguments)
             if receiver is None:
                 self.inclusion(node, f"self.{name}", arguments, None, outline, True)
             self.visit([*arguments, receiver] if receiver else arguments, outline, in_group)
@@ -257,10 +257,12 @@ class _Outliner:
             self.hook(node, name, arguments, block, outline)
         elif first and name in ("include", "prepend"):
             filters = metadata_in(parsed, arguments[1:])
-            modules = [one for one in arguments if one.kind_id in nodes.CONSTANTS]
+            modules = [argument for argument in arguments if argument.kind_id in nodes.CONSTANTS]
             span = self.span(node)
             outline.opaque.append(span)
-            outline.items += [Mixin(plain_text(parsed, one), span, filters) for one in modules]
+            outline.items += [
+                Mixin(plain_text(parsed, module), span, filters) for module in modules
+            ]
         elif first and (name in words["nested-inclusions"] or name in _INLINE_INCLUSIONS):
             self.inclusion(node, title, arguments[1:], block, outline, name.startswith("include_"))
         elif block and name in self.macros:
@@ -320,7 +322,7 @@ class _Outliner:
             self.fill(customisation, block, True)
 
     def matcher(self, node: Node, maker: str, arguments: Sequence[Node]) -> None:
-        name, *rest = (plain_text(self.parsed, one) for one in nodes.code_in(arguments))
+        name, *rest = (plain_text(self.parsed, argument) for argument in nodes.code_in(arguments))
         alias_of = rest[0] if rest and maker.endswith("_matcher") else ""
         self.file.matchers[name] = CustomMatcher(self.span(node), alias_of, "negated" in maker)
 
@@ -350,6 +352,6 @@ def _may_be_a_test(method: Node, outline: Outline) -> bool:
 
 
 def join_titles(outer: str, inner: str) -> str:
-    """As RSpec joins them: `Meter#read`, but `Meter reads the dial`."""
+    """Returns two titles as RSpec joins them: `Meter#read`, but `Meter reads the dial`."""
     touches = inner.startswith(("#", ".", "::")) and not inner.startswith("#{") and " " not in outer
     return outer + inner if touches or not outer or not inner else f"{outer} {inner}"

@@ -73,7 +73,7 @@ def _before_body(scope: ExampleGroup, metadata: Mapping[str, str]) -> Snapshot:
 
 
 def _config_env(hook: Code) -> Locals | None:
-    """`config` in such a hook is the block's parameter, even if a group has a `let` so named."""
+    """Returns the scope in which `config` is the block's parameter, and no group's `let`."""
     return with_parameters(hook.owner, None) if hook.owner else None
 
 
@@ -126,7 +126,11 @@ def _settle_lambdas(t: RubyTracer) -> None:
             continue
         t.context = closure.context
         names = [s for s in t.trace.bindings if s.value is closure]
-        if closure.frame.kind == "body" and names and all(_is_forgotten(one) for one in names):
+        if (
+            closure.frame.kind == "body"
+            and names
+            and all(_is_forgotten(binding) for binding in names)
+        ):
             read_unreached(
                 t, "never-called", names[0].span.first_line(), partial(t.run_block, closure)
             )

@@ -155,7 +155,7 @@ def _why_broken(workspace: Workspace, path: str) -> str:
 
 
 def suite_folder(workspace: Workspace, path: str) -> str | None:
-    """The `spec` or `test` folder above a file: the nearest with a helper, else the outermost."""
+    """Returns the nearest `spec` or `test` folder with a helper, or else the outermost one."""
     parts = path.split("/")[:-1]
     found = ["/".join(parts[: i + 1]) for i, part in enumerate(parts) if part in ("spec", "test")]
     for folder in [*found[::-1], *([] if found else ["/".join(parts)])]:
@@ -214,7 +214,7 @@ def _with_requirements(
 def _required(
     workspace: Workspace, path: str, requires: Iterable[tuple[bool, str]], folder: str | None
 ) -> list[str]:
-    """The test code among a file's requirements. Production code is never read as a helper."""
+    """Returns the test code among a file's requirements. Production code is never a helper."""
     view = workspace.view
     found = []
     for relative, name in requires:
@@ -239,7 +239,7 @@ def _required(
 
 
 def _has_tests(workspace: Workspace, path: str) -> bool:
-    """Whether a file outside the suite holds tests for others to inherit."""
+    """Returns whether a file outside the suite holds tests for others to inherit."""
     view = workspace.view
     return view.memo(("ruby tests", path), lambda: bool(_TEST_METHOD.search(view.data(path))))
 

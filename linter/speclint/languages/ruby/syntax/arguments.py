@@ -20,7 +20,7 @@ _SPECIAL = EXTRAS | {PAIR, SPLAT, HASH_SPLAT, BLOCK_ARGUMENT, nodes.kind("forwar
 
 
 def arguments(t: RubyTracer, given: Sequence[Node], block_node: Node | None) -> Arguments:
-    """The positional values, the keywords and the block, which is not run yet."""
+    """Returns the positional values, the keywords and the block, which is not run yet."""
     block: Value | None = Closure(t, block_node, "block") if block_node else None
     if not given:
         return (), NO_KEYWORDS, block

@@ -204,7 +204,7 @@ def _follow(
     keywords: Keywords,
     block: Value | None,
 ) -> Value | None:
-    """The result of a call whose receiver is the test's own, so that its effect is known."""
+    """Returns the result of a call on the test's own value, or None if it is not known."""
     if receiver.form == "constant":
         return _on_constant(t, at, receiver, name, args, keywords, block)
     if isinstance(receiver, Closure) and name in ("call", "[]", "yield"):
@@ -225,20 +225,20 @@ def _follow(
 
 
 def _asserts_inside(t: RubyTracer, receiver: Value, name: str) -> bool:
-    """Whether it calls a method of a page object, or the like, that has a check in it."""
+    """Returns whether it calls a method of a page object, or the like, that has a check in it."""
     root, suite = receiver.root, t.scope.suite
     last = root.name.rpartition("::")[2]
     if root.form != "constant" or not (last in t.support_names or last in t.file.modules):
         return False
     methods = (item for module in suite.modules(root.name) for item in module.items)
     return any(
-        isinstance(one, Code) and one.name == name and _CHECK.search(one.span.text)
-        for one in methods
+        isinstance(method, Code) and method.name == name and _CHECK.search(method.span.text)
+        for method in methods
     )
 
 
 def _is_test_code(t: RubyTracer, receiver: Value) -> bool:
-    """Whether a receiver may be a page object or a helper class."""
+    """Returns whether a receiver may be a page object or a helper class."""
     root = receiver.root
     if root.form != "constant":
         return root.origin == "unknown"
@@ -282,14 +282,14 @@ def _index(t: RubyTracer, node: Node) -> Value:
 
 
 def _yield(t: RubyTracer, node: Node) -> Value:
-    given = [one for group in node.named_children for one in group.named_children]
+    given = [child for group in node.named_children for child in group.named_children]
     args, keywords, _ = arguments(t, given, None)
     block = t.env.block
     return t.run_block(block, args, keywords=keywords, call_site=node) if block else t.unknown(node)
 
 
 def forget_variables(t: RubyTracer, code: Extent) -> None:
-    """Code that is not followed, or not yet, may reassign the variables that it names."""
+    """Makes volatile the variables that some code assigns, as it is not followed here."""
     for name in assigned_names(t.env.source.data, code):
         make_volatile(t, name)
 

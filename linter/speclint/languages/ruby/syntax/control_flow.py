@@ -114,7 +114,9 @@ def _case(t: RubyTracer, node: Node) -> Value:
         body = clause.child_by_field_name("body")
         if clause.type == "when":
             patterns = tuple(map(t.evaluate, clause.children_by_field_name("pattern")))
-            tests = tuple(t.operator(clause, "===", one, value) for one in patterns if value)
+            tests = tuple(
+                t.operator(clause, "===", pattern, value) for pattern in patterns if value
+            )
             subject = t.operator(clause, "or", *(tests or patterns))
         elif clause.type == "in_clause":
             subject = t.unknown(clause)
@@ -148,7 +150,7 @@ def _loop(t: RubyTracer, node: Node) -> Value:
 
 
 def _jump(t: RubyTracer, node: Node) -> Value:
-    given = [t.evaluate(one) for group in node.named_children for one in group.named_children]
+    given = [t.evaluate(child) for group in node.named_children for child in group.named_children]
     value = given[0] if given else t.nil(node)
     is_return = node.type == "return"
     if given and t.context.frame.kind == "body" and not t.is_behind("callback", "loop"):
@@ -195,7 +197,7 @@ def _splat(t: RubyTracer, node: Node) -> Value:
 
 
 def _pattern_match(t: RubyTracer, node: Node) -> Value:
-    """`value => pattern` raises unless it matches; `value in pattern` only answers."""
+    """Evaluates `value => pattern`, which is a check, or `value in pattern`, which is none."""
     value = t.evaluate(node.named_children[0])
     if node.type == "match_pattern":
         t.assertion(node, "pattern", "=>", value, actual_at=node.named_children[0])

@@ -93,7 +93,7 @@ def _list(t: RubyTracer, node: Node) -> Value:
 
 
 def pair(t: RubyTracer, node: Node) -> tuple[Node, str | None, Value | None, Value]:
-    """A pair's key node, the key's plain name or else its value, and the pair's value."""
+    """Returns a pair's key node, the key's plain name, the key's value and the pair's value."""
     parts = node.named_children
     key, last = parts[0], parts[-1]  # `{ name: }` has no value of its own
     if key.kind_id == HASH_KEY:

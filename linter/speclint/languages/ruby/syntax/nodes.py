@@ -58,7 +58,7 @@ CallParts = tuple[Node | None, str, Sequence[Node], Node | None]
 
 
 def call_parts(chars: Chars, node: Node) -> CallParts:
-    """A call's receiver, method name, arguments and block."""
+    """Returns a call's receiver, method name, arguments and block."""
     method = node.child_by_field_id(_METHOD)
     if method is None:  # `callable.(1)`
         name, (first, last), start, end = "call", node.byte_range, -1, -1
@@ -77,7 +77,7 @@ def call_parts(chars: Chars, node: Node) -> CallParts:
 
 
 def block_parts(block: Node) -> BlockParts:
-    """The parameters and statements of a block, a lambda or a method."""
+    """Returns the parameters and statements of a block, a lambda or a method."""
     parameters, body = block.child_by_field_id(_PARAMETERS), block.child_by_field_id(_BODY)
     if body is None:
         return parameters, ()
@@ -99,7 +99,7 @@ def code_in(nodes: Sequence[Node]) -> list[Node]:
 
 
 def plain_text(file: RubyTree, node: Node) -> str:
-    """A title or a name: a string or symbol without its quotes, anything else as written."""
+    """Returns a string or symbol without its quotes, and anything else as written."""
     node_kind = node.kind_id
     if node_kind == SYMBOL:
         return file.chars[node.start_byte + 1 : node.end_byte]
@@ -114,7 +114,7 @@ def plain_text(file: RubyTree, node: Node) -> str:
 
 
 def metadata_in(file: RubyTree, arguments: Sequence[Node]) -> dict[str, str]:
-    """Tags and `key: value` pairs, as written."""
+    """Returns the tags and `key: value` pairs, as written."""
     metadata = {}
     for argument in arguments:
         argument_kind = argument.kind_id

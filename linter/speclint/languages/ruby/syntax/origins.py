@@ -80,7 +80,7 @@ def classify(
 
 
 def _is_tested(t: RubyTracer, library: str) -> bool:
-    """In a test library's own specs. Hooks do not count, since groups share their steps."""
+    """Returns whether a body runs in the library's own specs. Groups share hooks, so none does."""
     return t.context.frame.root.kind == "body" and t.scope.described.partition("::")[0] == library
 
 
@@ -117,12 +117,12 @@ def is_stub_target(stub: Stub, receiver: Value) -> bool:
     return not fresh and same(target, receiver)
 
 
-def _is_named(one: str, other: str) -> bool:
-    return f"::{one}".endswith(f"::{other}") or f"::{other}".endswith(f"::{one}")
+def _is_named(first: str, other: str) -> bool:
+    return f"::{first}".endswith(f"::{other}") or f"::{other}".endswith(f"::{first}")
 
 
 def class_of(value: Value) -> str:
-    """The name of a value's class, if it shows."""
+    """Returns the name of a value's class, if it shows."""
     if value.form != "call":
         return ""
     if value.receiver is not None and value.receiver.form == "constant":

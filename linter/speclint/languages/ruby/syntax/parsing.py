@@ -77,7 +77,7 @@ class RubyTree:
         return self.chars[node.start_byte : node.end_byte]
 
     def heredoc_body(self, beginning: Node) -> Node | None:
-        """A heredoc's body follows the line that opens it, after those opened earlier there."""
+        """Returns the body of the heredoc that starts here. Those opened earlier come before it."""
         data = self.data
         line_start = data.rfind(b"\n", 0, beginning.start_byte) + 1
         offset = data.find(b"\n", beginning.end_byte) + 1

@@ -24,19 +24,19 @@ class ApiRouteSet(NamedTuple):
     def resources(
         self, mapper: Mapper, scope: RouteScope, name: str, options: Options, words: Inflector
     ) -> None:
-        """Its own `resources`: five routes to the scope's controller, keyed by `:thing_id`."""
+        """Draws its own `resources`: five routes to the scope's controller, by `:thing_id`."""
         many = join(filter(None, (options.get("path_prefix"), name)), "/")
         prefix = join([options.get("name_prefix")])
         if not isinstance(many, str) or not isinstance(prefix, str):
             raise UnknownRouteError
         singular = words.singularize(name)
-        one = f"{many}/:{singular}_id"
+        member = f"{many}/:{singular}_id"
         routes = (
             ("get", "index", many, prefix + name),
-            ("get", "show", one, prefix + singular),
+            ("get", "show", member, prefix + singular),
             ("post", "create", many, None),
-            ("put", "update", one, None),
-            ("delete", "destroy", one, None),
+            ("put", "update", member, None),
+            ("delete", "destroy", member, None),
         )
         for verb, action, path, called in routes:
             chosen = action in strings(options.get("only", action))

@@ -136,7 +136,7 @@ def _array_method(items: list[Any], name: str, args: list[Any], block: Yield | N
         case ("to_a" | "uniq", []):
             return items
         case ("product", [list(other)]) if len(items) * len(other) <= MAX_SIZE:
-            return [[one, two] for one in items for two in other]
+            return [[first, two] for first in items for two in other]
         case ("zip", [list(other)]):
             return [list(pair) for pair in zip(items, other, strict=False)]
         case ("first" | "last", []) if items:

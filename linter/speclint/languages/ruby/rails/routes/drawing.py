@@ -175,12 +175,14 @@ class Drawing:
             case _ if name in _VERBS:
                 self._match(args, options if name == "match" else options | {"via": name})
             case ("resources" | "resource", _):
-                for one in _names(args):
+                for resource in _names(args):
                     if self._api:
-                        self._api.resources(mapper, scope, one, options, self._code.words)
+                        self._api.resources(mapper, scope, resource, options, self._code.words)
                         continue
                     many = name == "resources"
-                    mapper.resources(scope, one, many, options, lambda at: self._within(at, block))
+                    mapper.resources(
+                        scope, resource, many, options, lambda at: self._within(at, block)
+                    )
             case ("namespace", [str(path)]):
                 self._within(mapper.namespace(scope, path, options), block)
             case ("scope", _):
@@ -214,8 +216,8 @@ class Drawing:
             case ("mount", _):
                 self._mount(args, options)
             case ("devise_for", _):
-                for one in _names(args):
-                    self._devise(one, options)
+                for resource in _names(args):
+                    self._devise(resource, options)
             case ("extend" | "include", [Unknown() as module]):
                 if definition := self._code.find(module.name):
                     self._ruby.methods.update(definition.methods)
@@ -257,7 +259,7 @@ class Drawing:
         singular = code.words.singularize(plural)
         class_name = next(iter(strings(options.get("class_name"))), code.words.camelize(singular))
         lineage = code.lineage(definition) if (definition := code.find(class_name)) else []
-        calls = [macro for one in lineage for macro in one.calls(_DEVISE)]
+        calls = [macro for cls in lineage for macro in cls.calls(_DEVISE)]
         if not calls:
             raise UnknownRouteError
         given = next(

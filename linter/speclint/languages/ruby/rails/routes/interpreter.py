@@ -67,7 +67,7 @@ class RouteInterpreter:
         self._depth = 0
 
     def run(self, body: Node | None, variables: Variables | None = None) -> Any:
-        """A file, a method or a block. Doubt that an early exit leaves behind ends with it."""
+        """Returns the value of a file, a method or a block; unknown if it may have left early."""
         if body is None or self._depth > 2 * MAX_HELPER_DEPTH:
             return UNKNOWN
         outer, doubt = self._variables, self.doubt
@@ -176,9 +176,11 @@ class RouteInterpreter:
             if arm.type not in ("when", "else"):
                 continue
             patterns = [
-                part for one in arm.children_by_field_name("pattern") for part in children(one)
+                part
+                for pattern in arm.children_by_field_name("pattern")
+                for part in children(pattern)
             ]
-            tests = [truth(operate("==", subject, self.evaluate(one))) for one in patterns]
+            tests = [truth(operate("==", subject, self.evaluate(pattern))) for pattern in patterns]
             body = arm.child_by_field_name("body") if patterns else arm
             if node.child_by_field_name("value") is None or None in tests:
                 open_arms.append(body)
@@ -291,7 +293,9 @@ class RouteInterpreter:
 
     def _bind(self, parameters: Node | None, args: list[Any], variables: Variables) -> None:
         wanted = children(parameters)
-        by_name = any(one.type in ("keyword_parameter", "hash_splat_parameter") for one in wanted)
+        by_name = any(
+            parameter.type in ("keyword_parameter", "hash_splat_parameter") for parameter in wanted
+        )
         args = args[:]
         keywords = dict(args.pop()) if by_name and args and isinstance(args[-1], dict) else {}
         for parameter in wanted:

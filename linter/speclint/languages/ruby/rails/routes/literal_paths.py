@@ -14,7 +14,7 @@ _URL_OPTIONS = frozenset({"host", "port", "protocol", "subdomain", "anchor", "pa
 
 
 def path_literal(route: Route, code: str, by_id: Sequence[bool]) -> str | None:
-    """None wherever the string could differ from the helper's result in more than spelling."""
+    """Returns a helper's call as a Ruby string, or None if that could give another path."""
     if route.mounted and re.fullmatch(r"[\w.]+", code) and not re.search(r"[:*(]", route.path):
         return f'"{route.path}"'
     root = parser("ruby").parse(code.encode()).root_node

@@ -95,7 +95,7 @@ class Mapper:
         return self.scope(outer, shallow | whole)
 
     def enter(self, scope: RouteScope, level: str) -> RouteScope:
-        """`member`, `collection`, `new` or `nested`."""
+        """Returns the scope inside `member`, `collection`, `new` or `nested`."""
         resource = scope.resource
         if resource is None or level not in ("member", "collection", "new", "nested"):
             raise UnknownRouteError
@@ -166,7 +166,7 @@ class Mapper:
         self.match(scope, "/", {"as": "root", "via": "get", **options})
 
     def match(self, scope: RouteScope, target: str, options: Options, mount: bool = False) -> None:
-        """One route. A symbol names an action, and a string is a path."""
+        """Draws one route. A symbol names an action, and a string is a path."""
         _require_known(options)
         implied = {"resources": "nested", "resource": "member"}.get(scope.level)
         if level := options.get("on") or implied:

@@ -26,7 +26,7 @@ class RouteTable:
         self._starts = [(_VARIABLE.split(route.path, 1)[0].rstrip("/"), route) for route in routes]
 
     def named(self, name: str, engine: str) -> Route | None:
-        """Without a proxy, the application's own route comes before any engine's."""
+        """Returns a helper's route. With no engine given, the application's own comes first."""
         routes = self._by_name.get(name, [])
         wanted = "" if engine == "main_app" else engine
         exact = [route for route in routes if route.engine == wanted]
@@ -53,7 +53,7 @@ class RouteTable:
         return _first(self._matches(verb, path))
 
     def _matches(self, verb: str, path: str) -> Iterator[tuple[Route, bool]]:
-        """Each route that may answer, and whether its patterns are known to be met."""
+        """Yields each route that may answer, and whether its patterns are known to be met."""
         for start, route in self._starts:
             if not path.startswith(start) or not _answers(route, verb):
                 continue
@@ -102,7 +102,7 @@ def read_routes(code: AppCode) -> RouteTable:
 
 
 def _first(matches: Iterable[tuple[Route, bool]]) -> Route | None:
-    """The first match, unless it may be passed over for one that leads somewhere else."""
+    """Returns the first match, unless it may be passed over for one that leads somewhere else."""
     first = None
     for route, certain in matches:
         if first is None and route.mount and route.path == "/":
