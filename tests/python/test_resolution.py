@@ -268,3 +268,53 @@ def test_a_cached_result_does_not_outlive_a_change_to_a_helper(project):
     assert project.findings("--select", "rotten-green") == []
     project.write({"tests/deeper.py": "def check(): pass\n"})
     assert len(project.findings("--select", "rotten-green")) == 2
+
+
+SHARED_CHECKS = """
+    class Checks:
+        kilos = 1
+        def setup_method(self):
+            self.press = self.make()
+        def make(self):
+            return Press()
+        def test_weighs(self):
+            assert weigh(self.press) == self.kilos
+
+    class TestFirst(Checks):
+        pass
+
+    class TestSecond(Checks):
+        {}
+"""
+
+
+def inherited_pair(read, override):
+    return [test for test in read(SHARED_CHECKS.format(override)).tests if test.included_at]
+
+
+def test_subclasses_that_resolve_a_test_alike_share_its_trace(read):
+    first, second = inherited_pair(read, "colour = 'red'")
+
+    assert first.trace is second.trace
+
+
+@pytest.mark.parametrize(
+    ("override", "difference"),
+    [
+        ("kilos = 2", "2"),
+        ("def make(self): return Press(9)", "9"),
+        ("def setup_method(self): self.press = Press(9)", "9"),
+        ("def teardown_method(self): weigh(9)", "9"),
+        ("@pytest.fixture(autouse=True)\n        def oil(self): weigh(9)", "9"),
+        ("pytestmark = pytest.mark.filterwarnings('error')", "filterwarnings"),
+    ],
+)
+def test_a_subclass_that_overrides_what_a_test_uses_has_its_own_trace(read, override, difference):
+    def seen_by(test):
+        given = [arg for call in test.calls for arg in call.args]
+        expected = [value for check in test.assertions for value in check.expected]
+        return {str(v.literal) for v in given + expected} | {c.matcher for c in test.assertions}
+
+    first, second = inherited_pair(read, override)
+
+    assert seen_by(second) - seen_by(first) == {difference}
