@@ -5,7 +5,7 @@ from support.scripts import REPOSITORY, run_script
 
 def test_speed_gives_each_kind_of_work_as_a_multiple_of_the_floor():
     sample = REPOSITORY / "fixtures/sample"
-    done = run_script("benchmarks/speed.py", sample, "--runs=1", "--no-others")
+    done = run_script("benchmarks/speed.py", sample, "--runs=1", "--all")
     rows = dict(re.findall(r"^\| ([\w, ]+) \|.* ([\d.]+) \|  \|$", done.stdout, re.MULTILINE))
     assert {"whole suite, cold", "whole suite, nothing changed", "audit"} <= rows.keys()
     assert done.returncode == 0
@@ -13,7 +13,7 @@ def test_speed_gives_each_kind_of_work_as_a_multiple_of_the_floor():
 
 def test_speed_gives_no_figure_for_a_command_that_failed():
     sample = REPOSITORY / "fixtures/sample"
-    done = run_script("benchmarks/speed.py", sample, "--floor=ls --no-such", "--no-others")
+    done = run_script("benchmarks/speed.py", sample, "--floor=ls --no-such")
     assert "`ls --no-such" in done.stderr
     assert (done.returncode, done.stdout) == (1, "")
 
