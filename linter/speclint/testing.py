@@ -72,12 +72,12 @@ def assert_fixture(rule: type[Rule], folder: str | Path) -> list[Said]:
     said = [*everything]
     errors = []
     for want in sorted(expected, key=lambda mark: -len(mark.text)):
-        found = next((one for one in said if one[:3] == want[:3] and want.text in one.text), None)
+        found = next((got for got in said if got[:3] == want[:3] and want.text in got.text), None)
         if found is None:
             errors.append(f"missing  {want}")
         else:
             said.remove(found)
-    errors += [f"surplus  {one}" for one in said if one.status in ("fail", "unsure")]
+    errors += [f"surplus  {got}" for got in said if got.status in ("fail", "unsure")]
     if errors:
         raise AssertionError("\n".join([f"{rule.slug} on {root}:", *sorted(errors)]))
     return everything
@@ -96,7 +96,7 @@ def assert_manual(rule: type[Rule]) -> None:
         files = {path or _EXAMPLE_PATHS[language]: code for _, language, path, code in blocks}
         if not files:
             raise AssertionError(f"{rule.slug} has no code under `## {section}`")
-        reported = [one for one in check_code(rule, files) if one.status in ("fail", "unsure")]
+        reported = [got for got in check_code(rule, files) if got.status in ("fail", "unsure")]
         if not faulty:  # a kind that takes reading asks about every test
             always = {kind.name for kind in rule.kinds if kind.verdict == "reading"}
             reported = [said for said in reported if said.kind not in always]
@@ -130,7 +130,7 @@ def verdicts(
     claimed = (documents.claim(path, workspace) for path in view.walk(""))
     results = [checker.check(target) for target in dict.fromkeys(claimed) if target]
     settled = with_unused_suppressions(results)
-    return list(dict.fromkeys(one for result in settled for one in _said(result, rule.slug)))
+    return list(dict.fromkeys(got for result in settled for got in _said(result, rule.slug)))
 
 
 def _said(result: FileResult, slug: str) -> Iterator[Said]:
@@ -145,5 +145,7 @@ def _said(result: FileResult, slug: str) -> Iterator[Said]:
     places += [(result.path, 1, result.skill.outcomes)] if result.skill else []
     for path, line, outcomes in places:
         yield from (
-            Said(path, line, one.status, one.reason) for one in outcomes if one.rule == slug
+            Said(path, line, outcome.status, outcome.reason)
+            for outcome in outcomes
+            if outcome.rule == slug
         )

@@ -20,7 +20,7 @@ _BUILT_IN = {*_WRITTEN.values(), "dict", "frozenset", "bytearray", "complex"}
 def is_instance(value: Value, kind: Value) -> bool | None:
     """Both are settled already. None if it depends on code that is not read."""
     if kind.form == "list" or (kind.form, kind.name) == ("operator", "|"):
-        answers = [is_instance(value, one) for one in kind.args]
+        answers = [is_instance(value, option) for option in kind.args]
         return True if True in answers else None if None in answers else False
     own = _built_in_type(value)
     if kind.form == "class":  # one that the test code defines

@@ -50,7 +50,12 @@ def sign_in_around(test: Test, step: Written) -> Frame | None:
         return None
     helpers = (frame for frame in reversed(step.frame.chain()) if frame.kind == "helper")
     return next(
-        (one for one in helpers if signs_in(test, one.name) or signs_out(test, one.name)), None
+        (
+            helper
+            for helper in helpers
+            if signs_in(test, helper.name) or signs_out(test, helper.name)
+        ),
+        None,
     )
 
 

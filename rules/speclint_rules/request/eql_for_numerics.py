@@ -106,7 +106,9 @@ class EqlForNumerics(RequestRule):
             ):
                 continue
             verdicts = [_verdict(example, assertion, keys, leaf) for keys, leaf in numbers]
-            if said := sorted(filter(None, verdicts), key=lambda one: isinstance(one, Unsure)):
+            if said := sorted(
+                filter(None, verdicts), key=lambda verdict: isinstance(verdict, Unsure)
+            ):
                 spoke = True
                 yield said[0]
         if not numeric:

@@ -66,7 +66,9 @@ class LiteralPath(RequestRule):
     )
 
     def check_example(self, example: Example) -> Verdicts:
-        faults = {fault.span: fault for one in example.requests for fault in _faults(example, one)}
+        faults = {
+            fault.span: fault for request in example.requests for fault in _faults(example, request)
+        }
         return list(faults.values()) or [Pass("no request takes its path from a route helper")]
 
 

@@ -67,7 +67,7 @@ class PreciseMatchers(RequestRule):
     allow_html_include = Option(False, "Allow `include` and `match` on a body that is not JSON.")
 
     def check_example(self, example: Example) -> Verdicts:
-        faults = [(one, self._fault(example, one)) for one in example.assertions]
+        faults = [(assertion, self._fault(example, assertion)) for assertion in example.assertions]
         for assertion, fault in faults:
             if fault:
                 kind, message, help = fault
@@ -102,7 +102,7 @@ class PreciseMatchers(RequestRule):
                 remedy = "Parse the body, and compare the field or element with `eq`"
                 message = f"`{name}` searches the whole body, and prints all of it on failure"
                 return "whole-body", message, remedy
-        is_boolean = [one.name for one in assertion.expected] == ["boolean"]
+        is_boolean = [value.name for value in assertion.expected] == ["boolean"]
         if (
             is_boolean
             and assertion.kind in ("equality", "identity")

@@ -49,7 +49,9 @@ class Example:
         first = requests[0].order
         # Those that can see what a request did, and that the whole suite does not share.
         self.assertions = [
-            one for one in test.assertions if one.order > first and not one.frame.root.everywhere
+            check
+            for check in test.assertions
+            if check.order > first and not check.frame.root.everywhere
         ]
 
     @property
@@ -67,11 +69,13 @@ class Example:
 
     @property
     def expects_refusal(self) -> bool:
-        checks = (one for one in self.assertions if is_status_check(one) and not one.negated)
+        checks = (
+            check for check in self.assertions if is_status_check(check) and not check.negated
+        )
         return any(
-            one.matcher.removeprefix("be_") in _REFUSALS
-            or any(value.literal in _REFUSALS for value in (*one.expected, one.actual) if value)
-            for one in checks
+            check.matcher.removeprefix("be_") in _REFUSALS
+            or any(value.literal in _REFUSALS for value in (*check.expected, check.actual) if value)
+            for check in checks
         )
 
 
@@ -90,8 +94,14 @@ class RequestRule(Rule):
 def example_of(test: Test) -> Example | None:
     memo = test.file.memo
     if Example not in memo:
-        made = ((one, requests_under_test(one)) for one in test.file.tests if one.state == "runs")
-        memo[Example] = {one: Example(one, requests) for one, requests in made if requests}
+        made = (
+            (sibling, requests_under_test(sibling))
+            for sibling in test.file.tests
+            if sibling.state == "runs"
+        )
+        memo[Example] = {
+            sibling: Example(sibling, requests) for sibling, requests in made if requests
+        }
     example: Example | None = memo[Example].get(test)
     return example
 

@@ -52,7 +52,7 @@ def field_of(example: Example, value: Value | None) -> Field | None:
         return None
     name, owner = value.name, value.receiver
     if value.form == "choice":
-        return next(filter(None, (field_of(example, one) for one in value.args)), None)
+        return next(filter(None, (field_of(example, argument) for argument in value.args)), None)
     if owner is None:
         words = example.words
         is_parsed = name in words["parsed-bodies"] or name in words["api-requests"]

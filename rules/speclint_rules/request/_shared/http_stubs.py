@@ -31,7 +31,7 @@ def http_stubs(example: Example) -> list[HttpStub]:
     helpers = example.words["http-stub-helpers"]
     if "stub" not in " ".join(example.called) and helpers.isdisjoint(example.called):
         return []
-    made = (one.target for one in test.doubles if one.kind == "http")
+    made = (double.target for double in test.doubles if double.kind == "http")
     stubs = [HttpStub(call, *call.args[:2]) for call in made if isinstance(call, Call)]
     named = [call for call in test.calls if "stub" in call.name or call.name in helpers]
     direct = (call for call in named if call.name == "stub_request" and call.receiver)
@@ -43,7 +43,7 @@ def http_stubs(example: Example) -> list[HttpStub]:
 def is_verified(example: Example, stub: HttpStub) -> bool:
     for assertion in example.test.assertions:
         if assertion.matcher in _VERIFIERS:
-            if any(_covers(example, one, stub) for one in _verified(example, assertion)):
+            if any(_covers(example, verified, stub) for verified in _verified(example, assertion)):
                 return True
         elif stub.address is None and assertion.matcher.startswith("assert_"):
             return True  # the gem's own counterpart of its stub
@@ -82,12 +82,12 @@ def _verified(example: Example, assertion: Assertion) -> Iterator[HttpStub | Non
     for value in values:
         while value.form == "element" and value.receiver:
             value = value.receiver
-        for one in value.args if value.form in ("list", "choice") else (value,):
-            calls = [link for link in one.chain() if isinstance(link, Call)]
+        for item in value.args if value.form in ("list", "choice") else (value,):
+            calls = [link for link in item.chain() if isinstance(link, Call)]
             maker = next((call for call in calls if call.name in _PATTERN_MAKERS), None)
             if maker or (calls and _is_gem_stub(example, calls[-1])):
                 yield HttpStub(maker, *maker.args[:2]) if maker else HttpStub(calls[-1])
-            elif one.form not in ("mapping", "literal"):
+            elif item.form not in ("mapping", "literal"):
                 yield None
 
 
@@ -103,7 +103,7 @@ def _covers(example: Example, check: HttpStub | None, stub: HttpStub) -> bool:
         )
     if check.address is None or stub.address is None:
         return True
-    verbs = {one.string for one in (check.verb, stub.verb) if one} - {None, "any"}
+    verbs = {verb.string for verb in (check.verb, stub.verb) if verb} - {None, "any"}
     return len(verbs) < 2 and _may_overlap(example, check.address, stub.address)
 
 

@@ -34,10 +34,16 @@ def factory_of(example: Example, call: Call) -> Factory | None:
 
 def factory_code(example: Example, values: Iterable[Value]) -> list[Related]:
     """Returns the definitions of the factories that some values call, as evidence for a judge."""
-    calls = [one for one in values if isinstance(one, Call) and one.args and one.args[0].string]
-    makers = (one for one in calls if factory_call(example, one) or one.name == "attributes_for")
+    calls = [
+        value for value in values if isinstance(value, Call) and value.args and value.args[0].string
+    ]
+    makers = (
+        call for call in calls if factory_call(example, call) or call.name == "attributes_for"
+    )
     found = filter(None, (factory_of(example, call) for call in makers))
-    return list(dict.fromkeys(Related(span, "factory") for one in found for span in one.code))
+    return list(
+        dict.fromkeys(Related(span, "factory") for factory in found for span in factory.code)
+    )
 
 
 def record_of(example: Example, value: Value) -> Record | None:
@@ -99,7 +105,7 @@ def _item_of(example: Example, collection: Value, item: Value) -> Record | None:
     if made := factory_call(example, collection):
         return _made_by(example, made) if made.name.endswith(("_list", "_pair")) else None
     if collection.form == "list":
-        records = [record_of(example, one) for one in collection.args]
+        records = [record_of(example, item) for item in collection.args]
         return records[0] if records and all(records) else None
     if item.name in PICKS and item.name != "[]" and item.args:
         return None  # `last(2)` is an array

@@ -97,7 +97,9 @@ class AuthMatchesInitiator(RequestRule):
         if named is None:
             return [Pass("no title names a caller")]
         # An earlier request may be made by someone else, to set the scene.
-        requests = [one for one in example.requests if one.in_body or one is example.request]
+        requests = [
+            request for request in example.requests if request.in_body or request is example.request
+        ]
         callers = {request: caller_of(example, request) for request in requests}
         clashes = {request: _clash(example, named, caller) for request, caller in callers.items()}
         clash = clashes[example.request]

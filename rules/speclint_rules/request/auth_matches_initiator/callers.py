@@ -51,7 +51,7 @@ def caller_of(example: Example, request: Request) -> Caller:
             helper = around
             who += [step.value] if isinstance(step, Binding) else []
         elif isinstance(step, Double) and _CURRENT_USER.fullmatch(step.method):
-            is_nobody = any(one.form == "literal" and not one.literal for one in step.returns)
+            is_nobody = any(value.form == "literal" and not value.literal for value in step.returns)
             session, unknown = None if is_nobody else step.span, True
             who = [*step.returns]
         elif isinstance(step, Request):
@@ -80,13 +80,15 @@ def caller_of(example: Example, request: Request) -> Caller:
 
 def _is_proxy(example: Example, call: Call) -> bool:
     """Returns whether it is an engine's routes, as `spree` is in `spree.orders_path`."""
-    return any(route_helper(one) for one in example.test.calls if one.receiver is call)
+    return any(route_helper(later) for later in example.test.calls if later.receiver is call)
 
 
 def _at_user(example: Example, request: Request) -> Value | None:
     """Returns `@user`, as whom the `api-requests` helpers act."""
     bound = [
-        one for one in example.test.bindings if one.name == "@user" and one.order < request.order
+        binding
+        for binding in example.test.bindings
+        if binding.name == "@user" and binding.order < request.order
     ]
     return bound[-1].value if bound else None
 
@@ -104,18 +106,18 @@ def _token(example: Example, request: Request) -> tuple[bool, bool]:
     texts = [key for part in sent for key in part.keywords]
     texts.append(text_of(request.path, example.app).partition("?")[2] if request.path else "")
     headers = _spelt_out(request.headers) if request.headers else []
-    opaque = any(one.form not in ("mapping", "literal", "template") for one in headers[:1])
+    opaque = any(header.form not in ("mapping", "literal", "template") for header in headers[:1])
     return any(map(_CREDENTIALS.search, texts)), opaque
 
 
 def _spelt_out(value: Value) -> list[Value]:
     """Returns a hash, and those that are merged into it."""
     merged = [*filter(None, [value.receiver]), *value.args] if value.name == "merge" else []
-    return [value, *(part for one in merged for part in _spelt_out(one))]
+    return [value, *(part for other in merged for part in _spelt_out(other))]
 
 
 def roles_of(example: Example, caller: Caller) -> set[str]:
-    words = [word for one in caller.who for word in _known_by(example, one)]
+    words = [word for person in caller.who for word in _known_by(example, person)]
     return set() if "non" in words else roles_in(example.words["roles"], words)
 
 
@@ -123,7 +125,9 @@ def _known_by(example: Example, value: Value | str) -> set[str]:
     if isinstance(value, str):
         return set(words_in(value))
     names = [
-        one.name for one in example.test.bindings if one.value is value and one.scope != "parameter"
+        binding.name
+        for binding in example.test.bindings
+        if binding.value is value and binding.scope != "parameter"
     ]
     names.append(value.name)
     if made := factory_call(example, value):

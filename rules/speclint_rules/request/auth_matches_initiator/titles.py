@@ -96,4 +96,6 @@ def _named(known: frozenset[str], text: str, title: str, is_own: bool) -> Named 
 
 def roles_in(known: frozenset[str], words: list[str]) -> set[str]:
     spelt = {"administrator": "admin", "mod": "moderator"}
-    return {spelt.get(word, word) for word in (one.removesuffix("s") for one in words)} & known
+    return {
+        spelt.get(word, word) for word in (written.removesuffix("s") for written in words)
+    } & known

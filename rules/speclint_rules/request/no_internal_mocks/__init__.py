@@ -88,8 +88,8 @@ class NoInternalMocks(RequestRule):
     )
 
     def check_example(self, example: Example) -> Verdicts:
-        doubles = [one for one in _doubles(example) if not one.frame.root.everywhere]
-        sides = {one.span: (one, side_of(example, one)) for one in doubles}
+        doubles = [double for double in _doubles(example) if not double.frame.root.everywhere]
+        sides = {double.span: (double, side_of(example, double)) for double in doubles}
         for double, side in sides.values():
             if side == "inside":
                 yield _fault(example, double)
@@ -106,21 +106,21 @@ class NoInternalMocks(RequestRule):
     def check_file(self, file: TestFile) -> Verdicts:
         examples = filter(None, map(example_of, file.tests))
         found = {
-            one.span: (example, one)
+            double.span: (example, double)
             for example in examples
-            for one in _doubles(example)
-            if one.frame.root.everywhere
+            for double in _doubles(example)
+            if double.frame.root.everywhere
         }
         return [
-            _fault(example, one)
-            for example, one in found.values()
-            if side_of(example, one) == "inside"
+            _fault(example, double)
+            for example, double in found.values()
+            if side_of(example, double) == "inside"
         ]
 
 
 def _doubles(example: Example) -> list[Double]:
-    doubles = (one for one in example.test.doubles if one.kind != "http")
-    return [one for one in doubles if not sign_in_around(example.test, one)]
+    doubles = (double for double in example.test.doubles if double.kind != "http")
+    return [double for double in doubles if not sign_in_around(example.test, double)]
 
 
 def _target(example: Example, double: Double) -> str:

@@ -37,7 +37,7 @@ def side_of(example: Example, double: Double) -> Side:
 def _value_side(example: Example, target: Value) -> Side:
     links, root = list(target.chain()), target.root
     if root.origin in ("double", "literal", "file") or _SETTINGS.intersection(
-        one.name for one in links
+        link.name for link in links
     ):
         return "boundary"  # a double matters only where the test swaps it in
     if any(link.origin == "record" or record_of(example, link) for link in links[-2:]):
@@ -71,5 +71,7 @@ def _class_side(example: Example, written: str) -> Side:
     factories = (
         call.args[0].string for call in example.test.calls if call.origin == "record" and call.args
     )
-    is_model = name in made or name in {(one or "").title().replace("_", "") for one in factories}
+    is_model = name in made or name in {
+        (factory or "").title().replace("_", "") for factory in factories
+    }
     return "inside" if is_model or name.endswith(_OWN_KINDS) else "unknown"

@@ -26,7 +26,7 @@ def expected_literals(example: Example) -> Iterator[tuple[Assertion, str, Value,
             continue
         if assertion.kind not in ("equality", "identity", "containment", "pattern", "change"):
             continue
-        found = [leaf for one in _compared(assertion) for leaf in leaves(one)]
+        found = [leaf for compared in _compared(assertion) for leaf in leaves(compared)]
         if not any(value.name in ("string", "integer", "float") for _, value in found):
             continue
         links = list(actual.chain())
@@ -36,7 +36,7 @@ def expected_literals(example: Example) -> Iterator[tuple[Assertion, str, Value,
         if not (
             field
             or actual.origin == "response"
-            or any(one.origin == "record" or record_of(example, one) for one in reversed(links))
+            or any(link.origin == "record" or record_of(example, link) for link in reversed(links))
         ):
             continue
         name = (
@@ -45,7 +45,7 @@ def expected_literals(example: Example) -> Iterator[tuple[Assertion, str, Value,
             else next(filter(None, (arg.string for arg in actual.args)), actual.name)
         )
         for keys, value in found:
-            key = next((one for one in reversed(keys) if one != ITEM), name)
+            key = next((part for part in reversed(keys) if part != ITEM), name)
             literal = value.literal
             if (
                 value.form != "literal"

@@ -38,13 +38,17 @@ class Literals:
             if len(part) > 1 and part in rest:
                 rest = re.sub(rf"(?<!\w){re.escape(part)}(?!\w)", "\0", rest)
         pieces = re.split(r"\0|\d+(?:[.,]\d+)*", rest)
-        return [piece for one in pieces if len(piece := re.sub(r"^\W+|\W+$", "", one)) > 1]
+        return [piece for raw in pieces if len(piece := re.sub(r"^\W+|\W+$", "", raw)) > 1]
 
     def default(self, literal: Scalar, key: str) -> Source | None:
         """Returns the factory or helper that gives a literal; for a number, under that key."""
         found = [source for value, source in self._defaults if _text(value) == _text(literal)]
         plain = key.lower().replace("_", "")
-        keyed = [one for one in found if one.key and one.key.replace("_", "") in plain]
+        keyed = [
+            candidate
+            for candidate in found
+            if candidate.key and candidate.key.replace("_", "") in plain
+        ]
         is_telling = isinstance(literal, str) and not literal.isdigit() and len(literal) > 2
         return next(iter(keyed or (found if is_telling else ())), None)
 
@@ -77,7 +81,7 @@ class Literals:
                 pending += [(step.receiver, "")] if step.receiver else []
             elif isinstance(step, Binding) and step.scope == "parameter":
                 pending.append((step.value, step.name))
-        pending += [(value, one.method) for one in test.doubles for value in one.returns]
+        pending += [(value, double.method) for double in test.doubles for value in double.returns]
         given, seen = [], set()
         while pending:
             value, key = pending.pop()
@@ -103,7 +107,9 @@ class Literals:
     @cached_property
     def _texts(self) -> set[str]:
         return {
-            _text(one.literal) for one, _, own in self._given if own and one.literal is not None
+            _text(given.literal)
+            for given, _, own in self._given
+            if own and given.literal is not None
         }
 
     @cached_property
@@ -128,7 +134,9 @@ class Literals:
     def _from_factory(
         self, factory: Factory, given: set[str], depth: int
     ) -> Iterator[tuple[str, Default]]:
-        yield from ((factory.name, one) for one in factory.defaults if one.keys[0] not in given)
+        yield from (
+            (factory.name, default) for default in factory.defaults if default.keys[0] not in given
+        )
         for attribute, name in factory.builds if depth < _LONGEST_CHAIN else ():
             if attribute not in given and (other := self._example.app.factory(name)):
                 yield from self._from_factory(other, set(), depth + 1)

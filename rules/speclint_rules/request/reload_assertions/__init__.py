@@ -202,7 +202,7 @@ def _expects_no_effect(assertion: Assertion, read: Read) -> bool:
     """Returns whether it checks that nothing changed. Ruling out one value does not count."""
     if assertion.negated and assertion.kind in ("equality", "identity"):
         return False
-    is_denial = assertion.negated or any(one.literal is False for one in assertion.expected)
+    is_denial = assertion.negated or any(value.literal is False for value in assertion.expected)
     if is_denial and (read.name.endswith("?") or assertion.kind == "change"):
         return True
     return _claims_no_change(assertion, read)

@@ -71,7 +71,7 @@ class Freshness:
             members = collection.args if collection.form == "list" else (collection,)
             if association_of(self._example, collection) or collection.form == "element":
                 return getattr(unwrapped(collection), "order", now)
-            return max((self.loaded_at(one, now) for one in members), default=now)
+            return max((self.loaded_at(member, now) for member in members), default=now)
         return getattr(record, "order", -1)
 
     def _is_given(self, read: Call, since: int) -> bool:
@@ -128,7 +128,7 @@ class Freshness:
         for value in given:
             collection = value.receiver if value.form == "element" and value.receiver else value
             members = collection.args if collection.form == "list" else ()
-            if any(self._identity(one) == identity for one in (value, *members)):
+            if any(self._identity(member) == identity for member in (value, *members)):
                 return True
         return False
 
@@ -146,7 +146,9 @@ class Freshness:
         record = record_of(self._example, receiver)
         if not record or not record.model or record.model.reads(call.name) != "unknown":
             return False
-        return not any(call in one.actual.chain() for one in self._example.assertions if one.actual)
+        return not any(
+            call in check.actual.chain() for check in self._example.assertions if check.actual
+        )
 
 
 def unwrapped(value: Value) -> Value:

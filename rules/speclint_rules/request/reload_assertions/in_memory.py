@@ -10,27 +10,27 @@ def is_starting_value(example: Example, check: Assertion, read: Read, request: R
     """Returns whether the old copy is read on purpose, to set against what comes later."""
     if check.kind == "change":
         return False
-    if not request.in_body and any(one.order > read.order for one in example.requests):
+    if not request.in_body and any(other.order > read.order for other in example.requests):
         return True
     holder = unwrapped(read.holder)
-    later = [one for one in example.test.calls if one.order > read.order and one.receiver]
+    later = [step for step in example.test.calls if step.order > read.order and step.receiver]
     for index, call in enumerate(later):
         if call.name == "reload" and unwrapped(call) is holder:
-            if any(read.order < one.order < call.order for one in example.requests):
+            if any(read.order < request.order < call.order for request in example.requests):
                 return False
-            again = (one for one in later[index:] if one.name == read.name and one.receiver)
-            return any(one.receiver and unwrapped(one.receiver) is holder for one in again)
+            again = (step for step in later[index:] if step.name == read.name and step.receiver)
+            return any(step.receiver and unwrapped(step.receiver) is holder for step in again)
     return False
 
 
 def signed_in_by(example: Example, read: Read, request: Request) -> Call | None:
     """Returns the Devise sign-in that hands the test's own object to the request."""
     owners = set(map(unwrapped, read.holder.chain()))
-    certain = (one.order for one in example.requests if not _is_in_a_branch(one))
+    certain = (other.order for other in example.requests if not _is_in_a_branch(other))
     since = max((order for order in certain if order < request.order), default=-1)
-    calls = (one for one in example.test.calls if since < one.order < request.order)
-    sign_ins = (one for one in calls if one.name in ("sign_in", "login_as"))
-    return next((one for one in sign_ins if owners.intersection(map(unwrapped, one.args))), None)
+    calls = (call for call in example.test.calls if since < call.order < request.order)
+    sign_ins = (call for call in calls if call.name in ("sign_in", "login_as"))
+    return next((call for call in sign_ins if owners.intersection(map(unwrapped, call.args))), None)
 
 
 def _is_in_a_branch(request: Request) -> bool:
@@ -39,22 +39,27 @@ def _is_in_a_branch(request: Request) -> bool:
 
 def may_be_in_step(example: Example, read: Read) -> bool:
     """Returns whether a stub hands the object to the application, or unread code may reload it."""
-    owners = {unwrapped(one) for one in read.holder.chain() if one.form != "constant"}
-    returned = (one for double in example.test.doubles for one in double.returns)
-    if any(not owners.isdisjoint(_held_by(one)) for one in returned):
+    owners = {unwrapped(link) for link in read.holder.chain() if link.form != "constant"}
+    returned = (value for double in example.test.doubles for value in double.returns)
+    if any(not owners.isdisjoint(_held_by(value)) for value in returned):
         return True
     first = example.requests[0].order
-    since = [one for one in example.test.steps if first < one.order < read.order]
-    matched = (one.actual for one in since if isinstance(one, Assertion) and _is_custom(one))
-    helpers = (one for one in since if isinstance(one, Call) and one.callee == "unresolved")
-    given = (arg for one in helpers if not one.name.endswith(("_path", "_url")) for arg in one.args)
-    return any(one is not None and unwrapped(one) in owners for one in (*matched, *given))
+    since = [step for step in example.test.steps if first < step.order < read.order]
+    matched = (step.actual for step in since if isinstance(step, Assertion) and _is_custom(step))
+    helpers = (step for step in since if isinstance(step, Call) and step.callee == "unresolved")
+    given = (
+        arg
+        for helper in helpers
+        if not helper.name.endswith(("_path", "_url"))
+        for arg in helper.args
+    )
+    return any(value is not None and unwrapped(value) in owners for value in (*matched, *given))
 
 
 def _held_by(value: Value) -> list[Value]:
     members = value.args if value.form in ("list", "function") else ()
     fields = value.keywords.values() if value.form in ("double", "mapping") else ()
-    return [unwrapped(one) for one in (value, *members, *fields)]
+    return [unwrapped(held) for held in (value, *members, *fields)]
 
 
 def _is_custom(check: Assertion) -> bool:

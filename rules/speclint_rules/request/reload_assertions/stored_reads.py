@@ -86,7 +86,9 @@ def _is_plainly_fresh(example: Example, read: Read) -> bool:
     holder = read.holder
     if not isinstance(holder, Call) or (holder.origin != "record" and holder.name != "reload"):
         return False
-    last = max((one.order for one in example.requests if one.order < read.order), default=-1)
+    last = max(
+        (request.order for request in example.requests if request.order < read.order), default=-1
+    )
     is_fetched = holder.receiver is None or holder.receiver.form == "constant"
     if holder.order > last and (is_fetched or holder.name == "reload"):
         return True
@@ -101,7 +103,9 @@ def _is_attribute(assertion: Assertion, read: Read, known: str) -> bool:
     is_plural = bool(re.search(r"(?<![su])s$", read.name)) and not read.name.endswith(
         ("ings", "tes")
     )
-    is_scalar = any(one.name in ("integer", "float", "string") for one in assertion.expected)
+    is_scalar = any(
+        expected.name in ("integer", "float", "string") for expected in assertion.expected
+    )
     if is_scalar and not read.then and assertion.kind in ("equality", "change", "ordering"):
         is_plural = False
     has_arguments = read.call is not None and read.call.args and read.name != "[]"
@@ -121,7 +125,9 @@ def _may_be_record(example: Example, value: Value) -> bool:
         return (
             value.form == "unknown" and value.name.startswith("@") and value.name not in _RAILS_OWN
         )
-    is_named = any(one.value is value and one.scope != "parameter" for one in example.test.bindings)
+    is_named = any(
+        binding.value is value and binding.scope != "parameter" for binding in example.test.bindings
+    )
     return value.callee == "unresolved" and is_named
 
 

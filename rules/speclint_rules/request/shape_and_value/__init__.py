@@ -47,7 +47,9 @@ class ShapeAndValue(RequestRule):
     slug = "shape-and-value"
 
     def check_example(self, example: Example) -> Verdicts:
-        checks = {one: list(field_checks(example, one)) for one in example.assertions}
+        checks = {
+            assertion: list(field_checks(example, assertion)) for assertion in example.assertions
+        }
         valued = [field for found in checks.values() for field, is_value in found if is_value]
         shaped = [field for found in checks.values() for field, is_value in found if not is_value]
         reported: set[Field] = set()
@@ -61,7 +63,7 @@ class ShapeAndValue(RequestRule):
             if bare:
                 names = (
                     listing([str(field) for field in bare])
-                    if any(one.keys for one in bare)
+                    if any(field.keys for field in bare)
                     else "the body"
                 )
                 yield Fail(
@@ -80,8 +82,8 @@ def _is_bare(field: Field, valued: list[Field], shaped: list[Field]) -> bool:
         return [key for key in inner.keys if key != ITEM][: len(keys)] == keys
 
     if is_generated(field.name) or any(
-        within(one, field) or (within(field, one) and one.parsed) for one in valued
+        within(other, field) or (within(field, other) and other.parsed) for other in valued
     ):
         return False
     # If fields inside it are checked, those are the ones to report.
-    return not any(within(one, field) and not within(field, one) for one in shaped)
+    return not any(within(other, field) and not within(field, other) for other in shaped)

@@ -49,7 +49,7 @@ def field_checks(example: Example, assertion: Assertion) -> Iterator[Check]:
     elif kind in ("type", "presence", "truthiness") and not derived:
         yield field, assertion.negated and kind != "type"
     elif assertion.negated:
-        if kind == "identity" and all(one.name == "nil" for one in assertion.expected):
+        if kind == "identity" and all(value.name == "nil" for value in assertion.expected):
             yield field, False
     elif not assertion.expected or derived:
         yield field._replace(parsed=False), True

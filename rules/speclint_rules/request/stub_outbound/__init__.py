@@ -94,13 +94,16 @@ class StubOutbound(RequestRule):
             if any(guard.kind == "branch" for guard in opening.guards):
                 return [Unsure(f"Does `{opening.name}` run for this example?", fault)]
             return [fault]
-        others = (one for one in example.requests if one is not example.request)
-        routes = {one: route_of(example.test, one) for one in others} | {
+        others = (other for other in example.requests if other is not example.request)
+        routes = {other: route_of(example.test, other) for other in others} | {
             example.request: example.route
         }
         actions = {request: example.app.action(route) for request, route in routes.items() if route}
         calls = [
-            (request, call) for request, one in actions.items() if one for call in one.outbound
+            (request, call)
+            for request, action in actions.items()
+            if action
+            for call in action.outbound
         ]
         if not calls:
             reason = (

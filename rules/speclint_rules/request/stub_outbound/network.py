@@ -32,12 +32,13 @@ def is_covered(example: Example, call: OutboundCall) -> bool:
     test = example.test
     if test.metadata.get("vcr", "false") != "false":
         return True
-    if any(one.name in ("use_cassette", "insert_cassette") for one in test.calls):
+    if any(call.name in ("use_cassette", "insert_cassette") for call in test.calls):
         return True
     if any(may_answer(example, stub, call.host) for stub in http_stubs(example)):
         return True
     owners = {
-        name.rpartition("::")[2] for name in (call.client, *(one for one, _ in call.through[1:]))
+        name.rpartition("::")[2]
+        for name in (call.client, *(client for client, _ in call.through[1:]))
     }
     owners.discard(call.through[0][0].rpartition("::")[2])
     methods = {name for _, name in call.through}
