@@ -107,18 +107,20 @@ def _covers(example: Example, check: HttpStub | None, stub: HttpStub) -> bool:
     return len(verbs) < 2 and _may_overlap(example, check.address, stub.address)
 
 
-def _may_overlap(example: Example, one: Value, other: Value) -> bool:
-    one, other = sorted((settled(one), settled(other)), key=lambda value: value.form != "pattern")
+def _may_overlap(example: Example, address: Value, other: Value) -> bool:
+    address, other = sorted(
+        (settled(address), settled(other)), key=lambda value: value.form != "pattern"
+    )
     text = text_of(other, example.app)
-    if one.form == "pattern":
+    if address.form == "pattern":
         with suppress(re.error):
-            unsure = UNKNOWN_PART in text or bool(one.args)
-            return unsure or bool(re.search(str(one.literal), text))
+            unsure = UNKNOWN_PART in text or bool(address.args)
+            return unsure or bool(re.search(str(address.literal), text))
         return True
-    first, second = (_bare(address) for address in (text_of(one, example.app), text))
+    first, second = map(_bare, (text_of(address, example.app), text))
     return any(
-        re.fullmatch(".*".join(map(re.escape, pattern.split(UNKNOWN_PART))), address)
-        for pattern, address in ((first, second), (second, first))
+        re.fullmatch(".*".join(map(re.escape, pattern.split(UNKNOWN_PART))), url)
+        for pattern, url in ((first, second), (second, first))
     )
 
 
