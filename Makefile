@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+VSCODE := editors/vscode
 
-.PHONY: demo test lint lock setup
+.PHONY: demo test lint lock setup vsix check-vscode
 
 demo: setup
 	$(BIN)/speclint check fixtures/sample --exit-zero
@@ -19,6 +20,15 @@ lint: setup
 lock: setup
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make lock" --group dev pyproject.toml -o requirements-dev.txt
+
+vsix: $(VSCODE)/node_modules/.package-lock.json
+	cd $(VSCODE) && npm run --silent package
+
+check-vscode: $(VSCODE)/node_modules/.package-lock.json
+	cd $(VSCODE) && npm run --silent lint && npm test --silent
+
+$(VSCODE)/node_modules/.package-lock.json: $(VSCODE)/package.json $(VSCODE)/package-lock.json
+	cd $(VSCODE) && npm ci
 
 setup: .venv/installed
 	@$(BIN)/python -m compileall -q linter rules

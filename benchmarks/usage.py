@@ -24,12 +24,14 @@ class Usage(NamedTuple):
     memory: float  # MiB at the peak of the largest process; on Linux, never less than this one's
 
 
-def measure(command: Sequence[str], folder: Path) -> Usage:
+def measure(command: Sequence[str], folder: Path, stdin: bytes = b"") -> Usage:
     """Exit code 1 stands for findings. Any other failure would make the figures worthless."""
-    with tempfile.TemporaryFile() as output:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as given:
+        given.write(stdin)
+        given.seek(0)
         start = time.perf_counter()
         try:
-            child = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+            child = subprocess.Popen(command, cwd=folder, stdin=given, stdout=output, stderr=output)
         except OSError as error:
             raise click.ClickException(f"cannot run {command[0]}: {error.strerror}") from None
         _, status, used = os.wait4(child.pid, 0)

@@ -25,3 +25,12 @@ def test_the_made_up_suites_hold_ten_times_the_tests(project):
         for folder in sorted(project.root.glob("*/*_1*"))
     }
     assert list(sizes.values()) == [20, 200] * 6
+
+
+def test_the_hook_is_timed_only_on_a_file_that_it_checks(project):
+    project.write({"test_till.py": "def test_empty():\n    till = Till()\n    assert not till\n"})
+    timed = run_script("benchmarks/hook.py", ".", "test_till.py", "--runs=1")
+    assert re.findall(r"hook, ([\w ]+) \| \d", timed.stdout) == ["Claude Code", "Codex"]
+    project.write({"speclint.toml": 'exclude = ["test_till.py"]'})
+    refused = run_script("benchmarks/hook.py", ".", "test_till.py", "--runs=1")
+    assert "`speclint hook` did not check the file" in refused.stderr

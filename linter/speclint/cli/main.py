@@ -12,7 +12,7 @@ from importlib import import_module
 import click
 
 from speclint.cli import commands
-from speclint.cli.output import complain
+from speclint.cli.output import complain, describe
 from speclint.model.errors import SpeclintError, did_you_mean
 from speclint.version import __version__
 
@@ -70,7 +70,7 @@ def execute(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("SPECLINT_DEBUG"):
             raise
-        complain(_describe(error))
+        complain(describe(error))
         return 2
     return code if isinstance(code, int) else 0
 
@@ -88,9 +88,3 @@ def main() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     gc.freeze()  # spares the collections that Python makes as it exits
     sys.exit(code)
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return f"internal error: {type(error).__name__}: {error} (SPECLINT_DEBUG=1 shows where)"

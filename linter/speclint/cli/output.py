@@ -22,6 +22,14 @@ def complain(message: str) -> None:
     _say("error", "red", message)
 
 
+def describe(error: Exception) -> str:
+    if isinstance(error, SpeclintError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return f"internal error: {type(error).__name__}: {error} (SPECLINT_DEBUG=1 shows where)"
+
+
 def note(messages: Iterable[str]) -> None:
     for message in messages:
         _say("note", "cyan", message)

@@ -18,7 +18,7 @@ from speclint.engine.run import Progress, Run, run
 from speclint.engine.since import Since
 from speclint.fixes.apply import Change, fix
 from speclint.fs.atomic import locked
-from speclint.fs.git import changes_since
+from speclint.fs.git import GitChanges, changes_since
 from speclint.judge import verdict_file
 from speclint.judge.apply import questions_in
 from speclint.judge.options import JudgeOptions
@@ -36,7 +36,7 @@ Overlay = Mapping[str, bytes]
 class CheckRequest(NamedTuple):
     options: Options = Options()
     judge: JudgeOptions = JudgeOptions()
-    since: str | None = None
+    since: str | GitChanges | None = None  # a ref, or what has changed in the one project
     pre_commit: bool = False  # the paths are a commit's files
     baseline: str | None = None  # None is the one at the root, if there is one
     no_baseline: bool = False
@@ -88,7 +88,8 @@ class _ProjectCheck:
         request = self._request
         # A damaged baseline or a bad ref should stop the run before it costs time or money.
         self._entries = self._read_baseline()
-        self._branch = None if request.since is None else changes_since(request.since, self._root)
+        since = request.since
+        self._branch = changes_since(since, self._root) if isinstance(since, str) else since
         report = self._report(overlay, request.judge, progress)
         first = self._run
         changes: tuple[Change, ...] = ()

@@ -5,8 +5,10 @@ import io
 import os
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from speclint.model.errors import SpeclintError
@@ -22,6 +24,7 @@ _PATCH = (
     *("--unified=0", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/"),
     *("--ignore-cr-at-eol", "--diff-algorithm=histogram", "--indent-heuristic"),
 )
+_TWO_FILES = ("--no-index", "--no-relative", "--text")
 _HUNK = re.compile(rb"@@ -\S+ \+(\d+)(?:,(\d+))? @@")
 _RESHAPES_OUTPUT = re.compile(r"GIT_(DIFF_OPTS|\w+_PATHSPECS)")
 # A hook has these set for its own repository, which may not be the one that is checked.
@@ -43,6 +46,7 @@ class GitChanges(NamedTuple):
     whole: frozenset[str]  # files that are untracked, or that git cannot compare by line
     moved: dict[str, str]  # each new path, with its old one
     blobs: dict[str, str]  # what each path that the base has held there
+    earlier: dict[str, bytes | None] | None = None  # the base's files, if it is not a commit
 
 
 def changes_since(ref: str, root: str) -> GitChanges:
@@ -65,8 +69,22 @@ def changes_since(ref: str, root: str) -> GitChanges:
     return GitChanges(frozenset({*paths, *moved}), _hunks(patch), whole, moved, blobs)
 
 
+def changes_between(before: Mapping[str, bytes], after: Mapping[str, bytes]) -> GitChanges:
+    """Returns the changes that gave the files in `after`. Those that `before` lacks are new."""
+    hunks = {path: _compared(before[path], after[path]) for path in after if path in before}
+    earlier = {path: before.get(path) for path in after}
+    return GitChanges(frozenset(after), hunks, frozenset(after.keys() - before), {}, {}, earlier)
+
+
+def committed(path: str, root: str) -> bytes | None:
+    """Returns the file as HEAD has it, or None if there is no such file, commit or repository."""
+    return _optional_output(root, "cat-file", "blob", f"HEAD:./{path}") or None
+
+
 def files_at_base(changes: GitChanges, root: str) -> dict[str, bytes | None]:
     """Each changed file as the base has it, or None if it has none. One past the limit is empty."""
+    if changes.earlier is not None:
+        return changes.earlier
     asked = "".join(f"{blob}\n" for blob in set(changes.blobs.values())).encode()
     sizes = re.findall(
         rb"(\w+) blob (\d+)", _output(root, "cat-file", "--batch-check", stdin=asked)
@@ -139,6 +157,16 @@ def _merge_base(ref: str, root: str) -> str:
         cause = f"this clone is shallow; {_DEEPEN}" if is_shallow else "name a ref that it does"
         raise SpeclintError(f"--since: HEAD shares no history with `{ref}`: {cause}")
     return base.stdout.decode().strip()
+
+
+def _compared(before: bytes, after: bytes) -> list[Hunk]:
+    with TemporaryDirectory(prefix="speclint-") as folder:
+        Path(folder, "before").write_bytes(before)
+        Path(folder, "after").write_bytes(after)
+        done = _git(folder, *_DIFF, *_PATCH, *_TWO_FILES, "before", "after")
+    if done.returncode > 1:
+        raise SpeclintError(f"`git diff` failed: {_said(done)}")
+    return _hunks(done.stdout).get("after", [])
 
 
 def _hunks(patch: bytes) -> dict[str, list[Hunk]]:
