@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from speclint.languages.registry import LANGUAGES
 from speclint.version import __version__
 from support.agent_events import EDITED, FILE, recorded
 from support.scripts import REPOSITORY
@@ -70,3 +72,10 @@ def test_a_speclint_without_the_command_blocks_nothing(project, programs):
 @pytest.mark.parametrize("file", [".claude-plugin/plugin.json", "editors/vscode/package.json"])
 def test_the_plugin_and_the_extension_have_speclints_version(file):
     assert json.loads((REPOSITORY / file).read_text(encoding="utf-8"))["version"] == __version__
+
+
+def test_the_extension_sends_the_server_every_language():
+    source = (REPOSITORY / "editors/vscode/src/extension.ts").read_text(encoding="utf-8")
+    [listed] = re.findall(r'FILES = "\*\*/\*\.\{(.+)\}"', source)
+    suffixes = {suffix[1:] for language in LANGUAGES for suffix in language.suffixes}
+    assert suffixes - set(listed.split(",")) == set()
