@@ -43,7 +43,7 @@ export function planLaunch(settings: Settings, workspace: Workspace, searchPath:
   if (!command) {
     const missing = `${name} is not on the PATH${isTrusted ? "" : ", outside this workspace"}`;
     const where = isBare ? missing : `there is no program at ${places[0]}`;
-    throw new Error(`${where}. Install speclint with pipx, or name it in "speclint.path".`);
+    throw new Error(`${where}. Run "pipx install ." in speclint's clone, or set "speclint.path".`);
   }
   return {
     command,
