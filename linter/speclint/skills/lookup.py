@@ -9,7 +9,6 @@ from speclint.fs.symlinks import is_outside
 from speclint.fs.view import View
 from speclint.model.errors import SpeclintError
 from speclint.skills.discovery import claim, original, skill_file_in
-from speclint.skills.front_matter import read_front_matter
 from speclint.workspace import Workspace
 
 _PACKAGES = frozenset({".git", ".hg", ".venv", "__pycache__", "node_modules", "site-packages"})
@@ -61,6 +60,7 @@ def skills_below(folder: str, workspace: Workspace) -> list[str]:
 
 def name_of(path: str, view: View) -> str:
     """A skill's name, without reading its Markdown."""
+    from speclint.skills.front_matter import read_front_matter  # discovery needs no YAML
 
     def compute() -> str:
         source = view.optional_source(path)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable, Iterable
 
 from speclint import Fail, Related, Test, TestFile, TestSummary, Unsure, identity_of
 
-_LAST_CALLS = 8
-
 
 def twins_in(file: TestFile) -> list[list[Test]]:
     """Returns each set of equal tests, in the order written."""
@@ -44,12 +42,16 @@ def wording(copy: Test | TestSummary, first: Test | TestSummary, place: str) -> 
 
 
 def _outline(test: Test) -> Hashable:
-    """Returns a few facts that twins share: how much they do, and how they end."""
-    calls = [call for call in test.calls if not call.frame.root.everywhere][-_LAST_CALLS:]
+    """Returns some facts that twins share, and that cost little to gather."""
+    calls = [call for call in test.calls if not call.context.frame.root.everywhere]
     given = [value for call in calls for value in (*call.args, *call.keywords.values())]
-    given += [value for check in test.assertions for value in check.expected]
-    names = [call.name for call in calls]
-    return len(test.calls), len(test.assertions), *names, *[value.literal for value in given]
+    given += [value for check in test.assertions for value in (*check.expected, *check.chain)]
+    given += [value for row in test.parameter_sets[:1] for value in row.values()]
+    given += [item for value in given if value.form != "call" for item in value.args]
+    facts: list[Hashable] = [group for group in test.groups if group.kind != "group"]
+    facts += [(check.matcher, check.negated) for check in test.assertions]
+    facts += [call.name for call in calls]
+    return *facts, *[value.name if value.form == "constant" else value.literal for value in given]
 
 
 def _repeated(tests: Iterable[Test], key: Callable[[Test], Hashable]) -> list[list[Test]]:

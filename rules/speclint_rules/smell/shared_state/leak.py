@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from speclint import (
-    AnyStep,
     Call,
     Fail,
     Pass,
@@ -42,10 +41,10 @@ def leaks(tests: Sequence[Test]) -> Iterator[Verdict]:
 
 
 def _writes_of(tests: Sequence[Test]) -> dict[Test, list[Write]]:
-    known: dict[AnyStep, Write | None] = {}  # the tests of a group share the steps of its hooks
-    for test in tests:
-        known.update((step, write_by(test, step)) for step in test.steps if step not in known)
-    return {test: list(filter(None, map(known.get, test.steps))) for test in tests}
+    # The tests of a group share the steps of its hooks.
+    takers = {step: test for test in tests for step in test.steps}
+    known = {step: write for step, test in takers.items() if (write := write_by(test, step))}
+    return {test: [known[step] for step in test.steps if step in known] for test in tests}
 
 
 def _verdict(write: Write, writers: list[Test], exposed: list[Test]) -> Iterator[Verdict]:
