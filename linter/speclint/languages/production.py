@@ -34,6 +34,10 @@ class IndexedCode(ProductionCode):
             word in data and line.search(data) for data in map(self.view.data, self._paths())
         )
 
+    def has_text(self, text: str) -> bool:
+        wanted = text.encode(errors="replace")
+        return any(wanted in self.view.data(path) for path in self._paths())
+
     def holds(self, pattern: re.Pattern[bytes]) -> bool:
         """Returns whether any file matches."""
         return any(pattern.search(self.view.data(path)) for path in self._paths())

@@ -29,6 +29,10 @@ DeadReason = Literal[
     "called-early",  # assertRaises(TypeError, f(x))
     "matcher-in-block",  # expect { x.to raise_error }
     "plain-method",  # expect(x).equal?(y)
+    "unset-variable",  # expect(x).to eq(@never_set)
+    "ignored-argument",  # have_css("h1", "Hello")
+    "lost-operand",  # include("a" && "b")
+    "stolen-block",  # assert rows.all? do … end
     "discarded",  # a comparison or predicate thrown away or returned
     "after-return",
     "after-raise",  # after the raising call, inside `raises`

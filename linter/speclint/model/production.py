@@ -45,6 +45,10 @@ class ProductionCode:
         """Returns whether some line has a name and then this value, as an assignment does."""
         raise NotImplementedError
 
+    def has_text(self, text: str) -> bool:
+        """Returns whether it holds this text, as it would the message of an error."""
+        return False
+
     def documents(self, name: str) -> bool:
         """Returns whether the project's manual mentions a name, and so makes it public."""
         raise NotImplementedError

@@ -11,15 +11,23 @@ Role = Literal[
     "filter",  # some of the items
     "collection",  # always gives a collection, or an iterator over one
     "iterator",  # gives a lazy iterator, which is true even if it yields nothing
+    "matches",  # what a search finds: a collection, even if that is nothing
+    "manager",  # a model's table, on which each query gives a collection
     "query",  # asks a database for rows
     "lookup",  # one item, by key or position
     "predicate",  # gives a boolean
+    "boolean",  # a standard predicate, which never gives nil
     "every",  # a predicate that holds if it does for each item
     "comparison",  # a predicate that only compares, and so has no effect
     "matcher",  # gives an object to compare a value with
     "import",  # loads a module
     "output",  # prints or logs
     "exit",  # ends the process
+    "text",  # a value as text, or the text of an error or a response
+    "template",  # fills in a text
+    "class-of",
+    "path",  # names a file, and does not look for it
+    "in-place",  # reorders its receiver, and gives nothing
     "copy",  # a new object with the same content
     "parser",  # data from text
     "mutator",  # changes its receiver

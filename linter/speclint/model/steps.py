@@ -77,6 +77,7 @@ class Assertion(Step):
     actual_at: Extent | None = None
     # The matcher, then what refines it: `change`, `by`; `receive`, `with`, `once`.
     chain: tuple[Call, ...] = ()
+    block: Value | None = None  # the action, for a check that wraps one
     message: Value | None = None  # shown on failure
     each: bool = False  # it holds for every item of `actual`, and so for an empty one
     alternative: bool = False  # one side of an `or`

@@ -36,14 +36,12 @@ def _judge(trace: Trace, statement: Statement, value: Value) -> tuple[bool, Doub
     if isinstance(value, Matcher):
         is_applied = any(value in check.chain for check in trace.assertions)
         return not (is_applied or _is_expected_to_raise(statement)), None
-    is_comparison = _is_comparison(value)
+    compares = is_comparison(value)
     is_predicate = statement.in_body and _is_predicate(value)
     is_read = statement.frame.kind == "body" and _is_idle_read(value)
-    if not (is_comparison or is_predicate or is_read) or _is_run_for_effect(
-        trace, statement, value
-    ):
+    if not (compares or is_predicate or is_read) or _is_run_for_effect(trace, statement, value):
         return False, None
-    if is_comparison:
+    if compares:
         if _is_in_unknown_manager(trace, statement):
             return True, "may-raise"
         return True, "may-act" if _may_reach_a_fake(trace, statement, value) else None
@@ -62,17 +60,17 @@ def _may_reach_a_fake(trace: Trace, statement: Statement, value: Value) -> bool:
     return check.actual.root.form == "class" or check.actual.origin in ("literal", "unknown")
 
 
-def _is_comparison(value: Value) -> bool:
+def is_comparison(value: Value) -> bool:
     if value.form == "operator":
         if value.name in ("and", "or"):  # but `a == b or fail()` is a check
-            return any(map(_is_comparison, value.args)) and all(map(_only_asks, value.args))
+            return any(map(is_comparison, value.args)) and all(map(_only_asks, value.args))
         return value.name == "not" or value.name in COMPARISONS
     if value.form == "list":  # a comparison with its message
-        return value.name == "tuple" and bool(value.args) and _is_comparison(value.args[0])
+        return value.name == "tuple" and bool(value.args) and is_comparison(value.args[0])
     if value.form == "call" and value.name in ("all", "any"):
         items = value.args[0] if value.args else value.receiver
         item = items.args[0] if items and items.form == "comprehension" else items
-        return item is not None and _is_comparison(item)
+        return item is not None and is_comparison(item)
     return bool(value.args) and has_role(value, "comparison")
 
 
@@ -95,7 +93,7 @@ def _is_idle_read(value: Value) -> bool:
 
 
 def _only_asks(value: Value) -> bool:
-    return _is_comparison(value) or _is_predicate(value)
+    return is_comparison(value) or _is_predicate(value)
 
 
 def _is_expected_to_raise(statement: Statement) -> bool:

@@ -27,7 +27,8 @@ def interrupted(trace: Trace) -> Iterator[Dead]:
         block = check.guards[-1] if check.context.guards else None
         if not isinstance(block, Catch) or not must_raise(block) or check.failure in block.catches:
             continue
-        if check.chain and has_role(check.chain[0], "block-check"):
+        # A helper's check is sound for its other callers, and here the helper is only the action.
+        if check.chain and has_role(check.chain[0], "block-check") and check.frame is block.frame:
             calls = [call for call in trace.calls if block in call.guards]
             is_last = not any(call.order > check.order for call in calls)
             if is_last and any(_is_in_block_of(check, call.guards) for call in calls):

@@ -23,14 +23,19 @@ def _is_kept(trace: Trace, mock: Value) -> bool:
         return False
     if any(double.at == mock.at and double.target is not mock for double in trace.doubles):
         return False  # a patch made it, and has put it in place
+    if any(mock in double.returns for double in trace.doubles):
+        return False
+    if any(mock in (*call.args, *call.keywords.values()) for call in trace.calls):
+        return False
     subjects = [(check, check.actual) for check in trace.assertions]
     steps = (*subjects, *((double, double.target) for double in trace.doubles))
+    # The text decides, as a closure that is not followed may hold the mock too.
+    name = re.compile(rf"(?<![\w.]){re.escape(names[0].name)}\b")
     uses = {
         step.at.start_byte
         for step, subject in steps
         if subject and subject.root is mock and step.frame is mock.frame and step.at != mock.at
+        if name.search(step.span.text)
     }
-    # The text decides, as a closure that is not followed may hold the mock too.
     below_the_title = mock.frame.span.text.partition("\n")[2]
-    mentions = re.findall(rf"(?<![\w.]){re.escape(names[0].name)}\b", below_the_title)
-    return len(mentions) == len(uses) + 1
+    return len(name.findall(below_the_title)) == len(uses) + 1

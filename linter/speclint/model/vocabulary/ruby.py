@@ -42,7 +42,8 @@ WORDS = {
         start_with end_with cover change raise_error raise_exception throw_symbol respond_to
         satisfy output exist yield_control yield_with_args yield_with_no_args
         yield_successive_args receive receive_messages receive_message_chain redirect_to
-        render_template route_to""",
+        render_template route_to belong_to allow_value validate_presence_of validate_uniqueness_of
+        validate_length_of validate_numericality_of validate_inclusion_of""",
     "double-makers": """double instance_double class_double object_double spy instance_spy
         class_spy object_spy mock stub stub_everything""",
     "factories": """create create_list create_pair build build_list build_pair build_stubbed

@@ -1,6 +1,7 @@
 from speclint import Criteria, Kind, Rule, Sample, Test, Verdicts
 from speclint_rules.smell._shared.steps import CANNOT_FAIL, own_checks
 from speclint_rules.smell.pseudo_tested.holds_by_default import holds_by_default
+from speclint_rules.smell.pseudo_tested.idle_block import idle_block
 from speclint_rules.smell.pseudo_tested.late_setup import late_expectation, late_record, late_spy
 from speclint_rules.smell.pseudo_tested.missing_action import missing_action, never_validated
 from speclint_rules.smell.pseudo_tested.repeated_setup import repeated_setup
@@ -9,6 +10,7 @@ _SHAPES = (
     late_expectation,
     late_spy,
     late_record,
+    idle_block,
     never_validated,
     missing_action,
     repeated_setup,
@@ -73,6 +75,7 @@ class PseudoTested(Rule):
     kinds = (
         Kind("late-expectation", "A call is ruled out only after the code that could make it."),
         Kind("late-record", "A record is found absent or untouched, but is made after the action."),
+        Kind("idle-block", "Nothing may change, and the block or the watched value is inert."),
         Kind("never-validated", "A record's errors are found empty, and nothing has validated it."),
         Kind("missing-action", "It finds nothing, and omits its neighbours' action.", "question"),
         Kind("repeated-setup", "Each check reads back a value that the setup gave.", "question"),

@@ -8,8 +8,8 @@ from speclint import (
     Double,
     Fail,
     Related,
-    Request,
     Test,
+    Unsure,
     Value,
     has_role,
     same,
@@ -63,18 +63,22 @@ def _expects_a_message(test: Test, step: AnyStep) -> bool:
     return is_check and any(d.kind == "expectation" and d.at == step.at for d in test.doubles)
 
 
-def late_record(test: Test, checks: list[Assertion]) -> Fail | None:
+def late_record(test: Test, checks: list[Assertion]) -> Fail | Unsure | None:
     """Returns a finding if the record that should be left out, or left alone, is made too late."""
-    for check in checks if test.requests else ():
-        if found := _made_after_the_response(test, check):
-            record, request = found
-            return Fail(
+    for check in checks:
+        record = _ruled_out_record(check)
+        if record and check.actual and (action := _action_before(test, check.actual, record)):
+            message = f"`{test.name_of(record)}` is created after the action, so it cannot show"
+            fault = Fail(
                 check.span.first_line(),
-                f"`{test.name_of(record)}` is created after the request, so it cannot show",
-                "Create the record before the request",
-                related=[Related(request.span.first_line(), "the request")],
+                message,
+                "Create the record before the action",
+                related=[Related(action.span.first_line(), "the action")],
                 kind="late-record",
             )
+            # A query may wait to be read, and then it does see the record.
+            is_read = check.actual.origin == "response" or has_role(check.actual, "view")
+            return fault if is_read else Unsure(f"{message}. Which bug gets through?", fault)
     if action := _action_before_the_record(test, checks):
         message = f"`{action.span.brief(40)}` runs before the record that is checked exists"
         help = "Create the record before the action"
@@ -82,16 +86,35 @@ def late_record(test: Test, checks: list[Assertion]) -> Fail | None:
     return None
 
 
-def _made_after_the_response(test: Test, check: Assertion) -> tuple[Call, Request] | None:
+def _ruled_out_record(check: Assertion) -> Call | None:
+    """Returns the stored record that a check says is not in its value."""
     if not check.negated or check.kind not in ("containment", "pattern"):
         return None
-    request = next((sent for sent in test.requests[::-1] if sent.order < check.order), None)
-    if request is None or check.actual is None or check.actual.origin != "response":
-        return None
-    for link in (link for expected in check.expected for link in expected.chain()):
-        if isinstance(link, Call) and _creates(link) and link.order > request.order:
-            return link, request
-    return None
+    links = (link for expected in check.expected for link in expected.chain())
+    return next((link for link in links if isinstance(link, Call) and _creates(link)), None)
+
+
+def _action_before(test: Test, result: Value, record: Call) -> Call | None:
+    """Returns the call that gave a result, if that was over before the record was made."""
+    if result.origin != "response":
+        is_early = isinstance(result, Call) and result.order < record.order
+        return (
+            result
+            if is_early and isinstance(result, Call) and result.callee == "production"
+            else None
+        )
+    requests = {sent.call for sent in test.requests}
+    actions = [
+        call
+        for call in test.calls
+        if call in requests or call.name in test.file.vocabulary["browser-actions"]
+        if call.callee == "framework" and call.phase != "teardown"
+    ]
+    later = (call for call in test.calls if call.order > record.order and call.in_body)
+    may_act_again = any(call.callee == "unresolved" for call in later)
+    return (
+        actions[-1] if actions and actions[-1].order < record.order and not may_act_again else None
+    )
 
 
 def _action_before_the_record(test: Test, checks: list[Assertion]) -> Call | None:

@@ -72,6 +72,9 @@ class RottenGreen(Rule):
         Kind(
             "misspelt-assertion", "A mock's assertion is misspelt or misused, and checks nothing."
         ),
+        Kind("ignored-argument", "A check is given an expected value that it never looks at."),
+        Kind("unset-variable", "A check compares with an instance variable that nothing sets."),
+        Kind("unverified-mock", "The test expects a call of a mock, and never verifies the mock."),
         Kind("unreachable-check", "A check comes after an exit, or after the call that raises."),
         Kind("uncalled-check", "A check is in a function or a block that nothing calls."),
         Kind("swallowed-check", "A handler or a matcher catches the check's failure and drops it."),

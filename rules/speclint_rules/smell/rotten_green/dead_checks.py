@@ -56,6 +56,26 @@ _WORDINGS: dict[DeadReason, _Wording] = {
         "`{code}` is given a call's result, and passes because that cannot be called",
         "Make the call inside a block that expects the error",
     ),
+    "unset-variable": _Wording(
+        "unset-variable",
+        "Nothing sets `{name}` for this test, so it is nil",
+        "Use the value that the test means",
+    ),
+    "ignored-argument": _Wording(
+        "ignored-argument",
+        "`{value}` is a second locator, and is ignored",
+        "Pass it by a keyword, such as `text:`",
+    ),
+    "lost-operand": _Wording(
+        "ignored-argument",
+        "`{value}` is never checked, as `&&` gives only its right side",
+        "Check each value by itself",
+    ),
+    "stolen-block": _Wording(
+        "uncalled-check",
+        "The `do` block goes to the assertion and not to `{name}`, so it never runs",
+        "Write the block in braces",
+    ),
     "discarded": _Wording(
         "discarded-check",
         "The result of `{code}` is thrown away, so it cannot fail the test",
@@ -188,6 +208,9 @@ def _explain(check: DeadCheck) -> Fail:
         and value.frame is not check.frame
     ):
         span = value.span  # a helper ends on it, so the fault is the helper's
-    message = message.format(code=span.brief().replace("`", "'"), name=value and value.name)
+    code, shown = (
+        place.brief().replace("`", "'") for place in (span, value.span if value else span)
+    )
+    message = message.format(code=code, name=value and value.name, value=shown)
     related = [Related(check.cause, cause)] if check.cause and cause else []
     return Fail(span.first_line(), message, help, related=related, fix=check.fix, kind=kind)

@@ -39,6 +39,10 @@ def no_assertion(test: Test, is_required: bool) -> Verdict:
         return Pass("it says that not raising is the point", near_miss=True)
     if unknown := next((call for call in calls if call.callee == "unresolved"), None):
         return Unsure(f"Unless `{unknown.name}` asserts, this test does not. {_WHICH_BUG}", fault)
+    if expected := next((d for d in test.doubles if d.kind == "expectation" and d.in_body), None):
+        message = f"The mock is never verified, so the test passes without `{expected.method}`"
+        help = "Verify the mock after the action"
+        return Fail(expected.span.first_line(), message, help, kind="unverified-mock")
     if results:
         message = f"{fault.message}, and never reads `{results[-1].name}`"
         related = [Related(results[-1].span.first_line(), "never read")]

@@ -23,9 +23,11 @@ def unedited_copy(test: Test, twins: Sequence[Test]) -> Fail | None:
         if not (0 < len(own) <= _MOST_WORDS and 0 < len(theirs) <= _MOST_WORDS):
             continue
         # `lt` can be a witness, but a `to` or an `a` beside a longer word need not be in the code.
-        needed = {stem for stem in theirs if len(stem) > 2} or theirs.keys()
+        is_short = all(len(stem) <= 2 for stem in (*own, *theirs))
+        needed = {stem for stem in theirs if is_short or len(stem) > 2}
         is_respelt = "".join(words(test.name)) == "".join(words(twin.name))
-        if needed <= chosen.keys() and anywhere.keys().isdisjoint(own) and not is_respelt:
+        is_theirs = needed and needed <= chosen.keys() and anywhere.keys().isdisjoint(own)
+        if is_theirs and not is_respelt:
             return Fail(
                 test.header.first_line(),
                 f"The title says `{' '.join(own.values())}`, but the code is that of the test for "
@@ -42,7 +44,7 @@ def _chosen_terms(value: Value) -> Sequence[str]:
     """Returns the inputs and methods that this test chose. Hooks and classes serve many tests."""
     if value.frame.kind not in ("body", "let"):
         return ()
-    is_class = value.form in ("constant", "class") or has_role(value, "constructor")
+    is_class = value.form in ("constant", "class") or has_role(value, "constructor", "factory")
     return [*value.keywords] if is_class else terms_of(value)
 
 

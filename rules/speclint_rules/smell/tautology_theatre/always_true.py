@@ -1,11 +1,12 @@
 """Checks that hold for any value."""
 
-from speclint import Assertion, Call, Fail, ProductionCode, Test, Value, has_role, same, truth
+from speclint import Assertion, Fail, Test, Value, has_role, same, truth
 from speclint_rules.smell._shared.steps import is_literal, is_operator, rules_out_nil
+
+from .true_by_nature import made_true, misplaced_comparison, never_nil
 
 _NEVER_NEGATIVE = {(">=", 0), (">", -1)}
 _OPPOSITES = {"==": "!=", "is": "is not", "in": "not in"}
-_EQUALITIES = (*_OPPOSITES, *_OPPOSITES.values())
 _DATA = ("literal", "list", "mapping")
 
 
@@ -15,9 +16,11 @@ def always_true(test: Test, check: Assertion) -> Fail | None:
         return None
     help = "Assert the value that you expect"
     if rules_out_nil(check):
-        reason = _never_nil(test, actual)
+        reason = never_nil(test, actual)
     elif check.negated:
-        return None
+        reason, help = _never_identical(check), "Compare for equality"
+    elif reason := misplaced_comparison(check, actual):
+        help = "Close the parenthesis before the comparison"
     elif check.kind != "truthiness":
         reason = _holds_for_any_value(test, check, actual)
     elif reason := _lost_to_precedence(check, actual):
@@ -25,9 +28,18 @@ def always_true(test: Test, check: Assertion) -> Fail | None:
     elif (reason := _written_true(check, actual)) and check.message and actual.form in _DATA:
         help = "The second value is only the failure message: compare the two"
     else:
-        reason = reason or _made_true(test, actual)
+        reason = reason or made_true(test, actual)
     message = f"This check cannot fail: {reason}"
     return Fail(check.span.first_line(), message, help, kind="always-true") if reason else None
+
+
+def _never_identical(check: Assertion) -> str:
+    """Returns the fault of `assert rows is not []`."""
+    for side in check.expected if check.kind == "identity" else ():
+        is_new = side.form in ("list", "mapping") and side.name not in ("tuple", "range")
+        if is_new and check.span.contains(side.span):
+            return f"`{side.span.brief(30)}` is a new object, so nothing is identical to it"
+    return ""
 
 
 def _holds_for_any_value(test: Test, check: Assertion, actual: Value) -> str:
@@ -39,12 +51,18 @@ def _holds_for_any_value(test: Test, check: Assertion, actual: Value) -> str:
     if check.kind == "type" and expected.name in vocabulary["root-classes"]:
         is_exact = check.matcher in vocabulary["exact-type-matchers"]
         return "" if is_exact else f"everything is an `{expected.name}`"
+    if all(has_role(side, "in-place") and _is_standard(test, side) for side in (actual, expected)):
+        return f"`{actual.name}` works in place, and gives nothing on both sides"
     is_bound = check.kind == "ordering" and (check.matcher, expected.literal) in _NEVER_NEGATIVE
     if is_bound and sum(other.span == check.span for other in test.assertions) > 1:
         return ""  # one end of a range
     is_spelt_out = is_literal(expected, True) and _is_size_at_least_zero(actual)
     holds = is_spelt_out or (is_bound and has_role(actual, "size"))
     return "a size is never negative" if holds else ""
+
+
+def _is_standard(test: Test, call: Value) -> bool:
+    return call.form == "call" and not call.args and test.file.definition_of(call) is None
 
 
 def _written_true(check: Assertion, actual: Value) -> str:
@@ -54,7 +72,7 @@ def _written_true(check: Assertion, actual: Value) -> str:
         return ""  # a helper may check what it is given, for the sake of its other callers
     if actual.form == "list" and actual.name == "tuple" and actual.args:
         return "a tuple that is not empty is true"
-    if actual.form == "template" and any(part.string for part in actual.args):
+    if _holds_text(actual):
         return "a string with text in it is true"
     if is_in_check and actual.form in _DATA and truth(actual):
         if any(check.span.contains(guard.span) for guard in check.guards):
@@ -63,43 +81,13 @@ def _written_true(check: Assertion, actual: Value) -> str:
     return _true_side(check, _sides(actual)) if is_in_check and is_operator(actual, "or") else ""
 
 
-def _made_true(test: Test, actual: Value) -> str:
-    """Returns why a value is true, from the kind of thing that it is."""
-    language = actual.frame.source.roles
-    if actual.form == "function" and actual.name != "block":
-        return "a function is true, and this one is not called"
-    if actual.form == "comprehension" and actual.name == "generator":
-        return "a generator is true, whatever it would yield"
-    if actual.form == "comprehension" and is_operator(actual.args[0], *_EQUALITIES):
-        return "a list of comparisons is true even if they are all false"
-    invented = test.file.vocabulary["invented-mock-attributes"]
-    if actual.origin == "double" and actual.receiver and actual.name in invented:
-        return f"a mock has no `{actual.name}`, and answers with another mock"
-    is_a_count = has_role(actual, "size") and has_role(actual.receiver, "collection", "query")
-    if is_a_count and language and not language.zero_is_false:
-        return "a size is true even when it is zero"
-    is_lazy = isinstance(actual, Call) and actual.callee != "production"
-    if (is_lazy and has_role(actual, "iterator")) or (
-        language and not language.empty_is_false and _is_collection(test, actual)
-    ):
-        return f"what `{actual.name}` gives is true even when it holds nothing"
-    return ""
-
-
-def _never_nil(test: Test, actual: Value) -> str:
-    if is_operator(actual, *_EQUALITIES):
-        return "a comparison gives true or false, so there is always a value"
-    is_there = actual.form == "comprehension" or _is_collection(test, actual)
-    return "a collection is there even when it holds nothing" if is_there else ""
-
-
-def _is_collection(test: Test, value: Value) -> bool:
-    if not isinstance(value, Call) or not has_role(value, "collection"):
-        return False
-    # A name such as `reject` is the collection's method for sure only when it is given a block.
-    if value.block is not None or any(given.form == "function" for given in value.args):
-        return True
-    return has_role(value, "query") and not test.file.facts(ProductionCode).members(value.name)
+def _holds_text(value: Value) -> bool:
+    """Returns whether it is a string that is filled in, with some text of its own."""
+    if value.form == "template":
+        return any(part.string for part in value.args)
+    blank = value.args[0] if is_operator(value, "%") else None
+    blank = value.receiver if has_role(value, "template") else blank
+    return blank is not None and " " in (blank.string or "")
 
 
 def _sides(condition: Value) -> list[Value]:

@@ -4,11 +4,12 @@ from speclint import Assertion, Fail, Test, Unsure, Value, has_role, same
 from speclint_rules.smell._shared.intent import states_intent
 
 _QUESTION = "Both sides of this check are one value. Which bug gets through?"
+_COMPARES = ("equality", "identity", "containment", "pattern")
 
 
 def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
     value = check.actual
-    if check.kind not in ("equality", "identity") or check.negated or value is None:
+    if check.kind not in _COMPARES or check.negated or value is None:
         return None
     span, help = check.span.first_line(), "Compare it with a value that the test states"
     if any(same(value, expected) for expected in check.expected) and _is_assigned(test, check):
@@ -29,18 +30,28 @@ def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
     # A helper, or a library's own assertion, may work each side out and vet it.
     is_borrowed = any(link.root.origin == "production" for link in check.chain[:1])
     is_direct = not is_borrowed and check.frame.kind != "helper"
-    if is_one_value and is_direct and _is_a_result(test, value):
+    if (
+        is_one_value
+        and is_direct
+        and check.kind in ("equality", "identity")
+        and _is_a_result(test, value)
+    ):
         return fault
     return Unsure(_QUESTION, fault, fault.kind)
 
 
 def _is_read_twice(test: Test, check: Assertion, value: Value) -> bool:
     """Returns whether both sides read one member of one object, as in `a.size == a.size`."""
-    if check.kind != "equality" or len(check.expected) != 1 or value.form != "attribute":
+    if check.kind == "identity" or len(check.expected) != 1 or value.receiver is None:
         return False
     [other] = check.expected
     is_written = check.span.contains(value.span) and check.span.contains(other.span)
-    is_repeat = is_written and value.receiver is other.receiver and same(value, other)
+    is_read = not any(link.args for link in value.chain() if check.span.contains(link.span))
+    is_kept = value.root is other.root and not any(
+        has_role(link, "constructor", "reload") and check.span.contains(link.span)
+        for link in value.chain()
+    )
+    is_repeat = is_written and is_read and is_kept and same(value, other)
     return is_repeat and not states_intent(test, "same-result")
 
 

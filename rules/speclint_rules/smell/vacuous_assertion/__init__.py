@@ -1,5 +1,5 @@
 from speclint import Assertion, Criteria, Fail, Kind, Pass, Rule, Sample, Test, Unsure, Verdicts
-from speclint_rules.smell._shared.steps import CANNOT_FAIL, own_checks, rules_out_nil
+from speclint_rules.smell._shared.steps import CANNOT_FAIL, own_checks
 
 from .any_error import accepts_any_error, any_error
 from .any_order import any_order
@@ -109,7 +109,7 @@ def _slip(test: Test, check: Assertion) -> Fail | Unsure | None:
     if any(guard.kind == "raises" for guard in check.guards):
         return None
     if check.negated:
-        return value_as_message(test, check) if rules_out_nil(check) else None
+        return value_as_message(test, check)
     slip = value_as_message(test, check) or bare_matcher(check) or any_text(check)
     return slip or any_outcome(test, check)
 

@@ -1,6 +1,17 @@
 """`assert total, 42`: a comparison that lost its operator."""
 
-from speclint import Assertion, Fail, Test, Unsure, Value, has_role, same
+from speclint import (
+    Assertion,
+    Fail,
+    Matcher,
+    ProductionCode,
+    Test,
+    Unsure,
+    Value,
+    has_role,
+    operand_of,
+    same,
+)
 from speclint_rules.smell._shared.steps import (
     is_literal,
     is_operator,
@@ -12,6 +23,7 @@ from speclint_rules.smell._shared.steps import (
 
 _QUESTION = "The second value is only the failure message. Which bug gets through?"
 _ARITHMETIC = ("+", "-", "*", "/")
+_DATA = ("literal", "list", "mapping")
 _FROM_CODE = ("production", "response")
 
 
@@ -22,21 +34,63 @@ def value_as_message(test: Test, check: Assertion) -> Fail | Unsure | None:
     message = f"`{note.span.brief(30)}` is only the failure message, and is never compared"
     fault = Fail(check.span.first_line(), message, "Compare the two", kind="value-as-message")
     if check.kind == "raises":
-        return _of_error(test, check, note, fault)
+        return None if check.negated else _of_error(test, check, note, fault)
     if _is_another_check(check, note):
         return fault._replace(help="Assert it by itself")
-    if check.kind != "truthiness" and not rules_out_nil(check):
+    if check.frame is not note.frame and check.frame.kind != "body":
+        return None  # a helper passes on what it is given
+    if _is_constant(check) and _is_from_code(note):
+        return fault
+    if not _checks_truth(check):
         return None
     actual = plain(check.actual)
     is_condition = actual.form == "operator" and actual.name not in _ARITHMETIC
-    if is_condition or has_role(actual, "predicate") or check.frame is not note.frame:
-        return None
-    if _is_counterpart(actual, note):
+    if is_condition or has_role(actual, "predicate"):
+        return fault if is_literal(note, False) and check.span.contains(note.span) else None
+    if _is_counterpart(actual, note) or _is_text_of_an_error(actual, note):
         return fault
-    if not _may_be_expected(actual, note):
+    if _is_input(test, actual, note) and (_is_word(note) or label(actual)):
+        return fault
+    if not _may_be_expected(test, actual, note):
         return None
-    is_proven = _is_written_data(check, note) or _is_input(test, actual, note)
+    is_proven = _is_written_data(check, note) or _has_no_other_use(test, check, note)
     return fault if is_proven else Unsure(_QUESTION, fault, fault.kind)
+
+
+def _checks_truth(check: Assertion) -> bool:
+    """Returns whether a check looks at one value, and asks only that it be there."""
+    if check.negated:
+        return rules_out_nil(check)
+    is_count = check.matcher == "len" or has_role(check.actual, "call-count")
+    return check.kind == "truthiness" or (is_count and not check.expected)
+
+
+def _is_constant(check: Assertion) -> bool:
+    """Returns True for `assert_nil nil, owner`, where the first value is the expected one."""
+    value = check.actual
+    if value is None or check.kind not in ("truthiness", "identity", "presence"):
+        return False
+    is_data = value.form in ("literal", "pattern") or (value.form == "list" and not value.args)
+    return is_data and check.span.contains(value.span)
+
+
+def _is_from_code(value: Value) -> bool:
+    return value.origin in _FROM_CODE and value.form in ("call", "attribute")
+
+
+def _is_word(note: Value) -> bool:
+    return len((note.string or "").split()) == 1
+
+
+def _is_text_of_an_error(actual: Value, note: Value) -> bool:
+    """Returns whether a text is given beside an error that a check has already caught."""
+    error = operand_of(actual) if has_role(actual, "text") else None
+    return note.string is not None and _is_caught((error or actual).root)
+
+
+def _is_caught(value: Value) -> bool:
+    is_expectation = isinstance(value, Matcher) and "raises" in value.name.lower()
+    return is_expectation or (value.form, value.name) == ("unknown", "exception")
 
 
 def _of_error(test: Test, check: Assertion, note: Value, fault: Fail) -> Fail | Unsure | None:
@@ -44,8 +98,16 @@ def _of_error(test: Test, check: Assertion, note: Value, fault: Fail) -> Fail | 
     fault = fault._replace(help="Keep the error, and check its message")
     if note.form == "pattern":
         return fault
-    is_checked_later = check is not test.assertions[-1]
-    return Unsure(_QUESTION, fault, fault.kind) if note.string and not is_checked_later else None
+    if not note.string or any(map(_reads_an_error, test.assertions)):
+        return None
+    if not _is_word(note) and test.file.facts(ProductionCode).has_text(note.string):
+        return fault
+    return Unsure(_QUESTION, fault, fault.kind) if check is test.assertions[-1] else None
+
+
+def _reads_an_error(check: Assertion) -> bool:
+    sides = (side for side in (check.actual, *check.expected) if side and check.kind != "raises")
+    return any(_is_caught(part) for side in sides for part in side.parts())
 
 
 def _is_another_check(check: Assertion, note: Value) -> bool:
@@ -58,31 +120,61 @@ def _is_another_check(check: Assertion, note: Value) -> bool:
 
 def _is_counterpart(actual: Value, note: Value) -> bool:
     """Returns whether they are one member of two objects, or an expected value and a result."""
-    if actual.form in ("operator", "constant") and actual.origin not in _FROM_CODE:
-        return note.origin in _FROM_CODE and note.form in ("call", "attribute")
+    if actual.form == "operator" and actual.origin not in _FROM_CODE:
+        return _is_from_code(note)
+    if actual.form == "constant" or _is_made_by_the_test(actual):
+        return _is_from_code(note) and not any(same(actual, part) for part in note.parts())
+    if has_role(actual, "class-of") and note.form == "constant":
+        return True
+    if _is_made_by_the_test(note) and _is_from_code(actual):
+        return not any(same(note, link) for link in actual.chain()) and not actual.args
     is_same_member = bool(label(actual)) and label(actual) == label(note)
     return is_same_member and actual.receiver is not note.receiver
 
 
-def _may_be_expected(actual: Value, note: Value) -> bool:
+def _is_made_by_the_test(value: Value) -> bool:
+    is_record = value.origin == "record" and (has_role(value, "factory") or not value.receiver)
+    return value.form == "call" and is_record
+
+
+def _may_be_expected(test: Test, actual: Value, note: Value) -> bool:
     """Returns False for a real message: a sentence, or what the checked value was made from."""
     if note.form == "literal":
-        is_sentence = note.string is not None and len(note.string.split()) != 1
-        return not is_sentence and not is_literal(note, True, None)
+        if note.string is not None and not _is_word(note):
+            return has_role(actual, "text") or _is_compared_with_text(test, actual)
+        return not is_literal(note, True, None)
     if note.form in ("template", "operator") or note.origin == "unknown":
         return False
     return {part for part in actual.parts() if part.form != "constant"}.isdisjoint(note.parts())
 
 
+def _is_compared_with_text(test: Test, actual: Value) -> bool:
+    """Returns whether some test of the file expects a string of this member."""
+    checks = (check for other in test.file.tests for check in other.assertions)
+    return bool(label(actual)) and any(
+        check.kind == "equality" and check.actual and label(plain(check.actual)) == label(actual)
+        for check in checks
+        if any(expected.string for expected in check.expected)
+    )
+
+
+def _has_no_other_use(test: Test, check: Assertion, note: Value) -> bool:
+    """Returns whether the test spells out data, other than text, only to use it as the message."""
+    rows = note.args if note.form == "parameter" else (note,)
+    is_data = all(row.origin == "literal" and row.form in _DATA and not row.string for row in rows)
+    is_own = bool(rows) and (note.form == "parameter" or note.frame is check.frame)
+    return is_data and is_own and note not in values_in([*test.calls, *test.assertions])
+
+
 def _is_written_data(check: Assertion, note: Value) -> bool:
     """Returns whether the message is a number or a collection, spelt out in the check."""
-    is_data = note.form in ("list", "mapping") or (note.form == "literal" and note.string is None)
+    is_data = note.form in (*_DATA, "pattern") and note.string is None
     parts = (part for part in note.parts() if part.form != "constant")
     return is_data and all(check.span.contains(part.span) for part in parts)
 
 
 def _is_input(test: Test, actual: Value, note: Value) -> bool:
-    """Returns whether the message is a word that the test stored, and not one that it asks for."""
+    """Returns whether the message is a text that the test stored, and not one that it asks for."""
     if actual.args and not has_role(actual, "lookup"):
         return False
     asked = {*actual.args, note}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from speclint.interpret.dead_checks import mark_dead_checks
 from speclint.interpret.dead_checks.marking import Dead, dead_assertion
+from speclint.languages.ruby.libraries import slips
 from speclint.languages.ruby.libraries.fixes import add_fixes
 from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.context import Frame
@@ -30,7 +31,13 @@ def finish_checks(t: RubyTracer, metadata: Mapping[str, str]) -> None:
     if guarded and _aggregates_failures(t, metadata, guarded[0].frame.root):
         for check in guarded:
             check.failure = "deferred" if check.failure == "assertion" else check.failure
-    add_fixes(t, mark_dead_checks(t.trace, _in_ignored_blocks))
+    passes = (
+        _in_ignored_blocks,
+        slips.ignored_arguments,
+        slips.lost_operands,
+        slips.misused_blocks,
+    )
+    add_fixes(t, mark_dead_checks(t.trace, *passes, lambda _: slips.unset_variables(t)))
 
 
 def _aggregates_failures(t: RubyTracer, metadata: Mapping[str, str], body: Frame) -> bool:

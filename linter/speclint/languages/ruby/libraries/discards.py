@@ -8,7 +8,7 @@ from speclint.model.values import NO_KEYWORDS, Call, Matcher, Value
 
 # Those that are no method of Ruby's or Rails' as well, as `include` and `match` are.
 _MATCHERS = """eq eql be receive change raise_error raise_exception match_array contain_exactly
-    start_with end_with respond_to satisfy render_template""".split()
+    start_with end_with respond_to satisfy render_template belong_to allow_value a_request""".split()
 _READS_LAST_MATCH = r"\$[~&\d]|last_match|\(\?<\w"
 # Sequel's commands, whose question mark says only that they may find nothing to do.
 _COMMAND = r"(?:add|create|delete|drop|remove)(?:_(?:table|view|index|column|\w+_table))?\?"
@@ -18,7 +18,8 @@ def on_discard(t: RubyTracer, statement: Statement, value: Value) -> None:
     name, words = value.name, t.vocabulary
     if isinstance(value, Matcher):
         root = value.root.name
-        is_check = root.startswith(("be_", "have_")) or root in _MATCHERS
+        is_check = root.startswith(("be_", "have_", "validate_")) or root in _MATCHERS
+        is_check |= root == "redirect_to" and statement.frame.kind == "body" and not value.guards
         statement.has_effect = value in t.refinable or not is_check
     elif isinstance(value, Call):
         if name[-1] == "?":
@@ -27,6 +28,9 @@ def on_discard(t: RubyTracer, statement: Statement, value: Value) -> None:
         is_finder = name in words["browser-finders"] and value.callee == "framework"
         if is_finder and value.args and value.frame.kind == "body":  # it raises unless it finds
             t.assertion(value.at, "other", name, value, value.args).failure = "error"
+    elif value.form == "operator" and name in ("and", "or") and isinstance(value.args[1], Matcher):
+        if value.args[0] is t.nothing and value.args[1] not in t.refinable:  # `to eq(1) and eq(2)`
+            t.dead(value.args[1].at, "unapplied-matcher", value.args[1])
     elif value.form == "operator" and name == "=~":
         statement.has_effect = re.search(_READS_LAST_MATCH, value.frame.span.text) is not None
     elif value.form == "constant" and value.frame is statement.frame:  # naming a class loads it

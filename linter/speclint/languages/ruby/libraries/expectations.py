@@ -26,6 +26,16 @@ _NO_PLAIN_VALUE = frozenset({nodes.PAIR, nodes.BLOCK_ARGUMENT})
 _WRAPS_AN_ACTION = frozenset({"raises", "change"})
 # Methods that other gems add to an expectation's target, and ways to call `to` indirectly.
 _EXTENSIONS = ("send", "public_send", "__send__", "eventually", "to_eventually", "instance_", "tap")
+# RSpec's `should` answers these itself, where that of Bacon or MSpec takes them for matchers.
+_OBJECT_PREDICATES = frozenset(
+    "eql? equal? nil? is_a? kind_of? respond_to? present? blank?".split()
+)
+
+
+def _uses_rspec(t: RubyTracer) -> bool:
+    library = t.scope.suite.library
+    texts = (t.file.source.data, *map(library.workspace.view.data, library.paths))
+    return not t.minitest and any(b"RSpec" in text for text in texts)
 
 
 def new_target(
@@ -98,7 +108,8 @@ def call_on(
     args, keywords, closure = arguments(t, given, block)
     if name.startswith(("must_", "wont_")):
         return minitest.must(t, node, receiver.receiver, name, args, closure, receiver.actual_at)
-    if receiver.name.startswith("should") or name.startswith(_EXTENSIONS):
+    is_ignored = name in _OBJECT_PREDICATES and _uses_rspec(t)
+    if (receiver.name.startswith("should") and not is_ignored) or name.startswith(_EXTENSIONS):
         if isinstance(receiver.receiver, Closure):
             run_action(t, receiver.receiver, raises=False)
         t.assertion(node, "other", name, receiver.receiver, args, False, receiver.actual_at)
@@ -236,6 +247,7 @@ def _assert(t: RubyTracer, node: Node, target: ExpectTarget, check: Check) -> As
         doubles.from_matcher(t, node, target, check, "expectation")
     step = t.assertion(node, kind, name, actual, expected, check.negated, actual_at)
     step.chain, step.each, step.alternative = chain, check.each, check.alternative
+    step.block = target.receiver if isinstance(target.receiver, Closure) else None
     if kind == "truthiness" and actual and not check.each and step.span.contains(actual.span):
         lower_condition(step)
     step.failure = "deferred" if name.startswith("receive") else "assertion"

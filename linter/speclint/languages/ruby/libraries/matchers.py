@@ -15,7 +15,7 @@ _KINDS: dict[MatcherKind, str] = {
     "presence": "be_present be_blank be_empty be_any",
     "type": "be_a be_an be_kind_of be_a_kind_of be_instance_of be_an_instance_of",
     "shape": "have_key respond_to",
-    "containment": "include start_with end_with cover have_text have_content have_attributes",
+    "containment": "include start_with end_with cover have_text have_content have_attributes have_no_text have_no_content",
     "pattern": "match =~",
     "ordering": "be_between be_within < <= > >=",
     "raises": "raise_error raise_exception throw_symbol",
@@ -25,7 +25,9 @@ _KINDS: dict[MatcherKind, str] = {
     "status": "have_http_status",
 }
 KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
-_OPPOSITES = frozenset({"be_falsey", "be_falsy", "be_false", "be_blank", "be_empty"})
+_OPPOSITES = frozenset(
+    "be_falsey be_falsy be_false be_blank be_empty have_no_text have_no_content".split()
+)
 _CHECKS_AN_EXIT = re.compile(
     r"rescue SystemExit => (\w+)\s[^\n]*\b\1\.status"
 )  # as `exit_with` does

@@ -184,7 +184,7 @@ def _record(
         if actual.form == "literal" and actual.name == "boolean" and actual.literal == negated:
             kind = "failure"
     step = t.assertion(at, kind, name, actual, expected, negated, actual_at)
-    step.message, step.chain = message, (matcher,)
+    step.message, step.chain, step.block = message, (matcher,), block
     if kind == "truthiness":
         lower_condition(step)
     if kind == "raises":
