@@ -18,12 +18,12 @@ PYTEST = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 @pytest.mark.parametrize(
     ("fixture", "needs", "command", "summary"),
     [
-        (DEAD, None, PYTEST, "18 passed, 1 skipped"),
-        (DEAD, "rspec/core", ["rspec"], "15 examples, 0 failures"),
-        (DEAD, "mocha", ["ruby", "test/loom_test.rb"], "6 runs"),
-        (HOLLOW, None, PYTEST, "10 passed"),
+        (DEAD, None, PYTEST, "19 passed, 1 skipped"),
+        (DEAD, "rspec/core", ["rspec"], "20 examples, 0 failures"),
+        (DEAD, "mocha", ["ruby", "test/loom_test.rb"], "7 runs"),
+        (HOLLOW, None, PYTEST, "13 passed"),
         (HOLLOW, "rspec/core", ["rspec"], "6 examples, 0 failures"),
-        (HOLLOW, "minitest", ["ruby", "test/mill_test.rb"], "5 runs"),
+        (HOLLOW, "minitest", ["ruby", "test/mill_test.rb"], "6 runs"),
     ],
     ids=lambda value: getattr(value, "stem", None),
 )

@@ -21,8 +21,12 @@ def _is_kept(trace: Trace, mock: Value) -> bool:
     names = [binding for binding in trace.bindings if binding.value is mock]
     if mock.frame.kind != "body" or len(names) != 1 or names[0].scope != "local":
         return False
+    made_in = [each for each in trace.statements if each.start <= names[0].order < each.end][-1:]
+    others = (double for double in trace.doubles if double.target is not mock)
+    if any(each.start <= double.order < each.end for double in others for each in made_in):
+        return False  # the statement that names it has also put it in place
     if any(double.at == mock.at and double.target is not mock for double in trace.doubles):
-        return False  # a patch made it, and has put it in place
+        return False  # a patch made it
     if any(mock in double.returns for double in trace.doubles):
         return False
     if any(mock in (*call.args, *call.keywords.values()) for call in trace.calls):

@@ -97,24 +97,17 @@ def _ruled_out_record(check: Assertion) -> Call | None:
 def _action_before(test: Test, result: Value, record: Call) -> Call | None:
     """Returns the call that gave a result, if that was over before the record was made."""
     if result.origin != "response":
-        is_early = isinstance(result, Call) and result.order < record.order
-        return (
-            result
-            if is_early and isinstance(result, Call) and result.callee == "production"
-            else None
-        )
-    requests = {sent.call for sent in test.requests}
-    actions = [
-        call
-        for call in test.calls
-        if call in requests or call.name in test.file.vocabulary["browser-actions"]
-        if call.callee == "framework" and call.phase != "teardown"
-    ]
+        if isinstance(result, Call) and result.callee == "production":
+            return result if result.order < record.order else None
+        return None
+    actions = [sent.call for sent in test.requests if sent.phase != "teardown"]
+    if not actions and record.frame.kind == "let":  # one made by hand may be pushed to an open page
+        browsing = test.file.vocabulary["browser-actions"]
+        actions = [call for call in test.calls if call.name in browsing and call.in_body]
     later = (call for call in test.calls if call.order > record.order and call.in_body)
-    may_act_again = any(call.callee == "unresolved" for call in later)
-    return (
-        actions[-1] if actions and actions[-1].order < record.order and not may_act_again else None
-    )
+    if not actions or any(call.callee == "unresolved" for call in later):
+        return None
+    return actions[-1] if actions[-1].order < record.order else None
 
 
 def _action_before_the_record(test: Test, checks: list[Assertion]) -> Call | None:

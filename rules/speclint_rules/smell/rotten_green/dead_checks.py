@@ -169,7 +169,7 @@ def dead_checks(test: Test) -> list[Verdict]:
     dead = {
         check.span: check
         for check in (*test.dead_checks, *dropped_async_calls(test))
-        if test.span.contains(check.span) or not is_alone
+        if not is_alone or (test.span.contains(check.span) and check.reason != "unset-variable")
         if test.purpose == "test" or check.reason != "discarded"
     }
     proved = [check for check in dead.values() if not _may_be_meant(test, check)]

@@ -31,6 +31,8 @@ def provenance_of(test: Test, check: Assertion) -> Provenance | None:
     """Returns None if the check depends on production code, or on code that was not read."""
     if check.actual is None:
         return None
+    if check.actual.form == "literal" and check.message and _is_foreign(check.message):
+        return None  # the real value stands in the message's place, which is another fault
     if check.kind == "change" or (check.kind == "raises" and not check.negated):
         return _of_action(test, check, check.actual)
     if check.kind == "interaction":

@@ -70,6 +70,8 @@ def _is_constant(check: Assertion) -> bool:
     value = check.actual
     if value is None or check.kind not in ("truthiness", "identity", "presence"):
         return False
+    if check.kind == "truthiness" and not check.negated and not is_literal(value, True):
+        return False  # any other constant is reported as always true
     is_data = value.form in ("literal", "pattern") or (value.form == "list" and not value.args)
     return is_data and check.span.contains(value.span)
 

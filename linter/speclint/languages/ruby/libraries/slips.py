@@ -69,13 +69,7 @@ def _is_unset(t: RubyTracer, check: Assertion, value: Value) -> bool:
     if t.scope.incomplete or any(binding.name == name for binding in t.trace.bindings):
         return False
     # Code that was not followed may set it: a callback, a mixin, or a helper out of sight.
-    if any(
-        call.callee == "unresolved"
-        or (call.receiver is None
-        and call.callee == "production"
-        and call.name != "assigns")
-        for call in t.trace.calls
-    ):
+    if any(map(_may_assign, t.trace.calls)):
         return False
     is_nil_check = value is check.actual and all(side.name == "nil" for side in check.expected)
     if is_nil_check and re.search(rf"{name}\b", t.file.source.text.replace(check.span.text, "")):
@@ -85,6 +79,11 @@ def _is_unset(t: RubyTracer, check: Assertion, value: Value) -> bool:
     )
     library = t.scope.suite.library
     return not any(assigned.search(library.workspace.view.data(path)) for path in library.paths)
+
+
+def _may_assign(call: Call) -> bool:
+    is_own_method = call.receiver is None and call.callee == "production" and call.name != "assigns"
+    return is_own_method or call.callee == "unresolved" or call.name == "instance_variable_set"
 
 
 def _loop_without_its_block(trace: Trace, check: Assertion) -> Call | None:
@@ -98,10 +97,8 @@ def _loop_without_its_block(trace: Trace, check: Assertion) -> Call | None:
 
 
 def _is_text(value: Value) -> bool:
-    return value.form in ("template", "pattern") or (value.form, value.name) == (
-        "literal",
-        "string",
-    )
+    is_string = (value.form, value.name) == ("literal", "string")
+    return is_string or value.form in ("template", "pattern")
 
 
 def _beside(check: Assertion, reason: DeadReason, part: Value) -> Dead:
