@@ -18,10 +18,10 @@ PYTEST = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 @pytest.mark.parametrize(
     ("fixture", "needs", "command", "summary"),
     [
-        (DEAD, None, PYTEST, "19 passed, 1 skipped"),
+        (DEAD, None, PYTEST, "20 passed, 1 skipped"),
         (DEAD, "rspec/core", ["rspec"], "20 examples, 0 failures"),
-        (DEAD, "mocha", ["ruby", "test/loom_test.rb"], "7 runs"),
-        (HOLLOW, None, PYTEST, "13 passed"),
+        (DEAD, "mocha", ["ruby", "test/loom_test.rb"], "8 runs"),
+        (HOLLOW, None, PYTEST, "15 passed"),
         (HOLLOW, "rspec/core", ["rspec"], "6 examples, 0 failures"),
         (HOLLOW, "minitest", ["ruby", "test/mill_test.rb"], "6 runs"),
     ],

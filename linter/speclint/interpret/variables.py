@@ -33,13 +33,21 @@ class Local(Binding):
         node = self.statement.at if self.statement else None
         if not isinstance(node, Node) or node.start_byte != self.at.start_byte:
             return None
-        if self.env.is_captured or any(guard.kind == "loop" for guard in self.guards):
+        if self.env.is_captured:
             return None
+        if any(guard.kind == "loop" for guard in self.guards):  # a later round may read it
+            return self._start_of_outermost_statement(), self.env.node.end_byte
         assigns = re.compile(rb"%b *=(?![=~>])" % re.escape(self.name.encode()))
         later = None if self.guards else node.next_named_sibling
         while later is not None and not assigns.match(self.env.source.data, later.start_byte):
             later = later.next_named_sibling
         return node.end_byte, (later or self.env.node).end_byte
+
+    def _start_of_outermost_statement(self) -> int:
+        statement, start = self.statement, self.at.start_byte
+        while statement is not None and statement.frame is self.frame:
+            start, statement = statement.at.start_byte, statement.parent
+        return max(start, self.env.node.start_byte)
 
     @property
     def read(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from speclint.interpret.dead_checks.marking import Dead, dead_assertion
+from speclint.model.steps import Binding
 from speclint.model.tests import Trace
 from speclint.model.values import Value
 
@@ -21,15 +22,9 @@ def _is_kept(trace: Trace, mock: Value) -> bool:
     names = [binding for binding in trace.bindings if binding.value is mock]
     if mock.frame.kind != "body" or len(names) != 1 or names[0].scope != "local":
         return False
-    made_in = [each for each in trace.statements if each.start <= names[0].order < each.end][-1:]
-    others = (double for double in trace.doubles if double.target is not mock)
-    if any(each.start <= double.order < each.end for double in others for each in made_in):
-        return False  # the statement that names it has also put it in place
-    if any(double.at == mock.at and double.target is not mock for double in trace.doubles):
-        return False  # a patch made it
-    if any(mock in double.returns for double in trace.doubles):
-        return False
-    if any(mock in (*call.args, *call.keywords.values()) for call in trace.calls):
+    is_passed = any(mock in (*call.args, *call.keywords.values()) for call in trace.calls)
+    is_passed = is_passed or any(mock in double.returns for double in trace.doubles)
+    if is_passed or not _is_only_named(trace, mock, names[0]):
         return False
     subjects = [(check, check.actual) for check in trace.assertions]
     steps = (*subjects, *((double, double.target) for double in trace.doubles))
@@ -43,3 +38,13 @@ def _is_kept(trace: Trace, mock: Value) -> bool:
     }
     below_the_title = mock.frame.span.text.partition("\n")[2]
     return len(name.findall(below_the_title)) == len(uses) + 1
+
+
+def _is_only_named(trace: Trace, mock: Value, name: Binding) -> bool:
+    """Returns whether one statement makes and names the mock, and puts it nowhere else."""
+    holders = [each for each in trace.statements if each.start <= name.order < each.end]
+    if not holders or not holders[-1].span.contains(mock.span):
+        return False
+    orders = range(holders[-1].start, holders[-1].end)
+    stubs = (double for double in trace.doubles if double.order in orders)
+    return all(stub.target and stub.target.root is mock for stub in stubs)

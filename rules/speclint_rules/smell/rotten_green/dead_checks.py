@@ -185,6 +185,8 @@ def dead_checks(test: Test) -> list[Verdict]:
 
 def _may_be_meant(test: Test, check: DeadCheck) -> bool:
     """Returns whether the code shows that a value may be computed only to see that it can be."""
+    if check.reason == "no-matcher":
+        return _wraps_the_action(test, check)
     if check.reason != "discarded" or check.value is None or isinstance(check.value, Matcher):
         return False
     if any(comment.is_suppression for comment in check.span.comments):
@@ -197,6 +199,16 @@ def _may_be_meant(test: Test, check: DeadCheck) -> bool:
         return True
     has_expected_value = any(side.origin == "literal" for side in operands)
     return not has_expected_value and states_intent(test, "no-error")
+
+
+def _wraps_the_action(test: Test, check: DeadCheck) -> bool:
+    """Returns whether a bare `expect` holds the call whose effects all the live checks look at."""
+    calls = [call for call in test.calls if check.span.contains(call.span)]
+    if not calls or calls[-1].callee != "production" or not calls[-1].args:
+        return False
+    live = [other for other in own_checks(test) if other.in_body]
+    is_first = bool(live) and all(other.order > calls[-1].order for other in live)
+    return is_first and not has_role(calls[-1], "predicate", "lookup")
 
 
 def _explain(check: DeadCheck) -> Fail:

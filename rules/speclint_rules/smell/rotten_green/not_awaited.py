@@ -15,6 +15,8 @@ def dropped_async_calls(test: Test) -> Iterator[DeadCheck]:
             continue
         if call.name in replaced or any(guard.kind != "loop" for guard in call.guards):
             continue
+        if test.assertions and test.assertions[-1].order < call.order:
+            continue  # no check depends on a clean-up
         definition = test.file.definition_of(call)
         if definition is not None and definition.form == "async function":
             yield DeadCheck(call.at, call.context, call.order, "never-awaited")

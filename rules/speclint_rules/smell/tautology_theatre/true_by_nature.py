@@ -1,10 +1,9 @@
 """Values that are true, or are never nil, because of the kind of thing that they are."""
 
-from speclint import Assertion, Call, ProductionCode, RailsApp, Test, Value, has_role
+from speclint import Assertion, Call, ProductionCode, RailsApp, Test, Value, has_role, operand_of
 from speclint_rules.smell._shared.steps import is_operator
 
-_EQUALITIES = ("==", "!=", "is", "is not", "in", "not in")
-_COMPARISONS = (*_EQUALITIES, "<", "<=", ">", ">=")
+_COMPARISONS = ("==", "!=", "is", "is not", "in", "not in", "<", "<=", ">", ">=")
 
 
 def made_true(test: Test, actual: Value) -> str:
@@ -14,8 +13,11 @@ def made_true(test: Test, actual: Value) -> str:
         return "a function is true, and this one is not called"
     if actual.form == "comprehension" and actual.name == "generator":
         return "a generator is true, whatever it would yield"
-    if actual.form == "comprehension" and is_operator(actual.args[0], *_EQUALITIES):
+    if _is_list_of_comparisons(actual):
         return "a list of comparisons is true even if they are all false"
+    items = operand_of(actual) if has_role(actual, "boolean") and actual.args else None
+    if items and items.form == "comprehension" and _is_list_of_comparisons(items.args[0]):
+        return "each item is a list, which is true even if its comparison is false"
     invented = test.file.vocabulary["invented-mock-attributes"]
     if actual.origin == "double" and actual.receiver and actual.name in invented:
         return f"a mock has no `{actual.name}`, and answers with another mock"
@@ -54,6 +56,14 @@ def misplaced_comparison(check: Assertion, actual: Value) -> str:
         name = check.matcher if is_sized else actual.name
         return f"the comparison is inside `{name}`, which is true whatever its outcome"
     return ""
+
+
+def _is_list_of_comparisons(value: Value) -> bool:
+    items = value.args[:1] if value.form == "comprehension" else value.args
+    is_list = value.form in ("comprehension", "list") and bool(items)
+    return is_list and all(
+        is_operator(item, *_COMPARISONS) or has_role(item, "comparison") for item in items
+    )
 
 
 def _is_count(value: Value) -> bool:

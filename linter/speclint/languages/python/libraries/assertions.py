@@ -133,7 +133,9 @@ def _check_call(
             return [t.assertion(at, _BUILTIN_CHECKS[name], name, args[0], args[1:], negated, first)]
         if name == "len":
             return [t.assertion(at, "presence", name, args[0], (), negated, first)]
-        if name == ("any" if negated else "all") and args[0].form == "comprehension":
+        is_of_lists = any(item.form in ("list", "comprehension") for item in args[0].args)
+        is_each = name == ("any" if negated else "all") and not is_of_lists
+        if is_each and args[0].form == "comprehension":
             return _check_each(t, at, args[0], negated)
     elif name in ("startswith", "endswith") and receiver is not None:
         return [t.assertion(at, "containment", name, receiver, args[:1], negated, written)]

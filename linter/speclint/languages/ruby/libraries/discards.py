@@ -2,13 +2,15 @@
 
 import re
 
+from speclint.interpret.dead_checks.discarded import is_comparison
 from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.steps import Statement
 from speclint.model.values import NO_KEYWORDS, Call, Matcher, Value
 
 # Those that are no method of Ruby's or Rails' as well, as `include` and `match` are.
 _MATCHERS = """eq eql be receive change raise_error raise_exception match_array contain_exactly
-    start_with end_with respond_to satisfy render_template belong_to allow_value a_request""".split()
+    start_with end_with respond_to satisfy render_template belong_to allow_value
+    a_request""".split()
 _READS_LAST_MATCH = r"\$[~&\d]|last_match|\(\?<\w"
 # Sequel's commands, whose question mark says only that they may find nothing to do.
 _COMMAND = r"(?:add|create|delete|drop|remove)(?:_(?:table|view|index|column|\w+_table))?\?"
@@ -28,9 +30,12 @@ def on_discard(t: RubyTracer, statement: Statement, value: Value) -> None:
         is_finder = name in words["browser-finders"] and value.callee == "framework"
         if is_finder and value.args and value.frame.kind == "body":  # it raises unless it finds
             t.assertion(value.at, "other", name, value, value.args).failure = "error"
-    elif value.form == "operator" and name in ("and", "or") and isinstance(value.args[1], Matcher):
-        if value.args[0] is t.nothing and value.args[1] not in t.refinable:  # `to eq(1) and eq(2)`
-            t.dead(value.args[1].at, "unapplied-matcher", value.args[1])
+    elif value.form == "operator" and name in ("and", "or") and value.args[0] is t.nothing:
+        rest = value.args[1]  # it is outside the check: `to eq(1) and eq(2)`, `assert a and b?`
+        if isinstance(rest, Matcher) and rest not in t.refinable:
+            t.dead(rest.at, "unapplied-matcher", rest)
+        elif is_comparison(rest) and value.span.text.startswith("assert "):
+            t.dead(rest.at, "discarded", rest)
     elif value.form == "operator" and name == "=~":
         statement.has_effect = re.search(_READS_LAST_MATCH, value.frame.span.text) is not None
     elif value.form == "constant" and value.frame is statement.frame:  # naming a class loads it

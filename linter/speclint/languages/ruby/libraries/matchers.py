@@ -15,7 +15,8 @@ _KINDS: dict[MatcherKind, str] = {
     "presence": "be_present be_blank be_empty be_any",
     "type": "be_a be_an be_kind_of be_a_kind_of be_instance_of be_an_instance_of",
     "shape": "have_key respond_to",
-    "containment": "include start_with end_with cover have_text have_content have_attributes have_no_text have_no_content",
+    "containment": """include start_with end_with cover have_text have_content have_attributes
+        have_no_text have_no_content""",
     "pattern": "match =~",
     "ordering": "be_between be_within < <= > >=",
     "raises": "raise_error raise_exception throw_symbol",
