@@ -5,7 +5,11 @@ from speclint import Assertion, Call, Fail, Guard, Related, Test, Value, has_rol
 
 def idle_block(test: Test, checks: list[Assertion]) -> Fail | None:
     for check in checks:
-        if not check.negated or check.kind not in ("change", "raises") or check.frame.kind != "body":
+        if (
+            not check.negated
+            or check.kind not in ("change", "raises")
+            or check.frame.kind != "body"
+        ):
             continue
         if fault := _runs_nothing(test, check) or _watches_a_number(test, check):
             return fault
