@@ -65,6 +65,12 @@ def test_line_endings_and_a_byte_order_mark_are_no_change(project, mark):
     assert names_in(hook(project, "codex-update")) == ["adds"]
 
 
+def test_an_edit_is_answered_for_an_old_test_that_it_replaces(project):
+    before = hollow("old") + SOUND
+    project.write({FILE: before + SOUND.replace("total", "size")})
+    assert names_in(wrote(project, FILE, before)) == ["starts_empty"]
+
+
 def test_a_patch_may_add_move_and_delete_files(project):
     project.write({"test_a.py": hollow("added"), "test_c.py": hollow("old") + hollow("moved")})
     done = patched(

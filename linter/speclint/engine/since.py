@@ -35,7 +35,9 @@ class Since:
                     self._counted.add(_mark(result, fault))
                 else:
                     untouched.append((result, fault, is_question))
-        if untouched and changes.paths:
+        if not changes.has_base:
+            self._count_citing(untouched)
+        elif untouched and changes.paths:
             self._count_new(untouched)
 
     def narrow(self, results: Iterable[FileResult]) -> list[FileResult]:
@@ -51,6 +53,13 @@ class Since:
             )
             for result in with_unused_suppressions(results)
         ]
+
+    def _count_citing(self, faults: list[tuple[FileResult, Finding, bool]]) -> None:
+        """Counts those that point at a changed line, as a test does at one that replaces it."""
+        for result, fault, _ in faults:
+            places = (note.location for note in fault.related)
+            if any(self._has_changed(Lines(at.path, at.line, at.end_line)) for at in places):
+                self._counted.add(_mark(result, fault))
 
     def _count_new(self, faults: list[tuple[FileResult, Finding, bool]]) -> None:
         """Checks their files as they were at the base. The cache answers for the unaffected."""

@@ -46,7 +46,7 @@ class GitChanges(NamedTuple):
     whole: frozenset[str]  # files that are untracked, or that git cannot compare by line
     moved: dict[str, str]  # each new path, with its old one
     blobs: dict[str, str]  # what each path that the base has held there
-    earlier: dict[str, bytes | None] | None = None  # the base's files, if it is not a commit
+    has_base: bool = True  # they are from a commit, whose files can be read
 
 
 def changes_since(ref: str, root: str) -> GitChanges:
@@ -72,8 +72,8 @@ def changes_since(ref: str, root: str) -> GitChanges:
 def changes_between(before: Mapping[str, bytes], after: Mapping[str, bytes]) -> GitChanges:
     """Returns the changes that gave the files in `after`. Those that `before` lacks are new."""
     hunks = {path: _compared(before[path], after[path]) for path in after if path in before}
-    earlier = {path: before.get(path) for path in after}
-    return GitChanges(frozenset(after), hunks, frozenset(after.keys() - before), {}, {}, earlier)
+    new = frozenset(after.keys() - before)
+    return GitChanges(frozenset(after), hunks, new, moved={}, blobs={}, has_base=False)
 
 
 def committed(path: str, root: str) -> bytes | None:
@@ -83,8 +83,6 @@ def committed(path: str, root: str) -> bytes | None:
 
 def files_at_base(changes: GitChanges, root: str) -> dict[str, bytes | None]:
     """Each changed file as the base has it, or None if it has none. One past the limit is empty."""
-    if changes.earlier is not None:
-        return changes.earlier
     asked = "".join(f"{blob}\n" for blob in set(changes.blobs.values())).encode()
     sizes = re.findall(
         rb"(\w+) blob (\d+)", _output(root, "cat-file", "--batch-check", stdin=asked)
