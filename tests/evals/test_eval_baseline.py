@@ -21,7 +21,7 @@ def says(project, text, *flags):
 def test_a_regression_stands_until_it_is_mended_or_accepted(project):
     write_skill(project, [STABLE])
     assert says(project, "good") == (0, "no-baseline", 0, 0)
-    assert says(project, "broken") == (1, "fail", 0, 0)
+    assert says(project, "broken") == (1, "fail", 1, 0)
     assert says(project, "good") == (0, "pass", 0, 0)
     assert says(project, "broken") == (1, "fail", 1, 0)
     assert says(project, "broken") == (1, "fail", 1, 0)

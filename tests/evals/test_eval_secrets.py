@@ -89,6 +89,17 @@ def test_what_a_command_prints_and_a_skill_to_draft_for_are_masked_too(project, 
     assert KEY not in json.dumps(api.requests)
 
 
+def test_a_command_is_given_no_secret_and_the_coded_checks_still_see_it(project, tmp_path):
+    case = functional("works", contains(f"Oban {KEY}"), user_input=f"Use {KEY}")
+    write_skill(project, [case], text=f"{SKILL}The key is {KEY}\n")
+    project.write({f"{FOLDER}/ports.txt": f"Oban {KEY}\n"})
+    given = tmp_path / "given.txt"
+    command = f"{{ cat - ports.txt SKILL.md; echo $SPECLINT_PROMPT; }} | tee '{given}'"
+    assert evaluate(project, "--executor-command", command)[0] == 0
+    assert given.read_text().count("[SECRET-1]") == 5
+    assert KEY not in given.read_text()
+
+
 def test_the_listing_of_an_ignored_sibling_is_not_sent(project, api):
     Model(api)
     sibling = SKILL.replace("tide-table", "private-notes")

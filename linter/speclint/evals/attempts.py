@@ -118,8 +118,7 @@ def _execute(
     is_called = skill.arguments_in(case.prompt) is not None or not is_found
     can_be_called = skill.facts.user_invocable or options.executor == "codex"
     carry_on()
-    host_masks = masks if options.executor in HOSTS else None
-    with scratch_for(task.bundle, case, task.with_skill, host_masks) as scratch:
+    with scratch_for(task.bundle, case, task.with_skill, options.executor, masks) as scratch:
         inputs = scratch.input_contents()
         given = skill if task.with_skill else None
         calls = is_called and can_be_called
@@ -134,18 +133,23 @@ def _execute(
             execution = run_model(client, assignment)
         else:
             execution = run_command(options.executor_command, assignment)
-    return execution._replace(inputs=inputs), checks.digest(execution, str(scratch.top))
+    digest = checks.digest(_unmasked(execution, masks), str(scratch.top))
+    return execution._replace(inputs=inputs), digest
+
+
+def _unmasked(execution: Execution, masks: Masks) -> Execution:
+    return execution._replace(
+        output=masks.reveal(execution.output.encode(errors="replace")).decode(),
+        files={name: masks.reveal(data) for name, data in execution.files.items()},
+        inputs={name: masks.reveal(data) for name, data in execution.inputs.items()},
+    )
 
 
 def _coded_grades(
     task: CaseTask, execution: Execution, made: str, masks: Masks
 ) -> list[GradedCheck]:
     """The checks see the secrets that the agent did not, and their evidence hides them again."""
-    unmasked = execution._replace(
-        output=masks.reveal(execution.output.encode(errors="replace")).decode(),
-        files={name: masks.reveal(data) for name, data in execution.files.items()},
-        inputs={name: masks.reveal(data) for name, data in execution.inputs.items()},
-    )
+    unmasked = _unmasked(execution, masks)
     masks.learn(unmasked.output)
     graded = [
         checks.check(coded, unmasked, masks.hide)

@@ -73,12 +73,12 @@ def compare(baseline: EvalBaseline, results: Sequence[CaseResult]) -> RunCompari
         before, now = baseline.scores.get(result.id), scores.get(result.id)
         if not (before or result.id in baseline.listed or result.outcome.reason == SUITE_INVALID):
             new.append(result.id)
-        if before is None or now is None or before.verdict == "recorded":
+        if before is None or now is None:
             continue
         change = CaseChange(result.id, before.verdict, now.verdict, _lost(now, before))
         if _is_worse(now, before):
             regressions.append(change)
-        elif now.verdict == "pass" and before.verdict != "pass":
+        elif now.verdict == "pass" and before.verdict not in _GOOD:
             wins.append(change)
         else:
             unchanged += 1

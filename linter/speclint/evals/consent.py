@@ -33,6 +33,10 @@ def list_files(trials: Sequence[SkillTrial]) -> None:
         say(f"Withheld, as ignored by git or as credentials: {listed}")
 
 
+def announce_command() -> None:
+    say("The executor command has your rights and environment, so it can read more than these.")
+
+
 def announce_host(host: str, runs: int) -> None:
     say(f"To start {host} for {plural(runs, 'run')}, on its own login and outside --max-cost.")
     say(_POWERS[host])

@@ -12,6 +12,7 @@ from speclint.evals.bundle import NEVER_COPIED, SkillBundle, input_name, unusabl
 from speclint.evals.masks import Masks
 from speclint.fs.decoding import decode
 from speclint.model.errors import UnreadableError
+from speclint.model.eval_runs import HOSTS
 from speclint.model.evals import EvalCase
 from speclint.model.limits import MAX_FILE_BYTES
 
@@ -66,23 +67,24 @@ class Scratch:
 
 @contextmanager
 def scratch_for(
-    bundle: SkillBundle, case: EvalCase, with_skill: bool, host_masks: Masks | None
+    bundle: SkillBundle, case: EvalCase, with_skill: bool, executor: str, masks: Masks
 ) -> Iterator[Scratch]:
-    """`host_masks` is for a host, which reads files by itself and so gets masked copies."""
+    """A program reads files by itself, so it gets masked copies. A model's tools mask each read."""
+    copy_masks = None if executor == "model" else masks
     with tempfile.TemporaryDirectory(prefix="speclint-eval-", ignore_cleanup_errors=True) as top:
         skill_folders = bundle.skill_folders if with_skill else []
-        scratch = Scratch(Path(top).resolve(), skill_folders, in_host=bool(host_masks))
+        scratch = Scratch(Path(top).resolve(), skill_folders, in_host=executor in HOSTS)
         try:
             scratch.folder.mkdir(parents=True)
-            _copy(bundle.files if with_skill else {}, scratch.plugin, host_masks)
+            _copy(bundle.files if with_skill else {}, scratch.plugin, copy_masks)
             for given in case.inputs:
                 scratch.inputs.append(input_name(given))
-                _copy(bundle.input_files(given), scratch.folder, host_masks)
+                _copy(bundle.input_files(given), scratch.folder, copy_masks)
                 if given.content is not None:
                     target = scratch.folder / input_name(given)
                     target.parent.mkdir(parents=True, exist_ok=True)
                     target.write_bytes(given.content.encode())
-                    _finish(target, host_masks)
+                    _finish(target, copy_masks)
         except OSError as error:
             name = os.path.basename(error.filename or "")
             raise unusable(

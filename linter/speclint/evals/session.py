@@ -100,6 +100,8 @@ class EvalSession:
             consent.list_files(trials)
             if starts_host:
                 consent.announce_host(options.executor, runs)
+            elif options.executor_command:
+                consent.announce_command()
             if not sizes and not consent.agrees_to_host(self._judge.yes):
                 return False
         try:

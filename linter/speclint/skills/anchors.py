@@ -42,4 +42,6 @@ def _slug(title: str) -> str:
 
 
 def _words(anchor: str) -> str:
-    return "".join(one for one in anchor if one.isalpha() or one.isdecimal())
+    return "".join(
+        character for character in anchor if character.isalpha() or character.isdecimal()
+    )

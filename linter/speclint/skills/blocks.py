@@ -85,14 +85,14 @@ class _PageBuilder:
         if node.type == "atx_heading":
             level, title = int(node.children[0].type[5]), _CLOSING_MARKS.sub("", title)
         else:
-            level = 1 if any(one.type == "setext_h1_underline" for one in node.children) else 2
+            level = 1 if any(child.type == "setext_h1_underline" for child in node.children) else 2
         return Heading(self._trimmed(node), level, title)
 
     def _fence(self, node: Node) -> Fence:
         whole = self.source.span(node)
         line = whole.first_line()
         opening = line._replace(start_byte=line.end_byte - len(line.text.lstrip().encode()))
-        marks = [one for one in node.children if one.type == "fenced_code_block_delimiter"]
+        marks = [child for child in node.children if child.type == "fenced_code_block_delimiter"]
         closed = len(marks) > 1 and marks[1].end_byte > marks[1].start_byte
         end = marks[1].start_byte if closed else whole.end_byte
         content = Span(self.source, min(line.end_byte + 1, end), end)

@@ -51,5 +51,5 @@ def _named(source: Source, folder: str, own: set[str]) -> Iterator[tuple[str, Sp
         paths = [join(posixpath.dirname(source.path), written), join(folder, written)]
         if posixpath.dirname(source.path) == folder:
             paths += sorted(path for path in own if path.endswith(f"/{written}"))
-        if path := next((one for one in paths if one in own), None):
+        if path := next((candidate for candidate in paths if candidate in own), None):
             yield path, span

@@ -60,13 +60,15 @@ class Links:
         """A page is parsed only if something in it, be it in code, looks like a broken link."""
         if source is not self._owner.source:
             spans = (
-                one for one in possible_destinations(source) if not _NOT_RELATIVE.match(one.text)
+                span for span in possible_destinations(source) if not _NOT_RELATIVE.match(span.text)
             )
             if not any(self._follow(span, False).is_broken for span in spans):
                 return []
         broken = [link for link in self.of(source) if link.is_broken]
         samples = nested_samples(source.whole()) if broken else ()
-        return [link for link in broken if not any(one.contains(link.span) for one in samples)]
+        return [
+            link for link in broken if not any(sample.contains(link.span) for sample in samples)
+        ]
 
     def page(self, path: str, source: Source | None = None) -> Page | None:
         if path not in self._pages:

@@ -132,4 +132,4 @@ def _suggestion(name: str, known: set[str]) -> str:
     near = get_close_matches(name, sorted(known), n=3, cutoff=0.4)
     if not near:
         return "`speclint list` shows the skills that there are"
-    return f"did you mean {' or '.join(f'`{one}`' for one in near)}?"
+    return f"did you mean {' or '.join(f'`{guess}`' for guess in near)}?"

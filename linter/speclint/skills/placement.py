@@ -32,18 +32,20 @@ def placement(folder: str, view: View) -> Placement:
         return Placement("translation", translation[0])
     above = list(ancestors(folder))[1:]
     if any(_FIXTURES.fullmatch(name) or _TEST_DATA.fullmatch(name) for name in folder.split("/")):
-        above = list(takewhile(lambda one: not _has_config(one, view), above))
-    for one in reversed(above):
-        if _is_named(one, _TEST_DATA, view) or _is_named(one, _FIXTURES, view, even_as_topic=True):
-            return Placement("test data", one)
-    for one in above:
-        if _holds_skill(one, view) and not _offers(one, folder, view):
-            return Placement("bundled", one)
-    for one in (folder, *above):
-        if _is_named(one, _TEMPLATE, view, even_as_topic=one == folder):
-            return Placement("template", one)
-        if _is_named(one, _BUILD, view):
-            return Placement("build output", one)
+        above = list(takewhile(lambda parent: not _has_config(parent, view), above))
+    for parent in reversed(above):
+        if _is_named(parent, _TEST_DATA, view) or _is_named(
+            parent, _FIXTURES, view, even_as_topic=True
+        ):
+            return Placement("test data", parent)
+    for parent in above:
+        if _holds_skill(parent, view) and not _offers(parent, folder, view):
+            return Placement("bundled", parent)
+    for parent in (folder, *above):
+        if _is_named(parent, _TEMPLATE, view, even_as_topic=parent == folder):
+            return Placement("template", parent)
+        if _is_named(parent, _BUILD, view):
+            return Placement("build output", parent)
     return Placement("installed")
 
 

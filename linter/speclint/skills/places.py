@@ -51,7 +51,9 @@ def spelling(path: str, known: str, view: View) -> str | None:
 
     Listings give the same answer on every file system. `known` is a folder that is spelt right.
     """
-    folder = next(one for one in ancestors(known) if not one or f"{path}/".startswith(f"{one}/"))
+    folder = next(
+        above for above in ancestors(known) if not above or f"{path}/".startswith(f"{above}/")
+    )
     for name in filter(None, path.removeprefix(folder).split("/")):
         entries = view.list(folder)
         if name not in entries:
@@ -87,7 +89,9 @@ def is_visible(path: str, view: View) -> bool:
     """Whether it can be known what is there: not above the root, nor in an absent submodule."""
     if not is_in_project(path):
         return False
-    nearest = next(one for one in ancestors(posixpath.dirname(path)) if view.kind(one) == "folder")
+    nearest = next(
+        above for above in ancestors(posixpath.dirname(path)) if view.kind(above) == "folder"
+    )
     return bool(view.list(nearest)) or view.kind(".gitmodules") != "file"
 
 

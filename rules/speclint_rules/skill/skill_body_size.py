@@ -83,7 +83,7 @@ class SkillBodySize(Rule):
             "Move what the agent seldom needs into pages under `references/`, and link them",
             related=[
                 Related(section.heading.span.first_line(), f"{section.line_count} lines")
-                for section in sorted(long, key=lambda one: -one.line_count)[:3]
+                for section in sorted(long, key=lambda section: -section.line_count)[:3]
             ],
             kind="over-limit" if is_always_on or "max-lines" in self.configured else "over-advice",
         )

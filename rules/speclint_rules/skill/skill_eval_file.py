@@ -100,10 +100,12 @@ class SkillEvalFile(Rule):
 
 
 def _input_faults(file: EvalFile) -> Iterator[Fail]:
-    inputs = [(case.id, one) for case in file.cases for one in case.inputs]
-    missing = [one for _, one in inputs if one.fault == "missing"]
-    bare = [one for one in missing if "/" not in one.name]
-    ships_inputs = any("/" in one.name or "evals/" in one.path for _, one in inputs if one.path)
+    inputs = [(case.id, given) for case in file.cases for given in case.inputs]
+    missing = [given for _, given in inputs if given.fault == "missing"]
+    bare = [given for given in missing if "/" not in given.name]
+    ships_inputs = any(
+        "/" in given.name or "evals/" in given.path for _, given in inputs if given.path
+    )
     # Many bare names and no fixtures: the author took `files` for a description of the scene.
     scenery = set(missing) if len(bare) > 2 and not ships_inputs else set()
     if scenery:
@@ -111,10 +113,12 @@ def _input_faults(file: EvalFile) -> Iterator[Fail]:
             bare[0].span,
             f"{len(missing)} entries of `files` are missing, such as `{bare[0].name}`",
             "A runner hands these to the agent. Add them, or describe them in the prompt instead",
-            related=[Related(one.span, "also missing") for one in bare[1:4]],
+            related=[Related(given.span, "also missing") for given in bare[1:4]],
             kind="unusable-input",
         )
-    yield from (_unusable(case, one) for case, one in inputs if one.fault and one not in scenery)
+    yield from (
+        _unusable(case, given) for case, given in inputs if given.fault and given not in scenery
+    )
 
 
 def _unusable(case: str, given: EvalInput) -> Fail:

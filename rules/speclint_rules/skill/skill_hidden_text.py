@@ -108,10 +108,12 @@ def _faults(source: Source, number: int, is_fenced: bool) -> Iterator[Fail | Uns
     found = list(_HIDDEN.finditer(text.encode()))
     if not found:
         return
-    hidden = "".join(one[0].decode() for one in found)
+    hidden = "".join(match[0].decode() for match in found)
     span = Span(source, line.start_byte + found[0].start(), line.start_byte + found[-1].end())
     remedy = "Delete the characters, and find out how they got there"
-    if tags := [ord(one) - _FIRST_TAG for one in hidden if ord(one) >= _FIRST_TAG]:
+    if tags := [
+        ord(character) - _FIRST_TAG for character in hidden if ord(character) >= _FIRST_TAG
+    ]:
         spelt = "".join(chr(tag) for tag in tags if chr(tag).isprintable())
         spelt = spelt if len(spelt) <= 100 else f"{spelt[:99]}…"
         message = f"Invisible tag characters hide the text `{spelt}`"
@@ -143,7 +145,7 @@ def _sets_off_a_script(controls: str, line: str) -> bool:
 
 
 def _has_right_to_left(line: str) -> bool:
-    return any(bidirectional(one) in ("R", "AL") for one in line)
+    return any(bidirectional(character) in ("R", "AL") for character in line)
 
 
 def _may_be_a_specimen(control: str, line: str, point: str, is_fenced: bool) -> bool:

@@ -120,7 +120,9 @@ def _fault_in(name: str) -> str:
         return "is empty"
     if len(name) > _MAX_LENGTH:
         return f"is {len(name)} characters long; the limit is {_MAX_LENGTH}"
-    if name != name.lower() or not all(one.isalnum() or one == "-" for one in name):
+    if name != name.lower() or not all(
+        character.isalnum() or character == "-" for character in name
+    ):
         return f"`{name}` may hold only lower-case letters, digits and hyphens"
     if re.search("^-|--|-$", name):
         return f"`{name}` has a hyphen at one end, or two in a row"

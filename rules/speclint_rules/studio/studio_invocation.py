@@ -128,7 +128,7 @@ def _covers_missing(skill: Skill, forms: list[str]) -> bool:
         rf"(?:if|when|with) no \W?(?:{names})|without an? \W?(?:{names})",
         rf"(?:{names})\W{{0,2}} is (?:missing|absent)",
     )
-    lines = [one for one in skill.sentences if f"${skill.name}" not in one.text]
+    lines = [sentence for sentence in skill.sentences if f"${skill.name}" not in sentence.text]
     return bool(saying(_WHEN_MISSING, skill.sentences) or saying(by_name, lines))
 
 

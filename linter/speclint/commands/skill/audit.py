@@ -35,7 +35,8 @@ def coverage(
     if absent := [entry.name for entry in listed if entry not in matched]:
         warnings.append(f"the catalog lists skills that were not found here: {', '.join(absent)}")
     agents = [
-        CoverageRow(one, _has_spec(one, "agents", framework)) for one in framework.catalog.agents
+        CoverageRow(agent, _has_spec(agent, "agents", framework))
+        for agent in framework.catalog.agents
     ]
     return SpecCoverage(framework.shown(framework.catalog_path), rows, agents, warnings)
 

@@ -77,13 +77,13 @@ def settled(
 
 
 def _from_static(metric: SkillCheck, static: StaticReport, text: Source) -> SkillCheck:
-    gaps = [(n, one) for n, one in enumerate(static.checks, 1) if one.result == static.result]
+    gaps = [(n, gap) for n, gap in enumerate(static.checks, 1) if gap.result == static.result]
     if static.result == "PASS":
         return metric._replace(result="PASS", reason="COMPLIANT", decided_by="rule")
     worst = gaps[0][1]
     return metric._replace(
         result=static.result,
-        reason="; ".join(f"Check {n} ({one.title}): {one.reason}" for n, one in gaps),
+        reason="; ".join(f"Check {n} ({gap.title}): {gap.reason}" for n, gap in gaps),
         quote=quote_of(worst, text),
         remedy=worst.remedy,
         decided_by=worst.decided_by,

@@ -121,7 +121,9 @@ def run_category(request: SkillRequest) -> SkillOutput:
     framework = find_framework(studio, request.framework, _near(request, skills))
     if framework is None:
         raise SpeclintError(NO_CATALOG)
-    passed_over = [one for one in skills if is_set and not category.category_name(one, framework)]
+    passed_over = [
+        skill for skill in skills if is_set and not category.category_name(skill, framework)
+    ]
     skills = [skill for skill in skills if skill not in passed_over]
     reports, failed = modes.run_category(studio, skills, framework, request.judge)
     lines, kept = [], []

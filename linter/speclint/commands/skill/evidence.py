@@ -53,7 +53,11 @@ def drafts(
         name = re.sub(r"[^\w-]+", "-", record.skill).encode()[:100].decode(errors="ignore")
         stem = view.absolute(f"{folder}/skill-test-{record.mode}-{name}-{record.date}")
         paths = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))
-        path = next(one for one in paths if one not in found and not os.path.lexists(one))
+        path = next(
+            candidate
+            for candidate in paths
+            if candidate not in found and not os.path.lexists(candidate)
+        )
         found[path] = EvidenceFile(path, _text(record, report))
     return list(found.values())
 

@@ -57,7 +57,7 @@ class Framework:
     def entry(self, skill: NamedSkill) -> CatalogEntry | None:
         """By the skill's name, or else its folder's."""
         for name in (skill.name, posixpath.basename(posixpath.dirname(skill.path))):
-            if found := next((one for one in self.catalog.skills if one.name == name), None):
+            if found := next((entry for entry in self.catalog.skills if entry.name == name), None):
                 return found
         return None
 

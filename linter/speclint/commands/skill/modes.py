@@ -47,11 +47,17 @@ def run_category(
 ) -> tuple[list[CategoryReport], bool]:
     texts = {skill: studio.source(skill.path) for skill in skills}
     plans = [category.plan(skill, texts[skill], framework) for skill in skills]
-    linted = [one for one in skills if category.needs_static(category.category_of(one, framework))]
+    linted = [
+        skill for skill in skills if category.needs_static(category.category_of(skill, framework))
+    ]
     results = static.analyse(studio, linted)
-    questions = [one for plan in plans for one in questions_of(plan.checks)] + questions_in(results)
+    questions = [
+        question for plan in plans for question in questions_of(plan.checks)
+    ] + questions_in(results)
     judged = answer(questions, studio.root, judge, studio.settings.judge, noun="skill")
-    statics = {one.skill: one for one in static.reports(linted, judged.settle(results).results)}
+    statics = {
+        report.skill: report for report in static.reports(linted, judged.settle(results).results)
+    }
     reports = [
         category.settled(plan, judged, statics.get(plan.skill), texts[plan.skill]) for plan in plans
     ]

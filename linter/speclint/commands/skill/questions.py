@@ -17,7 +17,7 @@ from speclint.model.skill_tests import StaticReport, questions_of
 def questions(scope: QuestionScope) -> Gathered:
     studio = Studio(scope.paths[0] if scope.paths else scope.root, scope.options)
     discovery, _, view = discover(scope.paths, studio.options)
-    readable = [one.path for one in discovery.targets if view.optional_source(one.path)]
+    readable = [target.path for target in discovery.targets if view.optional_source(target.path)]
     readable = [path for path in readable if scope.has_changed(posixpath.dirname(path))]
     skills = subjects(studio, readable)
     results = static.analyse(studio, skills)

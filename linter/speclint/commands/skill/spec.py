@@ -110,7 +110,7 @@ def settled(report: SpecReport, judged: Judged) -> SpecReport:
         for case in report.cases
     ]
     return report._replace(
-        cases=cases, protocol=[asking.settled(one, judged) for one in report.protocol]
+        cases=cases, protocol=[asking.settled(check, judged) for check in report.protocol]
     )
 
 

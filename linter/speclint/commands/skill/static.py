@@ -53,12 +53,12 @@ def reports(skills: Sequence[NamedSkill], results: Iterable[FileResult]) -> list
 
 def quote_of(check: SkillCheck, skill: Source) -> str:
     """The line at fault. A finding on the first line is about the skill as a whole."""
-    lines = (one.location.line for one in check.findings if one.location.line > 1)
+    lines = (finding.location.line for finding in check.findings if finding.location.line > 1)
     return next((skill.line_span(line).brief(160) for line in lines), "")
 
 
 def _summary(findings: Sequence[Finding]) -> str:
-    return "; ".join(one.message[:1].lower() + one.message[1:] for one in findings)
+    return "; ".join(finding.message[:1].lower() + finding.message[1:] for finding in findings)
 
 
 def _check(check: SkillCheck, result: FileResult) -> SkillCheck:
@@ -67,21 +67,21 @@ def _check(check: SkillCheck, result: FileResult) -> SkillCheck:
         remedy = "Keep the skill in a regular UTF-8 file"
         failed = check._replace(result="FAIL", remedy=remedy, decided_by="rule")
         return failed if check.id == CONTRACT else check
-    faults = [one for one in result.findings if one.rule == check.id]
-    cases = [one for one in result.undecided if one.fault.rule == check.id]
-    if findings := [one for one in faults if not one.suppressed_by]:
+    faults = [finding for finding in result.findings if finding.rule == check.id]
+    cases = [case for case in result.undecided if case.fault.rule == check.id]
+    if findings := [fault for fault in faults if not fault.suppressed_by]:
         return check._replace(
-            result="FAIL" if any(one.severity == "error" for one in findings) else "WARN",
+            result="FAIL" if any(finding.severity == "error" for finding in findings) else "WARN",
             reason=_summary(findings),
             remedy=findings[0].help,
             decided_by=findings[0].decided_by,
             findings=findings,
         )
-    if case := next((one for one in cases if not one.fault.suppressed_by), None):
+    if case := next((asked for asked in cases if not asked.fault.suppressed_by), None):
         return check._replace(reason=case.reason)
     check = check._replace(result="PASS", decided_by="rule")
     outcomes = result.skill.outcomes if result.skill else ()
-    if outcome := next((one for one in outcomes if one.rule == check.id), None):
+    if outcome := next((outcome for outcome in outcomes if outcome.rule == check.id), None):
         check = check._replace(reason=outcome.reason, applies=outcome.status != "n/a")
         return check._replace(decided_by="judge") if outcome.reason.startswith("judge (") else check
     return check._replace(reason="suppressed" if faults or cases else "ignored", decided_by=None)

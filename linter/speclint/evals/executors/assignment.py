@@ -23,11 +23,11 @@ class CaseAssignment(NamedTuple):
     calls_skill: bool  # by its name; if not, a host decides whether to load it
     model: str = ""  # for a host
 
-    def instructions(self, hide: Callable[[str], str] = str) -> str | None:
-        """The skill's text as Claude Code gives it to the model. Codex replaces nothing."""
+    def instructions(self) -> str | None:
+        """The skill's masked text, as Claude Code gives it to the model. Codex replaces nothing."""
         if self.skill is None:
             return None
-        facts, scratch = self.skill.facts, self.scratch
+        facts, scratch, hide = self.skill.facts, self.scratch, self.masks.hide
         body = hide(facts.body)
         if not facts.is_for_codex_alone:
             variables = {

@@ -13,8 +13,10 @@ _CANNOT_START = (126, 127)  # as a POSIX shell says so
 
 
 def run_command(command: str, assignment: CaseAssignment) -> Execution:
-    case, scratch = assignment.case, assignment.scratch
-    prompt = case.prompt.replace("\0", "")[:_MAX_VARIABLE_CHARACTERS]
+    """The command is likely to call a model, so all that it is given is masked."""
+    case, scratch, hide = assignment.case, assignment.scratch, assignment.masks.hide
+    instructions, task = assignment.instructions(), hide(case.prompt)
+    prompt = task.replace("\0", "")[:_MAX_VARIABLE_CHARACTERS]
     variables = {
         "SPECLINT_PROMPT": os.fsdecode(prompt.encode()),  # UTF-8, whatever the locale
         "SPECLINT_SKILL_DIR": str(scratch.folder) if assignment.skill else "",
@@ -22,7 +24,7 @@ def run_command(command: str, assignment: CaseAssignment) -> Execution:
     with assignment.running("the executor command"):
         done = run_program(
             command,
-            command_input(assignment.instructions(), case.prompt, scratch.inputs),
+            command_input(instructions, task, scratch.inputs),
             cwd=scratch.folder,
             timeout=case.timeout_seconds,
             env=variables,

@@ -20,7 +20,7 @@ _SPEAKS_IN_THINKING = re.compile(r"(?:fable|mythos)-\d|(?:opus|sonnet)-(?:5-[5-9
 def run_model(client: Client, assignment: CaseAssignment) -> Execution:
     case, scratch, masks = assignment.case, assignment.scratch, assignment.masks
     system: list[dict[str, Any]] = [{"type": "text", "text": prompts.EXECUTOR}]
-    if (skill := assignment.instructions(masks.hide)) is not None:
+    if (skill := assignment.instructions()) is not None:
         system.append({"type": "text", "text": prompts.active_skill(skill)})
     system[-1]["cache_control"] = {"type": "ephemeral"}
     request = prompts.task(masks.hide(case.prompt), scratch.inputs)

@@ -81,7 +81,7 @@ def _choice(fields: Fields, node: Node, what: str, kinds: list[str]) -> str:
     kind = fields.text(node, "kind")
     if kind not in kinds:
         message = f"{what} has the unknown kind `{kind}`" if kind else f"{what} has no `kind`"
-        listed = ", ".join(f"`{one}`" for one in kinds if one != "edge")
+        listed = ", ".join(f"`{known}`" for known in kinds if known != "edge")
         advice = f"Use one of {listed}.{did_you_mean(kind, kinds)}"
         raise InvalidError((node.first("kind") or node).head, message, advice)
     return kind
