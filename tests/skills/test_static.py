@@ -65,6 +65,22 @@ def test_a_skill_for_claude_code_is_not_held_to_codex_when_hosts_says_so(studio)
     assert "differs from the folder" in studio.run("skill", "static", SORT).out
 
 
+@pytest.mark.parametrize(
+    ("tools", "order", "result"),
+    [
+        ("Read, Grep", "Write the tally.", "PASS"),
+        ("Read, Bash(git *)", "Write the tally.", "UNDECIDED"),
+        ("Read, Write", 'Ask "May I write the tally?"', "PASS"),
+        ("Read, Write", 'Write the tally. Afterwards ask "May I write it?"', "UNDECIDED"),
+    ],
+)
+def test_in_claude_code_approval_shows_in_the_tools_or_the_formula(studio, tools, order, result):
+    text = f"---\nname: sort\ndescription: Sorts.\nallowed-tools: {tools}\n---\n{order}\n"
+    studio.write({SORT: text, "speclint.toml": '[skills]\nhosts = ["claude-code"]\n'})
+    lines = studio.run("skill", "static", "sort").out.splitlines()
+    assert result in next(line for line in lines if "Bounded Approval" in line)
+
+
 def test_an_unreadable_skill_fails_the_contract(studio):
     done = studio.write({SORT: b"---\nname: sort\xff\n---\n"}).run("skill", "static", "sort")
     assert done.code == 1

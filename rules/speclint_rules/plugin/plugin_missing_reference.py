@@ -1,4 +1,5 @@
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from speclint import (
@@ -20,7 +21,7 @@ from speclint_rules.skill._shared.spelling import near_miss
 _BUILT_IN_AGENTS = {"general-purpose", "explore", "plan", "claude", "claude-code-guide", "bash"}
 _QUALIFIED = re.compile(
     rb"(?:(?P<command>(?<![^\s`(\"*])/)|subagent_type\W{1,4}|Skill\(\W?)"
-    rb"(?P<plugin>[a-z][\w-]*+):(?:[\w-]++:)*+(?P<name>[a-z][\w-]*\w)(?![\w*<{\[/:-])"
+    rb"(?P<plugin>[a-z][\w-]*+):(?:[\w-]++:)*+(?P<name>[a-z][a-z\d_-]*[a-z\d])(?![\w*<{\[/:-])"
 )
 
 
@@ -35,7 +36,8 @@ class PluginMissingReference(Rule):
 
     A name without a plugin's prefix may be one that the user has installed. It is a finding in a
     plugin if no plugin beside it has the name, and a question in a project's `.claude/` folder.
-    The rule also asks about a command that is shown in a code sample.
+    The rule also asks about a command that is shown in a code sample, and when most of a file's
+    calls to one plugin lead nowhere, since another plugin may have the same name.
 
     ## Why it matters
 
@@ -117,22 +119,27 @@ def _in_front_matter(document: Instructions) -> Iterator[Fail | Unsure]:
 
 def _in_body(document: Instructions) -> Iterator[Fail | Unsure]:
     source, start, end = document.body.span
-    places: dict[tuple[str, str, str], list[Span]] = {}
+    calls: dict[str, dict[tuple[str, str], list[Span]]] = defaultdict(lambda: defaultdict(list))
     for found in _QUALIFIED.finditer(source.data, start, end):
         kind = "agent" if found[0].startswith(b"subagent") else "skill"
         span = Span(source, found.start("plugin"), found.end())
-        places.setdefault((found["plugin"].decode(), found["name"].decode(), kind), []).append(span)
-    plugins = document.disk.plugins_around(document.folder) if places else ()
-    for (prefix, name, kind), spans in places.items():
-        roots = [plugin.root for plugin in plugins if plugin.name == prefix]
+        calls[found["plugin"].decode()][found["name"].decode(), kind].append(span)
+    plugins = document.disk.plugins_around(document.folder) if calls else ()
+    for prefix, places in calls.items():
+        members = [document.disk.members(found.root) for found in plugins if found.name == prefix]
+        agents = {name for found in members for name in found.agents}
         # People write an agent as a command too, and the model knows what they mean.
-        known = {n for root in roots for k in (kind, "agent") for n in _names(document, root, k)}
-        if known and name not in known:
-            fault = _fault(spans[0], spans[0].text, kind, f"the plugin `{prefix}`", known)
-            fault = fault._replace(related=[Related(span, "also here") for span in spans[1:4]])
+        known = {"agent": agents, "skill": agents.union(*(found.skills for found in members))}
+        missing = [(name, kind) for name, kind in places if known[kind] and name not in known[kind]]
+        # If most of the names are strange, the text may mean another plugin of the same name.
+        may_be_a_namesake = len(missing) > max(1, len(places) / 2)
+        for name, kind in missing:
+            first, *others = spans = places[name, kind]
+            fault = _fault(first, first.text, kind, f"the plugin `{prefix}`", known[kind])
+            fault = fault._replace(related=[Related(span, "also here") for span in others[:3]])
             blocks = map(document.body.block_at, spans)
             is_shown = kind == "skill" and all(block and block.kind == "code" for block in blocks)
-            yield _asked(fault, spans[0].text) if is_shown else fault
+            yield _asked(fault, first.text) if is_shown or may_be_a_namesake else fault
 
 
 def _names(document: Instructions, folder: str, kind: str) -> frozenset[str]:

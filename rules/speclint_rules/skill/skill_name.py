@@ -22,6 +22,9 @@ class SkillName(Rule):
     build output. A template's name, or a placeholder such as `{{name}}`, is left alone. The name
     may be left out, unless `[skills] hosts` holds `spec`: Claude Code and Codex then supply one.
 
+    Where the skill's [hosts](../skills.md#hosts) are known and take the name as it is, the finding
+    has the kind `variant`, which is off by default.
+
     ## Why it matters
 
     Validators and uploads reject such a name. Among the hosts that load it, some call the skill by
@@ -55,7 +58,7 @@ class SkillName(Rule):
         Kind("differs", "The name is not the folder's."),
         Kind(
             "variant",
-            "The hosts take it: a prefix, an example's name, or `:` or `_` for Claude Code.",
+            "The skill's own hosts take the name, or it differs from the folder only in part.",
             default=False,
         ),
     )
@@ -89,17 +92,15 @@ class SkillName(Rule):
         elif field.style in ("list", "map"):
             yield Fail(span, f"The name is a {field.style}, not text", remedy, kind="invalid")
         elif fault := _fault_in(name):
-            # Claude Code takes `plugin:name` and `snake_case`, and people write them for it.
-            is_variant = skill.loaded_by == {"claude-code"} and not _fault_in(
-                re.sub("[:_]", "-", name)
-            )
+            # Claude Code takes any name, and uses the folder's if it must.
+            is_variant = skill.loaded_by == {"claude-code"}
             yield Fail(
                 span, f"The name {fault}", remedy, kind="variant" if is_variant else "invalid"
             )
         elif name != folder and not is_named_later:
             # Hosts load it, and collections add or drop a prefix on purpose.
             is_variant = "spec" not in skill.hosts and bool(
-                _words(name) & _words(folder) or is_a_model(skill)
+                skill.loaded_by or _words(name) & _words(folder) or is_a_model(skill)
             )
             yield Fail(
                 span,

@@ -1,5 +1,5 @@
 from speclint import Edit, Fail, Fix, Kind, Rule, Skill, Verdicts
-from speclint_rules.skill._shared.keys import ALL_KEYS, known_keys
+from speclint_rules.skill._shared.keys import ALL_KEYS, known_keys, restates_default
 from speclint_rules.skill._shared.loading import if_loaded
 from speclint_rules.skill._shared.spelling import near_miss
 
@@ -11,7 +11,7 @@ class SkillUnknownKey(Rule):
 
     Reports a key that no host knows and that nearly spells one that a host does: another letter
     case, `_` for `-`, or one letter wrong, missing, added or swapped. It is left alone if the real
-    key is there too.
+    key is there too, or if it only restates a default, as `user_invocable: true` does.
 
     Keys of your own, such as `version` or `tags`, are reported only if `[skills] hosts` holds
     `spec`, whose validators reject them.
@@ -61,7 +61,7 @@ class SkillUnknownKey(Rule):
             meant = near_miss(key, unused)
             if key == "argument" and "argument-hint" in unused:
                 meant = "argument-hint"  # `arguments` would make a name of each word of the hint
-            if meant and key not in ALL_KEYS:
+            if meant and key not in ALL_KEYS and not restates_default(meant, field):
                 unused.remove(meant)
                 yield Fail(
                     field.key_span,

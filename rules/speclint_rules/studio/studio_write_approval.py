@@ -1,3 +1,5 @@
+import re
+
 from speclint import (
     Criteria,
     Fail,
@@ -11,15 +13,18 @@ from speclint import (
     Unsure,
     Verdicts,
 )
+from speclint_rules.studio._shared.hosts import is_for_codex
 from speclint_rules.studio._shared.wording import affirming, phrase, saying
 
 # The studio's own terms. Where they are missing the rule asks, so they never make a finding.
 _READ_ONLY = phrase(r"read[- ]only")
 _ASKS = phrase(r"approval|may I write")
+_FORMULA = re.compile(r"May I write\b")
 _ONE_UNIT = phrase(r"change[- ]?set|section[- ]by[- ]section")
 _ASKS_AGAIN = phrase(r"(?:fresh|new|renewed|separate) approval|stop and ask")
 _EVADES = phrase(r"without (?:\w+ ){0,3}(?:approval|asking)|afterwards?")
 _WRITES = phrase(r"(?:over)?writ(?:es?|ing)|(?:save|create|update|edit|modify|append|delete)s?")
+_HARMLESS_TOOLS = {"Read", "Glob", "Grep", "WebFetch", "WebSearch", "AskUserQuestion", "TodoWrite"}
 _REMEDY = (
     "Have it show one complete changeset and wait for approval before it writes, "
     "and ask for fresh approval if the scope grows"
@@ -38,6 +43,10 @@ class StudioWriteApproval(Rule):
     does not ask about a skill that speaks in the studio's own terms: `read-only` with no order to
     write, or `approval` of a `changeset` (or `section by section`) before the first write, with
     `fresh approval` for more.
+
+    If `[skills] hosts` leaves out Codex, two more kinds of skill pass: one whose `allowed-tools`
+    lists only tools that cannot write, since Claude Code then asks before each write, and one that
+    asks with `May I write`, which is the studio's formula for that host.
 
     ## Why it matters
 
@@ -90,6 +99,9 @@ class StudioWriteApproval(Rule):
     )
 
     def check_skill(self, skill: Skill) -> Verdicts:
+        if not is_for_codex(skill) and (reason := _approval_in_claude_code(skill)):
+            yield Pass(reason)
+            return
         writes = affirming(_WRITES, skill.sentences)
         is_read_only = saying(_READ_ONLY, skill.sentences) or _READ_ONLY.search(skill.description)
         if is_read_only and not writes:
@@ -114,6 +126,17 @@ class StudioWriteApproval(Rule):
             )
             question = "If the skill changes no files, does it say that it is read-only?"
             yield Unsure(question, fault, subject="read-only")
+
+
+def _approval_in_claude_code(skill: Skill) -> str:
+    """Why its writes wait for the user, or an empty string if nothing shows that."""
+    field = skill.front_matter.fields.get("allowed-tools")
+    tools = set(re.findall(r"\w+", str(field.value))) if field else set()
+    if tools and tools <= _HARMLESS_TOOLS:
+        return "no tool that writes is allowed in advance, so the host asks"
+    if affirming(_FORMULA, skill.sentences) and not affirming(_EVADES, skill.sentences):
+        return "asks with `May I write`"
+    return ""
 
 
 def _follows_the_style(skill: Skill, first_write: Sentence) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from speclint import ConfigFile, Edit, Fail, Fix, Instructions, Node, Span
 from speclint_rules.plugin._shared.parts import manifests
-from speclint_rules.skill._shared.keys import ALL_KEYS
+from speclint_rules.skill._shared.keys import ALL_KEYS, restates_default
 from speclint_rules.skill._shared.spelling import near_miss
 
 _AGENT = (
@@ -27,12 +27,18 @@ _OPENAI = {
 
 
 def in_front_matter(document: Instructions) -> Iterator[Fail]:
-    written = [(field.key, field.key_span) for field in document.front_matter.fields.values()]
+    fields = document.front_matter.fields
+    written = [
+        (key, field.key_span)
+        for key, field in fields.items()
+        if not restates_default(key.replace("_", "-"), field)
+    ]
     if document.role == "command":
         yield from _misspelt(written, ALL_KEYS)
     elif document.role == "agent":
         yield from _misspelt(written, _AGENT)
-        for key, span in written if "tools" not in document.front_matter.fields else ():
+        is_loaded = document.project is None or {"name", "description"} <= fields.keys()
+        for key, span in written if is_loaded and "tools" not in fields else ():
             if key == "allowed-tools" or near_miss(key, ["allowed-tools"]):
                 message = f"An agent takes `tools`, not `{key}`, so this one gets every tool"
                 yield _renaming(span, key, "tools")._replace(message=message)

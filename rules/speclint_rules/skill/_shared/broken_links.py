@@ -68,8 +68,10 @@ def _may_be_anothers(link: Link, document: Instructions) -> bool:
         return True
     if "." not in posixpath.basename(link.path) and link.span.path != document.path:
         return True  # a page that was copied from a web site, with the site's links
-    if not slash or link.is_image or link.better:
+    if link.is_image or link.better:
         return False
+    if not slash:  # pages lie beside a `SKILL.md`, but beside an agent lie only other agents
+        return document.role != "skill"
     if folder in ("..", *PAGE_FOLDERS, *COMMON_FOLDERS):
         return False
     start = posixpath.join(posixpath.dirname(link.span.path), folder)

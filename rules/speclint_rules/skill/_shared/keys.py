@@ -1,6 +1,6 @@
 """The front matter keys that each host knows."""
 
-from speclint import Skill
+from speclint import Field, Skill
 
 SPEC_KEYS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
 _KEYS = {
@@ -25,6 +25,12 @@ _KEYS = {
     ),
 }
 ALL_KEYS = _KEYS["claude-code"]
+_DEFAULTS = {"user-invocable": True, "disable-model-invocation": False}
+
+
+def restates_default(key: str, field: Field) -> bool:
+    """Whether the field would change nothing under that key, so that misspelling it costs nothing."""
+    return key in _DEFAULTS and field.value is _DEFAULTS[key]
 
 
 def known_keys(skill: Skill) -> set[str]:

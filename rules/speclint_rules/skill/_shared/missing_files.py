@@ -57,9 +57,8 @@ def missing_files(document: Instructions) -> Iterator[Fail | Unsure]:
             first.span,
             f"The {document.role} refers to `{path}`, which is not in "
             + ("the plugin" if base == "plugin" or document.role != "skill" else "the skill"),
-            f"Point it at `{copies[0]}`, or add the file"
-            if copies
-            else "Add the file, correct the path, or remove the instruction",
+            "Add the file, correct the path, or remove the instruction"
+            + (f"; there is a `{copies[0]}`" if copies else ""),
             related=[Related(other.span, "also named here") for other in others[:3]],
             kind="anchored-path" if base else "bundled-path",
         )

@@ -12,7 +12,7 @@ PAGE_FOLDERS = ("references", "reference")
 COMMON_FOLDERS = ("scripts", "assets", "templates", "resources", "examples")
 
 _PAGE_OR_SCRIPT = re.compile(r"\.(?:md|sh|py|js|mjs|cjs|ts|rb|ps1)$")
-_SKILL_NAME = re.compile(r"(?:`[/$]?|\*\*)([a-z\d]++(?:[-:][a-z\d]++)++)[`*]")
+_SKILL_NAME = re.compile(r"(?:`[/$]?|\*\*|/)([a-z\d]++(?:[-:][a-z\d]++)++)(?:[`*]|/SKILL\.md)")
 _LEAVES_FOLDER = re.compile(r"(?:^|[`;&(])[ \t$]*+(?:cd|pushd|git clone) ", re.MULTILINE)
 
 
@@ -143,7 +143,10 @@ class Witnesses:
 
     @cached_property
     def _teaches_skills(self) -> bool:
-        return teaches_skills(self._text)
+        """Whether it speaks of `SKILL.md` files, or shows the path of one that is made up."""
+        paths = {found.path for found in self._document.mentions if found.use == "named"}
+        shown = (path for path in paths if path.endswith("/SKILL.md"))
+        return teaches_skills(self._text) or not all(map(self.copies_of, shown))
 
     @cached_property
     def _words(self) -> set[str]:

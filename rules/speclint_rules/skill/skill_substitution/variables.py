@@ -72,7 +72,9 @@ def _unbraced(document: Instructions, uses: list[tuple[Placeholder, str]]) -> Fa
         fix=Fix("Add the braces", [Edit(span, f"${{{name}}}") for span in (first, *others)]),
         kind="unbraced-variable",
     )
-    return fault if real else Unsure(f"Does the text work with `${name}` unset?", fault, name)
+    if real and f"`{name}`" not in document.body.span.text:  # or else the variable is its subject
+        return fault
+    return Unsure(f"Does the text work with `${name}` unset?", fault, name)
 
 
 def _outside_plugin(document: Instructions, uses: list[tuple[Placeholder, str]]) -> Fail | Unsure:
