@@ -105,3 +105,30 @@ def test_a_skill_that_is_linked_into_the_folder_of_codex_is_held_to_codex(projec
     project.write({"skills/sort/SKILL.md": text, ".agents/note.txt": ""})
     (project.root / ".agents/skills").symlink_to("../skills")
     assert project.findings() == [("skill-dropped", "skills/sort/SKILL.md", 1)]
+
+
+@pytest.mark.parametrize(
+    ("marketplace", "has_manifest", "places"),
+    [
+        ("office", True, ["post/.claude-plugin/plugin.json"]),
+        ("office", False, [".claude-plugin/marketplace.json"]),
+        ("anthropic-agent-skills", False, []),
+    ],
+)
+def test_a_reserved_name_is_reported_once(project, marketplace, has_manifest, places):
+    entry = {"name": "claude-post", "source": "./post"}
+    listing = {"name": marketplace, "owner": {"name": "Office"}, "plugins": [entry]}
+    project.write({".claude-plugin/marketplace.json": json.dumps(listing), "post/README.md": ""})
+    if has_manifest:
+        project.write({"post/.claude-plugin/plugin.json": '{"name": "claude-post"}'})
+    findings = project.run("check", "--output-format", "json").json["findings"]
+    assert [finding["path"] for finding in findings] == places
+
+
+@pytest.mark.parametrize(("hosts", "kinds"), [("", []), ('"spec"', ["unquoted-value"])])
+def test_yaml_that_its_own_host_repairs_is_no_finding(project, hosts, kinds):
+    text = "---\nname: sort\ndescription: Use when: asked\n---\nSort.\n"
+    config = f"[skills]\nhosts = [{hosts}]\n" if hosts else ""
+    project.write({".claude/skills/sort/SKILL.md": text, "speclint.toml": config})
+    findings = project.run("check", "--output-format", "json").json["findings"]
+    assert [finding["kind"] for finding in findings] == kinds

@@ -62,6 +62,9 @@ class ProjectSurroundings:
         body, names = self._owner.body.span, self._owner.argument_names
         return [*substitution.placeholders(body, names), *substitution.commands(body)]
 
+    def links(self, source: Source) -> Sequence[Link]:
+        return self._links.of(source)
+
     def broken_links(self, source: Source) -> Sequence[Link]:
         return self._links.broken_in(source)
 

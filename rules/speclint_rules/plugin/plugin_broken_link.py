@@ -9,7 +9,8 @@ class PluginBrokenLink(Rule):
 
     Checks the links of agents and commands as `skill-broken-link` checks those of skills. A link
     may start from its own file, from the plugin's folder, or from the project. The rule asks about
-    a link to a bare file name, which is mostly a page that the agent is to write.
+    a link to a bare file name that it, or a file beside it, also gives outside a link: that is
+    mostly a page that the agent is to write.
 
     ## Why it matters
 

@@ -25,7 +25,8 @@ class SkillBrokenLink(Rule):
 
     The rule asks about a link that may lead to the user's file or to an output: one into a folder
     that the skill does not have, to a file such as `LICENSE`, or to a path that git ignores. So it
-    does in a template or example skill, and in a page about `SKILL.md` files.
+    does in a template or example skill, in a page about `SKILL.md` files, and in a page that seems
+    copied from elsewhere, since it links three files or more and none of them is there.
 
     The fix corrects the letter case.
 

@@ -1,6 +1,6 @@
 from speclint import Fail, Field, Kind, Rule, Skill, Verdicts
 from speclint_rules.skill._shared.keys import known_keys
-from speclint_rules.skill._shared.loading import if_loaded
+from speclint_rules.skill._shared.loading import if_loaded, may_meet_the_spec
 
 _BOOLEANS = ("true", "false", "yes", "no", "on", "off", "1", "0")
 _SWITCHES = ("disable-model-invocation", "user-invocable", "background")
@@ -12,6 +12,7 @@ _CHOICES = {
 _TEXTS = ("license", "compatibility", "when_to_use", "model", "agent")
 _LISTS = ("allowed-tools", "disallowed-tools", "arguments", "paths")
 _MAPS = ("metadata", "hooks")
+_UNUSED_BY_HOSTS = {"license", "compatibility"}
 _MAX_COMPATIBILITY = 500
 
 
@@ -22,8 +23,8 @@ class SkillFieldValue(Rule):
 
     Reports a field of the wrong type, a word that is not one of the field's choices, a
     `compatibility` over 500 characters, `agent` without `context: fork`, and a skill that is
-    closed both to the user and to the model. It looks only at the
-    keys that the hosts in `[skills] hosts` read, and passes over empty values.
+    closed both to the user and to the model. It looks only at the keys that the skill's hosts
+    read, and passes over empty values.
 
     With `spec` among the hosts, `allowed-tools` must be one string, and the values under `metadata`
     must be strings.
@@ -65,7 +66,7 @@ class SkillFieldValue(Rule):
 
     @if_loaded
     def check_skill(self, skill: Skill) -> Verdicts:
-        known = known_keys(skill)
+        known = known_keys(skill) - (set() if may_meet_the_spec(skill) else _UNUSED_BY_HOSTS)
         for key, field in skill.front_matter.fields.items():
             if key not in known or field.value is None:
                 continue
@@ -78,7 +79,7 @@ class SkillFieldValue(Rule):
                     f"Make it {wanted}, or remove the field",
                     kind="wrong-value",
                 )
-            elif key == "agent" and field.text and skill.front_matter.text("context") != "fork":
+            elif key == "agent" and _lacks_fork(skill):
                 yield Fail(
                     field.key_span,
                     "`agent` has no effect without `context: fork`",
@@ -92,6 +93,12 @@ class SkillFieldValue(Rule):
                     "Remove `user-invocable: false` or `disable-model-invocation: true`",
                     kind="uninvocable",
                 )
+
+
+def _lacks_fork(skill: Skill) -> bool:
+    """`general-purpose` is the default, so naming it asks for nothing."""
+    is_chosen = skill.front_matter.text("agent") not in ("", "general-purpose")
+    return is_chosen and skill.front_matter.text("context") != "fork"
 
 
 def _is_uninvocable(skill: Skill) -> bool:

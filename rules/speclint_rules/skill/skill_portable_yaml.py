@@ -1,5 +1,5 @@
 from speclint import Fail, Kind, Related, Rule, Skill, Verdicts
-from speclint_rules.skill._shared.loading import if_loaded
+from speclint_rules.skill._shared.loading import if_loaded, may_meet_the_spec
 from speclint_rules.skill._shared.quoting import quoting
 
 
@@ -11,6 +11,9 @@ class SkillPortableYaml(Rule):
     Reports an unquoted value that is not valid YAML, such as one that holds `: ` or starts with
     `[`, `{`, `@` or a backtick, and a key that is written twice. The other rules go on with the
     repaired value, and with the last of the repeated keys.
+
+    If the skill's [hosts](../skills.md#hosts) are known and repair the value, the finding has the
+    kind `repaired`, which is off by default.
 
     The fix puts the value in quotes. It is safe: the hosts that repair the value read the same
     text.
@@ -44,6 +47,7 @@ class SkillPortableYaml(Rule):
     severity = "note"
     kinds = (
         Kind("unquoted-value", "A value is not valid YAML until it is put in quotes."),
+        Kind("repaired", "As `unquoted-value`, but the skill's hosts repair it.", default=False),
         Kind("repeated-key", "A key is written twice."),
     )
 
@@ -59,7 +63,7 @@ class SkillPortableYaml(Rule):
                 f"The unquoted `{key}` {cause} and is not valid YAML; only some hosts repair it",
                 "Put the value in quotes",
                 fix=quoting(span),
-                kind="unquoted-value",
+                kind="unquoted-value" if may_meet_the_spec(skill) else "repaired",
             )
         for earlier in front_matter.overridden:
             yield Fail(

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from speclint import ConfigFile, Fail, Node, Related, Span
+from speclint import ConfigFile, Fail, Node, Related, Span, local_source
 from speclint_rules.plugin._shared.parts import component_paths, manifests, mcp_servers
 from speclint_rules.plugin.plugin_field_value.shapes import Shape, shape_faults, wrong_value
 
@@ -35,6 +35,7 @@ _REMOTE_FIELDS = {
 _RESERVED = re.compile(
     r"(?i)(?:claude|anthropics?)(?:[-_]|$)|cc-plugin-|.*official-(?:claude|anthropic)"
 )
+_ANTHROPIC_MARKETPLACES = ("anthropic-agent-skills", "claude-plugins-official")
 _OPTION_USE = re.compile(rb"\$\{user_config\.(\w+)\}")
 _REFUSED = "Claude Code refuses it"
 
@@ -59,11 +60,14 @@ def faults(file: ConfigFile) -> Iterator[Fail]:
 
 def _reserved_name(manifest: Node, file: ConfigFile) -> Iterator[Fail]:
     name, maker = manifest.get("name"), file.tree.first("author", "owner")
-    if (
-        name
-        and _RESERVED.match(manifest.text("name"))
-        and not (maker and maker.text("name") == "Anthropic")
-    ):
+    if not name or not _RESERVED.match(manifest.text("name")):
+        return
+    if source := file.role == "marketplace" and local_source(file.tree, manifest):
+        own_manifest = posixpath.join(file.base, source[1], ".claude-plugin/plugin.json")
+        if file.disk.presence(own_manifest) == "file":
+            return  # it is reported there
+    is_listed_by_anthropic = file.tree.text("name") in _ANTHROPIC_MARKETPLACES
+    if not is_listed_by_anthropic and not (maker and maker.text("name") == "Anthropic"):
         yield Fail(
             name.span,
             f"The name `{name.value}` is reserved for Anthropic, so `claude plugin validate` fails",

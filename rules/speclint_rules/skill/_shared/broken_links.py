@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from speclint import (
     BundledPage,
@@ -42,6 +42,7 @@ CRITERIA = Criteria(
         Sample("pass", "sort/SKILL.md", "# Sort\n\nSave the tally as [a report](out/tally.md).\n"),
     ),
 )
+_SEVERAL = 3
 # Files that a repository has at its top, by convention.
 _PROJECT_FILE = re.compile(r"LICEN[CS]E|CONTRIBUTING|CHANGELOG|CODE_OF_CONDUCT|SECURITY\.md")
 
@@ -49,7 +50,10 @@ _PROJECT_FILE = re.compile(r"LICEN[CS]E|CONTRIBUTING|CHANGELOG|CODE_OF_CONDUCT|S
 def broken_links(document: Instructions, page: BundledPage | None) -> Iterator[Fail | Unsure]:
     """Those of the document itself, or of one of a skill's pages."""
     links = document.broken_links(page)
-    is_example = links and (is_a_model(document) or (page and teaches_skills(page.span.text)))
+    is_example = links and (
+        is_a_model(document)
+        or (page and (teaches_skills(page.span.text) or _is_copied(document.links(page))))
+    )
     for link in links:
         fault = _fault(link)
         if link.status == "missing" and (is_example or _may_be_anothers(link, document)):
@@ -58,6 +62,20 @@ def broken_links(document: Instructions, page: BundledPage | None) -> Iterator[F
             yield Unsure(question, fault, link.span.text, [line] if page else ())
         else:
             yield fault
+
+
+def _is_copied(links: Sequence[Link]) -> bool:
+    """Whether a page came from another tree: it links several files, and none is in this one."""
+    outward = [link for link in links if link.path not in ("", link.span.path)]
+    is_astray = all(link.status == "missing" and not link.better for link in outward)
+    return is_astray and len({link.path for link in outward}) >= _SEVERAL
+
+
+def _is_written_out(name: str, document: Instructions) -> bool:
+    """Whether the file, or one beside it, gives the name outside a link, as it would an output."""
+    texts = (document.disk.text(path) for path in document.files if path.endswith(".md"))
+    outside_link = re.compile(rf"(?<!\]\()(?<!\]\(\./)(?<![\w-]){re.escape(name)}(?!\S*\]\()")
+    return any(map(outside_link.search, texts))
 
 
 def _may_be_anothers(link: Link, document: Instructions) -> bool:
@@ -70,8 +88,8 @@ def _may_be_anothers(link: Link, document: Instructions) -> bool:
         return True  # a page that was copied from a web site, with the site's links
     if link.is_image or link.better:
         return False
-    if not slash:  # pages lie beside a `SKILL.md`, but beside an agent lie only other agents
-        return document.role != "skill"
+    if not slash:
+        return document.role != "skill" and _is_written_out(written.partition("#")[0], document)
     if folder in ("..", *PAGE_FOLDERS, *COMMON_FOLDERS):
         return False
     start = posixpath.join(posixpath.dirname(link.span.path), folder)

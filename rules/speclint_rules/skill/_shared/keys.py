@@ -29,7 +29,7 @@ _DEFAULTS = {"user-invocable": True, "disable-model-invocation": False}
 
 
 def restates_default(key: str, field: Field) -> bool:
-    """Whether the field would change nothing under that key, so that misspelling it costs nothing."""
+    """Whether the field would change nothing under that key, so that a slip in it is harmless."""
     return key in _DEFAULTS and field.value is _DEFAULTS[key]
 
 

@@ -10,6 +10,11 @@ AnyRule = TypeVar("AnyRule", bound=Rule)
 Check = Callable[[AnyRule, Skill], Verdicts]
 
 
+def may_meet_the_spec(skill: Skill) -> bool:
+    """Whether a strict reader may get it. Claude Code and Codex take more than the spec allows."""
+    return not skill.loaded_by or "spec" in skill.loaded_by
+
+
 def if_loaded(check: Check[AnyRule]) -> Check[AnyRule]:
     """Makes a check n/a for test data, and for a `SKILL.md` that is a page of another skill."""
 

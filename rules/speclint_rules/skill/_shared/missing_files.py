@@ -33,7 +33,7 @@ CRITERIA = Criteria(
 )
 _STAND_IN = re.compile(
     r"(?:^|/)(?:(?:foo|bar|baz|x+|name|file|filename|script|something|topic)\.|(?:my|your|some)[-_])"
-    r"|[-_]name\.|[a-z_-]N\.|path/to|\.\.\.|XXX|NNN|YYYY"
+    r"|[-_]name\.|[a-z_-]N\.|path/to|\.\.\.|…|XXX|NNN|YYYY|(?:^|/)[A-Z_]+\.(?:sh|py|js|ts|rb)$"
 )
 
 
@@ -53,16 +53,20 @@ def missing_files(document: Instructions) -> Iterator[Fail | Unsure]:
         if not {"file", "folder", "unknown"}.isdisjoint(found):
             continue
         copies = witnesses.copies_of(path)
+        root = document.plugin.root if document.plugin else document.folder
+        nearby = [copy for copy in copies if base or f"/{copy}".startswith(f"/{root}/")]
         fault = Fail(
             first.span,
             f"The {document.role} refers to `{path}`, which is not in "
             + ("the plugin" if base == "plugin" or document.role != "skill" else "the skill"),
             "Add the file, correct the path, or remove the instruction"
-            + (f"; there is a `{copies[0]}`" if copies else ""),
+            + (f"; there is a `{nearby[0]}`" if nearby else ""),
             related=[Related(other.span, "also named here") for other in others[:3]],
             kind="anchored-path" if base else "bundled-path",
         )
         is_in_doubt = found[0] == "ignored" or is_a_model(document) or _STAND_IN.search(path)
+        # Outside a plugin, the variable's folder is a guess.
+        is_in_doubt = is_in_doubt or (base == "plugin" and copies and not document.plugin)
         is_proved = not is_in_doubt and any(witnesses.proves(found, copies) for found in mentions)
         if is_proved and not witnesses.may_be_made_by_a_script(path):
             yield fault
