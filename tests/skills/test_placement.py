@@ -16,6 +16,8 @@ BARE = "# No front matter\n"
         (None, "plugins/assets/skills/sort", True),
         (None, "test-automation/skills/sort", True),
         (None, "tests", True),
+        (None, "skills/_archive/sort", False),
+        (None, "skills/archive", True),
         ("skills/post", "skills/post/zh", False),
         ("skills/post", "skills/post/skills/sort", False),
         (".", "references/sort", False),

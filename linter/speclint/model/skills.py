@@ -25,18 +25,20 @@ class Sibling(NamedTuple):
 class Placement(NamedTuple):
     """What a `SKILL.md` is for, going by where it lies."""
 
-    kind: Literal["installed", "test data", "bundled", "template", "build output", "translation"]
+    kind: Literal[
+        "installed", "test data", "bundled", "template", "build output", "translation", "retired"
+    ]
     folder: str = ""  # the one that makes it so
 
     @property
     def is_loaded(self) -> bool:
         """Whether a host is meant to load the file, or a copy of it, as a skill."""
-        return self.kind not in ("test data", "bundled", "translation")
+        return self.has_its_files and self.kind != "bundled"
 
     @property
     def has_its_files(self) -> bool:
         """Whether the files that it names are meant to lie beside it."""
-        return self.kind not in ("test data", "translation")
+        return self.kind not in ("test data", "translation", "retired")
 
     @property
     def reason(self) -> str:

@@ -20,6 +20,7 @@ _SNAPSHOT = re.compile(r"-workspace/skill-snapshot[^/]*$")  # skill-creator's ba
 _TRANSLATION = re.compile(
     r"(?:^|.*/)docs/(?:[a-z]{2}[-_][A-Z]\w+|de|es|fr|ja|ko|pt|ru|tr|vi|zh)(?=/)"
 )
+_RETIRED = re.compile(r"[_.]*(?:archived?|deprecated|backups?)", re.IGNORECASE)
 _BUILD = re.compile(r"[_.]?(?:dist|build|out)")
 _TEMPLATE = re.compile(r"[_.]*(?:skill[-_])?(?:templates?|skeleton)(?:[-_]skill)?_*", re.IGNORECASE)
 
@@ -31,13 +32,16 @@ def placement(folder: str, view: View) -> Placement:
     if translation := _TRANSLATION.match(folder):
         return Placement("translation", translation[0])
     above = list(ancestors(folder))[1:]
-    if any(_FIXTURES.fullmatch(name) or _TEST_DATA.fullmatch(name) for name in folder.split("/")):
+    marks = (_FIXTURES, _TEST_DATA, _RETIRED)
+    if any(mark.fullmatch(name) for mark in marks for name in folder.split("/")):
         above = list(takewhile(lambda parent: not _has_config(parent, view), above))
     for parent in reversed(above):
         if _is_named(parent, _TEST_DATA, view) or _is_named(
             parent, _FIXTURES, view, even_as_topic=True
         ):
             return Placement("test data", parent)
+        if _is_named(parent, _RETIRED, view, even_as_topic=True):
+            return Placement("retired", parent)
     for parent in above:
         if _holds_skill(parent, view) and not _offers(parent, folder, view):
             return Placement("bundled", parent)

@@ -9,8 +9,8 @@ class PluginBrokenLink(Rule):
 
     Checks the links of agents and commands as `skill-broken-link` checks those of skills. A link
     may start from its own file, from the plugin's folder, or from the project. The rule asks about
-    a link to a bare file name that it, or a file beside it, also gives outside a link: that is
-    mostly a page that the agent is to write.
+    links to bare file names if the file, or one beside it, gives one of the names outside a link:
+    those are mostly pages that the agent is to write.
 
     ## Why it matters
 

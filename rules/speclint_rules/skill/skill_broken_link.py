@@ -23,10 +23,13 @@ class SkillBrokenLink(Rule):
     code or a comment, placeholders such as `(url)` or `({name}.md)`, and the links in a template or
     example page, which are meant for the place that it is copied to.
 
-    The rule asks about a link that may lead to the user's file or to an output: one into a folder
-    that the skill does not have, to a file such as `LICENSE`, or to a path that git ignores. So it
-    does in a template or example skill, in a page about `SKILL.md` files, and in a page that seems
-    copied from elsewhere, since it links three files or more and none of them is there.
+    The rule asks about a link that may lead to the user's file or to an output:
+
+    - into a folder that the skill does not have, or out of the skill to anything but a page;
+    - to a file such as `LICENSE`, or to a path that git ignores;
+    - to a bare file name, if one of the skill's commands has such a name too;
+    - in a template or example skill, or in a page about `SKILL.md` files;
+    - in a page that seems copied from elsewhere: it links three files or more, and none is there.
 
     The fix corrects the letter case.
 

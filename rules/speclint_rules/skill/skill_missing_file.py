@@ -16,12 +16,12 @@ class SkillMissingFile(Rule):
     | `{baseDir}` or the like | It is a page or a script, and no other folder has it |
     | `references/` | It is a page |
     | Another folder of the skill | The text names that folder's real files in the same way |
-    | `scripts/` | The text has no other code or outside path, or the script looks renamed |
+    | `scripts/` | It is run and the text has no other code or outside path, or it looks renamed |
 
     Otherwise the rule asks. So it does if git ignores the path, if the name is a stand-in such as
     `foo.py`, if one of the skill's scripts names the file, and in a skill that is a template or an
     example or shows how to write one. For a path without one of the two variables it also asks if
-    the text names a skill that may own the file.
+    the text names a skill that may own the file, or sets the path's variable itself.
 
     A path that a command in the skill writes to passes. So does one without a variable that is
     found from a folder above the skill. Links are left to `skill-broken-link`.

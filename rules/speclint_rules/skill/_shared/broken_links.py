@@ -43,20 +43,27 @@ CRITERIA = Criteria(
     ),
 )
 _SEVERAL = 3
+_INLINE_LINK = re.compile(r"\[[^\[\]\n]*+\]\([^()\n]*+\)")
 # Files that a repository has at its top, by convention.
 _PROJECT_FILE = re.compile(r"LICEN[CS]E|CONTRIBUTING|CHANGELOG|CODE_OF_CONDUCT|SECURITY\.md")
 
 
 def broken_links(document: Instructions, page: BundledPage | None) -> Iterator[Fail | Unsure]:
     """Those of the document itself, or of one of a skill's pages."""
-    links = document.broken_links(page)
-    is_example = links and (
-        is_a_model(document)
-        or (page and (teaches_skills(page.span.text) or _is_copied(document.links(page))))
+    if not (links := document.broken_links(page)):
+        return
+    is_example = is_a_model(document) or (
+        page and (teaches_skills(page.span.text) or _is_copied(document.links(page)))
     )
+    # A page that links one of its outputs by a bare name links the others so too.
+    missing = {_written(link) for link in links if link.status == "missing"}
+    bare = {written for written in missing if "/" not in written}
+    outputs = bare if _names_an_output(document, bare) else set()
     for link in links:
         fault = _fault(link)
-        if link.status == "missing" and (is_example or _may_be_anothers(link, document)):
+        if link.status == "missing" and (
+            is_example or _written(link) in outputs or _may_be_anothers(link, document)
+        ):
             line = Related(link.span.source.line_span(link.span.line), "the link")
             question = f"Does the {document.role} work without the linked `{link.span.brief(100)}`?"
             yield Unsure(question, fault, link.span.text, [line] if page else ())
@@ -71,26 +78,37 @@ def _is_copied(links: Sequence[Link]) -> bool:
     return is_astray and len({link.path for link in outward}) >= _SEVERAL
 
 
-def _is_written_out(name: str, document: Instructions) -> bool:
-    """Whether the file, or one beside it, gives the name outside a link, as it would an output."""
-    texts = (document.disk.text(path) for path in document.files if path.endswith(".md"))
-    outside_link = re.compile(rf"(?<!\]\()(?<!\]\(\./)(?<![\w-]){re.escape(name)}(?!\S*\]\()")
-    return any(map(outside_link.search, texts))
+def _written(link: Link) -> str:
+    return link.span.text.removeprefix("./").partition("#")[0]
+
+
+def _names_an_output(document: Instructions, names: set[str]) -> bool:
+    """Whether one of the names stands in a skill's commands, or outside a link near an agent."""
+    if not names:
+        return False
+    if document.role == "skill":
+        runs = (block for block in document.body.blocks if block.language in ("bash", "sh"))
+        texts = [block.span.text for block in runs]
+    else:
+        texts = [document.disk.text(path) for path in document.files if path.endswith(".md")]
+    words = (re.findall(r"[\w-]++(?:\.[\w-]++)*+", _INLINE_LINK.sub("", text)) for text in texts)
+    return not all(map(names.isdisjoint, words))
 
 
 def _may_be_anothers(link: Link, document: Instructions) -> bool:
     """Whether it may be the user's file or an output: nothing on its way is known to be ours."""
-    written = link.span.text.removeprefix("./")
+    written = _written(link)
     folder, slash, _ = written.partition("/")
     if document.disk.presence(link.path) == "ignored" or _PROJECT_FILE.match(written):
         return True
     if "." not in posixpath.basename(link.path) and link.span.path != document.path:
         return True  # a page that was copied from a web site, with the site's links
-    if link.is_image or link.better:
+    if link.is_image or link.better or not slash:
         return False
-    if not slash:
-        return document.role != "skill" and _is_written_out(written.partition("#")[0], document)
-    if folder in ("..", *PAGE_FOLDERS, *COMMON_FOLDERS):
+    if folder == "..":  # past the skill's own folder, only pages are known to be the collection's
+        is_inside = document.role != "skill" or link.path.startswith(f"{document.folder}/")
+        return not is_inside and not link.path.endswith(".md")
+    if folder in (*PAGE_FOLDERS, *COMMON_FOLDERS):
         return False
     start = posixpath.join(posixpath.dirname(link.span.path), folder)
     return folder[0] not in "${" and document.disk.presence(start) != "folder"

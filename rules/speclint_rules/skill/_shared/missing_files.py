@@ -64,9 +64,9 @@ def missing_files(document: Instructions) -> Iterator[Fail | Unsure]:
             related=[Related(other.span, "also named here") for other in others[:3]],
             kind="anchored-path" if base else "bundled-path",
         )
-        is_in_doubt = found[0] == "ignored" or is_a_model(document) or _STAND_IN.search(path)
-        # Outside a plugin, the variable's folder is a guess.
-        is_in_doubt = is_in_doubt or (base == "plugin" and copies and not document.plugin)
+        is_root_a_guess = base == "plugin" and copies and not document.plugin
+        is_example = is_a_model(document) or _STAND_IN.search(path)
+        is_in_doubt = found[0] == "ignored" or is_example or is_root_a_guess
         is_proved = not is_in_doubt and any(witnesses.proves(found, copies) for found in mentions)
         if is_proved and not witnesses.may_be_made_by_a_script(path):
             yield fault

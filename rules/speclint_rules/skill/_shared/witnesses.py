@@ -58,7 +58,8 @@ class Witnesses:
         if mention.path in self._endings:  # deeper in the skill, where a `cd` may lead
             return False
         if mention.base:
-            return not copies and bool(_PAGE_OR_SCRIPT.search(mention.path))
+            is_set_here = f"{mention.span.text.partition('/')[0].strip('${}')}=" in self._text
+            return not (copies or is_set_here) and bool(_PAGE_OR_SCRIPT.search(mention.path))
         if mention.path.partition("/")[0] in PAGE_FOLDERS and mention.path.endswith(".md"):
             return True
         folder = posixpath.dirname(mention.path)
@@ -70,7 +71,8 @@ class Witnesses:
         if neighbours > (0 if mention.use == "run" else 1):
             return True
         is_script = mention.code is not None and not mention.path.endswith(".md")
-        return is_script and (self._stands_alone or folder in self._folders_with_a_rename)
+        is_renamed = folder in self._folders_with_a_rename
+        return is_script and (is_renamed or (mention.use == "run" and self._stands_alone))
 
     def may_be_made_by_a_script(self, path: str) -> bool:
         return path.endswith(".md") and posixpath.basename(path) in self._pages_in_scripts
