@@ -1,0 +1,1 @@
+"""Assertion, mock and browser libraries."""

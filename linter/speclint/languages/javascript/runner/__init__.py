@@ -1,0 +1,1 @@
+"""What the test runners collect, and how they run it."""

@@ -1,0 +1,1 @@
+"""JavaScript's syntax, mapped to the operations of the interpreter."""

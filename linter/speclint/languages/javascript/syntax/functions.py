@@ -1,0 +1,170 @@
+"""Defining functions and classes, calling them, and following those that other code is given."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from tree_sitter import Node
+
+from speclint.interpret.control_flow import run_behind
+from speclint.interpret.escape import current
+from speclint.interpret.functions import invoke, run_block
+from speclint.interpret.variables import read_lazy
+from speclint.languages.javascript.scopes import Arguments, Class, Function, Reference, Special
+from speclint.languages.javascript.syntax.nodes import has_keyword, operands, part
+from speclint.languages.javascript.tracer import Tracer
+from speclint.model.context import Guard
+from speclint.model.values import NO_KEYWORDS, Value
+
+MAY_CHECK = re.compile(
+    rb"expect|[aA]ssert|should|fail\(|(?:get|find)(?:All)?By[A-Z]|waitFor|\.verify|\bt\.\w+\("
+    rb"|\.(?:click|fill|skip|done)\(|process\.env|[rR]estore"
+)
+DECLARES = re.compile(rb"(?<![\w$.])(?:it|test|describe|(?:before|after)(?:Each|All)?)(?![\w$])")
+_CALLED = re.compile(rb"(?<![\w$.])([\w$]+)(?:\.[\w$]+)?\(")
+# A helper with no check is read no further than this: it would cost much and show little.
+_LONGEST_IDLE_HELPER = 400
+
+
+def may_check(t: Tracer, function: Function) -> bool:
+    """Returns whether a function, or test code that it names, may check or tidy something."""
+    module, node = function.env.module, function.node
+    if node.id not in module.checking:
+        data, known = module.source.data, module.checking
+        known[node.id] = MAY_CHECK.search(data, *node.byte_range) is not None
+        if not known[node.id]:
+            names = dict.fromkeys(_CALLED.findall(data, *node.byte_range))
+            known[node.id] = any(_names_a_check(t, function, name.decode()) for name in names)
+    return module.checking[node.id]
+
+
+def _names_a_check(t: Tracer, function: Function, name: str) -> bool:
+    if name == "this":
+        return MAY_CHECK.search(function.env.source.data) is not None
+    holder = function.env.holder(name)
+    if holder is None:
+        return False
+    value = holder.variables.get(name) or read_lazy(t, holder.lazy_variables[name])
+    members = value.methods if isinstance(value, Class) else value.keywords
+    functions = (found for found in (value, *members.values()) if isinstance(found, Function))
+    return any(may_check(t, found) for found in functions)
+
+
+def _is_worth_following(t: Tracer, function: Function) -> bool:
+    scope, node = function.env, function.node
+    if not scope.is_shared:
+        return True
+    is_short = node.end_byte - node.start_byte <= _LONGEST_IDLE_HELPER
+    if is_short and scope.module is t.project.module:
+        return True
+    if t.is_defining and DECLARES.search(scope.source.data, *node.byte_range):
+        return True
+    return may_check(t, function)
+
+
+def call_function(t: Tracer, node: Node, function: Function, args: Arguments) -> Value:
+    """Returns what a call of the test code's own function gives."""
+    if not _is_worth_following(t, function):
+        module = function.env.module
+        place = f"{module.source.path.partition('.')[0]}:{function.node.start_byte}"
+        home = Reference(node, t.context, place, "production")
+        return t.record(node, function.name, home, args)
+    start, ended = t.order, t.ended
+    if b"*" in function.env.source.data[function.node.start_byte : function.node.start_byte + 24]:
+        if has_keyword(function.node, "*"):  # a generator, which runs as far as it is asked to
+            return t.record(node, function.name, None, (function, *args))
+    result = run(t, node, function, args)
+    if function.is_async:
+        t.ended = ended if t.ended == "raise" else t.ended  # it rejects, and does not throw
+        return t.pending(node, result, start, "promise")
+    if t.ended == "raise" and not t.context.guards:
+        t.ended = None  # the test would always fail, so something must catch the error
+    return current(t, result)
+
+
+def run(
+    t: Tracer, at: Node, function: Value, args: Sequence[Value] | None, guard: Guard | None = None
+) -> Value:
+    """Runs what a library is given to call, behind a guard if there is one."""
+    step: Callable[[], Value]
+    if isinstance(function, Function):
+        is_block = not function.name and function.frame.root is t.context.frame.root
+        if is_block and function.is_readable and not function.env.is_shared:
+            t.state.followed.setdefault(function.node.id, 0)
+            return run_block(t, function, args, NO_KEYWORDS, guard)
+        step = partial(invoke, t, at, function, args)
+    elif isinstance(function, Special):
+        step = partial(function.call, t, at, (t.unknown(at),) if args is None else tuple(args))
+    else:
+        name = function.name.rpartition(".")[2]
+        is_output = function.root.name == "console"
+        callee = "builtin" if is_output else "production"
+        step = partial(t.record, at, name, function, tuple(args or ()), callee)
+    return run_behind(t, guard, step) if guard else step()
+
+
+def call_back(t: Tracer, value: Value, subject: Value | None) -> None:
+    """Follows a function, or a class's methods, that other code may call at any time."""
+    if t.is_defining:
+        return
+    if isinstance(value, Class):
+        for method in value.methods.values():
+            call_back(t, method, subject)
+    elif isinstance(value, Function) and value.node.id not in t.state.followed:
+        if value.env.is_shared and not may_check(t, value):
+            return
+        frame = t.context.frame
+        nearby = (each for each in (subject, value) if each and each.frame.source is frame.source)
+        at = next((each.at for each in nearby), frame.at)
+        assert isinstance(at, Node)
+        if subject is not None:
+            t.timing.waits_at[subject] = t.timing.waits
+        waits = t.timing.waits
+        run(t, at, value, None, t.new_guard("callback", at, subject))
+        t.timing.waits = waits  # what a callback awaits does not hold up the test
+
+
+def run_after_the_test(t: Tracer, node: Node, function: Value) -> Value:
+    """Follows a clean-up function, as steps that come at the end."""
+    trace, stubs, waits = t.trace, t.state.stubs, t.timing.waits
+    variables = t.state.variables.copy()
+    t.begin_teardown(runs_first=True)
+    run(t, node, function, None, t.new_guard("finally", node))
+    t.trace, t.state.stubs, t.state.variables, t.timing.waits = trace, stubs, variables, waits
+    return t.nil(node)
+
+
+def _function(t: Tracer, node: Node) -> Value:
+    return Function(node, t.context, "", t.env)
+
+
+def _declared_function(t: Tracer, node: Node) -> Value:
+    return Function(node, t.context, t.text(part(node, "name")), t.env)
+
+
+def _class(t: Tracer, node: Node) -> Value:
+    name = node.child_by_field_name("name")
+    heritage = next((child for child in node.children if child.type == "class_heritage"), None)
+    bases = []
+    for clause in operands(heritage) if heritage else ():
+        if clause.type != "implements_clause":
+            bases.append(t.evaluate(clause.child_by_field_name("value") or clause))
+    made = Class("class", "unknown", node, t.context, t.text(name) if name else "")
+    made.args, made.methods = tuple(bases), {}
+    for member in operands(part(node, "body")):
+        key = member.child_by_field_name("name") or member.child_by_field_name("property")
+        code = member if member.type == "method_definition" else member.child_by_field_name("value")
+        if key and code and code.type in ("method_definition", "arrow_function"):
+            made.methods[t.text(key)] = Function(code, t.context, t.text(key), t.env)
+        elif code and not t.is_defining:
+            t.record(member, "field", made, (t.evaluate(code),))
+    if not t.env.is_shared:
+        call_back(t, made, None)
+    return made
+
+
+EXPRESSIONS = {
+    "arrow_function function_expression generator_function": _function,
+    "function_declaration generator_function_declaration": _declared_function,
+    "class class_declaration abstract_class_declaration": _class,
+}
