@@ -21,9 +21,9 @@ Variable = tuple[Environment, str]
 class Dialect(Generic[T]):
     """One language's handlers. `T` is its subclass of `Interpreter`."""
 
-    # By node kind, for every kind of the grammar: see `syntax.handler_table`.
-    expressions: Mapping[int, Callable[[T, Node], Value]]
-    statements: Mapping[int, Callable[[T, Node], Value | None]]
+    # By node kind (its id, unless `evaluate` is overridden), for every kind of the grammar: see `syntax.handler_table`.
+    expressions: Mapping[Any, Callable[[T, Node], Value]]
+    statements: Mapping[Any, Callable[[T, Node], Value | None]]
     # Runs a `Routine`, whose arguments are bound. Returns the value that it ends with, if any.
     run_body: Callable[[T, Any, bool], Value | None]
     # Given a function or a class that has escaped, and the call that took it.

@@ -9,8 +9,8 @@ from speclint.model.source import Source
 _CALLED = r"""^[ \t]*[xf]?(?:it|test|specify|testWidgets|test_that)(?:\.\w+)*[ \t]*[("'`]"""
 _ANNOTATED = r"^[ \t]*@(?:Test|ParameterizedTest|RepeatedTest)\b"
 _LANGUAGES = [
-    ("JavaScript", "js jsx mjs cjs", _CALLED),
-    ("TypeScript", "ts tsx mts cts", _CALLED + r"|^[ \t]*Deno\.test\("),
+    ("CoffeeScript", "coffee", _CALLED),
+    ("Vue or Svelte", "vue svelte", _CALLED),
     ("Go", "go", r"^func[ \t]+(?:\([^)\n]*\)[ \t]*)?Test(?!Main\b)|^[ \t]*It\("),
     ("Rust", "rs", r"^[ \t]*#\[(?:\w+::)?(?:rs)?test\b"),
     ("Java", "java", _ANNOTATED),

@@ -3,10 +3,11 @@
 from speclint.fs.decoding import PLAIN_TEXT, TextFormat
 from speclint.fs.view import Overlay, View
 from speclint.languages.base import Language
+from speclint.languages.javascript.language import JavaScript
 from speclint.languages.python.language import Python
 from speclint.languages.ruby.language import Ruby
 
-LANGUAGES: tuple[Language, ...] = (Python(), Ruby())
+LANGUAGES: tuple[Language, ...] = (JavaScript(), Python(), Ruby())
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 

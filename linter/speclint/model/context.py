@@ -45,6 +45,8 @@ DeadReason = Literal[
     "never-iterated",  # in a lazy iterator that is thrown away
     "never-called",  # in a function that nothing calls
     "never-awaited",  # in an async function whose result nothing awaits
+    "too-late",  # in a callback that runs after the test has ended
+    "unknown-matcher",  # expect(x).to.be.defined
     "swallowed",  # a handler catches the failure
     "unraised",  # an exception built and not raised
     "uncalled-mock",  # m.assert_called

@@ -37,6 +37,7 @@ Role = Literal[
     "factory",  # makes a record from a factory's or a model's defaults
     "saver",  # validates or stores a record
     "validation-errors",  # what validating a record has found
+    "listener",  # keeps a function, to call it if an event comes
     "file-test",  # whether a file exists
     "block-check",  # a check that is made after its block, and so not if that raises
     "lazy",  # runs its function only when the result is iterated
@@ -63,3 +64,5 @@ class RoleTable:
     classes_are_called: bool = False  # calling a capitalised name constructs an instance
     zero_is_false: bool = False  # and so is the empty string
     empty_is_false: bool = False  # a collection with no item
+    handlers_have_types: bool = True  # a handler can name the errors that it takes
+    has_event_loop: bool = False  # a callback may be called after the test has ended

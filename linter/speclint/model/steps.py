@@ -35,6 +35,7 @@ Doubt = Literal[
     "may-be-callable",  # a call's result, in the place of a function
     "may-wait",  # a browser's predicate, which also waits for the page
     "may-be-reported",  # the handler passes the failure on, or notes it for a later check
+    "may-finish",  # nothing awaits it, but the test goes on, perhaps for long enough
     "may-be-setup",  # it is allowed to fail, on the way to checks that are not
 ]
 

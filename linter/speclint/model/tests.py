@@ -22,7 +22,20 @@ from speclint.model.steps import (
 from speclint.model.values import Call, Promise, Value
 from speclint.model.vocabulary import Vocabulary
 
-Framework = Literal["rspec", "minitest", "pytest", "unittest"]
+Framework = Literal[
+    "rspec",
+    "minitest",
+    "pytest",
+    "unittest",
+    "jest",
+    "vitest",
+    "mocha",
+    "jasmine",
+    "node:test",
+    "bun",
+    "playwright",
+    "unknown",
+]
 # `unincluded` is a shared example or a mixin's test, read without the group that will run it.
 TestState = Literal["runs", "skipped", "unparsed", "unincluded"]
 Tier = Literal["unit", "integration"]
@@ -34,6 +47,7 @@ OmissionKind = Literal[
     "uncollected",  # the runner passes over its class, or it has no parameter set
     "unstarted",  # it is a coroutine or a generator, and the runner only calls it
     "unloaded",  # a file, or shared examples
+    "focused",  # a test or a group that switches the others off
     "unprefixed",  # a function with a check, which is no test and which nothing calls
     "hook",  # the same, for one that is written as a hook
 ]

@@ -48,6 +48,7 @@ Use = Literal[
     "discarded",
 ]
 
+_ANYTHING: frozenset[str] = frozenset()
 NO_KEYWORDS: Mapping[str, "Value"] = MappingProxyType({})
 
 
@@ -126,7 +127,7 @@ class Call(Value):
     `os.path`, and import aliases are undone. Assigning to a member is the call `name=` or `[]=`.
     """
 
-    __slots__ = ("block", "callee", "is_async", "order", "stub", "use")
+    __slots__ = ("block", "callee", "is_async", "never_gives", "order", "stub", "use")
 
     def __init__(
         self,
@@ -154,6 +155,7 @@ class Call(Value):
         self.block: Value | None = None
         self.stub: Double | None = None  # the test's own stub, which answers this call
         self.use: Use = "used"
+        self.never_gives = _ANYTHING  # the types of literal that it cannot give, or `falsy`
         self.is_async = False  # it is known to give a coroutine or a promise
 
     @property

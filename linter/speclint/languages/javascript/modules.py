@@ -16,12 +16,13 @@ from speclint.languages.javascript.syntax import nodes
 from speclint.languages.javascript.syntax.nodes import bound_names, operands, part
 from speclint.languages.javascript.syntax.parsing import Parsed, parse
 from speclint.model.errors import UnreadableError
-from speclint.model.source import Extent
+from speclint.model.source import Extent, Source, Span
 from speclint.workspace import Workspace
 
 _ASSIGNS = re.compile(rb"\s*(?:(?:[-+*/%^]|\*\*|\|\|?|&&?|\?\?)?=(?![=>])|\+\+|--)")
 _IN_A_NAME = re.compile(rb"[\w$.]")
 _COMMON_JS = re.compile(rb"(?:module\.)?exports(?:\.(\w+))?")
+_AUTOMOCK = re.compile(rb"""(?m)^(?:vi|jest)\.mock\(["']([^"'\n]+)["']\)""")
 _NAMED = (*nodes.FUNCTION_DECLARATIONS, *nodes.CLASS_DECLARATIONS, "enum_declaration")
 
 
@@ -32,7 +33,6 @@ class Module:
         self.source = parsed.source
         self.parameters: dict[int, Sequence[Parameter]] = {}  # of each function, by node id
         self.checking: dict[int, bool] = {}  # whether each function may make a check
-        self.mocks: dict[str, Node | None] = {}  # each mocked module's factory, by its path
         self.reassignable: set[str] = set()  # the shared variables that are no constants
         self._assignments: dict[tuple[str, int], int] = {}
         self.scope = SharedScope(self, parsed.root, None)
@@ -74,9 +74,18 @@ class Module:
         return found
 
     @cached_property
+    def automocks(self) -> dict[str, Span]:
+        """Where the file mocks a module with no factory, by the module's specifier."""
+        data = self.source.data
+        found = _AUTOMOCK.finditer(data) if b"unmock" not in data.lower() else ()
+        return {match[1].decode(): Span(self.source, *match.span()) for match in found}
+
+    @cached_property
     def wildcards(self) -> list[str]:
         """The modules that `export *` passes on."""
-        statements = (node for node in operands(self.parsed.root) if node.type == "export_statement")
+        statements = (
+            node for node in operands(self.parsed.root) if node.type == "export_statement"
+        )
         return [self.specifier(node) for node in statements if node.children[1].type == "*"]
 
     def _exported_by(self, statement: Node) -> dict[str, Node]:
@@ -182,9 +191,15 @@ class Project:
         except UnreadableError as error:
             self.broken[path] = str(error)
             return None
-        if parsed.damage and b"@flow" not in parsed.source.data:
+        if parsed.damage and not self.uses_flow(parsed.source):
             self.broken[path] = f"it has a syntax error at line {parsed.damage[0].line}"
         return Module(self, parsed)
+
+    def uses_flow(self, source: Source) -> bool:
+        is_configured = not self.suite.packages.keys().isdisjoint(
+            ("flow-bin", "@babel/preset-flow")
+        )
+        return b"@flow" in source.data or (is_configured and source.path.endswith((".js", ".jsx")))
 
     def close(self) -> None:
         for module in filter(None, self._modules.values()):

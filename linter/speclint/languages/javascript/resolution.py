@@ -108,7 +108,9 @@ def _workspaces(view: View) -> dict[str, str]:
     """Returns the folder of each package of a monorepo, by name."""
     manifest = read_json(view, "package.json")
     patterns = strings(table(manifest, "workspaces").get("packages") or manifest.get("workspaces"))
-    patterns += [found.decode() for found in _PNPM_PACKAGE.findall(view.data("pnpm-workspace.yaml"))]
+    patterns += [
+        found.decode() for found in _PNPM_PACKAGE.findall(view.data("pnpm-workspace.yaml"))
+    ]
     homes = {}
     for pattern in patterns:
         parent, star, _ = pattern.partition("*")

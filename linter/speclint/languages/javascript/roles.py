@@ -49,4 +49,5 @@ ROLES = RoleTable(
     },
     zero_is_false=True,
     handlers_have_types=False,
+    has_event_loop=True,
 )

@@ -90,6 +90,11 @@ class Function(Routine):
             return b"async " in data[start : part(self.node, "name").start_byte]
         return data.startswith((b"async ", b"async("), start)
 
+    @property
+    def awaits(self) -> bool:
+        """Whether it may stop part of the way, so that its caller goes on first."""
+        return self.env.source.data.find(b"await", *self.node.byte_range) >= 0
+
     def new_environment(self) -> Scope:
         scope = Scope(self.env.module, self.node, self.env)
         if self.node.type != "arrow_function":
@@ -123,14 +128,19 @@ class Instance(Call):
 class Reference(Value):
     """A global, or what is imported from code that is not read. Its name starts with its module."""
 
-    __slots__ = ("callee", "export", "is_module", "path")
+    __slots__ = ("callee", "is_in_project", "is_module", "mocked_at")
 
     def __init__(self, at: Extent, context: Context, name: str, callee: Callee) -> None:
         super().__init__("constant", _ORIGINS.get(callee, "unknown"), at, context, name)
         self.callee = callee
         self.is_module = False
-        self.path = ""  # of its module, if that is a file of the project
-        self.export = ""  # its name there
+        self.is_in_project = False  # for a module
+        self.mocked_at: Extent | None = None  # for an export of a module that is mocked whole
+
+    def split(self) -> tuple["Reference | None", str]:
+        """Returns its module, if it has one, and its name there."""
+        module, _, name = self.name.rpartition(".")
+        return Reference(self.at, self.context, module, self.callee) if module else None, name
 
 
 class Special(Value):
@@ -152,3 +162,6 @@ class Special(Value):
         if isinstance(method, Special):
             return method.call(t, node, args)
         return t.record(node, name, self, args, "framework")
+
+    def abandon(self, t: "Tracer") -> None:
+        """Is told that the test drops it."""

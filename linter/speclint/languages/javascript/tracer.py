@@ -1,15 +1,15 @@
 """The interpreter, with what JavaScript's handlers need of it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
 from speclint.interpret.escape import escape
 from speclint.interpret.interpreter import Dialect, Interpreter
 from speclint.interpret.state import Snapshot
-from speclint.languages.javascript.scopes import Arguments, Reference, Scope
-from speclint.model.context import Context
+from speclint.languages.javascript.scopes import Arguments, Scope, Special
+from speclint.model.context import Context, Failure
 from speclint.model.source import Extent
 from speclint.model.tests import Framework
 from speclint.model.values import NO_KEYWORDS, Call, Callee, Origin, Promise, Value
@@ -19,34 +19,38 @@ PendingKind = Literal[
     "promise",  # a chain of `then`, or an async function
     "each",  # an async callback of `forEach`
     "matcher",  # `expect(p).resolves` or `.rejects`
-    "page",  # a matcher that watches a page
-    "poll",  # it tries again until a timeout, and only then fails
+    "watch",  # it tries again until a timeout, and only then fails
     "timer",
 ]
+ANY_FAILURE: frozenset[Failure] = frozenset({"assertion", "error", "runner"})
+
 _ORIGINS: dict[Callee, Origin] = {"production": "production", "double": "double"}
 
 
 class Pending(Promise):
-    """A promise with checks in it. The trace lists it only once it may be lost."""
+    """A promise with checks in it."""
 
-    __slots__ = ("kind", "waits")
+    __slots__ = ("kind",)
     kind: PendingKind
-    waits: int  # how often the test had waited when it was made
+
+
+class Signalled(NamedTuple):
+    """A call of `done` or `resolve` that comes only if the test gets that far."""
+
+    order: int
+    context: Context
+    ends_the_test: bool
+    is_a_pause: bool  # only a timer stands before it
 
 
 @dataclass(slots=True)
 class Timing:
-    """What shows how long a test's body goes on."""
+    """What shows how long a test's body, or a hook, goes on."""
 
-    waits: int = 0  # how often it has awaited something
+    is_wrapped: bool = False  # code that was not read runs it, and may wait for more
     chained: int = 0  # how many `then` callbacks are open
-    signals: list[Call] = field(default_factory=list)  # calls of `done` that come later
-    guarantee: Call | None = None  # it fails a test that stops short: `done`, or a count of checks
-    is_counted: bool = False
-    is_wrapped: bool = False  # code that was not read runs the body, and may wait for more
-    last_action: Call | None = None  # on a page: it throws if its element is missing
-    waits_at: dict[Value, int] = field(default_factory=dict)  # for each call that took a callback
-    imported: dict[Value, Reference] = field(default_factory=dict)  # the function behind a call
+    signals: list[Signalled] = field(default_factory=list)
+    floating: list[Pending] = field(default_factory=list)  # dropped, or given to a variable
 
 
 class Tracer(Interpreter):
@@ -91,17 +95,39 @@ class Tracer(Interpreter):
     def pending(self, at: Extent, result: Value, start: int, kind: PendingKind) -> Value:
         """Returns a promise of the result, or the result if no check was made since `start`."""
         result = result.args[0] if isinstance(result, Pending) else result
-        checks = self.trace.assertions
-        if not checks or checks[-1].order < start:
+        if not self.has_checked_since(start):
             return result
         made = Pending(
             "unknown", at, self.context, "promise", None, (result,), NO_KEYWORDS, "framework", start
         )
         made.is_async, made.runs = True, range(start, self.order)
-        made.kind, made.waits = kind, self.timing.waits
+        made.kind = kind
         return made
 
     def watch(self, promise: Pending) -> None:
         """Lists a promise that a statement drops or a variable takes."""
-        if promise not in self.trace.promises:
-            self.trace.promises += (promise,)
+        if promise not in self.timing.floating:
+            self.timing.floating.append(promise)
+
+    def has_checked_since(self, start: int) -> bool:
+        checks = self.trace.assertions
+        return bool(checks) and checks[-1].order >= start
+
+    def wait_for(self, at: Extent, promise: Value) -> None:
+        """Records a wait for a promise that was made earlier. Any code may run meanwhile."""
+        self.call(at, "await", promise, (), NO_KEYWORDS, "framework", "unknown").use = "awaited"
+
+    def drop_unfinished(self, value: Value) -> None:
+        """Reports an expectation whose chain ends before it has checked anything."""
+        value = value.args[0] if isinstance(value, Pending) else value
+        if isinstance(value, Special):
+            value.abandon(self)
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether the test fails unless it makes a number of checks."""
+        return "count" in self.state.memo
+
+    def count_checks(self, at: Extent, name: str, args: Arguments) -> Value:
+        call = self.state.memo["count"] = self.record(at, name, None, args, "framework")
+        return call

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from speclint.model.vocabulary import python, rails, ruby, smells
+from speclint.model.vocabulary import javascript, python, rails, ruby, smells
 
 Vocabulary = Mapping[str, frozenset[str]]
 
 BUILT_IN: Vocabulary = {
     key: frozenset(words.split())
-    for module in (ruby, rails, python, smells)
+    for module in (ruby, rails, python, javascript, smells)
     for key, words in module.WORDS.items()
 }
 

@@ -24,7 +24,7 @@ WORDS: dict[str, str] = {
         find find_by find_by_id detect where filter select first_or_none one_or_none get_by
         match fullmatch search findall scan =~ index at_css at_xpath css xpath find_spec which
         """,
-    "environments": "ENV os.environ",
+    "environments": "ENV os.environ process.env",
     # Methods that change their receiver, or their first word, beside the language's own.
     "mutators": "add register set put increment insert record enqueue append push",
     # Methods that give the same settings object each time.
@@ -45,6 +45,7 @@ WORDS: dict[str, str] = {
     "name-dependent": """
         snapshot match_snapshot vcr cassette golden approvals data_regression file_regression
         assertMatchSnapshot assert_matches_snapshot datadir image_comparison mpl_image_compare
+        toThrowErrorMatchingSnapshot toHaveScreenshot matchSnapshot expect.getState t.name this.test
         toMatchSnapshot request.node request.function _testMethodName self.id PYTEST_CURRENT_TEST
         inspect.stack currentframe _getframe example.description example.full_description
         example.metadata current_example __method__ caller caller_locations

@@ -35,7 +35,9 @@ def _expects_the_error(test: Test, clause: Guard) -> bool:
     broad = test.file.vocabulary["broad-errors"]
     if not isinstance(clause, Catch):
         return False
-    if clause.variable and not set(clause.caught) - broad:
+    language = clause.source.roles
+    has_types = language is None or language.handlers_have_types
+    if has_types and clause.variable and not set(clause.caught) - broad:
         return False  # it limits which errors may come, and requires none
     tried = clause.arms[0]
     # An error that is optional comes with a comment that says so, or with an early return.

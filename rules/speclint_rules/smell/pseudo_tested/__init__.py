@@ -2,13 +2,19 @@ from speclint import Criteria, Kind, Rule, Sample, Test, Verdicts
 from speclint_rules.smell._shared.steps import CANNOT_FAIL, own_checks
 from speclint_rules.smell.pseudo_tested.holds_by_default import holds_by_default
 from speclint_rules.smell.pseudo_tested.idle_block import idle_block
-from speclint_rules.smell.pseudo_tested.late_setup import late_expectation, late_record, late_spy
+from speclint_rules.smell.pseudo_tested.late_setup import (
+    late_expectation,
+    late_listener,
+    late_record,
+    late_spy,
+)
 from speclint_rules.smell.pseudo_tested.missing_action import missing_action, never_validated
 from speclint_rules.smell.pseudo_tested.repeated_setup import repeated_setup
 
 _SHAPES = (
     late_expectation,
     late_spy,
+    late_listener,
     late_record,
     idle_block,
     never_validated,

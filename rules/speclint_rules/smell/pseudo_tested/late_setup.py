@@ -52,6 +52,20 @@ def late_spy(test: Test, checks: list[Assertion]) -> Fail | None:
     return None
 
 
+def late_listener(test: Test, checks: list[Assertion]) -> Fail | None:
+    """Returns a finding if the test only adds a spy as a listener, and finds that it got no call."""
+    last = next((call for call in reversed(test.calls) if call.in_body), None)
+    if last is None or last.guards or not has_role(last, "listener"):
+        return None
+    for check in checks:
+        is_on_the_spy = check.actual in last.args and check.order > last.order
+        if check.kind != "interaction" or not check.negated or not is_on_the_spy:
+            return None
+    message = "Nothing runs between adding this listener and finding that it got no call"
+    help = "Run the action after adding the listener"
+    return Fail(checks[0].span.first_line(), message, help, kind="late-expectation")
+
+
 def _runs_nothing(step: AnyStep) -> bool:
     if isinstance(step, Binding):
         return step.value.form == "double"

@@ -69,9 +69,7 @@ class RottenGreen(Rule):
     kinds = (
         Kind("no-matcher", "An expectation and its matcher, or its block, are never joined."),
         Kind("discarded-check", "A comparison, a predicate or an exception is thrown away."),
-        Kind(
-            "misspelt-assertion", "A mock's assertion is misspelt or misused, and checks nothing."
-        ),
+        Kind("misspelt-assertion", "An assertion is misspelt, misused or never called."),
         Kind("ignored-argument", "A check is given an expected value that it never looks at."),
         Kind("unset-variable", "A check compares with an instance variable that nothing sets."),
         Kind("unverified-mock", "The test expects a call of a mock, and never verifies the mock."),
@@ -79,10 +77,11 @@ class RottenGreen(Rule):
         Kind("uncalled-check", "A check is in a function or a block that nothing calls."),
         Kind("swallowed-check", "A handler or a matcher catches the check's failure and drops it."),
         Kind("unconnected-mock", "A mock must get no call, and nothing but the test holds it."),
-        Kind("not-awaited", "A coroutine is made and never awaited, so it does not run."),
+        Kind("not-awaited", "Nothing awaits a coroutine or a promise, so the test goes on."),
         Kind("shadowed-test", "A later test of the same name replaces this one."),
         Kind("copied-test", "The same, where the two are identical.", default=False),
         Kind("uncollected-test", "The runner passes over a test, its class or its file."),
+        Kind("focused-test", "`only` is left on a test, so the runner skips the others."),
         Kind("uncalled-hook", "A hook holds a check, and the runner never calls it."),
         Kind("lost-case", "A table of cases has one key twice, so the earlier case is lost."),
         Kind("empty-test", "The body runs no code, and nothing shows a reason for that."),

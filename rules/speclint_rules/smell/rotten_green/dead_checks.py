@@ -154,6 +154,16 @@ _WORDINGS: dict[DeadReason, _Wording] = {
         "Nothing awaits this call, so the test goes on without it",
         "Await it",
     ),
+    "too-late": _Wording(
+        "not-awaited",
+        "The test ends before the checks in this callback run",
+        "Await each step in the test's own body",
+    ),
+    "unknown-matcher": _Wording(
+        "misspelt-assertion",
+        "There is no assertion `{name}`, so this checks nothing",
+        "Use one of the library's own assertions",
+    ),
     "swallowed": _Wording(
         "swallowed-check",
         "If this check fails, the failure is caught and dropped",

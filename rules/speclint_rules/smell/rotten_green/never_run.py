@@ -20,6 +20,9 @@ def never_run(test: Test, why: Omission) -> Fail:
 def omitted(omission: Omission) -> Fail:
     """Returns the finding for a file, a hook or a function that never runs."""
     kind, span, why = omission
+    if kind == "focused":
+        message = f"`{span.brief(30)}` is left in, and {why}"
+        return Fail(span, message, "Remove the focus", kind="focused-test")
     if kind == "unloaded":
         help = "Make the runner reach them, or delete them"
         return Fail(span, f"These examples never run: {why}", help, kind="uncollected-test")

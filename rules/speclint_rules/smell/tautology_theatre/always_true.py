@@ -3,7 +3,7 @@
 from speclint import Assertion, Fail, Test, Value, has_role, same, truth
 from speclint_rules.smell._shared.steps import is_literal, is_operator, rules_out_nil
 
-from .true_by_nature import made_true, misplaced_comparison, never_nil
+from .true_by_nature import made_true, misplaced_comparison, never_missing, never_nil
 
 _NEVER_NEGATIVE = {(">=", 0), (">", -1)}
 _OPPOSITES = {"==": "!=", "is": "is not", "in": "not in"}
@@ -15,7 +15,9 @@ def always_true(test: Test, check: Assertion) -> Fail | None:
     if actual is None:
         return None
     help = "Assert the value that you expect"
-    if rules_out_nil(check):
+    if reason := never_missing(test, check, actual):
+        help = "Assert that it has found something"
+    elif rules_out_nil(check):
         reason = never_nil(test, actual)
     elif check.negated:
         reason, help = _never_identical(check), "Compare for equality"

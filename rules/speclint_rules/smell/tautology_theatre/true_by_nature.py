@@ -1,7 +1,17 @@
 """Values that are true, or are never nil, because of the kind of thing that they are."""
 
-from speclint import Assertion, Call, ProductionCode, RailsApp, Test, Value, has_role, operand_of
-from speclint_rules.smell._shared.steps import is_operator
+from speclint import (
+    AnyStep,
+    Assertion,
+    Call,
+    ProductionCode,
+    RailsApp,
+    Test,
+    Value,
+    has_role,
+    operand_of,
+)
+from speclint_rules.smell._shared.steps import is_operator, rules_out_nil, values_in
 
 _COMPARISONS = ("==", "!=", "is", "is not", "in", "not in", "<", "<=", ">", ">=")
 
@@ -33,6 +43,23 @@ def made_true(test: Test, actual: Value) -> str:
     ):
         return f"what `{actual.name}` gives is true even when it holds nothing"
     return ""
+
+
+def never_missing(test: Test, check: Assertion, call: Value) -> str:
+    """Returns why a look-up passes even if it finds nothing, unless a later step would notice."""
+    if not isinstance(call, Call) or not call.never_gives:
+        return ""
+    if rules_out_nil(check):
+        passes = call.never_gives.issuperset(value.name for value in check.expected)
+    else:
+        passes = check.kind == "truthiness" and not check.negated and "falsy" in call.never_gives
+    if not passes or call in values_in(step for step in test.steps if _is_other_use(step, check)):
+        return ""
+    return f"what `{call.name}` gives passes it even when nothing is found"
+
+
+def _is_other_use(step: AnyStep, check: Assertion) -> bool:
+    return step is not check and step is not check.actual and isinstance(step, Assertion | Call)
 
 
 def never_nil(test: Test, actual: Value) -> str:

@@ -71,7 +71,9 @@ def _read_suite(view: View, path: str) -> Suite:
         commands = strings([command for name, command in scripts if "test" in name])
         runners = runners or _named_in([*commands, *configs]) or _named_in(list(own))
         written = [*configs, *[manifest_path] * ("jest" in manifest or "mocha" in manifest)]
-        named = [name.decode() for file in written for name in _QUOTED_PATH.findall(view.data(file))]
+        named = [
+            name.decode() for file in written for name in _QUOTED_PATH.findall(view.data(file))
+        ]
         loaded = (file_at(view, join(folder, name)) for name in (*named, *_USUAL_SETUP))
         setup += [*written, *filter(None, loaded)]
     texts = map(view.data, setup)

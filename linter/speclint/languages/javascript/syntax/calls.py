@@ -9,7 +9,13 @@ from speclint.languages.javascript.libraries import pages
 from speclint.languages.javascript.libraries.asserts import check_by_name
 from speclint.languages.javascript.libraries.doubles import SETTERS, answer, configure
 from speclint.languages.javascript.libraries.exports import member_of_module
-from speclint.languages.javascript.libraries.standard import ITERATING, METHODS, PURE, TIMERS
+from speclint.languages.javascript.libraries.standard import (
+    FILE_MODULES,
+    ITERATING,
+    METHODS,
+    PURE,
+    TIMERS,
+)
 from speclint.languages.javascript.runner.declarers import chosen
 from speclint.languages.javascript.scopes import (
     Arguments,
@@ -20,8 +26,7 @@ from speclint.languages.javascript.scopes import (
     Special,
 )
 from speclint.languages.javascript.syntax import promises
-from speclint.languages.javascript.syntax.dropping import drop, drop_unfinished, lose
-from speclint.languages.javascript.syntax.expressions import wait_for
+from speclint.languages.javascript.syntax.dropping import drop, lose
 from speclint.languages.javascript.syntax.functions import call_back, call_function, may_check, run
 from speclint.languages.javascript.syntax.members import member
 from speclint.languages.javascript.syntax.nodes import arguments, first_operand, part
@@ -44,7 +49,7 @@ def _call(t: Tracer, node: Node, callee: Node | None = None) -> Value:
             return promises.combined(t, node, result, start)
         return result
     if kind == "await_expression":  # how the grammar reads `await f<T>()`
-        return wait_for(t, _call(t, node, first_operand(callee)))
+        return t.awaited(_call(t, node, first_operand(callee)))
     target = t.evaluate(callee)
     result = call_value(t, node, target, _arguments(t, node))
     if kind != "identifier":  # `handlers[key]()` may call any of them
@@ -74,16 +79,12 @@ def call_value(t: Tracer, node: Node, target: Value, args: Arguments) -> Value:
 
 
 def _call_reference(t: Tracer, node: Node, target: Reference, args: Arguments) -> Value:
-    module, _, name = target.name.rpartition(".")
-    if name in TIMERS and not module:
+    owner, name = target.split()
+    if name in TIMERS and owner is None:
         return promises.timer(t, node, name, args)
     if target.callee == "builtin":
-        return _standard(t, node, name, None, args, target.name in PURE)
-    owner = Reference(target.at, target.context, module, target.callee) if module else None
-    call = _record(t, node, name, owner, args, target.callee, target)
-    if target.path and isinstance(call, Call):
-        t.timing.imported[call] = target
-    return call
+        return _standard(t, node, name, owner, args, target.name in PURE)
+    return _record(t, node, name, owner, args, target.callee, target)
 
 
 def call_method(t: Tracer, node: Node, owner: Value, name: str, args: Arguments) -> Value:
@@ -91,8 +92,8 @@ def call_method(t: Tracer, node: Node, owner: Value, name: str, args: Arguments)
         owner = chosen(owner)
     if isinstance(owner, Special):
         return owner.call_method(t, node, name, args)
-    if name in SETTERS and (mock := configure(t, node, owner, name, args)):
-        return mock
+    if name in SETTERS:
+        return configure(t, node, owner, name, args)
     if isinstance(owner, Reference):
         if owner.is_module and isinstance(known := member_of_module(t, node, owner, name), Special):
             return known.call(t, node, args)
@@ -111,7 +112,9 @@ def call_method(t: Tracer, node: Node, owner: Value, name: str, args: Arguments)
     return _record(t, node, name, owner, args, "production")
 
 
-def _call_own_method(t: Tracer, node: Node, owner: Value, name: str, args: Arguments) -> Value | None:
+def _call_own_method(
+    t: Tracer, node: Node, owner: Value, name: str, args: Arguments
+) -> Value | None:
     """Returns the result, if the method is one of the test code's that is followed."""
     if isinstance(owner, Function):
         if name == "call" and args:
@@ -121,7 +124,9 @@ def _call_own_method(t: Tracer, node: Node, owner: Value, name: str, args: Argum
     if isinstance(cls, Class):
         method = cls.method(name)
         is_followed = method is not None and may_check(t, method)
-        return call_function(t, node, method.bound_to(owner), args) if method and is_followed else None
+        return (
+            call_function(t, node, method.bound_to(owner), args) if method and is_followed else None
+        )
     if owner.form not in ("mapping", "changed"):
         return None
     found = member(t, node, owner, name)
@@ -148,7 +153,7 @@ def _standard(
     if not is_pure and origin in ("literal", "double"):
         origin = "unknown"
     call = t.call(node, name, owner, args, NO_KEYWORDS, "builtin", origin)
-    if has_role(call, "file-read", "file-test") or (owner and owner.name in ("fs", "fs/promises")):
+    if owner is not None and owner.name.partition(".")[0] in FILE_MODULES:
         call.origin = "file"
     if has_role(call, "mutator"):
         mutate(t, call)
@@ -174,17 +179,19 @@ def _iterate(t: Tracer, node: Node, owner: Value, name: str, args: Arguments) ->
     if name == "forEach":
         body = part(function.node, "body")
         if function.is_async:
-            if isinstance(promise := t.pending(node, result, start, "promise"), Pending):
-                promise.kind = "each"
+            promise = t.pending(node, result, start, "each")
+            if isinstance(promise, Pending) and function.awaits:
                 lose(t, node, promise)
         elif body.type != "statement_block" and function.frame is outer.frame:
             drop(t, body, result)
-    drop_unfinished(t, result)
+    else:
+        t.drop_unfinished(result)
     is_standard = _is_standard(owner)
     callee: Callee = "builtin" if is_standard else "production"
     origin = merged_origin((owner, result, *args[1:])) if is_standard else "production"
     call = t.call(node, name, owner, args, NO_KEYWORDS, callee, origin)
-    call.gives = "never-null" if name in ("find", "findLast") else None
+    if name in ("find", "findLast"):
+        call.never_gives = frozenset({"null"})
     return call
 
 
@@ -200,20 +207,22 @@ def _record(
     """Returns a call that is not followed. `function` is what was called, if not as a method."""
     if name in pages.WAITING and (result := pages.wait(t, node, name, owner, args)):
         return result
-    start = t.order
+    if any(isinstance(given, Special) and given.form == "unknown" for given in args):
+        callee = "unresolved"  # it is given the means to assert
     call = t.record(node, name, owner, args, callee)
-    if t.state.has_doubles:
-        answer(t, call, function)
+    answer(t, call, function)
     if owner is not None and owner.form == "changed":
         mutate(t, call)
-    check_by_name(t, call)
-    return pages.describe(t, call, start)
+    check_by_name(t, node, call)
+    return pages.describe(t, node, call) if name in pages.DESCRIBED else call
 
 
 def _new(t: Tracer, node: Node) -> Value:
     maker, args = t.evaluate(part(node, "constructor")), _arguments(t, node)
     if isinstance(maker, Class):
-        made = Instance("production", node, t.context, "new", maker, args, {}, "production", t.order)
+        made = Instance(
+            "production", node, t.context, "new", maker, args, {}, "production", t.order
+        )
         t.trace.steps.append(made)
         t.trace.calls.append(made)
         escape(t, args, made)

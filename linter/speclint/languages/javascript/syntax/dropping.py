@@ -2,14 +2,15 @@
 
 from tree_sitter import Node
 
-from speclint.languages.javascript.libraries.asserts import Asserter
+from speclint.languages.javascript.libraries.asserts import Asserter, is_named_as_check
+from speclint.languages.javascript.libraries.checks import opaque_check
 from speclint.languages.javascript.libraries.doubles import is_spy_question
 from speclint.languages.javascript.libraries.expectations import Expectation
-from speclint.languages.javascript.libraries.fixes import call_it
 from speclint.languages.javascript.libraries.pages import is_page_question
+from speclint.languages.javascript.syntax.functions import ASSERTS
 from speclint.languages.javascript.syntax.nodes import first_operand, unwrapped
 from speclint.languages.javascript.tracer import Pending, Tracer
-from speclint.model.values import NO_KEYWORDS, Call, Value
+from speclint.model.values import NO_KEYWORDS, Call, Matcher, Value
 
 _STORES = frozenset(
     {"identifier", "assignment_expression", "augmented_assignment_expression", "update_expression"}
@@ -27,16 +28,16 @@ def drop(t: Tracer, node: Node, value: Value) -> None:
     if kind == "await_expression":
         node = unwrapped(first_operand(node))
     if isinstance(value, Expectation):
-        drop_unfinished(t, value)
+        value.abandon(t)
         if value.pending is None or is_awaited:
             return
         value = t.pending(node, value, value.start, value.pending)
     if isinstance(value, Pending):
-        if not is_awaited and value not in t.trace.promises:
+        if not is_awaited and value not in t.timing.floating:
             lose(t, node, value)
     elif isinstance(value, Asserter):
         if value.method and value.at == node:
-            t.dead(node, "uncalled-mock", value, call_it(t.span(node), value.takes_arguments))
+            t.dead(node, "uncalled-mock", value)
     else:
         _discard(t, node, value, is_awaited)
 
@@ -49,14 +50,6 @@ def lose(t: Tracer, at: Node, promise: Pending) -> None:
         t.watch(lost)
 
 
-def drop_unfinished(t: Tracer, value: Value) -> None:
-    """Reports an expectation whose chain ends before it has checked anything."""
-    if isinstance(value, Pending):
-        value = value.args[0]
-    if isinstance(value, Expectation):
-        value.abandon(t)
-
-
 def _discard(t: Tracer, node: Node, value: Value, is_awaited: bool) -> None:
     is_here = value.at == node and value.frame is t.context.frame
     if is_here and (is_spy_question(value) or is_page_question(value)):
@@ -66,14 +59,26 @@ def _discard(t: Tracer, node: Node, value: Value, is_awaited: bool) -> None:
     statement = t.statement
     if statement is None or (statement.at != node and statement.value is not None):
         return
+    if value.form == "function" and not ASSERTS.search(t.text(node).encode()):
+        return  # it may be there for the compiler
     t.discard(value, node)
     if statement.value is not value:
         return
     if isinstance(value, Call):
-        # What is awaited, or is given a function, may wait or assert whatever its name.
-        is_given_code = any(given.form == "function" for given in value.args)
-        statement.has_effect = is_awaited or (is_given_code and value.name.startswith(("is", "ha")))
+        statement.has_effect = is_awaited or not _only_answers(t, value)
     elif value.form == "operator":
         statement.has_effect = value.name == "not" and value.args[0].form == "unknown"
     elif value.form == "attribute" and value.origin != "literal":
         t.call(node, value.name, value.receiver, (), NO_KEYWORDS, "production", value.origin)
+        if is_named_as_check(t, value):  # the end of a chain of Chai's, from code that is not read
+            statement.has_effect = True
+            opaque_check(t, node, value.name, value)
+
+
+def _only_answers(t: Tracer, call: Call) -> bool:
+    """Returns False for a method such as `page.hasTitle()`, which may assert whatever its name."""
+    if isinstance(call, Matcher) or call.callee == "builtin" or call.name == "new":
+        return True
+    if any(is_named_as_check(t, link) for link in call.chain()):
+        return False
+    return call.name in ("includes", "startsWith", "endsWith", "some")

@@ -9,7 +9,7 @@ from speclint.languages.javascript.runner.declarers import chosen
 from speclint.languages.javascript.syntax.members import set_member
 from speclint.languages.javascript.syntax.nodes import first_operand, operands, part, unwrapped
 from speclint.languages.javascript.tracer import Tracer
-from speclint.model.values import Value
+from speclint.model.values import Call, Value
 
 _OPERATORS = {"===": "==", "!==": "!=", "&&": "and", "||": "or", "!": "not"}
 _LAZY = ("&&", "||", "??")
@@ -19,21 +19,20 @@ def _inner(t: Tracer, node: Node) -> Value:
     return t.evaluate(unwrapped(node))
 
 
-def wait_for(t: Tracer, value: Value) -> Value:
-    """Returns the result of awaiting a value."""
-    t.timing.waits += 1
-    return t.awaited(value)
-
-
 def _await(t: Tracer, node: Node) -> Value:
     given = operands(node)
-    return wait_for(t, t.evaluate(given[0])) if given else t.unknown(node)
+    if not given:
+        return t.unknown(node)
+    start, value = t.order, t.evaluate(given[0])
+    if not isinstance(value, Call) or value.order < start:
+        t.wait_for(node, value)
+    return t.awaited(value)
 
 
 def _yield(t: Tracer, node: Node) -> Value:
     """Whatever drives a generator may wait for what it yields, and send back anything."""
     _await(t, node)
-    return t.unknown(node)
+    return Value("unknown", "production", node, t.context, "yield")
 
 
 def _unary(t: Tracer, node: Node) -> Value:

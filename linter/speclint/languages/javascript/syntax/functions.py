@@ -16,9 +16,10 @@ from speclint.languages.javascript.tracer import Tracer
 from speclint.model.context import Guard
 from speclint.model.values import NO_KEYWORDS, Value
 
+ASSERTS = re.compile(rb"expect|[aA]ssert|\.should\b")
 MAY_CHECK = re.compile(
     rb"expect|[aA]ssert|should|fail\(|(?:get|find)(?:All)?By[A-Z]|waitFor|\.verify|\bt\.\w+\("
-    rb"|\.(?:click|fill|skip|done)\(|process\.env|[rR]estore"
+    rb"|\.(?:click|fill|skip|done)\(|process\.env|[rR]estore|throw "
 )
 DECLARES = re.compile(rb"(?<![\w$.])(?:it|test|describe|(?:before|after)(?:Each|All)?)(?![\w$])")
 _CALLED = re.compile(rb"(?<![\w$.])([\w$]+)(?:\.[\w$]+)?\(")
@@ -76,7 +77,7 @@ def call_function(t: Tracer, node: Node, function: Function, args: Arguments) ->
     result = run(t, node, function, args)
     if function.is_async:
         t.ended = ended if t.ended == "raise" else t.ended  # it rejects, and does not throw
-        return t.pending(node, result, start, "promise")
+        return t.pending(node, result, start, "promise") if function.awaits else result
     if t.ended == "raise" and not t.context.guards:
         t.ended = None  # the test would always fail, so something must catch the error
     return current(t, result)
@@ -117,20 +118,16 @@ def call_back(t: Tracer, value: Value, subject: Value | None) -> None:
         nearby = (each for each in (subject, value) if each and each.frame.source is frame.source)
         at = next((each.at for each in nearby), frame.at)
         assert isinstance(at, Node)
-        if subject is not None:
-            t.timing.waits_at[subject] = t.timing.waits
-        waits = t.timing.waits
         run(t, at, value, None, t.new_guard("callback", at, subject))
-        t.timing.waits = waits  # what a callback awaits does not hold up the test
 
 
 def run_after_the_test(t: Tracer, node: Node, function: Value) -> Value:
     """Follows a clean-up function, as steps that come at the end."""
-    trace, stubs, waits = t.trace, t.state.stubs, t.timing.waits
+    trace, stubs = t.trace, t.state.stubs
     variables = t.state.variables.copy()
     t.begin_teardown(runs_first=True)
     run(t, node, function, None, t.new_guard("finally", node))
-    t.trace, t.state.stubs, t.state.variables, t.timing.waits = trace, stubs, variables, waits
+    t.trace, t.state.stubs, t.state.variables = trace, stubs, variables
     return t.nil(node)
 
 

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from speclint.interpret.escape import current
 from speclint.interpret.state import LazyVariable
 from speclint.interpret.variables import read_lazy
-from speclint.languages.javascript.libraries.doubles import mocked_export
+from speclint.languages.javascript.libraries.doubles import note_automock
 from speclint.languages.javascript.libraries.exports import by_name, is_library, library
 from speclint.languages.javascript.modules import Module
 from speclint.languages.javascript.resolution import join
@@ -29,7 +29,11 @@ class TestModule(Special):
         held = found.receiver if found and found.form == "changed" else found
         if isinstance(found, Function | Special | Class | Reference):
             return found
-        if found and held and any(isinstance(v, Function | Special) for v in held.keywords.values()):
+        if (
+            found
+            and held
+            and any(isinstance(v, Function | Special) for v in held.keywords.values())
+        ):
             return found
         # Its data may be anything by now, as that of production code may.
         made = Reference(node, t.context, f"{self.name}.{name}", "production")
@@ -84,8 +88,21 @@ def module_named(t: Tracer, at: Node, specifier: str) -> Value:
     is_unseen = not place.startswith("..") and is_test_code(t.project.view, place)
     callee: Callee = "unresolved" if is_unseen and not place.endswith(".json") else "production"
     reference = Reference(at, t.context, name, callee)
-    reference.is_module, reference.path = True, path or ""
+    reference.is_module = reference.is_in_project = True
     return reference
+
+
+class Loader(Special):
+    """`require`, or `import` as a function."""
+
+    __slots__ = ()
+
+    def member(self, t: Tracer, node: Node, name: str) -> Value:
+        return Value("attribute", "production", node, t.context, name, None, self)
+
+    def call(self, t: Tracer, node: Node, args: Arguments) -> Value:
+        call = t.record(node, self.name, None, args)
+        return module_named(t, node, args[0].string) if args and args[0].string else call
 
 
 def _statement_around(node: Node) -> Node:
@@ -108,7 +125,8 @@ def _named(t: Tracer, node: Node) -> Value:
     if name == "default":
         return _default(t, node)
     value = member(t, node, module_named(t, node, specifier), name)
-    return mocked_export(t, specifier, name, value) or value
+    note_automock(t, specifier, value)
+    return value
 
 
 def _default(t: Tracer, node: Node) -> Value:
@@ -116,14 +134,14 @@ def _default(t: Tracer, node: Node) -> Value:
     if isinstance(whole, TestModule):
         is_whole = "default" not in whole.module.exports
         return whole if is_whole else whole.member(t, node, "default")
-    if isinstance(whole, Reference) and whole.path:
-        named = Reference(node, t.context, f"{whole.name}.{t.text(operands(node)[0])}", whole.callee)
-        named.path, named.export = whole.path, "default"
-        return named
+    if isinstance(whole, Reference) and whole.is_in_project:
+        name = f"{whole.name}.{t.text(operands(node)[0])}"
+        return Reference(node, t.context, name, whole.callee)
     return whole  # a package's default is mostly the package
 
 
 EXPRESSIONS = {
+    "import": lambda t, node: Loader(node, t.context, "import"),
     "import_specifier export_specifier": _named,
     "import_clause": _default,
     "namespace_import namespace_export import_require_clause": _source_of,

@@ -78,7 +78,7 @@ def set_member(t: Tracer, at: Node, target: Node, value: Value | None) -> None:
         name, args = "[]=", (key, value)  # type: ignore[assignment]
     else:
         name, args = f"{key.string}=", (value,)
-        replace_member(t, owner, key.string or "", value)
+        replace_member(t, at, owner, key.string or "", value)
     callee: Callee = "production" if owner.origin == "production" else "builtin"
     call = t.call(at, name, owner, args, NO_KEYWORDS, callee, owner.origin)
     escape(t, args, call)

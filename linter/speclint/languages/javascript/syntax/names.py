@@ -19,6 +19,7 @@ from speclint.languages.javascript.scopes import (
     Special,
 )
 from speclint.languages.javascript.syntax import nodes
+from speclint.languages.javascript.syntax.imports import Loader
 from speclint.languages.javascript.syntax.literals import key_of
 from speclint.languages.javascript.syntax.members import member, set_member
 from speclint.languages.javascript.syntax.nodes import first_operand, operands, part, unwrapped
@@ -33,7 +34,7 @@ def _identifier(t: Tracer, node: Node) -> Value:
     name = t.text(node)
     scope = t.env.holder(name)
     if scope is None:
-        return global_value(t, node, name)
+        return Loader(node, t.context, name) if name == "require" else global_value(t, node, name)
     if scope.is_shared and name not in scope.variables:
         return _shared(t, scope.lazy_variables[name])
     value = read(t, name, node) or t.unknown(node, name)

@@ -52,6 +52,14 @@ def arguments(call: Node) -> list[Node]:
     return operands(listed) if listed.type == "arguments" else [listed]
 
 
+def called_in(statement: Node) -> Node | None:
+    """Returns the call that is all of a statement, but for an `await` or a `void`."""
+    node = first_operand(statement) if statement.type == "expression_statement" else statement
+    if node.type in ("await_expression", "unary_expression"):
+        node = node.children[-1]
+    return node if node.type == "call_expression" else None
+
+
 def bound_names(pattern: Node) -> list[Node]:
     """Returns the names that a pattern or a list of parameters binds."""
     kind = pattern.type

@@ -6,18 +6,17 @@ from functools import partial
 from tree_sitter import Node
 
 from speclint.interpret.control_flow import attempt
+from speclint.languages.javascript.libraries.expectations import Fluent
 from speclint.languages.javascript.libraries.signals import Signal
 from speclint.languages.javascript.scopes import Arguments, Function
-from speclint.languages.javascript.syntax.dropping import drop_unfinished
 from speclint.languages.javascript.syntax.functions import run
 from speclint.languages.javascript.syntax.nodes import arguments, part
-from speclint.languages.javascript.tracer import Pending, Tracer
-from speclint.model.context import Catch, Failure
+from speclint.languages.javascript.tracer import ANY_FAILURE, Pending, Tracer
+from speclint.model.context import Catch
 from speclint.model.values import NO_KEYWORDS, Call, Value
 
 CHAINING = frozenset({"then", "catch", "finally"})
 COMBINING = frozenset({"all", "race", "any"})
-ANY_FAILURE: frozenset[Failure] = frozenset({"assertion", "error", "runner"})
 _RETURNS_A_VALUE = re.compile(r"\breturn +[^;\s}]")
 
 
@@ -47,6 +46,8 @@ def chain(t: Tracer, node: Node, earlier: Node, name: str) -> Value:
         recover = partial(_continue, t, node, on_error, (t.caught_error(on_error),))
         result = attempt(t, node, settle, [(handler, recover)], proceed)
     t.context, t.ended = context, ended  # what a callback throws rejects the promise
+    if isinstance(results[0], Fluent):  # Cypress waits for its own chains
+        return results[0]
     promise = t.pending(node, result, start, "promise")
     if isinstance(promise, Pending):
         return promise
@@ -65,14 +66,12 @@ def _continue(t: Tracer, node: Node, callback: Node, args: Arguments) -> Value:
     function = t.evaluate(callback)
     if function.form == "literal":  # `then(null, onError)`
         return args[0] if args else function
-    waits = t.timing.waits
     t.timing.chained += 1
     if isinstance(function, Signal) and not any(given.name == "exception" for given in args):
         args = ()
     result = run(t, node, function, args)
-    drop_unfinished(t, result)
+    t.drop_unfinished(result)
     t.timing.chained -= 1
-    t.timing.waits = waits
     return _result_of(t, result)
 
 

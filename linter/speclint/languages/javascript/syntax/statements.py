@@ -27,8 +27,7 @@ from speclint.languages.javascript.syntax.dropping import drop
 from speclint.languages.javascript.syntax.functions import call_back
 from speclint.languages.javascript.syntax.names import bind
 from speclint.languages.javascript.syntax.nodes import first_operand, operands, part
-from speclint.languages.javascript.syntax.promises import ANY_FAILURE
-from speclint.languages.javascript.tracer import Tracer
+from speclint.languages.javascript.tracer import ANY_FAILURE, Tracer
 from speclint.model.context import Catch, Guard
 from speclint.model.values import Value
 
@@ -161,7 +160,8 @@ def _for_each(t: Tracer, node: Node) -> None:
     items = contents(t, collection)  # the loop's variable will be another name for them
     escape_data(t, items)
     escape_functions(t, items, collection)
-    t.timing.waits += node.children[1].type == "await"
+    if node.children[1].type == "await":
+        t.wait_for(node, collection)
     outer, target = _open_block(t, node), part(node, "left")
     bind(t, target, t.element(target, collection), t.env)
     run_behind(t, t.new_guard("loop", node, collection), partial(_block, t, part(node, "body")))
