@@ -19,6 +19,7 @@ from speclint.workspace import Workspace
 SCENARIOS = sorted((Path(__file__).parents[2] / "fixtures" / "conformance").iterdir())
 # For each language: its file in a scenario, and where a project would keep that file.
 FILES = {
+    "JavaScript": ("javascript.js", "src/till.test.js"),
     "Python": ("python.py", "tests/test_till.py"),
     "Ruby": ("ruby.rb", "spec/till_spec.rb"),
 }

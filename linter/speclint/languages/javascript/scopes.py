@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from speclint.interpret.interpreter import Parameter, Routine
 from speclint.interpret.state import Environment, LazyVariable
-from speclint.languages.javascript.syntax.nodes import operands, part
+from speclint.languages.javascript.syntax.nodes import has_keyword, operands, part
 from speclint.model.context import Context
 from speclint.model.source import Extent
 from speclint.model.values import Call, Callee, Origin, Value
@@ -89,6 +89,10 @@ class Function(Routine):
         if self.node.type == "method_definition":
             return b"async " in data[start : part(self.node, "name").start_byte]
         return data.startswith((b"async ", b"async("), start)
+
+    @property
+    def is_generator(self) -> bool:
+        return self.node.type != "arrow_function" and has_keyword(self.node, "*")
 
     @property
     def awaits(self) -> bool:

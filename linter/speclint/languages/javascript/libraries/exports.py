@@ -78,10 +78,9 @@ def library(t: Tracer, at: Node, specifier: str) -> Value:
 
 def member_of_module(t: Tracer, at: Node, module: Reference, name: str) -> Value:
     """Returns an export of a module that is not read."""
-    if not module.is_in_project or module.callee == "unresolved":
-        if known := by_name(t, at, name, is_wrapped=True):
-            return known
-    return Reference(at, t.context, f"{module.name}.{name}", module.callee)
+    may_serve_tests = not module.is_in_project or module.callee == "unresolved"
+    known = by_name(t, at, name, is_wrapped=True) if may_serve_tests else None
+    return known or Reference(at, t.context, f"{module.name}.{name}", module.callee)
 
 
 def by_name(t: Tracer, at: Node, name: str, is_wrapped: bool = False) -> Special | None:

@@ -95,4 +95,5 @@ def runner_of(source: Source, suite: Suite) -> Framework:
         return suite.runners[0]
     if used := _USES_GLOBAL.search(source.data):
         return _GLOBALS[used[1]]
-    return "mocha" if "mocha" in suite.runners and "chai" in imported else "unknown"
+    may_be_mocha = "mocha" in suite.runners or not suite.runners
+    return "mocha" if may_be_mocha and "chai" in imported else "unknown"

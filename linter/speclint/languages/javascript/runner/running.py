@@ -1,7 +1,7 @@
 """Runs a test's hooks, fixtures and body in order. Tests that share hooks share the work."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
@@ -24,7 +24,7 @@ from speclint.languages.javascript.syntax.nodes import arguments, bound_names, u
 from speclint.languages.javascript.tracer import Timing, Tracer
 from speclint.model.context import Context, Frame, FrameKind, Sharing
 from speclint.model.tests import Trace
-from speclint.model.values import NO_KEYWORDS, Call, Value
+from speclint.model.values import Call, Value
 
 _START = Snapshot()
 _TAKE_A_CONTEXT = ("vitest", "playwright", "node:test")
@@ -44,7 +44,7 @@ class Code:
     declarer: Declarer | None  # None if `wrapper` declares it
     wrapper: Value | None = None
     sharing: Sharing = "test"
-    filters: Metadata = NO_KEYWORDS  # type: ignore[assignment]
+    filters: Metadata = field(default_factory=dict)
 
 
 class Group(GroupScope[Code]):

@@ -102,9 +102,9 @@ def call_method(t: Tracer, node: Node, owner: Value, name: str, args: Arguments)
         return _record(t, node, name, owner, args, owner.callee)
     if name in ITERATING and args and isinstance(args[0], Function):
         return _iterate(t, node, owner, name, args)
-    if owner.form not in ("call", "attribute") or isinstance(owner, Instance):
-        if result := _call_own_method(t, node, owner, name, args):
-            return result
+    may_be_own = owner.form not in ("call", "attribute") or isinstance(owner, Instance)
+    if may_be_own and (result := _call_own_method(t, node, owner, name, args)):
+        return result
     if name in METHODS and _is_standard(owner):
         return _standard(t, node, name, owner, args, True)
     if isinstance(owner, Pending):

@@ -11,10 +11,10 @@ from speclint.interpret.escape import current
 from speclint.interpret.functions import invoke, run_block
 from speclint.interpret.variables import read_lazy
 from speclint.languages.javascript.scopes import Arguments, Class, Function, Reference, Special
-from speclint.languages.javascript.syntax.nodes import has_keyword, operands, part
+from speclint.languages.javascript.syntax.nodes import operands, part
 from speclint.languages.javascript.tracer import Tracer
 from speclint.model.context import Guard
-from speclint.model.values import NO_KEYWORDS, Value
+from speclint.model.values import NO_KEYWORDS, Callee, Value
 
 ASSERTS = re.compile(rb"expect|[aA]ssert|\.should\b")
 MAY_CHECK = re.compile(
@@ -71,9 +71,8 @@ def call_function(t: Tracer, node: Node, function: Function, args: Arguments) ->
         home = Reference(node, t.context, place, "production")
         return t.record(node, function.name, home, args)
     start, ended = t.order, t.ended
-    if b"*" in function.env.source.data[function.node.start_byte : function.node.start_byte + 24]:
-        if has_keyword(function.node, "*"):  # a generator, which runs as far as it is asked to
-            return t.record(node, function.name, None, (function, *args))
+    if function.is_generator:  # it runs as far as it is asked to
+        return t.record(node, function.name, None, (function, *args))
     result = run(t, node, function, args)
     if function.is_async:
         t.ended = ended if t.ended == "raise" else t.ended  # it rejects, and does not throw
@@ -99,7 +98,7 @@ def run(
     else:
         name = function.name.rpartition(".")[2]
         is_output = function.root.name == "console"
-        callee = "builtin" if is_output else "production"
+        callee: Callee = "builtin" if is_output else "production"
         step = partial(t.record, at, name, function, tuple(args or ()), callee)
     return run_behind(t, guard, step) if guard else step()
 

@@ -58,9 +58,10 @@ def _export(t: Tracer, at: Node, module: Module, name: str, seen: set[Module]) -
         path = t.project.find(module, specifier)
         if path is None:
             libraries.append(specifier)
-        elif (inner := t.project.load(path)) and inner not in seen:
-            if found := _export(t, at, inner, name, seen):
-                return found
+            continue
+        inner = t.project.load(path)
+        if inner and inner not in seen and (found := _export(t, at, inner, name, seen)):
+            return found
     known = next(filter(is_library, libraries), None)
     return member(t, at, library(t, at, known), name) if known else None
 
