@@ -21,7 +21,7 @@ Variable = tuple[Environment, str]
 class Dialect(Generic[T]):
     """One language's handlers. `T` is its subclass of `Interpreter`."""
 
-    # By node kind (its id, unless `evaluate` is overridden), for every kind of the grammar: see `syntax.handler_table`.
+    # By the id of each kind of node (see `syntax.handler_table`), or as `evaluate` looks them up.
     expressions: Mapping[Any, Callable[[T, Node], Value]]
     statements: Mapping[Any, Callable[[T, Node], Value | None]]
     # Runs a `Routine`, whose arguments are bound. Returns the value that it ends with, if any.

@@ -8,7 +8,7 @@ _QUESTION = "Which bug would let this test end without its callback having been 
 def unrequired_callback(test: Test, checks: list[Assertion]) -> Fail | Unsure | None:
     """Returns a finding for a listener, and a question for any other callback that may be late."""
     language = test.span.source.roles
-    if language is None or not language.has_event_loop:
+    if language is None or not language.has_event_loop or test.purpose != "test":
         return None
     takers = [_taker(check) for check in checks]
     first = next((check for check in checks if check.kind != "failure"), None)
@@ -17,7 +17,9 @@ def unrequired_callback(test: Test, checks: list[Assertion]) -> Fail | Unsure | 
     taker = _taker(first)
     if taker is None or not test.span.contains(first.span):
         return None
-    is_listener = all(has_role(call, "listener") for call in takers)
+    is_listener = all(
+        call and has_role(call, "listener") and len(call.args) == 2 for call in takers
+    )
     if not is_listener and not taker.span.contains(first.span):
         return None
     fault = Fail(

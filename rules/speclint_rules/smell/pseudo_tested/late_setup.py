@@ -53,7 +53,7 @@ def late_spy(test: Test, checks: list[Assertion]) -> Fail | None:
 
 
 def late_listener(test: Test, checks: list[Assertion]) -> Fail | None:
-    """Returns a finding if the test only adds a spy as a listener, and finds that it got no call."""
+    """Returns a finding if the test ends by adding a spy as a listener, and finds it uncalled."""
     last = next((call for call in reversed(test.calls) if call.in_body), None)
     if last is None or last.guards or not has_role(last, "listener"):
         return None

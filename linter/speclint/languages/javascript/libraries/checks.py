@@ -56,6 +56,8 @@ def check(
         return _raises(t, at, name, actual, expected, negated)
     if kind == "interaction":
         return _interaction(t, at, name, actual, args, negated)
+    if kind == "type" and expected and expected[0].name == "Object":
+        expected = ()  # here not everything is one
     if kind == "other":
         escape_functions(t, (actual, *args), None)
     step = t.assertion(at, kind, name, actual, expected, negated, actual_at)

@@ -12,6 +12,7 @@ from speclint.interpret.running import Snapshots, add_teardown, enter_root
 from speclint.interpret.state import Snapshot
 from speclint.languages.javascript.dialect import JAVASCRIPT
 from speclint.languages.javascript.libraries.checks import opaque_check
+from speclint.languages.javascript.libraries.sentinels import accepted_sentinels
 from speclint.languages.javascript.libraries.signals import Signal
 from speclint.languages.javascript.runner import endings
 from speclint.languages.javascript.runner.context import TestContext
@@ -24,7 +25,7 @@ from speclint.languages.javascript.syntax.nodes import arguments, bound_names, u
 from speclint.languages.javascript.tracer import Timing, Tracer
 from speclint.model.context import Context, Frame, FrameKind, Sharing
 from speclint.model.tests import Trace
-from speclint.model.values import Call, Value
+from speclint.model.values import Value
 
 _START = Snapshot()
 _TAKE_A_CONTEXT = ("vitest", "playwright", "node:test")
@@ -74,7 +75,7 @@ def trace_test(body: Code, group: Group, snapshots: Snapshots, is_for_types: boo
     add_teardown(t)
     if is_for_types:  # the compiler checks code that does not run
         t.trace.unreached = ()
-    mark_dead_checks(t.trace)
+    mark_dead_checks(t.trace, accepted_sentinels)
     return t.trace
 
 
@@ -110,7 +111,7 @@ def _run(t: Tracer, code: Code) -> None:
         result = call_value(t, node, function, args)
     t.ended = None
     t.drop_unfinished(result)
-    if isinstance(result, Call) and result.order < t.order - 1 and t.timing.floating:
+    if t.timing.floating and result.origin != "literal" and result.at != function.node:
         t.wait_for(node, result)
     if isinstance(result, Function) and code.kind == "before":  # Vitest runs it as a clean-up
         TestContext(node, t.context, "t").call_method(t, node, "after", (result,))

@@ -97,6 +97,8 @@ def call_method(t: Tracer, node: Node, owner: Value, name: str, args: Arguments)
     if isinstance(owner, Reference):
         if owner.is_module and isinstance(known := member_of_module(t, node, owner, name), Special):
             return known.call(t, node, args)
+        if (owner.name, name) == ("Promise", "withResolvers"):
+            return promises.with_resolvers(t, node)
         if owner.callee == "builtin":
             return _standard(t, node, name, owner, args, owner.name in PURE and name != "random")
         return _record(t, node, name, owner, args, owner.callee)

@@ -92,6 +92,14 @@ def new_promise(t: Tracer, node: Node, maker: Value, executor: Function) -> Valu
     return t.call(node, "new", maker, (executor,), NO_KEYWORDS, "builtin", "production")
 
 
+def with_resolvers(t: Tracer, node: Node) -> Value:
+    parts: dict[str, Value] = {
+        name: Signal(node, t.context, name) for name in ("resolve", "reject")
+    }
+    parts["promise"] = Value("unknown", "production", node, t.context, "promise")
+    return t.mapping(node, parts)
+
+
 def combined(t: Tracer, node: Node, call: Call, start: int) -> Value:
     """Returns the promise of `Promise.all(…)`, whose arguments' steps began at `start`."""
     call.origin = "production"
