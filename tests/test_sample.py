@@ -6,10 +6,11 @@ from pathlib import Path
 REPOSITORY = Path(__file__).parent.parent
 
 
-def test_the_sample_has_one_finding_of_each_kind_and_the_readme_shows_one(project, monkeypatch):
+def test_the_sample_has_its_findings_and_the_readme_shows_one(project, monkeypatch):
     monkeypatch.chdir(REPOSITORY)
     assert sorted(rule for rule, _, _ in project.findings("fixtures/sample")) == [
         "conditional-logic",
+        "rotten-green",
         "rotten-green",
         "skill-broken-link",
         "tautology-theatre",

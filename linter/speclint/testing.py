@@ -33,12 +33,14 @@ from speclint.model.rule import Rule
 from speclint.workspace import Workspace
 
 _MARK = re.compile(
-    rb'[ \t]*(?:#|<!--) (fail|unsure|pass|n/a): ([a-z][a-z0-9-]*)(?: "([^"\n]*)")?(?: -->)?'
+    rb'[ \t]*(?:#|//|<!--) (fail|unsure|pass|n/a): ([a-z][a-z0-9-]*)(?: "([^"\n]*)")?(?: -->)?'
 )
 _EXAMPLE = re.compile(r'^(`{3,})(\w+)(?: title="([^"]+)")?\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 _EXAMPLE_PATHS = {
     "ruby": "spec/example_spec.rb",
     "python": "tests/test_example.py",
+    "js": "example.test.js",
+    "ts": "example.test.ts",
     "markdown": "example/SKILL.md",
 }
 

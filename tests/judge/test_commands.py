@@ -116,8 +116,8 @@ def test_a_later_answer_overrules_an_earlier_but_cannot_tell_does_not(project):
 
 
 def test_another_commands_questions_are_exported_imported_and_kept(project):
-    code = "test('waits', async () => {\n  await sleep(500)\n})\n"
-    project.write({"web/till.test.js": code})
+    code = "test('waits', () async {\n  await sleep(500)\n})\n"
+    project.write({"app/till_test.dart": code})
     assert exported(project, "--for", "all") == []
     [question] = exported(project, "--judge-whole-files")
     found = {"kind": question["kinds"][0], "reason": "No check.", "evidence": "await sleep(500)"}

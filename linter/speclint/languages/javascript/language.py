@@ -1,11 +1,13 @@
 """JavaScript and TypeScript, with Jest, Vitest, Mocha, `node:test`, Bun and Playwright Test."""
 
+from collections.abc import Sequence
+
 from speclint.languages.base import CommentSyntax, Language
 from speclint.languages.javascript.facts import JavaScriptCode, JavaScriptSetup
 from speclint.languages.javascript.resolution import SUFFIXES
 from speclint.languages.javascript.runner import discovery
 from speclint.model.production import ProductionCode
-from speclint.model.source import Source
+from speclint.model.source import Source, Span
 from speclint.model.suite_setup import SuiteSetup
 from speclint.model.tests import TestFile
 from speclint.workspace import Workspace
@@ -39,3 +41,8 @@ class JavaScript(Language):
 
     def suite_setup(self, path: str, workspace: Workspace) -> SuiteSetup:
         return JavaScriptSetup(workspace.view, path)
+
+    def definitions_named_by(self, spans: Sequence[Span]) -> list[Span]:
+        from speclint.languages.javascript.definitions import named_by
+
+        return named_by(spans)

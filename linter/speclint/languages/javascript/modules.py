@@ -92,7 +92,7 @@ class Module:
         if statement.children[1].type == "default":
             return {"default": operands(statement)[-1]}
         if declaration := statement.child_by_field_name("declaration"):
-            return {self.text(name): name for name in _declared_names(declaration)}
+            return {self.text(name): name for name in declared_names(declaration)}
         clause = next(iter(operands(statement)), statement)
         if clause.type == "namespace_export":
             return {self.text(operands(clause)[0]): clause}
@@ -106,7 +106,7 @@ class Module:
         return {(target[1] or b"=").decode(): part(node, "right")} if target else {}
 
 
-def _declared_names(declaration: Node) -> list[Node]:
+def declared_names(declaration: Node) -> list[Node]:
     if declaration.type in nodes.VARIABLE_DECLARATIONS:
         declarators = (node for node in operands(declaration) if not node.is_error)
         return [name for node in declarators for name in bound_names(part(node, "name"))]
@@ -129,7 +129,7 @@ def declare(scope: SharedScope, statements: Sequence[Node]) -> None:
         elif kind in _NAMED:
             declared = [(part(statement, "name"), statement)]
         else:
-            declared = [(name, _giver(name)) for name in _declared_names(statement)]
+            declared = [(name, _giver(name)) for name in declared_names(statement)]
             if declared and statement.children[0].type != "const":
                 module.reassignable.update(module.text(name) for name, _ in declared)
         for name, node in declared:

@@ -109,6 +109,14 @@ class Tracer(Interpreter):
         if promise not in self.timing.floating:
             self.timing.floating.append(promise)
 
+    def next_statement(self) -> str:
+        """Returns the text of the statement after the running one, if its block has one."""
+        statement = self.statement.at if self.statement else None
+        following = statement.next_named_sibling if isinstance(statement, Node) else None
+        while following is not None and following.is_extra:
+            following = following.next_named_sibling
+        return self.text(following) if following else ""
+
     def has_checked_since(self, start: int) -> bool:
         checks = self.trace.assertions
         return bool(checks) and checks[-1].order >= start

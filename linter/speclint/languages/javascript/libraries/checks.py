@@ -61,7 +61,7 @@ def check(
     if kind == "other":
         escape_functions(t, (actual, *args), None)
     step = t.assertion(at, kind, name, actual, expected, negated, actual_at)
-    if actual.form == "literal" or actual.name == "exception":
+    if actual.form in ("literal", "template") or actual.name == "exception":
         _read_marker(t, step, actual)
     elif actual.receiver is not None and actual.receiver.form == "double":
         _read_spy_property(step, actual, actual.receiver)
@@ -119,7 +119,8 @@ def _read_marker(t: Tracer, step: Assertion, actual: Value) -> None:
         is_failure = _holds(step, None) is True and (step.kind == "truthiness" or not step.negated)
     elif actual.frame is step.frame and step.span.contains(actual.span):
         is_failure = _holds(step, actual.literal) is False and actual.literal is not None
-        if step.kind == "truthiness" and actual.string and not _is_followed_by_more(step, actual):
+        is_text = actual.name == "string" and actual.literal != ""
+        if step.kind == "truthiness" and is_text and not _is_followed_by_more(step, actual):
             step.actual = t.literal(actual.at, "boolean", True)  # `assert.ok("got here")`
         if t.is_counted:
             step.kind = "other"

@@ -19,11 +19,14 @@ from speclint.languages.javascript.libraries.matchers import (
 from speclint.languages.javascript.scopes import Arguments, Function, Special
 from speclint.languages.javascript.syntax.functions import run
 from speclint.languages.javascript.tracer import PendingKind, Tracer
+from speclint.model.context import Context
 from speclint.model.source import Extent
 from speclint.model.steps import DeadCheck
 from speclint.model.values import Value
 
 Style = Literal["jest", "chai", "unknown"]
+
+TYPE_CHECKS = frozenset({"expectTypeOf", "assertType", "expectType"})
 
 _JEST_NAME = re.compile(r"to[A-Z]")
 _REJECTS = Signature("raises", operands=0)
@@ -123,6 +126,8 @@ class Expectation(Special):
             return
         if pages.throws_if_missing(t, self.actual) and name in EXISTENCE and not self.negated:
             return
+        if not name and self._holds_a_check(t):
+            return
         escape_functions(t, (self.actual,), None)
         dead = DeadCheck(self.at, self.context, t.order, "no-matcher", None, self.actual)
         if name in chai.IMAGINED:
@@ -134,11 +139,23 @@ class Expectation(Special):
             dead.reason, dead.fix = "uncalled-mock", fixes.call_it(span) if is_complete else None
         elif self.at.end_byte - self.written.end_byte < 2 and _is_condition(self.actual):
             dead.fix = fixes.add_matcher(span, self.style == "chai")
-        if self.style == "unknown" and not name:
+        if not name and (self.style == "unknown" or self._is_read_next(t)):
             dead.doubt = "may-act"
             t.trace.suspect_checks += (dead,)
         else:
             t.add_dead_check(dead)
+
+    def _holds_a_check(self, t: Tracer) -> bool:
+        """Returns True for `expect(assertLevel(3))`, where the argument does the checking."""
+        last = t.trace.assertions[-1:]
+        calls = (frame.call_span for check in last for frame in check.frame.chain())
+        return any(span and self.span.contains(span) for span in (*calls, *(c.span for c in last)))
+
+    def _is_read_next(self, t: Tracer) -> bool:
+        """Returns whether the next statement takes a member of the value, and so needs it."""
+        return (
+            self.written.type == "identifier" and f"({t.text(self.written)}." in t.next_statement()
+        )
 
 
 def _is_condition(value: Value) -> bool:
@@ -206,5 +223,7 @@ class Fluent(Special):
         return self
 
     def call(self, t: Tracer, node: Node, args: Arguments) -> Value:
-        opaque_check(t, node, self.name, t.record(node, self.name, None, args))
+        step = opaque_check(t, node, self.name, t.record(node, self.name, None, args))
+        if self.name in TYPE_CHECKS:  # the compiler makes it, whichever way the test goes
+            step.context = Context(step.frame)
         return self

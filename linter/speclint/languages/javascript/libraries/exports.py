@@ -7,7 +7,7 @@ from tree_sitter import Node
 from speclint.languages.javascript.libraries import standard
 from speclint.languages.javascript.libraries.asserts import Asserter, Failure
 from speclint.languages.javascript.libraries.doubles import Mocker
-from speclint.languages.javascript.libraries.expectations import Expect, Fluent, Style
+from speclint.languages.javascript.libraries.expectations import TYPE_CHECKS, Expect, Fluent, Style
 from speclint.languages.javascript.runner.declarers import DECLARERS, AfterTheTest, Declarer
 from speclint.languages.javascript.runner.detection import RUNNER_MODULES
 from speclint.languages.javascript.scopes import Arguments, Reference, Special
@@ -17,7 +17,6 @@ from speclint.model.values import Callee, Value
 _NODE_ASSERT = frozenset({"assert", "assert/strict", "power-assert"})
 _HOLDERS = frozenset({*RUNNER_MODULES, "chai", "expect", "expect-type", "tsd"})
 _MOCKERS = frozenset({"vi", "vitest", "jest", "sinon", "jasmine", "mock", "spyOn"})
-_FLUENT = frozenset({"expectTypeOf", "assertType", "expectType", "cy"})
 _OTHER_LIBRARIES: dict[str, Callable[[Tracer, Node], Value]] = {
     "sinon": lambda t, at: Mocker(at, t.context, "sinon"),
     "uvu/assert": lambda t, at: Asserter(t, at, "node"),
@@ -89,7 +88,7 @@ def by_name(t: Tracer, at: Node, name: str, is_wrapped: bool = False) -> Special
         return Expect(t, at, "unknown" if is_wrapped else _global_style(t), name)
     if name == "assert":
         return Asserter(t, at, "other")
-    if name in _FLUENT:
+    if name in TYPE_CHECKS or name == "cy":
         return Fluent(at, t.context, name)
     if is_wrapped:
         is_declarer = name in ("it", "test", "describe", "beforeEach", "afterEach")

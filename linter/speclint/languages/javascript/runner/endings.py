@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from speclint.interpret.dead_checks.marking import Dead, mark
+from speclint.languages.javascript.libraries.expectations import TYPE_CHECKS
 from speclint.languages.javascript.libraries.fixes import await_it
 from speclint.languages.javascript.tracer import Pending, Tracer
 from speclint.model.steps import DeadCheck
@@ -44,7 +45,7 @@ def _floating(t: Tracer) -> Iterator[Dead]:
         if not _is_lost(t, promise) or any(promise.runs.start in runs for runs in reported):
             continue
         checks = [check for check in t.trace.assertions if check.order in promise.runs]
-        if all(check.kind == "failure" for check in checks):
+        if all(check.kind == "failure" or check.matcher in TYPE_CHECKS for check in checks):
             continue
         reported.append(promise.runs)
         dead = DeadCheck(promise.at, promise.context, promise.runs.stop - 1, "never-awaited")

@@ -32,6 +32,8 @@ def drop(t: Tracer, node: Node, value: Value) -> None:
         if value.pending is None or is_awaited:
             return
         value = t.pending(node, value, value.start, value.pending)
+    elif isinstance(value, Call) and not is_awaited and _is_unsent_request(value):
+        value = t.pending(node, value, value.order, "watch")
     if isinstance(value, Pending):
         if not is_awaited and value not in t.timing.floating:
             lose(t, node, value)
@@ -40,6 +42,13 @@ def drop(t: Tracer, node: Node, value: Value) -> None:
             t.dead(node, "uncalled-mock", value)
     else:
         _discard(t, node, value, is_awaited)
+
+
+def _is_unsent_request(call: Call) -> bool:
+    """Returns whether it is a chain of SuperTest's with no callback, which only a wait sends."""
+    if call.name != "expect" or call.root.name != "supertest":
+        return False
+    return all(given.form in ("literal", "pattern", "mapping", "list") for given in call.args)
 
 
 def lose(t: Tracer, at: Node, promise: Pending) -> None:
@@ -53,7 +62,7 @@ def lose(t: Tracer, at: Node, promise: Pending) -> None:
 def _discard(t: Tracer, node: Node, value: Value, is_awaited: bool) -> None:
     is_here = value.at == node and value.frame is t.context.frame
     if is_here and (is_spy_question(value) or is_page_question(value)):
-        if not t.is_behind("raises", "action", "try"):
+        if not t.is_behind("raises", "action", "try") and not _acts_on_it_next(t, node):
             t.dead(node, "discarded", value)
         return
     statement = t.statement
@@ -73,6 +82,12 @@ def _discard(t: Tracer, node: Node, value: Value, is_awaited: bool) -> None:
         if is_named_as_check(t, value):  # the end of a chain of Chai's, from code that is not read
             statement.has_effect = True
             opaque_check(t, node, value.name, value)
+
+
+def _acts_on_it_next(t: Tracer, question: Node) -> bool:
+    """Returns True for `await link.isVisible()` before `await link.click()`, which does check."""
+    subject = t.text(question).rpartition(".is")[0]
+    return t.next_statement().startswith(f"await {subject}.")
 
 
 def _only_answers(t: Tracer, call: Call) -> bool:

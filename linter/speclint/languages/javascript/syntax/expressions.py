@@ -24,9 +24,13 @@ def _await(t: Tracer, node: Node) -> Value:
     if not given:
         return t.unknown(node)
     start, value = t.order, t.evaluate(given[0])
-    if not isinstance(value, Call) or value.order < start:
-        t.wait_for(node, value)
-    return t.awaited(value)
+    if isinstance(value, Call) and value.order >= start:
+        return t.awaited(value)
+    t.wait_for(node, value)
+    result = t.awaited(value)
+    if result is value and value.origin == "production":  # what a promise gives is not the promise
+        return Value("attribute", "production", node, t.context, "await", None, value)
+    return result
 
 
 def _yield(t: Tracer, node: Node) -> Value:

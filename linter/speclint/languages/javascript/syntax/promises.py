@@ -6,6 +6,7 @@ from functools import partial
 from tree_sitter import Node
 
 from speclint.interpret.control_flow import attempt
+from speclint.languages.javascript.libraries.checks import fail
 from speclint.languages.javascript.libraries.expectations import Fluent
 from speclint.languages.javascript.libraries.signals import Signal
 from speclint.languages.javascript.scopes import Arguments, Function
@@ -35,6 +36,8 @@ def chain(t: Tracer, node: Node, earlier: Node, name: str) -> Value:
     def proceed() -> Value:
         args = () if name == "finally" else (results[0],)
         result = _continue(t, node, on_value, args) if on_value else results[0]
+        if on_value and on_error and t.ended == "raise":  # it may only reject
+            fail(t, on_value, "throw").failure = "error"
         return results[0] if name == "finally" else result
 
     if on_error is None:

@@ -5,6 +5,7 @@ from functools import partial
 
 from tree_sitter import Node
 
+from speclint.analysis.roles import has_role
 from speclint.interpret.control_flow import (
     Arm,
     Run,
@@ -111,7 +112,31 @@ def _class(t: Tracer, node: Node) -> None:
 
 def _return(t: Tracer, node: Node) -> None:
     given = operands(node)
+    if not given and _opts_out(t):
+        t.exit(node, "skip")
+        return
     leave(t, "return", t.evaluate(given[0]) if given else t.nil(node))
+
+
+def _opts_out(t: Tracer) -> bool:
+    """Returns whether the body leaves for a setting, such as the platform, before it has begun."""
+    guards = t.context.guards
+    if t.context.frame.kind != "body" or len(guards) != 1 or guards[0].kind != "branch":
+        return False
+    condition = guards[0].subject
+    if condition is None or condition.origin == "literal":
+        return False
+    begun = (call for call in t.trace.calls if call.in_body and call.callee == "production")
+    if any(call.name != "[]" and call.at.start_byte < guards[0].at.start_byte for call in begun):
+        return False
+    seen = {value for value in condition.parts() if value.frame.kind == "definition"}
+    return all(_is_a_setting(value) for value in condition.parts(seen))
+
+
+def _is_a_setting(value: Value) -> bool:
+    is_read = value.form == "call" and (value.name == "[]" or has_role(value, "comparison"))
+    is_plain = value.form in ("literal", "constant", "operator", "attribute", "list")
+    return value.in_body and (is_read or is_plain)
 
 
 def _throw(t: Tracer, node: Node) -> None:
