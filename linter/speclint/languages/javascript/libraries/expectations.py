@@ -40,6 +40,7 @@ class Expectation(Special):
     negated = False
     is_applied = False  # it has made a check
     is_soft = False
+    is_deep = False
     is_awaiting = False  # it checks what a promise gives
     is_rejected = False
     uncalled = ""  # the method that it ends with
@@ -66,6 +67,8 @@ class Expectation(Special):
             link.negated = not self.negated
         elif name in ("resolves", "rejects"):
             link.is_awaiting, link.is_rejected, link.pending = True, name == "rejects", "matcher"
+        elif name == "deep":
+            link.is_deep = True
         elif name == "eventually":
             link.is_awaiting, link.pending = True, "promise"
         elif name in chai.PROPERTIES:
@@ -94,6 +97,8 @@ class Expectation(Special):
         if name in WATCHING and t.runner == "playwright":
             link.pending = "watch"
         known = MATCHERS.get(name) or chai.METHODS.get(name) or chai.PROPERTIES.get(name)
+        if name.startswith("eq") and (self.is_deep or self.style == "unknown"):
+            known = chai.METHODS["eql"]
         link._apply(t, node, name, known or OTHER, args)
         return link
 
