@@ -32,6 +32,10 @@ def offers_a_fix(project, path, template, lines):
         (f"cone = 0|{RAISES}:|>>cone = kiln.fire()|>>assert cone == 0", False),
         (f"{RAISES}:|>>pot = kiln.load()|>>kiln.fire()|>>assert kiln.cone == 0, f'{{pot}}'", False),
         (f"{RAISES}, mock.patch('pottery.FUEL', 0):|>>kiln.fire()|>>assert kiln.fuel == 0", False),
+        (f"{RAISES}:|>>kiln.cone = kiln.fire()|>>assert kiln.cone == 0", False),
+        (f"{RAISES}:|>>pot, *rest = kiln.fire()|>>assert rest == []", False),
+        (f"{RAISES}:|>>import glaze|>>kiln.fire()|>>assert glaze.DRY == 0", False),
+        (f"read = lambda: cone|{RAISES}:|>>cone = kiln.fire()|>>assert read() == 0", False),
         ("np.allclose(kiln.curve(), [1, 2])", True),
         ("np.isclose(kiln.curve(), [1, 2])", False),
         ("door = mock.Mock()|door.state == 'shut'|assert kiln.fire(door)", False),
@@ -48,6 +52,10 @@ def test_in_python(project, lines, is_offered):
     [
         (f"expect do|>>Kiln.fire|>>expect(Kiln.count).to eq(0)|{RAISE_ERROR}", True),
         (f"expect do|>>@cone = Kiln.fire|>>expect(@cone).to eq(0)|{RAISE_ERROR}", False),
+        (
+            f"k = K.new|expect do|>>k.size = K.fire|>>expect(k.size).to eq(0)|{RAISE_ERROR}",
+            False,
+        ),
         (f"expect do|>>a, b = Kiln.load|>>Kiln.fire|>>expect(b).to eq(0)|{RAISE_ERROR}", False),
         (f"expect do|>>Kiln.fire|>>expect(Kiln.count).to eq(0)|{RAISE_ERROR} if Kiln.gas?", False),
         (f"expect do|>>Kiln.fire|>>expect(Kiln.count).to eq('a|>>b')|{RAISE_ERROR}", False),

@@ -97,15 +97,16 @@ class _Fixer:
 
     def warnings(self, report: Report) -> tuple[str, ...]:
         return tuple(
-            f"{one.location.path}:{one.location.line}: could not fix {one.rule}: {reason}"
-            for one in report.findings
-            if (reason := self._refused.get(_key(one)))
+            f"{found.location.path}:{found.location.line}: could not fix {found.rule}: {reason}"
+            for found in report.findings
+            if (reason := self._refused.get(_key(found)))
         )
 
     def without_refused(self, report: Report) -> Report:
         """So that the summary does not call them fixable."""
         findings = (
-            one._replace(fix=None) if _key(one) in self._refused else one for one in report.findings
+            found._replace(fix=None) if _key(found) in self._refused else found
+            for found in report.findings
         )
         return report._replace(findings=tuple(findings))
 

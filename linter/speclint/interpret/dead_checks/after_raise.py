@@ -4,7 +4,6 @@ Whatever raises, the checks that end such a block never finish in a test that pa
 reported when an earlier statement is the one that raises, and not the check's own expression.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -74,23 +73,24 @@ def _trailing_checks(
             dead = dead_assertion(
                 check, "after-raise", cause, statement.frame, None if is_sure else "may-raise"
             )
-            if is_sure and _can_leave(statement, statements[-1], inside):
+            if is_sure and _can_leave(statement, statements, inside):
                 dead.check.statement = statement
             found.append(dead)
     return found
 
 
-def _can_leave(first: Statement, last: Statement, inside: Sequence[AnyStep]) -> bool:
-    """Returns whether the statements that end a block use no variable that the block sets."""
-    code = first.span._replace(end_byte=last.span.end_byte).text
-    bindings = (step for step in inside if isinstance(step, Binding) and step.order < first.start)
-    names = {
-        binding.name.lstrip("@$")
-        for binding in bindings
-        if binding.manager is None and binding.scope != "let"
-        if binding.frame is first.frame or binding.scope not in ("local", "parameter")
-    }
-    return names.isdisjoint(re.findall(r"\w+", code))
+def _can_leave(first: Statement, block: Sequence[Statement], inside: Sequence[AnyStep]) -> bool:
+    """Returns whether the block stores nothing before `first`, so nothing moved can miss it."""
+    if any(earlier.value is None for earlier in block[: block.index(first)]):
+        return False
+    steps = (step for step in inside if block[0].start <= step.order < first.start)
+    return not any(_stores(step, step.frame is first.frame) for step in steps)
+
+
+def _stores(step: AnyStep, is_own: bool) -> bool:
+    if isinstance(step, Binding):
+        return step.scope != "let" and (is_own or step.scope not in ("local", "parameter"))
+    return is_own and isinstance(step, Call) and step.name.endswith("=")
 
 
 def _is_direct(check: Assertion, block: Catch) -> bool:
