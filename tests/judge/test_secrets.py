@@ -143,6 +143,10 @@ def masked(project, path, code):
         ("Vault().lock({}, value)", "madeup-local"),
         ("monkeypatch.setenv('API_TOKEN', value)", "madeup-local"),
         ("mock.patch('bank.read_token', return_value=value).start()", "madeup-local"),
+        ("Vault(password=f'{value}!')", "madeup-local"),
+        ("Vault(password=value + '!')", "madeup-local"),
+        ("Vault(auth=('ann', 'madeup-7k2q'))", "madeup-7k2q"),
+        ("for token in ['madeup-looped']: Vault().open(token)", "madeup-looped"),
         ("other = 'madeup-\\x41' 'madeup-joined'; Vault(token=other)", "madeup-joined"),
     ],
 )
@@ -168,6 +172,11 @@ def test_a_parameter_is_masked_by_where_it_flows(project):
         ("allow(Bank).to receive(:api_key) { value }", "madeup-local"),
         ("allow(ENV).to receive(:fetch).with('API_TOKEN').and_return(given)", "madeup-let"),
         ("Vault.new(secret: %q(madeup-percent))", "madeup-percent"),
+        ("password = <<~KEY\n      swordfish\n    KEY", "swordfish"),
+        ("Vault.new(passwords: %w[swordfish marlin])", "marlin"),
+        ("Vault.new(password: :madeup7k2q)", "madeup7k2q"),
+        ('Vault.new(password: "#{value}!")', "madeup-local"),
+        ("%w[madeup-looped].each { |token| Vault.new.open(token) }", "madeup-looped"),
         ("private_key = <<~KEY\n      madeup-heredoc\n    KEY", "madeup-heredoc"),
     ],
 )

@@ -1,5 +1,6 @@
 """Finds the literals of a test file whose values flow to the name of a secret."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from speclint.judge.production import named_arguments
@@ -16,9 +17,17 @@ _TRANSPARENT = ("template", "choice", "list", "operator", "changed", "parameter"
 def secrets_of(file: TestFile, test: Test | None) -> list[str]:
     """The secrets of any of the file's tests, and those that this test gives to production code."""
     if secrets_of not in file.memo:
-        file.memo[secrets_of] = _secrets(_flows(file))
+        file.memo[secrets_of] = _with_pieces(_secrets(_flows(file)), file)
     passed = ((name, [value]) for name, value in named_arguments(test)) if test else ()
     return [*file.memo[secrets_of], *_secrets(passed)]
+
+
+def _with_pieces(secrets: list[str], file: TestFile) -> list[str]:
+    """The secrets, and the strings that make up any that the file does not spell whole."""
+    text = file.source.text
+    joined = "\n".join(secret for secret in secrets if secret not in text)
+    pieces = (piece for piece in quoted_in(text) if piece in joined) if joined else ()
+    return [*secrets, *dict.fromkeys(secrets_among(pieces, certain=True))]
 
 
 def _secrets(flows: Iterable[Flow]) -> list[str]:
@@ -35,8 +44,8 @@ def _secrets(flows: Iterable[Flow]) -> list[str]:
         if flow in seen:
             continue
         seen.add(flow)
-        if value.form == "literal" and value.name != "symbol":
-            found += secrets_among(_spellings(value), certain)
+        if value.form == "literal":
+            found += secrets_among(_spellings(value), certain and value.name != "symbol")
         elif value.form != "mapping":  # its keys say which of its values are secrets
             # What a call is given may be the secret, as in `b64encode("…")`, or only ask for it.
             certain = certain and value.form in (*_TRANSPARENT, "function")
@@ -69,6 +78,8 @@ def _flows(file: TestFile) -> Iterator[Flow]:
         if value.form == "literal":
             # What a helper or a fixture such as `api_key` holds may be what it returns.
             yield _uncertain(value.frame.name if value.frame.kind != "body" else ""), [value]
+        elif value.form == "element" and value.receiver:
+            yield _loop_variable(value), [value.receiver]
         elif isinstance(value, Call):
             yield from _flows_of_call(value)
 
@@ -100,6 +111,12 @@ def _values_of(step: AnyStep) -> list[Value]:
     if isinstance(step, Double):
         return [*step.returns, *step.chain]
     return [*step.expected, *step.chain] if isinstance(step, Assertion) else []
+
+
+def _loop_variable(element: Value) -> str:
+    """A loop's variable has no binding. Its value stands at its name, or at its block."""
+    found = re.search(r"^\w+$|(?<=\|)\w+(?=\|)", element.span.first_line().text)
+    return found[0] if found else ""
 
 
 def _label(value: Value) -> str:

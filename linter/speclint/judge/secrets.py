@@ -33,7 +33,7 @@ _STEM = (
     r"(?:passw(?:or)?d|pass_?phrase|passcode|pwd|[_-](?:pass|pw)(?![a-z])|secret|token(?!i[sz])"
     r"|credential|authorization|(?:api|access|private|auth|signing|encryption|master)[_-]?key)"
 )
-_MENTIONS_SECRET = re.compile(_STEM, re.IGNORECASE)
+_MENTIONS_SECRET = re.compile(_STEM + r"|auth(?![a-z])", re.IGNORECASE)
 # `api_token` holds a secret. `token_url` only may.
 _NAMES_SECRET = re.compile(
     _STEM + r"(?:s|[_-]?(?:key|base|confirmation|value|string|\d+))*[=!]?$", re.IGNORECASE
@@ -125,8 +125,15 @@ def _occurrence(secret: str) -> str:
     spelt = re.escape(secret)
     if len(secret) > 11:
         return spelt
-    if secret.isalpha():
-        return rf"""{spelt}(?:(?<=["'`=]{spelt})\b|(?<=:{spelt})(?=@)|(?<=\w {spelt})(?=["']))"""
+    if secret.isalpha() and _WORDS.fullmatch(secret):
+        places = (
+            rf"""(?<=["'`=]{spelt})\b""",  # at the start of a string or a value
+            rf"""(?<=\w {spelt})(?=["'])""",  # at the end of a string
+            rf"(?<=:{spelt})(?=@)",  # in a URL
+            rf"(?<=[\s]{{2}}{spelt})(?=\n|\Z)",  # alone on a line, as in a heredoc
+            rf"(?<=[\[ ]{spelt})(?=(?: \w+)*\])",  # in a list of bare words
+        )
+        return f"{spelt}(?:{'|'.join(places)})"
     return rf"{spelt}(?<![^\W_]{spelt})(?![^\W_])"
 
 
