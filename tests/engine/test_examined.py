@@ -201,3 +201,74 @@ def test_a_folder_that_cannot_be_listed_keeps_its_entries(project, monkeypatch):
     monkeypatch.setattr(os, "scandir", lambda path: scandir(path.replace("/spec", "/denied")))
     assert project.run("check", "--write-baseline", "--no-cache").code == 2
     assert len(baseline.load(baseline.NAME)) == 1
+
+
+BASE_CLASSES = {
+    "python": {
+        "kit/cases.py": "class Base:\n    def test_on(self):\n        self.stove.heat == 3\n",
+        "tests/test_a.py": "from kit.cases import Base\nclass TestStove(Base):\n    pass\n",
+    },
+    "ruby": {
+        "lib/cases.rb": "class Base < Minitest::Test\n  def test_on\n    assert 1\n  end\nend\n",
+        "test/a_test.rb": 'require "cases"\nclass StoveTest < Base\nend\n',
+    },
+}
+
+
+@pytest.mark.parametrize("files", BASE_CLASSES.values(), ids=BASE_CLASSES)
+def test_a_sparse_checkout_says_what_it_left_out(project, files):
+    base, test = files
+    project.write(files).run("check", "--write-baseline")
+    before = baseline.load(baseline.NAME)
+    project.commit().git("sparse-checkout", "set", os.path.dirname(test))
+    assert f"were not read, such as {base}" in project.run("check", "--write-baseline").err
+    assert baseline.load(baseline.NAME) == before != []
+    project.git("sparse-checkout", "set", os.path.dirname(base))
+    assert "Passed over 1 test file outside the sparse checkout" in project.run("check").out
+
+
+def test_a_page_that_cannot_be_read_is_named_and_keeps_its_entries(project):
+    page = "brew/notes/pots.md"
+    project.write({"brew/SKILL.md": skill("brew", "Read [this](notes/pots.md).")})
+    project.write({page: "See [cups](cups.md)."}).run("check", "--write-baseline")
+    project.write({page: b"Caf\xe9: see [cups](cups.md)."})
+    report = project.run("check", "--write-baseline", "--output-format", "json")
+    assert (report.code, [problem["path"] for problem in report.json["problems"]]) == (2, [page])
+    assert [entry.path for entry in baseline.load(baseline.NAME)] == [page]
+
+
+def test_an_eval_file_that_breaks_keeps_its_entries(project):
+    case = {"id": 1, "prompt": "Brew", "files": ["evals/gone.txt"], "expectations": ["It brews"]}
+    text = json.dumps({"skill_name": "brew", "evals": [case]})
+    project.write({"brew/SKILL.md": skill("brew"), "brew/evals/evals.json": text})
+    project.run("check", "--write-baseline")
+    before = set(baseline.load(baseline.NAME))
+    assert project.write({"brew/evals/evals.json": text[:-1]}).run("check").code == 1
+    project.run("check", "--write-baseline")
+    assert set(baseline.load(baseline.NAME)) > before > set()
+
+
+def test_routes_that_do_not_parse_are_named_for_each_spec_that_needs_them(project):
+    text = spec("get pots_path\n    expect(response.status).to eq(200)")
+    project.write({f"spec/requests/{name}_spec.rb": text for name in "ab"})
+    project.write({"config/routes.rb": "Rails.application.routes.draw do\n  resources ((\nend\n"})
+    report = project.run("check", "--select", "request", "--output-format", "json").json
+    [problem] = report["problems"]
+    assert problem["path"] == "config/routes.rb"
+    assert "2 files that load it" in problem["message"]
+
+
+def test_an_export_names_what_it_did_not_read(project):
+    project.write({"test_a.py": "def test_on(fan:\n", "a_test.go": "", "inner/.git/HEAD": ""})
+    said = project.run("judge", "export").err
+    assert all(words in said for words in ("test_a.py: not read", "inner: not read", "in Go"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_verdict_file_in_another_encoding_loses_nothing(project, encoding):
+    answer(project.write({"a_spec.rb": spec(DOUBTFUL)}))
+    first = project.read(VERDICTS)
+    project.write({VERDICTS: first.replace("\n", "\r\n").encode(encoding)})
+    answer(project.write({"b_spec.rb": spec(f"{DOUBTFUL}(2)")}))
+    assert first in project.read(VERDICTS)
+    assert len(project.read(VERDICTS).splitlines()) == 2

@@ -134,3 +134,12 @@ def test_it_works_in_a_submodule(repository, monkeypatch):
 def test_before_the_first_commit_everything_is_new(project):
     project.write({"a_spec.rb": spec(HOLLOW)}).git("init").git("add", ".")
     assert project.findings("--since", "HEAD") == [("tautology-theatre", "a_spec.rb", 3)]
+
+
+def test_tests_that_the_branch_lets_pytest_collect_are_reported(project):
+    project.write({"e2e/test_a.py": "def test_on(stove):\n    stove.heat == 3\n"})
+    project.write({"pytest.ini": "[pytest]\naddopts = --ignore=e2e\n"}).commit()
+    project.write({"notes.txt": "Unrelated"})
+    assert project.findings("--since", "main", "e2e") == []
+    project.write({"pytest.ini": "[pytest]\n"})
+    assert project.findings("--since", "main") == [("rotten-green", "e2e/test_a.py", 2)]

@@ -65,7 +65,7 @@ def problems_in(results: Sequence[FileResult]) -> list[Problem]:
     helpers = Counter(helper for result in results for helper in result.broken_helpers)
     for (path, cause), count in helpers.items():
         if path not in reported:
-            users = "the test file that loads it" if count == 1 else f"{count:,} files that load it"
+            users = "the file that loads it" if count == 1 else f"{count:,} files that load it"
             problems.append(Problem(path, f"{cause}, so {users} could not be checked in full"))
     return sorted(problems)
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from speclint.fs import git
 from speclint.fs.symlinks import is_at_or_below
 from speclint.fs.view import View, folders_above
-from speclint.languages.census import is_named_as_test, suite_of
+from speclint.languages.base import Language
+from speclint.languages.census import is_named_as_test
 from speclint.languages.registry import language_of
 from speclint.model.results import FileResult, Problem
 
@@ -26,9 +27,8 @@ class Examined:
     @property
     def gaps(self) -> list[Problem]:
         """The files below the given paths that may hold more than the run saw, each with why."""
-        absent = (path for path in self._absent if self._covers(path))
         found = [Problem(path, self.gap_in(path)) for path in self._results]
-        found += [Problem(path, "it is outside the sparse checkout") for path in absent]
+        found += [Problem(path, "it is outside the sparse checkout") for path in self.absent]
         return [problem for problem in found if problem.message]
 
     def gap_in(self, path: str) -> str:
@@ -36,8 +36,13 @@ class Examined:
         result = self._results[path]
         if gap := result.problem or result.gap:
             return gap
-        missing = self._absent_helpers.get(suite_of(path)) if language_of(path) else None
+        missing = self._absent_by_language.get(language_of(path))
         return f"it may load {missing}, which is outside the sparse checkout" if missing else ""
+
+    @property
+    def absent(self) -> list[str]:
+        """The source files and pages below the given paths that a sparse checkout leaves out."""
+        return sorted(filter(self._covers, self._absent))
 
     def is_fixed(self, rule: str, path: str, test: str | None, finder: str = "") -> bool:
         """Whether the run shows that a finding which it did not report is gone.
@@ -74,10 +79,10 @@ class Examined:
         return {path for path in wanted if self._view.kind(path) == "missing"}
 
     @cached_property
-    def _absent_helpers(self) -> dict[str, str]:
-        """One for each suite folder that lacks any."""
-        helpers = (path for path in self._absent if language_of(path) and suite_of(path))
-        return {suite_of(path): path for path in sorted(helpers) if not is_named_as_test(path)}
+    def _absent_by_language(self) -> dict[Language | None, str]:
+        """An absent file of each language, tests aside. Any may be a helper or a base class."""
+        helpers = (path for path in self._absent if language_of(path))
+        return {language_of(path): path for path in sorted(helpers) if not is_named_as_test(path)}
 
 
 def _is_open(result: FileResult, rule: str, path: str, test: str | None) -> bool:

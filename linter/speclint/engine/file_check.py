@@ -53,6 +53,7 @@ class FileChecker:
 
     def check(self, target: documents.Target) -> FileResult:
         """The file's result. Whatever goes wrong with it is that result's `problem`."""
+        self.workspace.view.unread = {}
         try:
             document = documents.read(target, self.workspace)
             if document is None:
@@ -111,7 +112,8 @@ class FileChecker:
             for index in {index for fault in faults for index in fault.subjects}:
                 records[index] = records[index]._replace(extent=_extent(spans.tests[index]))
         collected = job.collector and job.collector.collect(CheckedFile(document, rules, rulings))
-        broken = dict(document.broken_helpers) if isinstance(document, TestFile) else {}
+        broken = dict(self.workspace.view.unread)
+        broken.update(document.broken_helpers if isinstance(document, TestFile) else {})
         return FileResult(
             path=document.path,
             tests=tuple(records),
@@ -129,7 +131,9 @@ class FileChecker:
             ),
             gap=_gap(document, broken),
             broken_helpers=tuple(
-                Problem(*pair) for pair in broken.items() if not matches(settings.exclude, pair[0])
+                Problem(path, cause)
+                for path, cause in broken.items()
+                if cause and not matches(settings.exclude, path)
             ),
         )
 

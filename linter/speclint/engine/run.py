@@ -19,6 +19,7 @@ from speclint.engine.documents import Target
 from speclint.engine.examined import Examined
 from speclint.engine.workers.batches import plan_batches
 from speclint.fs.view import View
+from speclint.languages.census import is_named_as_test
 from speclint.languages.registry import project_view
 from speclint.model.errors import SpeclintError
 from speclint.model.results import FileResult, PassedOver
@@ -97,6 +98,9 @@ def run(
     first = "" if paths[0] in discovery.left_out else given[0]
     scope = project.scope_in(first) if os.path.isdir(paths[0]) else project.scope_of(first)
     reasons = discovery.passed_over | {path: result.passed_over for path, result in every.items()}
+    reasons |= dict.fromkeys(
+        filter(is_named_as_test, examined.absent), "outside the sparse checkout"
+    )
     counts = Counter(filter(None, reasons.values() if project.options.holds != "skills" else ()))
     return Run(
         project,
@@ -106,7 +110,7 @@ def run(
         tuple(results),
         examined,
         tuple(PassedOver(reason, files) for reason, files in sorted(counts.items())),
-        tuple(dict.fromkeys(notes_on(discovery, project, view, results))),
+        tuple(dict.fromkeys(notes_on(discovery, project, view, results, examined.absent))),
         scope.settings,
         Catalog(rule for scope in project.scopes for rule in scope.catalog.added()),
         frozenset(() if seen is None else _watched(discovery, project, {*seen, *given, *every})),

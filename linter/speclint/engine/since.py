@@ -1,9 +1,4 @@
-"""Narrows results to what a branch touched, and to what it brought about elsewhere.
-
-changes = changes_since(ref, root)
-done = run(paths, options, Job(extents=True))
-results = Since(changes, done).narrow(done.results)
-"""
+"""Narrows results to what a branch touched, and to what it brought about elsewhere."""
 
 import posixpath
 from collections.abc import Hashable, Iterable, Iterator, Mapping
@@ -12,9 +7,10 @@ from functools import cache
 from speclint.engine.assemble import with_unused_suppressions
 from speclint.engine.run import Run, check_targets
 from speclint.fs.git import GitChanges, Hunk, files_at_base
-from speclint.fs.view import folders_above
+from speclint.fs.view import View, folders_above
 from speclint.languages.registry import language_of, project_view
 from speclint.model.results import FileResult, Finding, Lines
+from speclint.workspace import Workspace
 
 _MOST_LINES_BETWEEN = 10
 
@@ -69,7 +65,7 @@ class Since:
         targets = [
             target._replace(path=moved.get(target.path, target.path))
             for target in done.discovery.targets
-            if target.path in paths
+            if target.path in paths and not self._is_newly_collected(target.path, view)
         ]
         before = with_unused_suppressions(check_targets(targets, done.project, view, done.job))
         unmoved = {old: old for old in moved.values()}
@@ -81,6 +77,13 @@ class Since:
         for result, fault, is_question in faults:
             if _likeness(result, fault, is_question, moved) not in known:
                 self._counted.add(_mark(result, fault))
+
+    def _is_newly_collected(self, path: str, base: View) -> bool:
+        """Whether the runner's settings left the file out at the base, and no longer do."""
+        language, settings = language_of(path), self._run.project.scope_of(path).settings
+        if language is None or not language.why_passed_over(path, "", Workspace(base, settings)):
+            return False
+        return not language.why_passed_over(path, "", Workspace(self._run.view, settings))
 
     def _is_touched(self, fault: Finding, result: FileResult) -> bool:
         """A test has changed if anything that it reaches has."""

@@ -54,6 +54,13 @@ def decode(path: str, data: bytes, text_format: TextFormat = PLAIN_TEXT) -> Sour
     return Source(path, data, encoding)
 
 
+def as_utf8(data: bytes) -> bytes:
+    """A data file's bytes in UTF-8 with no byte order mark, for a reader that skips bad lines."""
+    mark, encoding = encoding_of(data, PLAIN_TEXT)
+    data = data[len(mark) :]
+    return data if encoding == "utf-8" else data.decode(encoding, "replace").encode()
+
+
 def encoding_of(data: bytes, text_format: TextFormat) -> tuple[bytes, str]:
     """The file's byte order mark, if it has one, and the encoding of what follows."""
     for mark, encoding in _MARKS.items():

@@ -98,6 +98,10 @@ def files_at_base(changes: GitChanges, root: str) -> dict[str, bytes | None]:
 
 
 def outside_sparse_checkout(root: str) -> list[str]:
+    """The tracked files that a sparse checkout leaves out."""
+    store = os.path.join(root, ".git")  # a file, in a worktree or a submodule
+    if not os.path.isfile(store) and not os.path.exists(f"{store}/info/sparse-checkout"):
+        return []
     tagged = _names(_optional_output(root, "ls-files", "-z", "-t"))
     return [line[2:] for line in tagged if line.startswith("S ")]
 

@@ -21,11 +21,12 @@ _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY
 
 
 class Memo:
-    __slots__ = ("records", "value")
+    __slots__ = ("records", "unread", "value")
 
-    def __init__(self, value: Any, records: "set[Record | Memo]") -> None:
+    def __init__(self, value: Any, records: "set[Record | Memo]", unread: dict[str, str]) -> None:
         self.value = value
         self.records = records
+        self.unread = unread
 
 
 class View:
@@ -47,6 +48,9 @@ class View:
         self.refused: Mapping[str, str] = {}  # files that crash a parser, each with the reason
         self.before_source: Callable[[str], None] | None = None
         self.records: set[Record | Memo] = set()
+        # Files that the current check needs and cannot read in full, each with the cause to report.
+        # The cause is empty if a finding gives it.
+        self.unread: dict[str, str] = {}
         self._states: dict[Record, str] = {}
         self._listings: dict[str, dict[str, Entry]] = {}
         self._not_links: set[str] = set()  # as listings have shown
@@ -88,6 +92,15 @@ class View:
         try:
             return self.source(path)
         except UnreadableError:
+            return None
+
+    def needed_source(self, path: str) -> Source | None:
+        """The file's source, or None. One that exists and cannot be read is added to `unread`."""
+        try:
+            return self.source(path)
+        except UnreadableError as error:
+            if self.kind(path) == "file" and not self._escapes(path):
+                self.unread[path] = str(error)
             return None
 
     def data(self, path: str) -> bytes:
@@ -139,15 +152,18 @@ class View:
         memo = self._memos.get(key)
         if memo is None:
             outer, self.records = self.records, set()
+            outer_unread, self.unread = self.unread, {}
             try:
-                memo = self._memos[key] = Memo(compute(), self.records)
+                memo = self._memos[key] = Memo(compute(), self.records, self.unread)
             except BaseException:
                 outer |= self.records
                 raise
             finally:
-                self.records = outer
+                self.records, self.unread = outer, outer_unread
         if memo.records:
             self.records.add(memo)
+        if memo.unread:
+            self.unread |= memo.unread
         value: T = memo.value
         return value
 

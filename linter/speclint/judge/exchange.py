@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
+from speclint.fs.decoding import as_utf8
 from speclint.judge.answers import InvalidAnswerError, checked
 from speclint.judge.prompt import compact, criteria_labels, masker_for
 from speclint.judge.verdict_file import CANNOT_TELL, Answer, substance
@@ -104,9 +105,7 @@ def parsed(data: bytes) -> list[tuple[int, dict[str, Any] | None]]:
 
     Agents and people also hand in an array, indented objects or a Markdown code block.
     """
-    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))  # as PowerShell's `>` writes
-    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
-    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r"\r\n?", "\n", as_utf8(data).decode(errors="replace"))
     found: list[tuple[int, dict[str, Any] | None]] = []
     decoder, at, line, counted = json.JSONDecoder(), 0, 1, 0
     while (between := _BETWEEN.match(text, at)) and (at := between.end()) < len(text):

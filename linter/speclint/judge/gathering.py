@@ -42,3 +42,4 @@ class Gathered(NamedTuple):
     problems: Sequence[Problem] = ()  # what could not be read; `prune` then drops nothing
     # The start of keys that `prune` must keep, for questions that take a flag's value to list.
     key_prefixes: Sequence[str] = ()
+    notes: Sequence[str] = ()  # on what was passed over

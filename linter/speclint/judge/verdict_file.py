@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from speclint.fs.atomic import locked, write_atomically
+from speclint.fs.decoding import as_utf8
 from speclint.model.errors import SpeclintError
 from speclint.model.results import Question
 
@@ -136,7 +137,7 @@ def _read(root: str) -> list[_Line]:
             data = file.read()
     except OSError as error:
         raise SpeclintError(f"cannot read {NAME}: {error.strerror}") from None
-    lines = enumerate(data.removeprefix(b"\xef\xbb\xbf").splitlines(), 1)
+    lines = enumerate(as_utf8(data).splitlines(), 1)
     return [_parse(number, line.strip()) for number, line in lines if line.strip()]
 
 

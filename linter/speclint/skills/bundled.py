@@ -32,7 +32,7 @@ def pages(skill: Instructions, links: Links, view: View) -> list[BundledPage]:
             if path in seen or not name.endswith(".md") or name == "skill.md":
                 continue
             seen.add(path)
-            page = view.optional_source(path) if len(found) < MAX_PAGES else None
+            page = view.needed_source(path) if len(found) < MAX_PAGES else None
             # An agent or a command that the skill points to is not one of its pages.
             if page and (path in own or not read_front_matter(page).text("description")):
                 found.append(BundledPage(page.whole(), span))

@@ -28,6 +28,8 @@ def export(commands: Sequence[str], scope: QuestionScope, no_verdicts: bool, pac
     for line in (exchange.exported_packed if packed else exchange.exported)(unanswered):
         size += len(line)
         print(line)
+    for note in gathered.notes:
+        say(f"note: {note}")
     _say_problems(gathered, scope)
     count = sum(question.has_production_code for question in unanswered)
     production = f" ({count:,} with production code)" if count else ""

@@ -18,9 +18,16 @@ _MOST_NAMED = 3
 
 
 def notes_on(
-    discovery: Discovery, project: Project, view: View, results: Sequence[FileResult]
+    discovery: Discovery,
+    project: Project,
+    view: View,
+    results: Sequence[FileResult],
+    absent: Sequence[str],
 ) -> Iterator[str]:
+    """The notes for standard error. `absent` are the files outside a sparse checkout."""
     yield from discovery.notes
+    if absent:
+        yield f"files outside the sparse checkout were not read, such as {absent[0]}"
     for folder in sorted(discovery.checkouts) if view.kind(".git") != "missing" else ():
         name = shown(view.absolute(folder))
         yield f"{name}: passed over, since it is a repository of its own; name it to check it"

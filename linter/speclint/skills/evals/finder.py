@@ -50,6 +50,7 @@ def read_eval_file(path: str, folder: str, view: View) -> EvalFile:
     try:
         source = view.source(path)
     except UnreadableError as error:
+        view.unread[path] = ""
         source = Source(path, b"")
         fault = EvalFault(source.whole(), f"it cannot be read: {error}", "Mend or remove it")
         return EvalFile(source, dialect, faults=(fault,))
@@ -76,6 +77,7 @@ def read_eval_file(path: str, folder: str, view: View) -> EvalFile:
         message = f"not valid {'JSON' if dialect == 'evals.json' else 'YAML'}: {error.problem}"
         advice = "Mend the syntax: no runner can load the file until then"
         fault = EvalFault(error.span, message, advice)
+    view.unread[path] = ""
     return EvalFile(source, dialect, faults=(fault,))
 
 

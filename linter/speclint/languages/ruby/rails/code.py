@@ -41,8 +41,12 @@ class AppCode:
 
     def parse(self, path: str) -> tuple[Source, Node] | None:
         def compute() -> tuple[Source, Node] | None:
-            source = self._view.optional_source(path)
-            return (source, parse(source).root) if source else None
+            if (source := self._view.needed_source(path)) is None:
+                return None
+            parsed = parse(source)
+            if parsed.damage:
+                self._view.unread[path] = f"speclint could not parse line {parsed.damage[0].line}"
+            return source, parsed.root
 
         return self._view.memo(("rails-tree", path), compute)
 
