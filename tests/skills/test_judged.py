@@ -27,6 +27,13 @@ def test_a_spec_is_parsed_and_rules_decide_what_they_can(studio):
     assert found["verdict"] == "UNDECIDED"
 
 
+def test_a_claim_to_be_read_only_settles_no_protocol_check(studio):
+    studio.write({".agents/skills/sort/SKILL.md": "---\nname: sort\n---\nThis is read-only.\n"})
+    assert {check["result"] for check in report(studio, "spec", "sort")["protocol"]} == {
+        "UNDECIDED"
+    }
+
+
 def test_the_judge_fails_the_protocol_of_a_skill_that_never_asks(studio, api):
     api.judge = lambda asked: (
         asked.fail("Save the list") if "approval" in asked.text else asked.ok()

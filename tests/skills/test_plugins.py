@@ -132,3 +132,12 @@ def test_yaml_that_its_own_host_repairs_is_no_finding(project, hosts, kinds):
     project.write({".claude/skills/sort/SKILL.md": text, "speclint.toml": config})
     findings = project.run("check", "--output-format", "json").json["findings"]
     assert [finding["kind"] for finding in findings] == kinds
+
+
+def test_a_source_in_a_submodule_that_was_not_checked_out_is_not_missing(project):
+    entries = [{"name": name, "source": f"./{name}"} for name in ("post", "gone")]
+    listing = {"name": "office", "owner": {"name": "Office"}, "plugins": entries}
+    modules = '[submodule "post"]\n\tpath = post\n'
+    project.write({".claude-plugin/marketplace.json": json.dumps(listing), ".gitmodules": modules})
+    [finding] = project.run("check", "--output-format", "json").json["findings"]
+    assert "`./gone`" in finding["message"]

@@ -23,6 +23,7 @@ BASE_PREFIX = (
     r"|(?P<plugin>\$\{?CLAUDE_PLUGIN_ROOT\}?))\"?/"
 )
 _BASE_PREFIX = re.compile(BASE_PREFIX)
+_SUBMODULE = re.compile(r"^[ \t]*+path *+= *+([\w./ -]*\w)", re.MULTILINE)
 _PLUGIN_MARKERS = (".claude-plugin", ".codex-plugin")
 
 
@@ -89,10 +90,10 @@ def is_visible(path: str, view: View) -> bool:
     """Whether it can be known what is there: not above the root, nor in an absent submodule."""
     if not is_in_project(path):
         return False
-    nearest = next(
-        above for above in ancestors(posixpath.dirname(path)) if view.kind(above) == "folder"
+    submodules: list[str] = view.memo(
+        "submodules", lambda: _SUBMODULE.findall(view.data(".gitmodules").decode())
     )
-    return bool(view.list(nearest)) or view.kind(".gitmodules") != "file"
+    return all(view.list(folder) for folder in submodules if f"{path}/".startswith(f"{folder}/"))
 
 
 def presence(path: str, view: View) -> Presence:

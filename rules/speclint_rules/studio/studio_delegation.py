@@ -10,29 +10,17 @@ from speclint import (
     Unsure,
     Verdicts,
 )
-from speclint_rules.studio._shared.wording import NOT, affirming, phrase, saying
+from speclint_rules.studio._shared.wording import affirming, phrase, saying
 
-_CHILD = r"(?:(?:sub-?)?agents?|child(?:ren)?|specialists?|directors?|workers?|delegates?|roles?)"
-_DELEGATES = phrase(
-    rf"^delegate|delegat(?:e|es|ed|ing) … (?:to|{_CHILD}|tasks?|work)",
-    rf"(?:spawn|dispatch)\w* … {_CHILD}",
-    r"(?:use|invoke|route|start|launch|hand) … (?:custom agents?|sub-?agents?|child agents?)",
-)
-# The studio's own terms. Where one is missing the rule asks, so they never make a finding.
+_DELEGATES = phrase(r"delegat(?:e|es|ed|ing)|spawn(?:s|ed|ing)?|sub-?agents?|custom agents?")
 _BOUNDARIES = {
     "independent tasks": phrase(r"independent\w*"),
     "bounded tasks": phrase(r"bounded"),
-    "a depth of 1": phrase(
-        r"(?:max_)?depth … (?:1|one)|one level",
-        rf"{NOT} … (?:spawn|delegate|start)\w* … (?:further|additional|more|other|own|again)",
-        rf"{_CHILD} … {NOT} (?:spawn|delegate)",
-    ),
-    "synthesis by the parent": phrase(
-        r"synthesi[sz]\w*", r"parent … (?:merges?|combines?|consolidates?|integrates?)"
-    ),
-    "no commits by children": phrase(rf"{NOT} … commit\w*"),
-    "no publishing": phrase(rf"{NOT} … publi(?:sh|cat)\w*"),
-    "no wider scope": phrase(rf"{NOT} … scope"),
+    "a depth of 1": phrase(r"(?:max_)?depth (?:=|is|of) 1"),
+    "synthesis by the parent": phrase(r"synthesi[sz]\w*"),
+    "no commits by children": phrase(r"commit\w*"),
+    "no publishing": phrase(r"publish\w*"),
+    "no wider scope": phrase(r"scope"),
 }
 
 
@@ -45,8 +33,9 @@ class StudioDelegation(Rule):
     that delegation is one level deep, that the parent synthesises the results, and that children
     may not commit, publish or widen the scope.
 
-    If a skill speaks of delegating, and does not set each boundary in those terms, the rule asks
-    the judge.
+    The rule asks the judge about a skill that says `delegate`, `spawn`, `subagent` or
+    `custom agent`, unless it has each of the studio's terms: `independent`, `bounded`,
+    `max_depth = 1`, `synthesise`, `commit`, `publish` and `scope`.
 
     ## Why it matters
 
@@ -110,6 +99,6 @@ class StudioDelegation(Rule):
             kind="missing-boundary",
         )
         if not unset:
-            yield Pass("all boundaries are set")
+            yield Pass("names every boundary")
         else:
             yield Unsure(f"Does the skill, in other words, require: {', '.join(unset)}?", fault)

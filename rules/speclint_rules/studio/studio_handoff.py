@@ -6,11 +6,7 @@ from speclint_rules.studio._shared.wording import affirming, phrase
 _TITLE = phrase(
     r"next|follow[- ]?ups?|hand[- ]?(?:offs?|over)|after this|afterwards|related skills"
 )
-_NEXT_STEP = phrase(
-    r"next (?:\w+ )?(?:steps?|actions?|skills?|commands?)",
-    r"follow[- ]?up|hand(?:s|ing)?[- ]?(?:off|over)",
-    r"(?:recommend\w*|suggest\w*|what|run|do) … next|next(?=:)|after this",
-)
+_NEXT_STEP = phrase(r"next (?:steps?|actions?)|follow[- ]?up|hand[- ]?off")
 _CALL = re.compile(r"(?<![^\s`(\"*])[$/]([a-z][a-z0-9:-]*)(?![\w/-]|\.\w)|`([a-z0-9-]+)` skill\b")
 _PHASE = re.compile(r"(?:Phase|Step)\s+\d|\d+\.", re.IGNORECASE)
 
@@ -20,7 +16,7 @@ class StudioHandoff(Rule):
 
     ## What it does
 
-    Looks at the last `##` section for a follow-up heading, words such as "next step", or another
+    Looks at the last `##` section for a follow-up heading, the term `next step`, or another
     skill, called as `$name` or `/name`. A follow-up section also counts if it is in the second half
     of the skill and no numbered phase comes after it. If it finds none, it asks the judge.
 

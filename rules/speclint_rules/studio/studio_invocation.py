@@ -16,22 +16,8 @@ from speclint import (
 from speclint_rules.studio._shared.hosts import is_for_codex
 from speclint_rules.studio._shared.wording import affirming, phrase, saying
 
-_INPUT = r"(?:arguments?|args?|modes?|parameters?)"
-_TAKES = r"(?:takes?|accepts?|pars(?:e|es|ing)|reads?|expects?|requires?|supports?|has)"
-_GIVEN = r"(?:given|provided|passed|supplied|specified|named)"
-_TAKES_ARGUMENTS = phrase(
-    rf"{_TAKES} (?:(?!no |failure )\S+ ){{0,3}}{_INPUT}",
-    r"(?:the|an|first|second|optional|required) arguments?|\$ARGUMENTS",
-    rf"^(?:#+ )?(?:(?!failure|dark|error|no )\w+ )?{_INPUT}(?=:|$)",
-)
-_WHEN_MISSING = phrase(
-    rf"(?:if|when|with) (?:no|none|nothing) … {_GIVEN}",
-    rf"(?:no|without(?: an?y?| the)?|missing|omitted) (?:\w+ )?{_INPUT}",
-    rf"(?:{_INPUT}|if|when) … (?:omitted|left out|not {_GIVEN})",
-    rf"if {_GIVEN} … otherwise",
-    rf"(?:{_INPUT}|path|name|target|it)`? (?:is|are) (?:missing|absent|empty|blank)",
-    r"without one|defaults? (?:to|is|mode)|by default|\(default\)|cannot be inferred",
-)
+_TAKES_ARGUMENTS = phrase(r"arguments?|(?<!failure )modes")
+_WHEN_MISSING = phrase(r"no arguments?|without (?:an )?arguments?|omitted|is missing|defaults?")
 _ABOUT_MODES = phrase(r"(?<!review )(?<!failure )modes?|sub-?commands?")
 _MODE = r"`([a-z][a-z-]*)(?: [^`]*)?`"
 
@@ -47,7 +33,8 @@ class StudioInvocation(Rule):
     will do for the usage form.
 
     A missing usage form is a finding if the skill has `$ARGUMENTS`, an `argument-hint` or a sample
-    call. The rest depends on its wording, so the rule asks the judge.
+    call. The rule asks the judge if the modes seem to differ, or if the skill has none of the terms
+    `no argument`, `without an argument`, `omitted`, `is missing` and `default`.
 
     ## Why it matters
 
@@ -103,7 +90,7 @@ class StudioInvocation(Rule):
             return
         span = takers[0].span.first_line() if takers else skill.header
         faults = _mismatches(skill, forms, span) if forms else [_no_usage(skill, span)]
-        if not _covers_missing(skill, forms):
+        if not saying(_WHEN_MISSING, sentences):
             message = "The skill does not say what a missing argument does"
             remedy = 'Add a line such as "With no argument, ask for one"'
             faults.append(Fail(span, message, remedy, kind="missing-argument"))
@@ -121,40 +108,21 @@ def _no_usage(skill: Skill, span: Span) -> Fail:
     return Fail(span, message, f"Add a line such as: Usage: `{call} <argument>`", kind="no-usage")
 
 
-def _covers_missing(skill: Skill, forms: list[str]) -> bool:
-    """In general words, or by the name that the usage form gives the argument."""
-    names = "|".join(map(re.escape, re.findall(r"[a-z]{3,}", " ".join(forms))[:20])) or "argument"
-    by_name = phrase(
-        rf"(?:if|when|with) no \W?(?:{names})|without an? \W?(?:{names})",
-        rf"(?:{names})\W{{0,2}} is (?:missing|absent)",
-    )
-    lines = [sentence for sentence in skill.sentences if f"${skill.name}" not in sentence.text]
-    return bool(saying(_WHEN_MISSING, skill.sentences) or saying(by_name, lines))
-
-
 def _mismatches(skill: Skill, forms: list[str], span: Span) -> list[Fail]:
-    usage = " ".join(forms).replace("\\|", "|")
-    remedy = "Make the usage form and the list of modes agree"
+    usage = "\n".join(forms).replace("\\|", "|")
     modes = _modes(skill)
     unshown = [mode for mode in modes if mode not in re.findall(r"[a-z][a-z-]*", usage)]
-    if unshown and not re.search(r"[\[<](?:mode|sub-?command|command)[\]>]", usage):
-        return [
-            Fail(
-                span,
-                f"The usage form lacks the mode {_listed(unshown)}",
-                remedy,
-                kind="mode-mismatch",
-            )
-        ]
-    choices = re.findall(
-        r"(?m)^ *[\[<]?([a-z-]+(?: ?\| ?[a-z-]+)+)", "\n".join(forms).replace("\\|", "|")
-    )
+    choices = re.findall(r"(?m)^ *[\[<]?([a-z-]+(?: ?\| ?[a-z-]+)+)", usage)
     rest = re.sub(rf"\${re.escape(skill.name)}[^`\n]*\|[^`\n]*", "", skill.body.span.text).lower()
     offered = dict.fromkeys(re.findall(r"[a-z-]+", " ".join(choices)) if modes else ())
-    if unknown := [mode for mode in offered if not re.search(rf"\b{mode}\b", rest)]:
+    if unshown and not re.search(r"[\[<](?:mode|sub-?command|command)[\]>]", usage):
+        message = f"The usage form lacks the mode {_listed(unshown)}"
+    elif unknown := [mode for mode in offered if not re.search(rf"\b{mode}\b", rest)]:
         message = f"The usage form offers {_listed(unknown)}, which is never described"
-        return [Fail(span, message, remedy, kind="mode-mismatch")]
-    return []
+    else:
+        return []
+    remedy = "Make the usage form and the list of modes agree"
+    return [Fail(span, message, remedy, kind="mode-mismatch")]
 
 
 def _modes(skill: Skill) -> list[str]:

@@ -131,11 +131,10 @@ def _assertions(case: SpecCase, name: str, text: Source, prefix: str) -> list[Sk
 
 def _protocol(static: StaticReport, text: Source, spec: SkillSpec) -> list[SkillCheck]:
     """The four fixed checks, then the spec's own."""
-    by_rule = {check.id: check for check in static.checks if check.decided_by == "rule"}
+    by_rule = {
+        check.id: check for check in static.checks if check.decided_by == "rule" and check.applies
+    }
     decided = {"next-step": by_rule.get(HANDOFF), "approval": by_rule.get(APPROVAL)}
-    if (approval := by_rule.get(APPROVAL)) and not approval.applies:
-        idle = approval._replace(reason="the skill writes nothing")
-        decided |= dict.fromkeys(("approval", "findings", "no-unasked-file"), idle)
     own = {f"spec.{number}": title for number, title in enumerate(spec.protocol, 1)}
     # The catalog may not list the spec, and their keys must still outlive a `judge prune`.
     about, prefix = f"{static.skill.name}, protocol", asking.key_prefix(text)

@@ -13,6 +13,7 @@ COMMON_FOLDERS = ("scripts", "assets", "templates", "resources", "examples")
 
 _PAGE_OR_SCRIPT = re.compile(r"\.(?:md|sh|py|js|mjs|cjs|ts|rb|ps1)$")
 _SKILL_NAME = re.compile(r"(?:`[/$]?|\*\*|/)([a-z\d]++(?:[-:][a-z\d]++)++)(?:[`*]|/SKILL\.md)")
+_CALLED_A_SKILL = re.compile(r"`([a-z\d]++)` skill\b")
 _LEAVES_FOLDER = re.compile(r"(?:^|[`;&(])[ \t$]*+(?:cd|pushd|git clone) ", re.MULTILINE)
 
 
@@ -85,7 +86,8 @@ class Witnesses:
         near = block._replace(
             start_byte=max(block.start_byte, start - 200), end_byte=min(block.end_byte, end + 200)
         )
-        names = {*_SKILL_NAME.findall(near.text), *self._words.intersection(owners)}
+        names = {*_SKILL_NAME.findall(near.text), *_CALLED_A_SKILL.findall(near.text)}
+        names |= self._words.intersection(owners)
         return bool(names - {self._document.name})
 
     @cached_property

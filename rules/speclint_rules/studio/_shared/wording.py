@@ -1,18 +1,17 @@
-"""Searches what a skill says."""
+"""Finds the studio's fixed terms in a skill. Where one is absent or denied, a rule asks."""
 
 import re
 from collections.abc import Iterable
 
 from speclint import Sentence
 
-NOT = r"(?:not|never|no|nor|cannot|\w+n't|forbid\w*|prohibit\w*|without)"
-_DENIAL = re.compile(rf"\b{NOT}\b[^;:—]*$", re.IGNORECASE)
+_NOT = r"(?:not|never|no|nor|cannot|\w+n't|forbid\w*|prohibit\w*|without)"
+_DENIAL = re.compile(rf"\b{_NOT}\b[^;:—]*$", re.IGNORECASE)
 
 
 def phrase(*alternatives: str) -> re.Pattern[str]:
-    """Any of some patterns, as whole words in any letter case. `…` stands for a few words."""
-    pattern = "|".join(alternatives).replace(" … ", r"\b.{0,90}?\b")
-    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE)
+    """Any of some patterns, as whole words in any letter case."""
+    return re.compile(rf"(?<!\w)(?:{'|'.join(alternatives)})(?!\w)", re.IGNORECASE)
 
 
 def saying(pattern: re.Pattern[str], sentences: Iterable[Sentence]) -> Sentence | None:
