@@ -21,7 +21,7 @@ class SkillEvalFile(Rule):
     Keys that no runner knows are allowed. Cases under a key such as `tests` or `test_cases` are
     read like those under `evals`. A file whose cases cannot be read, and all share a key that no
     known runner has, is taken to be for a runner of your own. If a file ships no inputs and lists
-    several bare names under `files`, that is one finding.
+    several names under `files`, that is one finding.
 
     ## Why it matters
 
@@ -102,18 +102,17 @@ class SkillEvalFile(Rule):
 def _input_faults(file: EvalFile) -> Iterator[Fail]:
     inputs = [(case.id, given) for case in file.cases for given in case.inputs]
     missing = [given for _, given in inputs if given.fault == "missing"]
-    bare = [given for given in missing if "/" not in given.name]
     ships_inputs = any(
         "/" in given.name or "evals/" in given.path for _, given in inputs if given.path
     )
-    # Many bare names and no fixtures: the author took `files` for a description of the scene.
-    scenery = set(missing) if len(bare) > 2 and not ships_inputs else set()
+    # Many names and no fixtures: the author took `files` for a description of the scene.
+    scenery = set(missing) if len(missing) > 2 and not ships_inputs else set()
     if scenery:
         yield Fail(
-            bare[0].span,
-            f"{len(missing)} entries of `files` are missing, such as `{bare[0].name}`",
+            missing[0].span,
+            f"{len(missing)} entries of `files` are missing, such as `{missing[0].name}`",
             "A runner hands these to the agent. Add them, or describe them in the prompt instead",
-            related=[Related(given.span, "also missing") for given in bare[1:4]],
+            related=[Related(given.span, "also missing") for given in missing[1:4]],
             kind="unusable-input",
         )
     yield from (

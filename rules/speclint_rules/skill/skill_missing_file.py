@@ -15,8 +15,8 @@ class SkillMissingFile(Rule):
     | `${CLAUDE_SKILL_DIR}`, `${CLAUDE_PLUGIN_ROOT}` | It is a page or a script, or lies elsewhere |
     | `{baseDir}` or the like | It is a page or a script, and no other folder has it |
     | `references/` | It is a page |
-    | Another folder of the skill | The text names that folder's real files in the same way |
-    | `scripts/` | It is run and the text has no other code or outside path, or it looks renamed |
+    | Another folder of the skill | It is run or listed, as that folder's real files are |
+    | `scripts/` | The text names real scripts too, or has no other code, or it looks renamed |
 
     Otherwise the rule asks. So it does if git ignores the path, if the name is a stand-in such as
     `foo.py`, if one of the skill's scripts names the file, and in a skill that is a template or an

@@ -28,6 +28,12 @@ def teaches_skills(text: str) -> bool:
     return len(re.findall(r"(?<!/)SKILL\.md", text)) > 1
 
 
+def _is_entry(mention: Mention) -> bool:
+    """Whether the path is in a table, or opens its paragraph, as in a list of files."""
+    before = mention.block.span._replace(end_byte=mention.span.start_byte).text
+    return mention.block.kind == "row" or not before.strip("`* ")
+
+
 class Witnesses:
     """What the rest of a file shows about whose its paths are. Each fact is worked out once."""
 
@@ -69,6 +75,8 @@ class Witnesses:
             self._leaves_folder and mention.use == "run"
         ):
             return False
+        if mention.use == "named" and folder != "scripts" and not _is_entry(mention):
+            return False  # a sentence may as well say where a new file is to go
         if neighbours > (0 if mention.use == "run" else 1):
             return True
         is_script = mention.code is not None and not mention.path.endswith(".md")
