@@ -116,6 +116,7 @@ def test_an_imported_helper_is_followed(tmp_path, loads, others):
         ("ts", 'import defer * as lock from "./lock";'),
         ("ts", "let measure: (number) => unknown;"),
         ("ts", "const using = <number>depth;"),
+        ("ts", "for (let at = 0; at < unique.length; at += size) fill(at);"),
         ("ts", "await using gate = open();"),
         ("tsx", 'const sign = <a href="?a=1&b">Locks & weirs</a>;'),
         ("js", 'import gates from "./gates.json" assert { type: "json" };'),

@@ -1,5 +1,6 @@
 """JavaScript's environments, and the values that its handlers tell apart."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -98,6 +99,10 @@ class Function(Routine):
     def awaits(self) -> bool:
         """Whether it may stop part of the way, so that its caller goes on first."""
         return self.env.source.data.find(b"await", *self.node.byte_range) >= 0
+
+    def holds(self, pattern: re.Pattern[bytes]) -> bool:
+        """Returns whether its text matches."""
+        return self.env.module.parsed.holds(self.node, pattern)
 
     def new_environment(self) -> Scope:
         scope = Scope(self.env.module, self.node, self.env)

@@ -12,7 +12,9 @@ def accepted_failure(checks: Sequence[Assertion]) -> Fail | None:
         return None
     for arm in arms:
         inside = [check for check in checks if check.guards[:1] == (arm,)]
-        if arm.kind == "branch" and all(_restates(arm, check) for check in inside):
+        # If the other arm only rules something out, a missing value is a right answer too.
+        demands = any(not check.negated for check in checks if check not in inside)
+        if demands and arm.kind == "branch" and all(_restates(arm, check) for check in inside):
             return Fail(
                 inside[0].span.first_line(),
                 "This arm accepts the missing value that the other arm is there to check",

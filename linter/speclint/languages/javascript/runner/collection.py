@@ -15,7 +15,7 @@ from speclint.languages.javascript.runner.declarers import Declarer, chosen
 from speclint.languages.javascript.runner.running import Code, Group, body_of, trace_test
 from speclint.languages.javascript.scopes import Function, Scope, SharedScope
 from speclint.languages.javascript.syntax import nodes
-from speclint.languages.javascript.syntax.functions import ASSERTS, DECLARES
+from speclint.languages.javascript.syntax.following import ASSERTS, DECLARES
 from speclint.languages.javascript.syntax.literals import unescaped
 from speclint.languages.javascript.syntax.nodes import arguments, operands, part, unwrapped
 from speclint.languages.javascript.tracer import Tracer
@@ -185,8 +185,7 @@ class Collector:
             self._group(call, literal, None, place)
             return True
         if isinstance(wrapper, Function):
-            declares = DECLARES.search(wrapper.env.source.data, *wrapper.node.byte_range)
-            is_a_test = declares is not None
+            is_a_test = wrapper.holds(DECLARES)
         else:
             is_a_test = _NAMED_AS_A_TEST.search(name) is not None
         if is_a_test:

@@ -20,7 +20,7 @@ from speclint.languages.javascript.runner.declarers import Declarer
 from speclint.languages.javascript.scopes import Arguments, Function, Scope, Special
 from speclint.languages.javascript.syntax import nodes
 from speclint.languages.javascript.syntax.calls import call_value
-from speclint.languages.javascript.syntax.functions import ASSERTS, may_check
+from speclint.languages.javascript.syntax.following import ASSERTS, may_check
 from speclint.languages.javascript.syntax.nodes import arguments, bound_names, unwrapped
 from speclint.languages.javascript.tracer import Timing, Tracer
 from speclint.model.context import Context, Frame, FrameKind, Sharing
@@ -136,7 +136,7 @@ def _run_wrapper(t: Tracer, code: Code) -> None:
     wrapper = code.wrapper
     name = t.text(code.call if wrapper else code.function).partition("(")[0]
     call = t.record(code.call, name, None, (), "unresolved")
-    if isinstance(wrapper, Function) and ASSERTS.search(wrapper.span.text.encode()):
+    if isinstance(wrapper, Function) and wrapper.holds(ASSERTS):
         opaque_check(t, code.call, name, call)
 
 

@@ -27,12 +27,15 @@ from speclint.languages.javascript.scopes import (
 )
 from speclint.languages.javascript.syntax import promises
 from speclint.languages.javascript.syntax.dropping import drop, lose
-from speclint.languages.javascript.syntax.functions import call_back, call_function, may_check, run
+from speclint.languages.javascript.syntax.following import may_check, treatment_of
+from speclint.languages.javascript.syntax.functions import call_back, call_function, run
 from speclint.languages.javascript.syntax.members import member
 from speclint.languages.javascript.syntax.nodes import arguments, first_operand, part
 from speclint.languages.javascript.tracer import Pending, Tracer
 from speclint.model.values import NO_KEYWORDS, Call, Callee, Value
 
+# They never give `undefined`, unless a `?.` skips them.
+_ALWAYS_GIVING = frozenset({"filter", "includes", "startsWith", "endsWith"})
 _DATA = frozenset({"literal", "template", "pattern", "list"})
 
 
@@ -47,6 +50,8 @@ def _call(t: Tracer, node: Node, callee: Node | None = None) -> Value:
         result = call_method(t, node, owner, name, _arguments(t, node))
         if name in promises.COMBINING and owner.name == "Promise" and isinstance(result, Call):
             return promises.combined(t, node, result, start)
+        if name in _ALWAYS_GIVING and "?." in t.text(callee):
+            return t.choice(node, (result, t.nil(node)))
         return result
     if kind == "await_expression":  # how the grammar reads `await f<T>()`
         return t.awaited(_call(t, node, first_operand(callee)))
@@ -125,16 +130,21 @@ def _call_own_method(
     cls = owner.receiver if isinstance(owner, Instance) else owner
     if isinstance(cls, Class):
         method = cls.method(name)
-        is_followed = method is not None and may_check(t, method)
+        is_followed = method is not None and _may_matter(t, method)
         return (
             call_function(t, node, method.bound_to(owner), args) if method and is_followed else None
         )
     if owner.form not in ("mapping", "changed"):
         return None
     found = member(t, node, owner, name)
-    if isinstance(found, Function) and (owner.form == "mapping" or may_check(t, found)):
+    if isinstance(found, Function) and (owner.form == "mapping" or _may_matter(t, found)):
         return call_function(t, node, found.bound_to(owner), args)
     return found.call(t, node, args) if isinstance(found, Special) else None
+
+
+def _may_matter(t: Tracer, method: Function) -> bool:
+    """Returns False for a method that only acts: what it does to its object is not tracked."""
+    return may_check(t, method) or treatment_of(t, method) == "check"
 
 
 def _is_standard(value: Value) -> bool:

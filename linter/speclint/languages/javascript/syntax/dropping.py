@@ -7,7 +7,7 @@ from speclint.languages.javascript.libraries.checks import opaque_check
 from speclint.languages.javascript.libraries.doubles import is_spy_question
 from speclint.languages.javascript.libraries.expectations import Expectation
 from speclint.languages.javascript.libraries.pages import is_page_question
-from speclint.languages.javascript.syntax.functions import ASSERTS
+from speclint.languages.javascript.syntax.following import ASSERTS
 from speclint.languages.javascript.syntax.nodes import first_operand, unwrapped
 from speclint.languages.javascript.tracer import Pending, Tracer
 from speclint.model.values import NO_KEYWORDS, Call, Matcher, Value
@@ -68,7 +68,7 @@ def _discard(t: Tracer, node: Node, value: Value, is_awaited: bool) -> None:
     statement = t.statement
     if statement is None or (statement.at != node and statement.value is not None):
         return
-    if value.form == "function" and not ASSERTS.search(t.text(node).encode()):
+    if value.form == "function" and not ASSERTS.search(value.span.text.encode()):
         return  # it may be there for the compiler
     t.discard(value, node)
     if statement.value is not value:

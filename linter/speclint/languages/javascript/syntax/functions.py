@@ -7,69 +7,22 @@ from functools import partial
 from tree_sitter import Node
 
 from speclint.interpret.control_flow import run_behind
-from speclint.interpret.escape import current
+from speclint.interpret.escape import current, escape
 from speclint.interpret.functions import invoke, run_block
-from speclint.interpret.variables import read_lazy
 from speclint.languages.javascript.scopes import Arguments, Class, Function, Reference, Special
+from speclint.languages.javascript.syntax.following import is_idle_callback, may_check, treatment_of
 from speclint.languages.javascript.syntax.nodes import operands, part
 from speclint.languages.javascript.tracer import Tracer
 from speclint.model.context import Guard
 from speclint.model.values import NO_KEYWORDS, Callee, Value
 
-ASSERTS = re.compile(rb"expect|[aA]ssert|\.should\b")
-MAY_CHECK = re.compile(
-    rb"expect|[aA]ssert|should|fail\(|(?:get|find)(?:All)?By[A-Z]|waitFor|\.verify|\bt\.\w+\("
-    rb"|\.(?:click|fill|skip|done)\(|process\.env|[rR]estore|throw "
-)
-DECLARES = re.compile(rb"(?<![\w$.])(?:it|test|describe|(?:before|after)(?:Each|All)?)(?![\w$])")
-_CALLED = re.compile(rb"(?<![\w$.])([\w$]+)(?:\.[\w$]+)?\(")
-# A helper with no check is read no further than this: it would cost much and show little.
-_LONGEST_IDLE_HELPER = 400
-
-
-def may_check(t: Tracer, function: Function) -> bool:
-    """Returns whether a function, or test code that it names, may check or tidy something."""
-    module, node = function.env.module, function.node
-    if node.id not in module.checking:
-        data, known = module.source.data, module.checking
-        known[node.id] = MAY_CHECK.search(data, *node.byte_range) is not None
-        if not known[node.id]:
-            names = dict.fromkeys(_CALLED.findall(data, *node.byte_range))
-            known[node.id] = any(_names_a_check(t, function, name.decode()) for name in names)
-    return module.checking[node.id]
-
-
-def _names_a_check(t: Tracer, function: Function, name: str) -> bool:
-    if name == "this":
-        return MAY_CHECK.search(function.env.source.data) is not None
-    holder = function.env.holder(name)
-    if holder is None:
-        return False
-    value = holder.variables.get(name) or read_lazy(t, holder.lazy_variables[name])
-    members = value.methods if isinstance(value, Class) else value.keywords
-    functions = (found for found in (value, *members.values()) if isinstance(found, Function))
-    return any(may_check(t, found) for found in functions)
-
-
-def _is_worth_following(t: Tracer, function: Function) -> bool:
-    scope, node = function.env, function.node
-    if not scope.is_shared:
-        return True
-    is_short = node.end_byte - node.start_byte <= _LONGEST_IDLE_HELPER
-    if is_short and scope.module is t.project.module:
-        return True
-    if t.is_defining and DECLARES.search(scope.source.data, *node.byte_range):
-        return True
-    return may_check(t, function)
+_NAME = re.compile(rb"(?<![\w$])(?:(?<!\.)|(?<=\.\.\.))[A-Za-z_$][\w$]*")
 
 
 def call_function(t: Tracer, node: Node, function: Function, args: Arguments) -> Value:
     """Returns what a call of the test code's own function gives."""
-    if not _is_worth_following(t, function):
-        module = function.env.module
-        place = f"{module.source.path.partition('.')[0]}:{function.node.start_byte}"
-        home = Reference(node, t.context, place, "production")
-        return t.record(node, function.name, home, args)
+    if (treatment := treatment_of(t, function)) != "follow":
+        return _call_unread(t, node, function, args, treatment == "check")
     start, ended = t.order, t.ended
     if function.is_generator:  # it runs as far as it is asked to
         return t.record(node, function.name, None, (function, *args))
@@ -80,6 +33,36 @@ def call_function(t: Tracer, node: Node, function: Function, args: Arguments) ->
     if t.ended == "raise" and not t.context.guards:
         t.ended = None  # the test would always fail, so something must catch the error
     return current(t, result)
+
+
+def _call_unread(
+    t: Tracer, node: Node, function: Function, args: Arguments, is_a_check: bool
+) -> Value:
+    place = f"{function.env.source.path.partition('.')[0]}:{function.node.start_byte}"
+    call = t.record(node, function.name, Reference(node, t.context, place, "production"), args)
+    if is_a_check:
+        t.assertion(node, "other", function.name, call).failure = "error"
+    return call
+
+
+def _skim(t: Tracer, function: Function, subject: Value | None) -> None:
+    """Lets a callback's variables escape, in place of following it."""
+    scope, node = function.env, function.node
+    t.state.followed[node.id] = 1
+    captured = []
+    for name in map(
+        bytes.decode, dict.fromkeys(_NAME.findall(scope.source.data, *node.byte_range))
+    ):
+        holder = scope.holder(name)
+        if holder is not None and not holder.is_shared:
+            captured.append(holder.variables[name])
+            if scope.module.assignments(name, node):
+                holder.volatile |= {name}
+    outer = t.guard(t.new_guard("callback", t.context.frame.at, subject))
+    is_here = function.frame.source is outer.frame.source
+    t.record(node if is_here else outer.frame.at, "()", function, ())  # whatever it calls
+    escape(t, captured, subject)
+    t.context = outer
 
 
 def run(
@@ -112,6 +95,9 @@ def call_back(t: Tracer, value: Value, subject: Value | None) -> None:
             call_back(t, method, subject)
     elif isinstance(value, Function) and value.node.id not in t.state.followed:
         if value.env.is_shared and not may_check(t, value):
+            return
+        if is_idle_callback(t, value):
+            _skim(t, value, subject)
             return
         frame = t.context.frame
         nearby = (each for each in (subject, value) if each and each.frame.source is frame.source)

@@ -44,6 +44,7 @@ _REJECTED = tuple(
             rb"\babstract (?P<gap>override) ",
             rb"""(?:from|import) *["'][^"'\n]*["'] *(?P<gap>(?:with|assert) *\{[^{}]*\})""",
             rb"(?<![\w$])(?P<name>using)(?![\w$])",
+            rb"< *(?P<name>unique|keyof|readonly|infer|abstract)(?=[.;)])",
             rb"[(,] *(?P<name>number|string|boolean|symbol|object|any|unknown)(?=\) *=>)",
         ),
     )
@@ -59,12 +60,20 @@ class Parsed(NamedTuple):
     source: Source
     root: Node
     damage: list[Span]
+    matches: dict[tuple[int, int], bool]  # see `holds`
 
     def is_damaged(self, code: Extent) -> bool:
-        return any(
+        return bool(self.damage) and any(
             span.start_byte <= code.end_byte and code.start_byte <= span.end_byte
             for span in self.damage
         )
+
+    def holds(self, code: Node, pattern: re.Pattern[bytes]) -> bool:
+        """Returns whether a node's text matches. A helper's module is asked by many test files."""
+        key = (code.id, id(pattern))
+        if key not in self.matches:
+            self.matches[key] = pattern.search(self.source.data, *code.byte_range) is not None
+        return self.matches[key]
 
 
 @cache
@@ -92,7 +101,7 @@ def parse(source: Source) -> Parsed:
 def _attempt(source: Source, grammar: str, data: bytes) -> Parsed:
     root = _parser(grammar).parse(data).root_node
     damage = [span for span in syntax.damage(source, root) if not _is_in_a_type(root, span)]
-    return Parsed(source, root, damage)
+    return Parsed(source, root, damage, {})
 
 
 def _repaired(source: Source, grammar: str, data: bytes) -> Parsed:
@@ -117,8 +126,8 @@ def _mask(match: re.Match[bytes]) -> bytes:
     if group == "declares":
         return b"const"  # as long as `using`
     start, end = (offset - match.start() for offset in match.span(group))
-    blank = re.sub(rb"[^\n]", b" ", match[group])
-    return match[0][:start] + (b"_" + blank[1:] if group == "name" else blank) + match[0][end:]
+    blank = b"_" * (end - start) if group == "name" else re.sub(rb"[^\n]", b" ", match[group])
+    return match[0][:start] + blank + match[0][end:]
 
 
 def _is_in_a_type(root: Node, damage: Span) -> bool:
