@@ -23,6 +23,8 @@ _ASSIGNS = re.compile(rb"\s*(?:(?:[-+*/%^]|\*\*|\|\|?|&&?|\?\?)?=(?![=>])|\+\+|-
 _IN_A_NAME = re.compile(rb"[\w$.]")
 _COMMON_JS = re.compile(rb"(?:module\.)?exports(?:\.(\w+))?")
 _AUTOMOCK = re.compile(rb"""(?m)^(?:vi|jest)\.mock\(["']([^"'\n]+)["']\)""")
+_USES_THE_REAL_ONE = re.compile(rb"nmock\(|Actual[(<]|dontMock\(")
+_MOCK = re.compile(rb"""\.mock\(\s*["']([^"'\n]+)""")
 _NAMED = (*nodes.FUNCTION_DECLARATIONS, *nodes.CLASS_DECLARATIONS, "enum_declaration")
 
 
@@ -74,10 +76,15 @@ class Module:
         return found
 
     @cached_property
+    def mocked(self) -> set[str]:
+        """The specifiers of the modules that the file mocks, in any way."""
+        return {specifier.decode() for specifier in _MOCK.findall(self.source.data)}
+
+    @cached_property
     def automocks(self) -> dict[str, Span]:
         """Where the file mocks a module with no factory, by the module's specifier."""
         data = self.source.data
-        found = _AUTOMOCK.finditer(data) if b"unmock" not in data.lower() else ()
+        found = () if _USES_THE_REAL_ONE.search(data) else _AUTOMOCK.finditer(data)
         return {match[1].decode(): Span(self.source, *match.span()) for match in found}
 
     @cached_property

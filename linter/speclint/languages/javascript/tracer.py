@@ -39,7 +39,6 @@ class Signalled(NamedTuple):
 
     order: int
     context: Context
-    ends_the_test: bool
     is_a_pause: bool  # only a timer stands before it
 
 
@@ -48,7 +47,8 @@ class Timing:
     """What shows how long a test's body, or a hook, goes on."""
 
     is_wrapped: bool = False  # code that was not read runs it, and may wait for more
-    chained: int = 0  # how many `then` callbacks are open
+    awaits_done: bool = False  # it takes a `done`, and does not call that at once
+    chained: int = 0  # how many `then` callbacks and async functions are open
     signals: list[Signalled] = field(default_factory=list)
     floating: list[Pending] = field(default_factory=list)  # dropped, or given to a variable
 

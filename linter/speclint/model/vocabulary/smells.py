@@ -46,6 +46,7 @@ WORDS: dict[str, str] = {
         snapshot match_snapshot vcr cassette golden approvals data_regression file_regression
         assertMatchSnapshot assert_matches_snapshot datadir image_comparison mpl_image_compare
         toThrowErrorMatchingSnapshot toHaveScreenshot matchSnapshot expect.getState t.name this.test
+        currentTest task.name testInfo.title
         toMatchSnapshot request.node request.function _testMethodName self.id PYTEST_CURRENT_TEST
         inspect.stack currentframe _getframe example.description example.full_description
         example.metadata current_example __method__ caller caller_locations

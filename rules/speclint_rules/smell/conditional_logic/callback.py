@@ -10,11 +10,11 @@ def unrequired_callback(test: Test, checks: list[Assertion]) -> Fail | Unsure | 
     language = test.span.source.roles
     if language is None or not language.has_event_loop or test.purpose != "test":
         return None
-    takers = [_taker(check) for check in checks]
+    takers = [_taker(test, check) for check in checks]
     first = next((check for check in checks if check.kind != "failure"), None)
     if first is None or None in takers or any(call.callee == "unresolved" for call in test.calls):
         return None
-    taker = _taker(first)
+    taker = _taker(test, first)
     if taker is None or not test.span.contains(first.span):
         return None
     is_listener = all(
@@ -41,7 +41,7 @@ def _callback_of(step: Assertion | Call) -> Guard | None:
     return next((guard for guard in step.guards if guard.kind == "callback"), None)
 
 
-def _taker(check: Assertion) -> Call | None:
+def _taker(test: Test, check: Assertion) -> Call | None:
     """Returns the call that is given the check's function, if the test does not wait for it."""
     guard = _callback_of(check)
     call = guard.subject if guard else None
@@ -49,4 +49,6 @@ def _taker(check: Assertion) -> Call | None:
         return None
     # A plain function, such as `act`, mostly calls its argument at once.
     is_method = call.receiver is not None and call.receiver.form != "constant"
-    return call if has_role(call, "listener") or (call.use == "discarded" and is_method) else None
+    is_kept = call.use == "used" and any(binding.value is call for binding in test.bindings)
+    is_left = call.use == "discarded" or is_kept
+    return call if has_role(call, "listener") or (is_left and is_method) else None

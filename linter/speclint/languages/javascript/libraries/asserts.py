@@ -13,6 +13,7 @@ from speclint.languages.javascript.libraries.checks import (
     opaque_check,
     table,
 )
+from speclint.languages.javascript.libraries.expectations import Fluent
 from speclint.languages.javascript.libraries.matchers import OTHER
 from speclint.languages.javascript.scopes import Arguments, Special
 from speclint.languages.javascript.syntax.nodes import arguments
@@ -58,9 +59,12 @@ FUNCTIONS = table(
     ),
 )
 _PROMISED = frozenset({"rejects", "doesNotReject", "isRejected", "throwsAsync", "notThrowsAsync"})
-_FAILURES = frozenset({"fail", "unreachable"})
+_PROMISING = ("eventually.", "becomes", "isFulfilled")  # from chai-as-promised
+_FAILURES = frozenset({"fail", "failTest", "unreachable"})
 # A call that is not followed, and whose name says that it throws if something is wrong.
-_CHECKING = re.compile(r"(?:assert|expect|verify|should|wait(?:For|Until)|toMatch)(?![a-z])|done$")
+_CHECKING = re.compile(
+    r"(?:assert|assume|expect|verify|should|wait(?:For|Until)|toMatch)(?![a-z])|done$"
+)
 _HOLDERS = frozenset({"assert", "expect", "should", "must", "to"})
 
 
@@ -88,19 +92,32 @@ class Asserter(Special):
             return t.unknown(node)
         if name in ("plan", "expect"):
             return t.count_checks(node, name, args)
+        if t.env.source.data.startswith(b"assert<", node.start_byte):
+            return Fluent(node, t.context, "assertType").call(t, node, args)
         signature = FUNCTIONS.get(name, OTHER) if args else OTHER
         actual, rest = args[0] if args else t.unknown(node), args[1:]
         note = rest[signature.operands : signature.operands + 1]
         if signature.kind == "raises" and self.style == "node":  # a string is only its message
             note, rest = (rest[:1], ()) if rest and rest[0].string else ((), rest[:1])
+        if name == "notEqual" and rest and rest[0].name in ("nil", "null"):  # it may be loose
+            signature = FUNCTIONS["exists"]
         written = next(iter(arguments(node)), None)
         step = check(t, node, name, signature, actual, rest, actual_at=written)
-        if note and name not in ("ifError", "error") and signature.kind != "interaction":
+        is_plain = name not in ("ifError", "error") and signature.kind != "interaction"
+        if note and is_plain and not _describes(t, note[0], actual):
             step.message = note[0]
         if self.style == "other" and t.runner == "unknown":
             step.failure = "deferred"  # tap, AVA and QUnit report a failure without throwing
+        is_promised = name in _PROMISED or name.startswith(_PROMISING)
         result = Value("unknown", "production", node, t.context, "outcome")
-        return t.pending(node, result, start, "promise") if name in _PROMISED else result
+        return t.pending(node, result, start, "promise") if is_promised else result
+
+
+def _describes(t: Tracer, note: Value, actual: Value) -> bool:
+    """Returns whether a message only names the value, or is the options that tap takes there."""
+    if note.form == "mapping":
+        return t.runner == "unknown"
+    return any(note.string == link.name for link in actual.chain())
 
 
 class Failure(Special):
@@ -125,7 +142,8 @@ def is_named_as_check(t: Tracer, value: Value) -> bool:
 
 
 def check_by_name(t: Tracer, node: Node, call: Call) -> None:
+    is_setup = call.name.startswith("wait") and call.phase == "setup"
     if call.name in _FAILURES:
         fail(t, node, call.name).failure = "error"
-    elif call.callee != "double" and is_named_as_check(t, call):
+    elif call.callee != "double" and not is_setup and is_named_as_check(t, call):
         opaque_check(t, node, call.name, call)

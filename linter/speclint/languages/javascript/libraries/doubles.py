@@ -183,6 +183,15 @@ def answer(t: Tracer, call: Call, function: Value | None) -> None:
         call.callee, call.origin = "double", "double"
 
 
+def forget_stubs(t: Tracer, member: Value) -> None:
+    """Forgets a stub that the test may undo through its object, as by `till.total.restore()`."""
+    names = t.state.stubs.keys() & {
+        link.name for link in member.chain() if link.form == "attribute"
+    }
+    if names:
+        keep_stubs(t, lambda stub: stub.path[0] not in names)
+
+
 def replace_member(t: Tracer, at: Node, owner: Value, name: str, value: Value) -> None:
     """Notes that `owner.name = value` puts a mock in place, or takes one away."""
     if isinstance(value, Mock) and not t.is_defining:

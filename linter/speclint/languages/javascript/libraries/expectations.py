@@ -129,8 +129,10 @@ class Expectation(Special):
         name, span = self.uncalled, self.span
         if (self.is_applied and not name) or span.text.startswith("expect<"):
             return
-        if pages.throws_if_missing(t, self.actual) and name in EXISTENCE and not self.negated:
+        if pages.throws_if_missing(self.actual) and name in EXISTENCE and not self.negated:
             return
+        if name in ("throw", "toThrow") and self.negated and self.actual.form != "function":
+            return  # the code has run already, and would have thrown by itself
         if not name and self._holds_a_check(t):
             return
         escape_functions(t, (self.actual,), None)

@@ -8,7 +8,7 @@ from speclint.languages.javascript.libraries.checks import opaque_check
 from speclint.languages.javascript.scopes import Arguments, Function, Reference
 from speclint.languages.javascript.syntax.functions import run
 from speclint.languages.javascript.syntax.nodes import part
-from speclint.languages.javascript.tracer import Tracer
+from speclint.languages.javascript.tracer import Pending, Tracer
 from speclint.model.values import Call, Value
 
 WAITING = frozenset({"waitFor", "waitForElementToBeRemoved"})
@@ -28,6 +28,7 @@ _NULL_IF_MISSING = frozenset({"querySelector", "getElementById", "getAttribute",
 _NARROWING = frozenset({"first", "last", "nth", "filter"})
 _STATES = frozenset("isVisible isHidden isChecked isEnabled isDisabled isEditable".split())
 DESCRIBED = frozenset({*_QUERIES, *_NULL_IF_MISSING, *_NARROWING, "locator", "querySelectorAll"})
+_DOM = re.compile(rb"testing-library|\bscreen\.|\bdocument\.|\bcontainer\.|\brender\w*\(")
 _WAITS_FOR_A_THROW = re.compile(r"@testing-library/(?!react-hooks)|vi$")
 
 
@@ -68,9 +69,15 @@ def describe(t: Tracer, node: Node, call: Call) -> Value:
     if t.runner == "playwright" or _is_on_a_page(call):
         if name == "locator" or verb == "get" or (name in _NARROWING and is_locator(call.receiver)):
             excluded = ALWAYS_AN_OBJECT
+    elif name != "querySelector" and not t.env.module.parsed.holds(t.env.module.parsed.root, _DOM):
+        return call  # a namesake, such as `users.findByRole`
     elif verb in ("get", "find"):
-        opaque_check(t, node, name, call)
-        return t.pending(node, call, call.order, "watch") if verb == "find" else call
+        if call.phase != "setup":
+            opaque_check(t, node, name, call)
+        promise = t.pending(node, call, call.order, "watch") if verb == "find" else call
+        if isinstance(promise, Pending):
+            promise.name, promise.never_gives = name, ALWAYS_AN_OBJECT
+        return promise
     elif is_list or name == "querySelectorAll":
         excluded = ALWAYS_AN_OBJECT
     elif verb or name in _NULL_IF_MISSING:
@@ -86,18 +93,19 @@ def _is_on_a_page(call: Call) -> bool:
 
 
 def is_locator(value: Value | None) -> bool:
-    return isinstance(value, Call) and value.never_gives is ALWAYS_AN_OBJECT
+    is_an_object = isinstance(value, Call) and value.never_gives is ALWAYS_AN_OBJECT
+    return is_an_object and not isinstance(value, Pending)
 
 
-def throws_if_missing(t: Tracer, value: Value) -> bool:
+def throws_if_missing(value: Value) -> bool:
     return _QUERIES.get(value.name, ("",))[0] in ("get", "find") and not is_locator(value)
 
 
 def is_page_question(value: Value) -> bool:
     """Returns whether a call only answers how the page stands, and throws for no answer."""
     owner = value.receiver
-    if value.form != "call" or owner is None:
+    if not isinstance(value, Call) or owner is None:
         return False
     if value.name in _STATES:
         return is_locator(owner) or (owner.name == "page" and not isinstance(owner, Reference))
-    return _QUERIES.get(value.name, ("",))[0] == "query"
+    return _QUERIES.get(value.name, ("",))[0] == "query" and bool(value.never_gives)

@@ -37,6 +37,8 @@ class Signal(Special):
             checks = t.trace.assertions
             follows_a_check = bool(checks) and checks[-1].guards == t.context.guards
             self._note(t, holder, follows_a_check)
+        elif self.name == "done":
+            t.timing.awaits_done = False
         return t.unknown(node)
 
     def hand_over(self, t: Tracer, holder: Value | None) -> None:
@@ -46,4 +48,5 @@ class Signal(Special):
 
     def _note(self, t: Tracer, holder: Value | None, follows_a_check: bool) -> None:
         is_a_pause = holder is not None and holder.name in TIMERS and not follows_a_check
-        t.timing.signals.append(Signalled(t.order, t.context, self.name == "done", is_a_pause))
+        t.timing.signals.append(Signalled(t.order, t.context, is_a_pause))
+        t.timing.awaits_done |= self.name == "done" and not is_a_pause

@@ -30,7 +30,8 @@ MAY_DECLARE = re.compile(
 )
 _NAMED_AS_A_TEST = re.compile(r"(?:^|\.)(?:(?:it|test)(?:[A-Z_]\w*)?|\w+(?:Test|It))(?:\.\w+)?$")
 _CHECKS_TYPES = re.compile(
-    rb"@ts-expect-error|expectTypeOf|assertType|expectType|satisfies |type \w+(?:<.*>)? =|\$Expect"
+    rb"@ts-expect-error|expectTypeOf|assertType|assert<|expectType|satisfies |"
+    rb"type \w+(?:<.*>)? =|\$Expect"
 )
 _SWITCHED_OFF = re.compile(r"\b(?:skip|todo|fails)\s*:\s*(?:true|[\"'`])")
 _FUNCTIONS = nodes.FUNCTION_LITERALS | nodes.FUNCTION_DECLARATIONS | {"method_definition"}

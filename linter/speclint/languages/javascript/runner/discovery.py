@@ -33,8 +33,10 @@ def is_named_as_test(path: str) -> bool:
 def may_hold_tests(path: str, view: View) -> bool:
     if _NEVER_RUN.search(path):
         return False
-    if _TEST_NAME.search(path) or _TEST_PLACE.search(path) or _TYPE_TEST.search(path):
+    if _TEST_NAME.search(path) or _TYPE_TEST.search(path):
         return True
+    if _TEST_PLACE.search(path):
+        return _SAMPLES.isdisjoint(path.split("/")) and ".fixture." not in path
     return any(matches(_configured(view, folder), path) for folder in folders_above(path))
 
 
@@ -50,7 +52,7 @@ def why_passed_over(path: str, start: str, view: View) -> str:
         if name in _THIRD_PARTY:
             return "in third-party code"
         if name in _SAMPLES and (name != "templates" or not parent.count("/")):
-            return "among fixtures or templates" if is_named_as_test(path) else ""
+            return "among fixtures or templates"
     return ""
 
 

@@ -25,7 +25,7 @@ def finish(t: Tracer) -> None:
 def is_held_open(t: Tracer) -> bool:
     """Returns whether the test fails unless it reaches a callback, or a number of checks."""
     is_signalled = any(not signal.is_a_pause for signal in t.timing.signals)
-    return is_signalled or t.is_counted or t.project.suite.counts_checks
+    return is_signalled or t.timing.awaits_done or t.is_counted or t.project.suite.counts_checks
 
 
 def _spare_signalled_checks(t: Tracer) -> None:
@@ -72,7 +72,7 @@ def _is_lost(t: Tracer, promise: Pending) -> bool:
     signals = t.timing.signals
     if any(promise.runs.start <= signal.order <= promise.runs.stop for signal in signals):
         return False
-    return promise.kind == "watch" or not (t.is_counted or any(s.ends_the_test for s in signals))
+    return promise.kind == "watch" or not (t.is_counted or t.timing.awaits_done)
 
 
 def _may_finish_in_time(t: Tracer, promise: Pending) -> bool:

@@ -104,20 +104,37 @@ def _run(t: Tracer, code: Code) -> None:
         t.record(node, t.span(node).brief(30), function, (), "unresolved")
         return
     function.this = function.this or TestContext(node, t.context, "this")
-    args = _arguments(t, code, function)
+    args, start = _arguments(t, code, function), t.order
+    t.timing.awaits_done = any(isinstance(arg, Signal) and arg.name == "done" for arg in args)
     if function.node == node and function.is_readable:
         result = run_routine(t, function, args)
     else:
         result = call_value(t, node, function, args)
     t.ended = None
     t.drop_unfinished(result)
-    if t.timing.floating and result.origin != "literal" and result.at != function.node:
+    if (
+        t.order == start and code.kind == "body" and _has_statements(function)
+    ):  # it only declares or reads
+        t.record(node, "body", None, (), "framework")
+    if t.timing.floating and _is_waited_for(result, function, t.timing.floating[-1]):
         t.wait_for(node, result)
     if isinstance(result, Function) and code.kind == "before":  # Vitest runs it as a clean-up
         TestContext(node, t.context, "t").call_method(t, node, "after", (result,))
     if t.timing.is_wrapped:
         _run_wrapper(t, code)
     endings.finish(t)
+
+
+def _has_statements(function: Function) -> bool:
+    """Returns False if the body is empty, or does no more than call `done`."""
+    statements = nodes.operands(nodes.part(function.node, "body"))
+    return len(statements) > len(function.parameters[:1])
+
+
+def _is_waited_for(result: Value, body: Function, floating: Value) -> bool:
+    """Returns whether the body returns a promise, other than the chain that holds the lost one."""
+    is_returned = result.origin != "literal" and result.at != body.node
+    return is_returned and not result.span.contains(floating.span)
 
 
 def body_of(given: Node) -> tuple[Node, bool]:

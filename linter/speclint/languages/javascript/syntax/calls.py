@@ -7,7 +7,7 @@ from speclint.interpret.escape import contents, escape, escape_data, escape_func
 from speclint.interpret.values import merged_origin
 from speclint.languages.javascript.libraries import pages
 from speclint.languages.javascript.libraries.asserts import check_by_name
-from speclint.languages.javascript.libraries.doubles import SETTERS, answer, configure
+from speclint.languages.javascript.libraries.doubles import SETTERS, answer, configure, forget_stubs
 from speclint.languages.javascript.libraries.exports import member_of_module
 from speclint.languages.javascript.libraries.standard import (
     FILE_MODULES,
@@ -223,6 +223,8 @@ def _record(
         callee = "unresolved"  # it is given the means to assert
     call = t.record(node, name, owner, args, callee)
     answer(t, call, function)
+    if owner is not None and owner.form == "attribute" and t.state.has_doubles:
+        forget_stubs(t, owner)
     if owner is not None and owner.form == "changed":
         mutate(t, call)
     check_by_name(t, node, call)

@@ -69,14 +69,17 @@ def _discard(t: Tracer, node: Node, value: Value, is_awaited: bool) -> None:
     if statement is None or (statement.at != node and statement.value is not None):
         return
     if value.form == "function" and not ASSERTS.search(value.span.text.encode()):
-        return  # it may be there for the compiler
+        t.record(node, "function", None, (), "framework")  # it may be there for the compiler
+        return
     t.discard(value, node)
     if statement.value is not value:
         return
     if isinstance(value, Call):
         statement.has_effect = is_awaited or not _only_answers(t, value)
     elif value.form == "operator":
-        statement.has_effect = value.name == "not" and value.args[0].form == "unknown"
+        statement.has_effect = (
+            value.name == "in" or value.args[0].form == "unknown"
+        )  # a proxy's trap
     elif value.form == "attribute" and value.origin != "literal":
         t.call(node, value.name, value.receiver, (), NO_KEYWORDS, "production", value.origin)
         if is_named_as_check(t, value):  # the end of a chain of Chai's, from code that is not read
@@ -95,5 +98,12 @@ def _only_answers(t: Tracer, call: Call) -> bool:
     if isinstance(call, Matcher) or call.callee == "builtin" or call.name == "new":
         return True
     if any(is_named_as_check(t, link) for link in call.chain()):
+        return False
+    # A builder has methods of these names too, and so may the chain of an assertion library.
+    owner = call.receiver
+    is_fluent = (
+        isinstance(owner, Call) and bool(owner.args) and owner.at.start_byte == call.at.start_byte
+    )
+    if is_fluent or (t.next_statement() and owner is not None and owner.name == "new"):
         return False
     return call.name in ("includes", "startsWith", "endsWith", "some")

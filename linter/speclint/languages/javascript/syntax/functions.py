@@ -26,8 +26,11 @@ def call_function(t: Tracer, node: Node, function: Function, args: Arguments) ->
     start, ended = t.order, t.ended
     if function.is_generator:  # it runs as far as it is asked to
         return t.record(node, function.name, None, (function, *args))
+    is_async = function.is_async
+    t.timing.chained += is_async
     result = run(t, node, function, args)
-    if function.is_async:
+    t.timing.chained -= is_async
+    if is_async:
         t.ended = ended if t.ended == "raise" else t.ended  # it rejects, and does not throw
         return t.pending(node, result, start, "promise") if function.awaits else result
     if t.ended == "raise" and not t.context.guards:
@@ -40,7 +43,7 @@ def _call_unread(
 ) -> Value:
     place = f"{function.env.source.path.partition('.')[0]}:{function.node.start_byte}"
     call = t.record(node, function.name, Reference(node, t.context, place, "production"), args)
-    if is_a_check:
+    if is_a_check and (call.phase != "setup" or may_check(t, function)):
         t.assertion(node, "other", function.name, call).failure = "error"
     return call
 

@@ -46,6 +46,9 @@ def _identifier(t: Tracer, node: Node) -> Value:
 def _shared(t: Tracer, variable: LazyVariable) -> Value:
     """Returns a variable of a module or a group, which code that is not followed may change."""
     value = read_lazy(t, variable)
+    is_late = t.deferred or t.context.frame.root.kind == "after"  # by then the test has set it
+    if is_late and value is variable.value and not variable.is_known and _is_assigned(variable):
+        return Value("unknown", "unknown", t.context.frame.at, t.context, "assigned")
     if isinstance(value, _KEEP_IDENTITY) and (value is not variable.value or _is_fixed(variable)):
         return value
     if is_mutable(value):
@@ -54,6 +57,10 @@ def _shared(t: Tracer, variable: LazyVariable) -> Value:
     if _is_fixed(variable) or (value is not variable.value and has_role(value, "constructor")):
         return value
     return changed(value, variable.name if value is variable.value else "")
+
+
+def _is_assigned(variable: LazyVariable) -> bool:
+    return isinstance(variable.env, Scope) and variable.name in variable.env.module.reassignable
 
 
 def _is_fixed(variable: LazyVariable) -> bool:

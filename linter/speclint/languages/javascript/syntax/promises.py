@@ -6,7 +6,7 @@ from functools import partial
 from tree_sitter import Node
 
 from speclint.interpret.control_flow import attempt
-from speclint.languages.javascript.libraries.checks import fail
+from speclint.languages.javascript.libraries.checks import fail, opaque_check
 from speclint.languages.javascript.libraries.expectations import Fluent
 from speclint.languages.javascript.libraries.signals import Signal
 from speclint.languages.javascript.scopes import Arguments, Function
@@ -73,9 +73,17 @@ def _continue(t: Tracer, node: Node, callback: Node, args: Arguments) -> Value:
     if isinstance(function, Signal) and not any(given.name == "exception" for given in args):
         args = ()
     result = run(t, node, function, args)
+    if is_rejection(result):
+        t.exit(callback, "raise")
+    elif function.form in ("constant", "attribute") and function.root.name != "console":
+        opaque_check(t, callback, "then", function)  # it is not read, and may throw
     t.drop_unfinished(result)
     t.timing.chained -= 1
     return _result_of(t, result)
+
+
+def is_rejection(value: Value) -> bool:
+    return value.name == "reject" and value.root.name == "Promise"
 
 
 def _gives_a_value(t: Tracer, handler: Node) -> bool:

@@ -28,6 +28,7 @@ from speclint.languages.javascript.syntax.dropping import drop
 from speclint.languages.javascript.syntax.functions import call_back
 from speclint.languages.javascript.syntax.names import bind
 from speclint.languages.javascript.syntax.nodes import first_operand, operands, part
+from speclint.languages.javascript.syntax.promises import is_rejection
 from speclint.languages.javascript.tracer import ANY_FAILURE, Tracer
 from speclint.model.context import Catch, Guard
 from speclint.model.values import Value
@@ -115,7 +116,11 @@ def _return(t: Tracer, node: Node) -> None:
     if not given and _opts_out(t):
         t.exit(node, "skip")
         return
-    leave(t, "return", t.evaluate(given[0]) if given else t.nil(node))
+    value = t.evaluate(given[0]) if given else t.nil(node)
+    if is_rejection(value) and t.context.frame.kind == "body" and not t.is_behind("callback"):
+        t.exit(node, "raise")
+    else:
+        leave(t, "return", value)
 
 
 def _opts_out(t: Tracer) -> bool:
