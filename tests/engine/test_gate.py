@@ -100,3 +100,13 @@ def test_undecided_is_a_config_value_that_fails_as_warning_does(project):
     assert project.write({"a_spec.rb": spec(UNFINISHED)}).run("check").code == 1
     project.write({"a_spec.rb": f"# speclint: ignore[rotten-green] stale\n{spec(SOUND)}"})
     assert (project.run("check").code, len(project.findings())) == (0, 1)
+
+
+def test_a_commit_whose_files_the_hook_is_not_given_answers_only_for_itself(project, monkeypatch):
+    project.write({"spec/old_spec.rb": spec(HOLLOW)}).commit()
+    project.write({"notes.txt": "Unrelated", "spec/draft_spec.rb": spec(HOLLOW)})
+    project.git("add", "notes.txt")
+    monkeypatch.setenv("GIT_INDEX_FILE", ".git/index")
+    assert project.findings("--pre-commit") == []
+    project.git("add", "spec/draft_spec.rb")
+    assert project.findings("--pre-commit") == [("tautology-theatre", "spec/draft_spec.rb", 3)]
