@@ -201,3 +201,14 @@ def test_flags_that_do_not_go_together_are_refused(project, calls, flags, words)
     done = judge(till(project), *flags)
     assert (done.code, calls()) == (2, [])
     assert words in done.err
+
+
+def test_a_quoted_script_is_found_and_its_complaint_is_shown_once(project):
+    script = """
+        import os, sys
+        sys.exit(f"Error: no config in {os.getcwd()}\\n    at load\\n\\nRuntime v20")
+    """
+    many(project, 2).write({"my judge.py": script})
+    done = judge(project, "--judge-command", f'{sys.executable} "my judge.py"')
+    [line] = [line for line in done.err.splitlines() if line.startswith("error")]
+    assert line.endswith("failed with exit status 1: Error: no config in .")

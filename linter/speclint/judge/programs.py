@@ -13,13 +13,17 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, NamedTuple
 
+from speclint.fs.decoding import as_utf8
 from speclint.model.limits import MAX_FILE_BYTES
 
-_PROGRAM = re.compile(r"\s*(?:\w+=\S*\s+)*([\w./-]+/[\w.-]+)(?!\S)")
-_SCRIPT = re.compile(
-    r"\s*(?:\w+=\S*\s+)*(?:\S*/)?(?:python[\d.]*|node|ruby|perl|(?:ba|z)?sh|uv|deno|bun)"
-    r"(?:\s+(?:run|python|--?[\w-]+))*\s+([\w./-]+)(?!\S)"
+_VARIABLES = r"\s*(?:\w+=\S*\s+)*"
+_INTERPRETER = (
+    r"(?:\S*/)?(?:python[\d.]*|node|ruby|perl|(?:ba|z)?sh|uv|deno|bun)"
+    r"(?:\s+(?:run|python|--?[\w-]+))*\s+"
 )
+_PATH = r"""([\w./-]+|"[^"]+"|'[^']+')(?!\S)"""
+_PROGRAM = re.compile(rf"{_VARIABLES}(?=\S*/){_PATH}")
+_SCRIPT = re.compile(_VARIABLES + _INTERPRETER + _PATH)
 _running: set[subprocess.Popen[bytes]] = set()
 
 
@@ -37,9 +41,11 @@ class Finished(NamedTuple):
     err: str
 
     @property
-    def last_line(self) -> str:
-        """Where a failing program usually says why."""
-        return (self.err.strip() or self.out.strip()).rpartition("\n")[2]
+    def complaint(self) -> str:
+        """The line in which a failing program most likely says why. A stack trace may follow it."""
+        lines = (self.err.strip() or self.out.strip()).split("\n")
+        errors = [line for line in lines if "error" in line.lower() and not line[0].isspace()]
+        return (errors or lines)[-1]
 
 
 def find_program(name: str) -> str:
@@ -54,8 +60,8 @@ def find_program(name: str) -> str:
 def anchored(command: str) -> str:
     """The shell command, with `./agent` or `python agent.py` made to work from any folder."""
     for pattern in (_SCRIPT, _PROGRAM):
-        if (found := pattern.match(command)) and os.path.isfile(found[1]):
-            path = os.path.abspath(found[1])
+        found = pattern.match(command)
+        if found and os.path.isfile(path := os.path.abspath(found[1].strip("\"'"))):
             quoted = f'"{path}"' if os.name == "nt" else shlex.quote(path)
             command = command[: found.start(1)] + quoted + command[found.end(1) :]
     return command
@@ -137,4 +143,4 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 def _read(file: IO[bytes]) -> str:
     file.seek(0)
-    return file.read(MAX_FILE_BYTES).decode(errors="replace").replace("\r\n", "\n")
+    return as_utf8(file.read(MAX_FILE_BYTES)).decode(errors="replace").replace("\r\n", "\n")

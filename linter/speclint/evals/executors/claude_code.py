@@ -56,7 +56,7 @@ def run_claude_code(assignment: CaseAssignment) -> Execution:
     if is_cut_short and case.kind != "activation":
         raise out_of_turns(case.max_turns)
     if not is_cut_short and (done.code or not result or result.get("is_error")):
-        raise executor_failed(f"Claude Code failed: {one_line(output or done.last_line)}")
+        raise executor_failed(f"Claude Code failed: {one_line(output or done.complaint)}")
     _check_loaded(assignment, plugin, events)
     if result.get("num_turns") == 0 and not result.get("total_cost_usd"):
         message = "Claude Code asked no model; the skill's `!` commands are not permitted here"

@@ -58,7 +58,7 @@ def run_codex(assignment: CaseAssignment) -> Execution:
     if done.code or not any(event.get("type") == "turn.completed" for event in events):
         errors = [event.get("error") for event in events if event.get("type") == "turn.failed"]
         said = errors[-1].get("message") if errors and isinstance(errors[-1], dict) else ""
-        raise executor_failed(f"Codex failed: {one_line(str(said or done.last_line))}")
+        raise executor_failed(f"Codex failed: {one_line(str(said or done.complaint))}")
     output, steps, calls = "", [], []
     for item in (event.get("item") for event in events if event.get("type") == "item.completed"):
         kind = item.get("type") if isinstance(item, dict) else None

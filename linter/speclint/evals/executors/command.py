@@ -32,6 +32,6 @@ def run_command(command: str, assignment: CaseAssignment) -> Execution:
         )
     expects_error = any(check.kind == "expected_error" for check in case.checks)
     if done.code in _CANNOT_START or (done.code and not expects_error):
-        said = done.last_line and f": {one_line(done.last_line)}"
+        said = done.complaint and f": {one_line(done.complaint)}"
         raise executor_failed(f"the executor command exited with status {done.code}{said}")
     return Execution(done.out, scratch.created(), diagnostics=done.err)

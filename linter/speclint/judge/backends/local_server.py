@@ -42,11 +42,8 @@ class LocalServer:
             raise BackendError("rejected", "the server's reply is not a chat completion") from None
         usage = usage_in(fields.get("usage"), "prompt_tokens", "completion_tokens")
         # Some servers cut a prompt that is too long, and answer as if they had read it.
-        if (
-            0
-            < usage.input
-            < len(" ".join((system + prompt.material).split())) / _MOST_BYTES_PER_TOKEN
-        ):
+        fewest_tokens = len(" ".join((system + prompt.material).split())) / _MOST_BYTES_PER_TOKEN
+        if 0 < usage.input < fewest_tokens:
             raise BackendError("too-large", "the server cut the prompt; give it a larger context")
         is_cut = choice.get("finish_reason") == "length"
         return Reply(text, "max_tokens" if is_cut else "end_turn", usage)

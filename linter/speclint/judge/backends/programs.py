@@ -43,7 +43,7 @@ class JudgeCommand:
         text = f"{prompt.system}\n\n{_OPENING}{prompt.material}\n\n{prompt.schema_instruction}\n"
         done = _run("the judge command", self._command, text, timeout)
         if done.code:
-            raise _failure("the judge command", done, done.last_line)
+            raise _failure("the judge command", done, done.complaint)
         return Reply(done.out)
 
 
@@ -62,7 +62,7 @@ class ClaudeCode:
         if result.get("stop_reason") == "refusal":
             return Reply(text, "refusal", usage)
         if done.code or result.get("is_error"):
-            raise _failure("Claude Code", done, text or result.get("subtype") or done.last_line)
+            raise _failure("Claude Code", done, text or result.get("subtype") or done.complaint)
         answer = result.get("structured_output")
         return Reply(json.dumps(answer) if answer else text, usage=usage)
 
@@ -88,7 +88,7 @@ class Codex:
         events = hosts.json_lines(done.out)
         if done.code:
             errors = _values(events, "turn.failed", "error")
-            raise _failure("Codex", done, errors[-1].get("message") if errors else done.last_line)
+            raise _failure("Codex", done, errors[-1].get("message") if errors else done.complaint)
         items = _values(events, "item.completed", "item")
         texts = [str(item.get("text")) for item in items if item.get("type") == "agent_message"]
         counts = next(iter(_values(events, "turn.completed", "usage")), None)
@@ -104,7 +104,7 @@ def _catalogue_entry(listed: Finished, model: str) -> dict[str, Any]:
         offered = (entry for entry in entries.values() if entry["visibility"] == "list")
         model = model or min(offered, key=lambda entry: entry["priority"])["slug"]
     except (LookupError, TypeError, ValueError):
-        said = error_line(listed.last_line)
+        said = error_line(listed.complaint)
         raise BackendError("fatal", f"Codex did not list its models; upgrade it ({said})") from None
     if model not in entries:
         raise BackendError("fatal", f"Codex has no model `{model}`; it has {', '.join(entries)}")
@@ -137,11 +137,13 @@ def _run(
         (folder := Path(parent, "empty")).mkdir()
         stdin = hosts.escape_mentions(text)
         try:
-            return run_program(command, stdin, cwd=folder, timeout=timeout, env=hosts.CLAUDE_ENV)
+            done = run_program(command, stdin, cwd=folder, timeout=timeout, env=hosts.CLAUDE_ENV)
         except ProgramTimeout as error:
             raise BackendError("hung", f"{name} {error} (--request-timeout)") from None
         except ProgramError as error:
             raise BackendError("fatal", f"{name} {error}") from None
+    # The folder differs for each request, and would make one complaint look like many.
+    return done._replace(err=done.err.replace(str(folder), "."))
 
 
 def _failure(name: str, done: Finished, said: object) -> BackendError:
