@@ -1,23 +1,21 @@
 """The flags of every command that can call a model. They reach it as one argument, `judge`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import wraps
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from speclint.cli.options import Command, Decorator, stacked
 from speclint.judge import options as defaults
 from speclint.judge.options import JudgeOptions, Spending
 from speclint.judge.prices import PRICE_FORMAT, parse_price
 from speclint.model.settings import DEFAULT_MAX_COST
 
-Command = Callable[..., Any]
-_INFINITY = float("inf")
-
 
 def _amount(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
-    if value is not None and not 0 <= value < _INFINITY:
+    if value is not None and not 0 <= value < float("inf"):
         raise click.BadParameter("it must be a number of dollars, 0 or more")
     return value
 
@@ -150,14 +148,11 @@ def _with_provider(options: JudgeOptions) -> JudgeOptions:
     return options._replace(enabled=options.enabled or options.batch or "command" in typed)
 
 
-def _with_flags(command: Command, flags: Sequence[Callable[[Command], Command]]) -> Command:
+def _with_flags(command: Command, flags: Sequence[Decorator]) -> Command:
     @wraps(command)
     def gathered(*arguments: Any, **values: Any) -> Any:
         given = {name: values.pop(name) for name in JudgeOptions._fields if name in values}
         options = _with_provider(JudgeOptions(**given, spent=Spending()))
         return command(*arguments, judge=options, **values)
 
-    decorated: Command = gathered
-    for flag in reversed(flags):
-        decorated = flag(decorated)
-    return decorated
+    return stacked(*flags)(gathered)

@@ -11,7 +11,7 @@ from speclint.config.options import Options
 from speclint.config.plugins import HOUSE_PACK, Plugin, all_installed, load_plugin, modules_in
 from speclint.config.schema import TOP_LEVEL_KEYS, MisplacedKeyError, option_check, unknown
 from speclint.config.selection import with_selection
-from speclint.config.typos import is_slip
+from speclint.config.typos import is_typo
 from speclint.model.errors import SpeclintError, did_you_mean
 
 _ALLOW_HINT = " A project's own rules need --allow-plugins."
@@ -116,7 +116,7 @@ class ConfigScope:
             self._add_packages_named(words)
         for layer, key, word, choices in self._unknown_selectors():
             # It may be the slug of a plugin that was not loaded, and the config must work without.
-            if self.withheld and (layer.origin or key == "ignore") and not is_slip(word, choices):
+            if self.withheld and (layer.origin or key == "ignore") and not is_typo(word, choices):
                 self._set_aside.append((layer, key, word))
                 continue
             self.add_installed_rules()  # one of theirs may be the nearest

@@ -11,7 +11,7 @@ _OUTPUT_FOLDERS = frozenset(
 )
 
 
-def is_slip(word: str, choices: Iterable[str]) -> bool:
+def is_typo(word: str, choices: Iterable[str]) -> bool:
     """Whether a word is a keystroke from a choice, or two from a long one."""
     from rapidfuzz.distance import OSA  # slow to import, and needed only for a mistake
 

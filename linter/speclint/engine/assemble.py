@@ -14,6 +14,7 @@ from speclint.model.results import (
     TestRecord,
     Undecided,
 )
+from speclint.model.source import Location
 from speclint.model.verdicts import SEVERITIES, FailOn
 
 T = TypeVar("T")
@@ -103,7 +104,7 @@ def fails(report: Report, fail_on: FailOn) -> bool:
     return any(SEVERITIES.index(finding.severity) >= threshold for finding in report.findings)
 
 
-def identity(finding: Finding) -> tuple[object, ...]:
+def identity(finding: Finding) -> tuple[Location, str, str]:
     """Equal for the copies of one finding."""
     return finding.location, finding.rule, finding.message
 
@@ -112,7 +113,7 @@ def _grouped(items: Iterable[T], key: Callable[[T], tuple[object, ...]]) -> Iter
     groups: dict[tuple[object, ...], list[T]] = {}
     for item in items:
         groups.setdefault(key(item), []).append(item)
-    return (groups[identity] for identity in sorted(groups))
+    return (groups[name] for name in sorted(groups))
 
 
 def _joined(copies: Sequence[Finding]) -> Finding:
@@ -128,7 +129,7 @@ def _joined(copies: Sequence[Finding]) -> Finding:
 
 
 def _merged_cases(cases: Iterable[Undecided]) -> Iterator[Undecided]:
-    for copies in _grouped(cases, lambda case: (*identity(case.fault)[:2], case.text)):
+    for copies in _grouped(cases, lambda case: (case.fault.location, case.fault.rule, case.text)):
         yield copies[0]._replace(fault=_joined([case.fault for case in copies]))
 
 

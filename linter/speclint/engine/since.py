@@ -28,7 +28,7 @@ class Since:
         for result in with_unused_suppressions(done.results):
             for fault, is_question in _faults(result):
                 if self._is_touched(fault, result):
-                    self._counted.add(_mark(result, fault))
+                    self._counted.add(_key_in_run(result, fault))
                 else:
                     untouched.append((result, fault, is_question))
         if not changes.has_base:
@@ -40,7 +40,7 @@ class Since:
         """The run's results, before or after the judge's answers, with only what counts."""
 
         def counts(fault: Finding, result: FileResult) -> bool:
-            return _mark(result, fault) in self._counted or self._is_touched(fault, result)
+            return _key_in_run(result, fault) in self._counted or self._is_touched(fault, result)
 
         return [
             result._replace(
@@ -55,7 +55,7 @@ class Since:
         for result, fault, _ in faults:
             places = (note.location for note in fault.related)
             if any(self._has_changed(Lines(at.path, at.line, at.end_line)) for at in places):
-                self._counted.add(_mark(result, fault))
+                self._counted.add(_key_in_run(result, fault))
 
     def _count_new(self, faults: list[tuple[FileResult, Finding, bool]]) -> None:
         """Checks their files as they were at the base. The cache answers for the unaffected."""
@@ -70,13 +70,13 @@ class Since:
         before = with_unused_suppressions(check_targets(targets, done.project, view, done.job))
         unmoved = {old: old for old in moved.values()}
         known = {
-            _likeness(result, fault, is_question, unmoved)
+            _key_across_commits(result, fault, is_question, unmoved)
             for result in before
             for fault, is_question in _faults(result)
         }
         for result, fault, is_question in faults:
-            if _likeness(result, fault, is_question, moved) not in known:
-                self._counted.add(_mark(result, fault))
+            if _key_across_commits(result, fault, is_question, moved) not in known:
+                self._counted.add(_key_in_run(result, fault))
 
     def _is_newly_collected(self, path: str, base: View) -> bool:
         """Whether the runner's settings left the file out at the base, and no longer do."""
@@ -122,12 +122,12 @@ def _faults(result: FileResult) -> Iterator[tuple[Finding, bool]]:
     return (pair for pair in faults if not pair[0].suppressed_by)
 
 
-def _mark(result: FileResult, fault: Finding) -> Hashable:
+def _key_in_run(result: FileResult, fault: Finding) -> Hashable:
     """Tells a fault from the run's others, and survives the judge's answer."""
     return result.path, fault.fingerprint, fault.kind, fault.subjects
 
 
-def _likeness(
+def _key_across_commits(
     result: FileResult, fault: Finding, is_question: bool, moved: Mapping[str, str]
 ) -> Hashable:
     """Equal for one fault at the base and now. A fingerprint does not survive a file's move."""

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 def stamp(paths: Iterable[str]) -> dict[str, object]:
     """Equal stamps mean that none of the paths was written, made or removed in between."""
-    return {path: _mark(path) for path in paths}
+    return {path: _file_stamp(path) for path in paths}
 
 
-def _mark(path: str) -> object:
+def _file_stamp(path: str) -> object:
     try:
         status = os.stat(path)
     except (OSError, ValueError):

@@ -17,7 +17,7 @@ class Splice(NamedTuple):
     text: str
 
     def touches(self, other: "Splice") -> bool:
-        """Neighbours count: which of two insertions at one place goes first is anyone's guess."""
+        """Whether they overlap or meet: two insertions at one place have no defined order."""
         return self.start <= other.end and other.start <= self.end
 
 

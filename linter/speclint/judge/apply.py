@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from speclint.engine.assemble import identity
 from speclint.judge.evidence import places
 from speclint.judge.verdict_file import Answer
 from speclint.model.results import (
@@ -94,27 +95,22 @@ def _settle(
 def _one_smell_each(result: FileResult) -> FileResult:
     """`Rule.yields_to` once more, now that the judge's findings are among the rules'."""
     failed = {(found.rule, index) for found in result.findings for index in found.subjects}
-    subjects: dict[tuple[str, Location, str], set[int]] = {}
+    subjects: dict[tuple[Location, str, str], set[int]] = {}
     for fault in (*result.findings, *(case.fault for case in result.undecided)):
-        subjects.setdefault(_identity(fault), set()).update(fault.subjects)
+        subjects.setdefault(identity(fault), set()).update(fault.subjects)
     tests, dropped = list(result.tests), set()
     for key, indexes in subjects.items():
-        earlier = [other for slug, other in result.yields if slug == key[0] and indexes]
+        earlier = [other for slug, other in result.yields if slug == key[1] and indexes]
         if first := next((s for s in earlier if all((s, i) in failed for i in indexes)), None):
             dropped.add(key)
-            outcome = Outcome(key[0], "n/a", f"already reported as {first}")
+            outcome = Outcome(key[1], "n/a", f"already reported as {first}")
             for index in indexes:
                 tests[index] = tests[index]._replace(outcomes=(*tests[index].outcomes, outcome))
     return result._replace(
-        findings=tuple(found for found in result.findings if _identity(found) not in dropped),
-        undecided=tuple(case for case in result.undecided if _identity(case.fault) not in dropped),
+        findings=tuple(found for found in result.findings if identity(found) not in dropped),
+        undecided=tuple(case for case in result.undecided if identity(case.fault) not in dropped),
         tests=tuple(tests),
     )
-
-
-def _identity(fault: Finding) -> tuple[str, Location, str]:
-    """Equal for the copies of a finding that each of its tests holds."""
-    return fault.rule, fault.location, fault.message
 
 
 def _finding(fault: Finding, question: Question, answer: Answer, result: FileResult) -> Finding:

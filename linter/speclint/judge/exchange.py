@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from speclint.fs.decoding import as_utf8
 from speclint.judge.answers import InvalidAnswerError, checked
 from speclint.judge.prompt import compact, criteria_labels, masker_for
-from speclint.judge.verdict_file import CANNOT_TELL, Answer, substance
+from speclint.judge.verdict_file import CANNOT_TELL, Answer, conclusion
 from speclint.model.results import Excerpt, Question
 
 VERSION = 1
@@ -138,7 +138,7 @@ def imported(
             rejected.append((number, str(error)))
     answers = []
     for same in given.values():
-        if len({substance(answer) for _, answer in same}) == 1:
+        if len({conclusion(answer) for _, answer in same}) == 1:
             answers.append(same[0][1])
         else:
             rejected += [

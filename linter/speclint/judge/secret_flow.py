@@ -31,7 +31,7 @@ def _with_pieces(secrets: list[str], file: TestFile) -> list[str]:
 
 
 def _secrets(flows: Iterable[Flow]) -> list[str]:
-    """Each secret, as its source spells it."""
+    """The secrets among the values, as their source spells them."""
     pending = [
         (value, names_secret(name))
         for name, values in flows

@@ -85,7 +85,7 @@ def load(root: str) -> StoredAnswers:
         if not decisive:
             declined.add(key)
             undecided[key] = declined_reason(given[0][1])
-        elif len({substance(said) for _, said in decisive}) == 1:
+        elif len({conclusion(said) for _, said in decisive}) == 1:
             answers[key] = decisive[0][1]
         else:
             numbers = " and ".join(str(number) for number, _ in decisive)
@@ -121,7 +121,7 @@ def check_writable(root: str) -> None:
         raise SpeclintError(f"cannot write {NAME}: {root} is read-only")
 
 
-def substance(answer: Answer) -> tuple[str, frozenset[str]]:
+def conclusion(answer: Answer) -> tuple[str, frozenset[str]]:
     """What two answers must share to agree."""
     return answer.verdict, frozenset(item.kind for item in answer.findings)
 

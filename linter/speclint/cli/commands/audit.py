@@ -33,7 +33,7 @@ _CONTEXT_WINDOW = 200_000
 
 def _complete_smells(_ctx: click.Context, _param: click.Parameter, typed: str) -> list[str]:
     earlier, comma, last = typed.rpartition(",")
-    return [earlier + comma + one for one in (*every_smell(), "all") if one.startswith(last)]
+    return [earlier + comma + slug for slug in (*every_smell(), "all") if slug.startswith(last)]
 
 
 @click.command("audit")

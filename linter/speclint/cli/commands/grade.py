@@ -58,7 +58,7 @@ def command(
         output.complain(f"{project.shown(result.path)}: not graded: {result.problem}")
     for path, line in graded.damage:
         output.complain(f"{project.shown(path)}:{line}: speclint could not parse this")
-    failed = any(one.result == "fail" for spec in graded.specs for one in spec.grades)
+    failed = any(row.result == "fail" for spec in graded.specs for row in spec.grades)
     sys.exit(
         2
         if problems or graded.judge_failed

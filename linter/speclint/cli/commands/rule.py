@@ -42,7 +42,7 @@ def command(
     if slug and slug not in catalog.selectors():
         raise unknown("rule", slug, catalog.selectors())
     wanted = catalog.expand([slug or "ALL"])
-    rows = [_row(one, scope) for one in catalog.packs if one in wanted]
+    rows = [_row(slug, scope) for slug in catalog.packs if slug in wanted]
     is_one = slug in catalog.packs
     if output_format == "json":
         text = dumps({"version": 1, "rules": rows})
@@ -67,8 +67,8 @@ def _row(slug: str, scope: "ConfigScope") -> Row:
         "asks_judge": rule.criteria is not None,
         "kinds": [kind._asdict() for kind in rule.kinds],
         "options": [
-            {"key": one.key, "default": one.default, "description": one.description}
-            for one in rule.options()
+            {"key": option.key, "default": option.default, "description": option.description}
+            for option in rule.options()
         ],
         "manual": page.page,
     }

@@ -99,7 +99,7 @@ class Cache:
             for name, content in self._unsaved.items():
                 body = _encoded(content)
                 path = os.path.join(self._folder, name)
-                write_atomically(path, self._seal(body) + body, flush=False)
+                write_atomically(path, self._checksum(body) + body, flush=False)
 
     def _still_holds(self, observation: Observation) -> bool:
         holds = self._holds.get(observation)
@@ -124,13 +124,13 @@ class Cache:
     def _read(self, name: str, kind: type[T]) -> T | None:
         path = os.path.join(self._folder, name)
         with suppress(OSError, msgspec.DecodeError), open(path, "rb") as file:
-            seal, body = file.read(16), file.read()
-            if seal == self._seal(body):
+            checksum, body = file.read(16), file.read()
+            if checksum == self._checksum(body):
                 return msgspec.msgpack.decode(body, type=kind)
         return None
 
-    def _seal(self, body: bytes) -> bytes:
-        """A checksum that tells a file that is damaged, or from another build."""
+    def _checksum(self, body: bytes) -> bytes:
+        """It differs for a file that is damaged, or from another build."""
         return blake2b(self._stamp + body, digest_size=16).digest()
 
     def _prepare(self) -> None:

@@ -35,7 +35,7 @@ class Exclusion:
         patterns = self._beyond_start(self._ignores.patterns_in(path.rpartition("/")[0]))
         return matches(patterns, spelt) and not self._ignores.is_tracked(path)
 
-    def stops_short_of(self, path: str, is_folder: bool, by_git: bool = True) -> bool:
+    def excludes(self, path: str, is_folder: bool, by_git: bool = True) -> bool:
         """Whether the walk leaves out a path, or any folder on the way to it."""
         steps = [(folder, True) for folder in reversed(folders_above(path))] + [(path, is_folder)]
         return any(self.skips(step, is_folder, by_git) for step, is_folder in steps if step)

@@ -73,7 +73,7 @@ class Discovery:
         self._note_spelling(given, path)
         is_forced = self._project.scope_in("").settings.force_exclude
         found: Iterable[Target | None] = ()
-        if is_forced and self._from_root.stops_short_of(path, is_folder):
+        if is_forced and self._from_root.excludes(path, is_folder):
             self.left_out.add(given)
         elif is_folder:
             start = "" if is_forced else path
@@ -185,7 +185,7 @@ class Discovery:
         original = self._claim(real)
         if original is None:
             return self._stand_ins.setdefault(real, target)
-        return None if self._from_root.stops_short_of(real, False, by_git=False) else original
+        return None if self._from_root.excludes(real, False, by_git=False) else original
 
     def _linked_folder(self, path: str) -> list[str]:
         if self._leaves_root(path):
@@ -195,7 +195,7 @@ class Discovery:
             self.notes.append(f"{self._shown(path)}: not followed, since the link makes a loop")
             return []
         self._links.setdefault(real, through_links(path, self._links))
-        return [] if self._from_root.stops_short_of(real, True, by_git=False) else [real]
+        return [] if self._from_root.excludes(real, True, by_git=False) else [real]
 
     def _leaves_root(self, path: str) -> bool:
         if outside := is_outside(self._view.real(path)):

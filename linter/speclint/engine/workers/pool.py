@@ -58,18 +58,18 @@ class Pool:
 
     def _recover(self, worker: Worker) -> list[FileReply]:
         """Blames the helper that was read last if the file can be checked without it."""
-        (victim, *rest), suspect = worker.queue, worker.last_read
+        (target, *rest), helper = worker.queue, worker.last_read
         self._batches.extendleft([rest] if rest else [])
         cause = cause_of_death(worker.close(kill=False))
         refused = self._setup.refused
-        if suspect and suspect != victim.path and suspect not in refused:
-            trial = self._setup._replace(refused={**refused, suspect: cause})
-            worker.send(trial, [victim])
+        if helper and helper != target.path and helper not in refused:
+            trial = self._setup._replace(refused={**refused, helper: cause})
+            worker.send(trial, [target])
             if reply := worker.receive():
                 self._setup = trial
-                return [_failure(suspect, cause), reply]
+                return [_failure(helper, cause), reply]
             worker.close(kill=False)
-        return [_failure(victim.path, cause)]
+        return [_failure(target.path, cause)]
 
 
 def _failure(path: str, cause: str) -> FileReply:
