@@ -68,7 +68,6 @@ PAST = {
     "blocks_spec.rb": (spec("Kettle.all.each do\n" * FAR + "end\n" * FAR), NESTED),
     "chain_spec.rb": (spec("Kettle" + ".fill" * FAR), NESTED),
     "groups_spec.rb": (ruby_groups(FAR), NESTED),
-    "helpers_spec.rb": (ruby_helpers(MAX_HELPER_DEPTH + 1), "call each other over 32 deep"),
     "steps_spec.rb": (ruby_helpers(30, calls=2), "more than 50,000 steps"),
     "heredocs_spec.rb": (heredocs(128), "opens more than 48 heredocs"),
     "test_calls.py": (python("boil(" * FAR + ")" * FAR), NESTED),
@@ -110,11 +109,11 @@ def test_a_file_past_a_limit_is_refused_for_that_cause(check):
     assert done.code == 2
 
 
-@pytest.mark.parametrize(
-    "code", [python_helpers(MAX_HELPER_DEPTH + 1), python_helpers(30, 2)], ids=["deep", "wide"]
-)
-def test_python_helpers_past_a_limit_are_not_called_hollow(check, code):
-    report = check({"test_helpers.py": code}).json
+def test_helpers_past_a_limit_are_not_called_hollow(check):
+    deep = MAX_HELPER_DEPTH + 1
+    files = {"deep_spec.rb": ruby_helpers(deep), "test_deep.py": python_helpers(deep)}
+    report = check({**files, "test_wide.py": python_helpers(30, calls=2)}).json
+    assert {case["path"] for case in report["undecided"]} >= files.keys()
     assert [finding["path"] for finding in report["findings"]] == ["good_spec.rb"]
     assert report["problems"] == []
 

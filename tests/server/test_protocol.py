@@ -98,7 +98,7 @@ SKILL = "---\nname: tides\ndescription: Reads tide tables. Use when asked for ti
         ("spec/a_spec.rb", STUBBED.replace("\n", "\r\n"), "theatre]\r\n    expect"),
         ("tests/test_a.py", HOLLOW.replace("    total", "    a = 1; \\\n total"), "green]\ndef"),
         ("tides/SKILL.md", f"{SKILL}\nSee [it](gone.md).\n", "). <!-- speclint: ignore[skill-"),
-        ("tides/SKILL.md", SKILL.replace("name: tides", "name: Tides"), "[skill-name]"),
+        ("tides/SKILL.md", SKILL.replace("name: tides", "name: Tides") + "Read.\n", "[skill-name]"),
         ("tides/SKILL.md", f"{SKILL}\n```sh\nls\n\n## Next\n\nText.\n", "---\n<!-- speclint: "),
     ],
     ids=["ruby", "crlf", "continued line", "markdown", "front matter", "fence"],

@@ -9,7 +9,7 @@ from speclint.model.front_matter import Field, Flaw, FrontMatter
 from speclint.model.source import Source, Span
 from speclint.model.tree import Node
 from speclint.skills import yaml
-from speclint.skills.tree import ParseError
+from speclint.skills.tree import LimitError, ParseError
 
 _DELIMITER = re.compile(rb"^---[ \t]*$\n?", re.MULTILINE)
 _OPENING = re.compile(rb"[ \t]*---[ \t]*(?:\n|\Z)")
@@ -44,6 +44,8 @@ def read_front_matter(source: Source, tabs_may_indent: bool = False) -> FrontMat
     try:
         try:
             root = yaml.load(inside)
+        except LimitError:
+            raise  # it is valid YAML, which no host repairs
         except ParseError:
             repairs = list(islice(_repairable(inside), _MAX_REPAIRS))
             text = _masked(inside, repairs)
