@@ -102,6 +102,13 @@ def test_an_open_question_is_told_after_an_edit(project):
     assert f"{FILE}:1: question[rotten-green]" in told(wrote(project, FILE))
 
 
+def test_typescript_is_checked(project):
+    test = 'test("test_adds", () => {\n  expect(new Till().total);\n});\n'
+    project.commit().write({"till.test.ts": f'import {{ expect, test }} from "vitest";\n{test}'})
+    assert names_in(wrote(project, "till.test.ts")) == ["adds"]
+    assert names_in(hook(project, "codex-stop")) == ["adds"]
+
+
 def test_skills_and_plugin_files_are_checked(project):
     skill = "---\nname: till\ndescription: Use when a till is short.\n---\nSee [it](gone.md).\n"
     project.write({"skills/till/SKILL.md": skill, ".claude-plugin/plugin.json": '{"name": '})
