@@ -174,6 +174,8 @@ def _receiving(owner: Value) -> Callee:
             value = value.args[0]
         else:
             break
+    if (value.form, value.name) == ("literal", "nil"):
+        return "production"  # `None` has no methods, so other code has set the variable
     if value.form in _DATA or value.origin == "literal":
         is_item = owner.form == "element" and value.origin != "literal"
         return "production" if is_item else "builtin"

@@ -230,9 +230,8 @@ def _required(
             candidate = posixpath.normpath(posixpath.join(base, name))
             inside = bool(folder) and candidate.startswith(f"{folder}/")
             is_test_code = inside or _TEST_CODE.search(name) or (relative and "/" not in name)
-            if view.kind(candidate) == "file" and (
-                is_test_code or _has_tests(workspace, candidate)
-            ):
+            exists = candidate != path and view.kind(candidate) == "file"
+            if exists and (is_test_code or _has_tests(workspace, candidate)):
                 found += [] if _DATA_FOLDER.search(name) else [candidate]
                 break
     return found
