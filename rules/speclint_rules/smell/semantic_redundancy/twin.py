@@ -27,7 +27,9 @@ def ask_about(copy: Test, first: Test) -> Unsure:
     related = [Related(first.header.first_line(), "the same test")]
     fault = Fail(copy.header.first_line(), message, help, "", related, tests=[copy], kind="twin")
     headers = [Related(group.header, "a group of its twin") for group in first.groups]
-    return Unsure(question, fault, "twin", [*headers, Related(first.span, "its twin")])
+    shared = {frame.span for frame in copy.reaches}
+    setup = [Related(f.span, "setup of its twin") for f in first.reaches if f.span not in shared]
+    return Unsure(question, fault, "twin", [*headers, *setup, Related(first.span, "its twin")])
 
 
 def wording(copy: Test | TestSummary, first: Test | TestSummary, place: str) -> tuple[str, ...]:

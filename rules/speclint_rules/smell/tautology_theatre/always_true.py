@@ -1,6 +1,6 @@
 """Checks that hold for any value."""
 
-from speclint import Assertion, Fail, Test, Value, has_role, same, truth
+from speclint import Assertion, Fail, Test, Value, has_role, is_unconditional, same, truth
 from speclint_rules.smell._shared.steps import is_literal, is_operator, rules_out_nil
 
 from .true_by_nature import made_true, misplaced_comparison, never_missing, never_nil
@@ -18,7 +18,7 @@ def always_true(test: Test, check: Assertion) -> Fail | None:
     if reason := never_missing(test, check, actual):
         help = "Assert that it has found something"
     elif rules_out_nil(check):
-        reason = never_nil(test, actual)
+        reason = "" if _is_examined(test, check, actual) else never_nil(test, actual)
     elif check.negated:
         reason, help = _never_identical(check), "Compare for equality"
     elif reason := misplaced_comparison(check, actual):
@@ -29,10 +29,22 @@ def always_true(test: Test, check: Assertion) -> Fail | None:
         help = "Put the conditional expression in parentheses"
     elif (reason := _written_true(check, actual)) and check.message and actual.form in _DATA:
         help = "The second value is only the failure message: compare the two"
-    else:
-        reason = reason or made_true(test, actual)
+    elif not reason and not (check.message is None and _is_examined(test, check, actual)):
+        reason = made_true(test, actual)
     message = f"This check cannot fail: {reason}"
     return Fail(check.span.first_line(), message, help, kind="always-true") if reason else None
+
+
+def _is_examined(test: Test, check: Assertion, value: Value) -> bool:
+    """Returns whether a later check looks into the value, so that this one only leads up to it."""
+    later = (other for other in test.assertions if other.order > check.order)
+    sides = (
+        side
+        for other in later
+        if is_unconditional(other) and other.kind != "truthiness" and not rules_out_nil(other)
+        for side in (other.actual, *other.expected)
+    )
+    return any(value in side.parts() for side in sides if side)
 
 
 def _never_identical(check: Assertion) -> str:

@@ -47,6 +47,11 @@ def omissions_in(outline: Outline, view: View, folder: str, minitest: bool) -> I
             _CALLS_BY_NAME.search(source.data) or is_mentioned(name, source, view, others, own)
         )
 
+    def is_run_by_test_unit(name: str) -> bool:
+        """test-unit needs no underscore after `test`, and has one more hook."""
+        texts = map(view.data, view.walk(folder, ".rb"))
+        return name.startswith(("test", "cleanup")) and any(b"Test::Unit" in text for text in texts)
+
     is_test_class = minitest and outline.kind == "class" and has_tests
     for item in outline.items:
         if isinstance(item, Outline) and item.kind == "shared":
@@ -60,6 +65,8 @@ def omissions_in(outline: Outline, view: View, folder: str, minitest: bool) -> I
             yield from omissions_in(item, view, folder, minitest)
         elif isinstance(item, Code) and item.node is not None:
             why = _why_never_run(item, outline, is_test_class)
+            if why and is_test_class and not item.is_private and is_run_by_test_unit(item.name):
+                continue
             is_method = item.kind == "helper"
             if why and _CHECK.search(item.span.text) and (not is_method or is_unused(item.name)):
                 is_hook = not is_method or is_named_like_a_hook(item.name)

@@ -168,7 +168,7 @@ class _Outliner:
                 macro = self.open("shared", f"self.{name}", node, None, outline)
                 self.macros.add(name)
                 self.fill(macro, node, in_group)
-        elif self.minitest and name.startswith("test_") and _may_be_a_test(node, outline):
+        elif self.minitest and _is_a_test(name, node, outline):
             code.kind = "body"
             self.example(DeclaredExample(code, code.span.first_line(), {}, False), outline)
         else:
@@ -342,7 +342,10 @@ def _is_heredoc_body(node: Node) -> bool:
     return node.kind_id == nodes.HEREDOC_BODY
 
 
-def _may_be_a_test(method: Node, outline: Outline) -> bool:
+def _is_a_test(name: str, method: Node, outline: Outline) -> bool:
+    prefix = "test" if "Test::Unit" in outline.base else "test_"
+    if not name.startswith(prefix) or name == "test":
+        return False
     parameters = method.child_by_field_name("parameters")
     if parameters is not None and parameters.named_child_count:
         return False
