@@ -153,9 +153,10 @@ def _is_in_unknown_manager(trace: Trace, statement: Statement) -> bool:
 
 
 def _later(trace: Trace, statement: Statement) -> list[AnyStep]:
-    """Returns the steps that follow a statement, but for the teardown's calls."""
+    """Returns the steps that follow a statement, but for the suite's and the teardown's calls."""
     later = (step for step in trace.steps if step.order >= statement.end)
-    return [step for step in later if step.in_body or isinstance(step, Assertion)]
+    own = (step for step in later if not step.frame.root.everywhere)
+    return [step for step in own if step.in_body or isinstance(step, Assertion)]
 
 
 def _is_last_step(trace: Trace, statement: Statement, predicate: Value) -> bool:

@@ -48,9 +48,13 @@ class RubySetup(SuiteSetup):
                 yield from self._view.walk(f"{folder}/support", ".rb")
 
 
+_CORE_CLASS = (
+    rb"(?:::)?(?:Array|Date|Enumerable|Float|Hash|Integer|Kernel|Numeric|Object|Range|String|Symbol"
+    rb"|Time)\b(?!:)"
+)
 _REOPENS_A_CORE_CLASS = re.compile(
-    rb"(?m)^(?:class|module|  refine) "
-    rb"(?:Array|Enumerable|Float|Hash|Integer|Numeric|Object|Range|String|Symbol)\b(?!:)"
+    rb"(?m)^(?:(?:class|module| *refine) %b| *%b\.(?:include|prepend|extend|class_eval|_*send))"
+    % (_CORE_CLASS, _CORE_CLASS)
 )
 
 

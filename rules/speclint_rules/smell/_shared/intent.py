@@ -15,6 +15,7 @@ Intent = Literal[
     "outcome",  # it promises a result that only an assertion can show
     "order",  # it is about the order of items
     "type",  # it is about a type, an interface or mere existence
+    "import",  # it claims only that a name can be imported
     "no-change",  # it claims that something stays as it was
     "same-result",  # it is about getting one answer twice
     "call-count",  # it is about how often something is called
@@ -31,6 +32,7 @@ _PHRASES: dict[Intent, str] = {
     "order": r"ordered|sorted|sorts|orders?\ by|in(\ \w+){0,2}(?<!\ any)\ order",
     "type": r"""types?|instances?|class|subclass|interface|protocol|exists?|defined|importable
         |imports?|responds?\ to|callable""",
+    "import": r"import\w*|export\w*|exists?|defined|available|smoke",
     "no-change": r"""not|t|no|never|nothing|noop|without|already|still|same|idempotent|unchanged
         |(keep|preserv|retain|leav|remain|stay|ignor|skip|maintain)\w*""",
     "same-result": r"""idempotent|deterministic|stable|consistent|same|cache[ds]?|memoi[sz]\w+

@@ -214,11 +214,14 @@ def _may_be_meant(test: Test, check: DeadCheck) -> bool:
 def _wraps_the_action(test: Test, check: DeadCheck) -> bool:
     """Returns whether a bare `expect` holds the call whose effects all the live checks look at."""
     calls = [call for call in test.calls if check.span.contains(call.span)]
-    if not calls or calls[-1].callee != "production" or not calls[-1].args:
-        return False
     live = [other for other in own_checks(test) if other.in_body]
-    is_first = bool(live) and all(other.order > calls[-1].order for other in live)
-    return is_first and not has_role(calls[-1], "predicate", "lookup")
+    if not (calls and live) or calls[-1].callee != "production":
+        return False
+    action = calls[-1]
+    if has_role(action, "predicate", "lookup"):
+        return False
+    is_first = bool(action.args) and all(other.order > action.order for other in live)
+    return is_first or all(other.kind == "interaction" for other in live)
 
 
 def _explain(check: DeadCheck) -> Fail:

@@ -87,7 +87,7 @@ class TautologyTheatre(Rule):
         Kind("stubbed-subject", "The test calls its own stub, and checks only what that does."),
         Kind("own-data", "Every check is on values that the test made up or worked out itself."),
         Kind("own-error", "The test itself raises the error that it expects.", "question"),
-        Kind("placeholder", "The only check is a constant, such as `assert True`."),
+        Kind("placeholder", "The only check is on a constant. `assert True` is a question."),
     )
     criteria = Criteria(
         1,

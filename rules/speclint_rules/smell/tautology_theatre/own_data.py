@@ -21,7 +21,8 @@ def own_data(test: Test, check: Assertion, made: Provenance) -> Fail | Unsure | 
     help = "Assert on what production code returns or does"
     fault = Fail(check.span.first_line(), message, help, related=related, kind="own-data")
     is_in_view = test.span.contains(check.span) and all(_is_own(test, part) for part in made.parts)
-    if is_in_view and not ran and _runs_only_itself(test):
+    is_placeholder = all(check.span.contains(part.span) for part in made.parts)  # `1 + 1 == 2`
+    if is_in_view and not is_placeholder and not ran and _runs_only_itself(test):
         return fault
     return Unsure(_QUESTION, fault, fault.kind)
 

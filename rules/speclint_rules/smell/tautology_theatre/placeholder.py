@@ -2,7 +2,7 @@
 
 from speclint import Assertion, Fail, Test, Unsure
 from speclint_rules.smell._shared.intent import states_intent
-from speclint_rules.smell._shared.steps import is_literal
+from speclint_rules.smell._shared.steps import rules_out_nil
 
 from .provenance import production_calls
 
@@ -24,12 +24,10 @@ def placeholder(test: Test, check: Assertion) -> Fail | Unsure | None:
     message = "The only check is a constant, which cannot fail"
     help = "Assert on what production code returns or does"
     fault = Fail(check.span.first_line(), message, help, kind="placeholder")
-    if not all(side and is_literal(side, True) for side in (check.actual, *check.expected)):
-        return fault
-    calls = production_calls(test)  # `assert True` may stand for "it got here"
+    calls = production_calls(test)
+    if calls and rules_out_nil(check):
+        return fault  # a name was quoted where its value was meant
+    # `assert True` may stand for "it got here", try the runner, or switch off an inherited test.
     if calls and states_intent(test, "no-error"):
         return None
-    # Such a test is also a way to switch off an inherited one.
-    groups = test.groups if test.is_method else []
-    may_override = any(not base.from_framework for group in groups for base in group.bases)
-    return Unsure(_QUESTION, fault, fault.kind) if calls or may_override else fault
+    return Unsure(_QUESTION, fault, fault.kind)

@@ -2,6 +2,7 @@
 
 from speclint import Assertion, Fail, Test, Unsure, Value, has_role, same
 from speclint_rules.smell._shared.intent import states_intent
+from speclint_rules.smell._shared.steps import own_checks
 
 _QUESTION = "Both sides of this check are one value. Which bug gets through?"
 _COMPARES = ("equality", "identity", "containment", "pattern")
@@ -13,6 +14,8 @@ def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
         return None
     span, help = check.span.first_line(), "Compare it with a value that the test states"
     if any(same(value, expected) for expected in check.expected) and _is_assigned(test, check):
+        if check is not own_checks(test)[-1] and not _is_assigned(test, own_checks(test)[-1]):
+            return None  # it is the action, and a later check looks at its effect
         message = "An assignment evaluates to its right side, so both sides are one value"
         return Fail(span, message, help, kind="self-comparison")
     compared = [
@@ -25,7 +28,8 @@ def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
     others = (other for other in test.assertions if other is not check and other.kind == check.kind)
     if any(value in (other.actual, *other.expected) for other in others):
         return None
-    message = f"`{check.actual_span.brief(40)}` is compared with itself"
+    name = test.name_of(value) if check.actual_span == check.span else check.actual_span.brief(40)
+    message = f"`{name}` is compared with itself"
     fault = Fail(span, message, help, kind="self-comparison")
     # A helper, or a library's own assertion, may work each side out and vet it.
     is_borrowed = any(link.root.origin == "production" for link in check.chain[:1])

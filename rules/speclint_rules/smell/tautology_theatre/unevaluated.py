@@ -1,9 +1,11 @@
 """Checks on a piece of production code itself, where its result was meant."""
 
 from speclint import Assertion, Call, Fail, Related, Test, Unsure, Value, has_role
+from speclint_rules.smell._shared.intent import states_intent
 from speclint_rules.smell._shared.steps import is_production_call, rules_out_nil, short_name
 
 _QUESTION = "This checks that a method is there, and does not call it. Which bug gets through?"
+_OF_AN_IMPORT = "This checks only that a name is imported. Which bug gets through?"
 
 
 def unevaluated(test: Test, check: Assertion) -> Fail | Unsure | None:
@@ -30,6 +32,8 @@ def unevaluated(test: Test, check: Assertion) -> Fail | Unsure | None:
     related = [Related(found.span.first_line(), "defined here")]
     message = f"This check cannot fail: {reason}"
     fault = Fail(check.span.first_line(), message, help, related=related, kind="unevaluated")
+    if value.form == "constant" and states_intent(test, "import"):
+        return Unsure(_OF_AN_IMPORT, fault, fault.kind)  # the claim is then that it asserts nothing
     may_check_existence = value.form == "attribute" and not has_role(value, "predicate")
     return Unsure(_QUESTION, fault, fault.kind) if may_check_existence else fault
 

@@ -20,7 +20,11 @@ def on_discard(t: RubyTracer, statement: Statement, value: Value) -> None:
     name, words = value.name, t.vocabulary
     if isinstance(value, Matcher):
         root = value.root.name
-        is_check = root.startswith(("be_", "have_", "validate_")) or root in _MATCHERS
+        # Code that is handed a block may run it on an object with its own `receive` or `change`.
+        may_be_rebound = any(guard.kind == "callback" for guard in value.guards)
+        is_check = root.startswith(("be_", "have_")) or (
+            (root in _MATCHERS or root.startswith("validate_")) and not may_be_rebound
+        )
         is_check |= root == "redirect_to" and statement.frame.kind == "body" and not value.guards
         statement.has_effect = value in t.refinable or not is_check
     elif isinstance(value, Call):
