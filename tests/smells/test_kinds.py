@@ -12,6 +12,7 @@ SLUGS = """shared-state semantic-redundancy naming-lies deliverable-fossils impl
 loose-text-oracle monolithic-test-file mystery-guest over-specified-mock presentation-coupled
 prose-pin wrong-level tautology-theatre vacuous-assertion conditional-logic""".split()
 SUITE_WIDE = {"subset", "near-copy", "work-layout", "io-outside-tier"}  # see tests/audit
+PROVED_IN_JS = {"callback"}  # a question where there is no event loop
 # What the other language has no way to write.
 ONLY_IN = {
     "private-member": ".py",
@@ -34,4 +35,4 @@ def test_each_kind_is_shown_in_each_language_and_a_question_never_fails(slug):
         if kind.name not in SUITE_WIDE
     }
     findings = {kind.name for kind in rule.kinds if kind.verdict == "finding"}
-    assert {verdict.kind for verdict in said if verdict.status == "fail"} == findings
+    assert {verdict.kind for verdict in said if verdict.status == "fail"} == findings - PROVED_IN_JS

@@ -21,7 +21,7 @@ from speclint import (
 
 from .accepted_failure import accepted_failure
 from .branch import branch
-from .callback import unrequired_callback
+from .callback import unrequired_callback, unrequired_stub
 from .empty_loop import empty_loop, unsized_result
 from .handler import handler
 
@@ -79,7 +79,7 @@ class ConditionalLogic(Rule):
         Kind("handler", "The only checks are in a handler, and nothing fails if no error comes."),
         Kind("dead-branch", "The checks are behind a condition that does not hold."),
         Kind("accepted-failure", "An `else` only confirms the failure that its `if` tests for."),
-        Kind("callback", "The only checks are in a listener that nothing requires to be called."),
+        Kind("callback", "The only checks are in a listener or a stub that need not be called."),
         Kind("branch", "One arm of a condition checks nothing.", "question"),
         Kind("empty-loop", "The checks are on each item of what may be empty.", "question"),
     )
@@ -113,7 +113,7 @@ class ConditionalLogic(Rule):
             yield NotApplicable("it has no assertion")
         elif test.purpose == "fuzz":
             yield Pass("a fuzz test takes whatever path its input leads to")
-        elif verdict := unrequired_callback(test, checks):
+        elif verdict := unrequired_callback(test, checks) or unrequired_stub(test, checks):
             yield verdict
         elif not any(map(is_unconditional, checks)):
             yield _follow_paths(test, checks)

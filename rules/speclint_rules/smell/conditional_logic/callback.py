@@ -1,6 +1,7 @@
 """Checks that run only if the code under test calls back, which nothing requires."""
 
 from speclint import Assertion, Call, Fail, Guard, Related, Test, Unsure, has_role
+from speclint_rules.smell._shared.steps import values_in
 
 _QUESTION = "Which bug would let this test end without its callback having been called?"
 
@@ -35,6 +36,23 @@ def unrequired_callback(test: Test, checks: list[Assertion]) -> Fail | Unsure | 
         if call.in_body
     )
     return fault if is_listener and not waits else Unsure(_QUESTION, fault)
+
+
+def unrequired_stub(test: Test, checks: list[Assertion]) -> Unsure | None:
+    """Returns a question if every check is in the answer of a stub, which need not be called."""
+    if not all(map(_callback_of, checks)) or all(check.kind == "failure" for check in checks):
+        return None
+    stubs = (double for double in test.doubles if double.kind == "stub")
+    answers = [value.span for value in values_in(stubs) if value.form == "function"]
+    if not all(any(answer.contains(check.span) for answer in answers) for check in checks):
+        return None
+    fault = Fail(
+        checks[0].span.first_line(),
+        "The only checks are in a stub: if it is not called, the test passes",
+        "Expect the call, or assert afterwards that it was made",
+        kind="callback",
+    )
+    return Unsure(_QUESTION, fault)
 
 
 def _callback_of(step: Assertion | Call) -> Guard | None:

@@ -1,8 +1,9 @@
 """A test whose only check is a constant, such as `assert True`."""
 
 from speclint import Assertion, Fail, Test, Unsure
+from speclint_rules.smell._shared.files import is_commented
 from speclint_rules.smell._shared.intent import states_intent
-from speclint_rules.smell._shared.steps import rules_out_nil
+from speclint_rules.smell._shared.steps import is_literal
 
 from .provenance import production_calls
 
@@ -25,8 +26,9 @@ def placeholder(test: Test, check: Assertion) -> Fail | Unsure | None:
     help = "Assert on what production code returns or does"
     fault = Fail(check.span.first_line(), message, help, kind="placeholder")
     calls = production_calls(test)
-    if calls and rules_out_nil(check):
-        return fault  # a name was quoted where its value was meant
+    is_true = all(side and is_literal(side, True) for side in (check.actual, *check.expected))
+    if not is_true and (calls or not is_commented(test)):
+        return fault
     # `assert True` may stand for "it got here", try the runner, or switch off an inherited test.
     if calls and states_intent(test, "no-error"):
         return None
