@@ -57,7 +57,7 @@ def broken_links(document: Instructions, page: BundledPage | None) -> Iterator[F
     )
     # A page that links one of its outputs by a bare name links the others so too.
     missing = {_written(link) for link in links if link.status == "missing"}
-    bare = {written for written in missing if "/" not in written}
+    bare = {written for written in missing if "/" not in written.removeprefix("../")}
     outputs = bare if _names_an_output(document, bare) else set()
     for link in links:
         fault = _fault(link)
