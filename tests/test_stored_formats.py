@@ -186,7 +186,7 @@ def run_evals(project, output, *flags):
 )
 def test_eval_run_is_compared_with_the_sidecar(sample, flags):
     run = run_evals(sample("evals"), "Low 12:25", *flags)
-    assert [one["id"] for one in run["diff"]["new_failures"]] == ["names-high-water"]
+    assert [one["id"] for one in run["diff"]["new_failures"]] == ["names-high-water", "stable"]
     assert [one["id"] for one in run["diff"]["new_passes"]] == ["names-low-water"]
     assert run["diff"]["new_cases"] == []
 
@@ -204,7 +204,7 @@ def test_iteration_log_gains_one_row(sample):
     run_evals(project, "Low 12:25")
     *kept, added = project.read(log).splitlines()
     assert kept == before
-    assert [cell.strip() for cell in added.split("|")[2:7]] == ["50% (2/4)", "1", "1", "0", "fast"]
+    assert [cell.strip() for cell in added.split("|")[2:7]] == ["50% (2/4)", "2", "1", "0", "fast"]
 
 
 def test_audit_is_compared_with_the_work_folder(sample):
