@@ -23,4 +23,5 @@ def test_the_rule_reference_is_current():
 
 def test_the_readme_links_to_files_that_exist():
     targets = re.findall(r"\]\(([^):#]+)[#)]", (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert "docs/agents.md" in targets
     assert [target for target in targets if not (ROOT / target).exists()] == []
