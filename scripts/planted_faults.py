@@ -5,6 +5,7 @@
 
 Harmless edits are made too, and must change no test's findings or open questions under any smell
 or request rule. The exit code is 1 if one does, or if under 90% of faults are caught outright.
+A copied test counts as caught when it is asked about.
 """
 
 from collections import Counter, defaultdict
@@ -27,6 +28,7 @@ FAULTS = {
     "copy-test": "semantic-redundancy",
     "drop-reload": "reload-assertions",
 }
+QUESTIONS = ("copy-test",)  # only the titles can tell whether a copy hides a case
 HARMLESS = ("rename-locals", "reformat", "extract-helper", "swap-blocks")
 KINDS = (*FAULTS, *HARMLESS)
 
@@ -42,7 +44,8 @@ def plant(suite: Suite, kind: str, size: int, random: Random) -> Iterator[tuple[
     )
     edited = ((case, edits) for case in sound if (edits := edits_for(kind, case)))
     for trial in suite.trials(islice(edited, size)):
-        if ("fail", FAULTS[kind]) in trial.after:
+        is_rightly_asked = kind in QUESTIONS and ("unsure", FAULTS[kind]) in trial.after
+        if is_rightly_asked or ("fail", FAULTS[kind]) in trial.after:
             yield "caught", trial
         else:
             yield "asked" if ("unsure", FAULTS[kind]) in trial.after else "missed", trial

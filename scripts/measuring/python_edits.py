@@ -112,7 +112,9 @@ def copy_test(case: Case) -> list[Edit]:
         return []
     parent = case.node.parent
     whole = parent if parent and parent.type == "decorated_definition" else case.node
-    copy = text(whole).replace(f"def {field(case.node, 'name')}", f"def test_case_{case.line}", 1)
+    copy = text(whole).replace(
+        f"def {field(case.node, 'name')}", f"def test_one_more_case_{case.line}", 1
+    )
     return [before(whole, f"{copy}\n\n{indent(whole)}")]
 
 

@@ -129,7 +129,11 @@ def copy_test(case: Case) -> list[Edit]:
     title = case.node.child_by_field_name("name") or next(iter(arguments(case.node)), None)
     if title is None or title.type not in ("identifier", "string"):
         return []
-    new_title = f"test_case_{case.line}" if title.type == "identifier" else f'"case {case.line}"'
+    new_title = (
+        f"test_one_more_case_{case.line}"
+        if title.type == "identifier"
+        else f'"one more case {case.line}"'
+    )
     copy = text(case.node).replace(text(title), new_title, 1)
     return [before(case.node, f"{copy}\n{indent(case.node)}")]
 
