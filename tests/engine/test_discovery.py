@@ -193,3 +193,10 @@ def test_inherited_ruby_tests_are_listed_counted_and_checked(project, place):
     project.write({"test/a_test.rb": f'require "{name}"\nclass PotTest < Contract\nend\n'})
     assert listed(project) == [place]
     assert project.findings() == [("tautology-theatre", place, 3)]
+
+
+def test_a_project_template_with_settings_of_its_own_is_passed_over(project):
+    settings = '[tool.pytest.ini_options]\n{{ name }} = "x"\n'
+    project.write({"{{slug}}/pyproject.toml": settings})
+    done = project.write({"{{slug}}/tests/test_a.py": "def test_on(): pass\n"}).run("check")
+    assert (done.code, "1 test file in a project template" in done.out) == (0, True)

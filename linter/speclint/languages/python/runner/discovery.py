@@ -29,6 +29,8 @@ def is_named_as_test(path: str, view: View) -> bool:
 
 def why_passed_over(path: str, start: str, view: View) -> str:
     """Returns the setting that keeps `pytest start` from the file, unless it covers `start` too."""
+    if "{{" in path.rpartition("/")[0].removeprefix(start):
+        return "in a project template"
     config = config_for(path.rpartition("/")[0], view)
     reason = _setting_against(path, start, config) or _conftest_against(path, start, view)
     # A project of its own, inside a suite that leaves it out, is input for that suite's tests.
@@ -47,12 +49,10 @@ def _setting_against(path: str, start: str, config: PytestConfig) -> str:
     is_default_run = is_at_or_below(config.folder, start)
     if is_stray and is_default_run and not is_under(path, config.folder, config.testpaths):
         return "outside pytest's `testpaths`"
-    for depth, name in enumerate(names, 1):
+    for depth in range(1, len(names) + 1):
         folder = "/".join(names[:depth])
         if is_at_or_below(start, join(config.folder, folder)):
             continue
-        if "{{" in name:
-            return "in a project template"
         if any(matches_path(pattern, folder) for pattern in config.norecursedirs):
             listed = [entry for entry in config.testpaths if entry.startswith(folder)]
             return "" if is_under(folder, "", listed) else "left out by pytest's `norecursedirs`"
