@@ -42,8 +42,11 @@ def _acts_without(test: Test, guard: Guard) -> bool:
 
 
 def _is_decided_by(test: Test, guard: Guard) -> bool:
-    """A constant of the file, or what an includer declares, is a switch that others may set."""
-    parts = (part for arm in guard.arms if arm.subject for part in arm.subject.parts())
+    """Returns False for a switch: a bare flag, a constant of the file, or an includer's value."""
+    conditions = [arm.subject for arm in guard.arms if arm.subject]
+    if any(is_literal(flag, True, False) and flag.frame.kind == "body" for flag in conditions):
+        return False
+    parts = (part for condition in conditions for part in condition.parts())
     return not test.included_at and all(part.frame.kind in ("body", "let") for part in parts)
 
 

@@ -27,8 +27,9 @@ class RottenGreen(Rule):
     language or the runner keeps from failing the test, even beside live ones, and a test that the
     runner passes over without saying so.
 
-    It asks about a test with no assertion, since many are smoke tests, and about a result that is
-    dropped where the call may be made for its effect.
+    It asks about a test with no assertion, since many are smoke tests. It also asks where nothing
+    may be lost: a result that is dropped when the call may be made for its effect, a bare `expect`
+    around the action, or a check on the result of the call that must raise.
 
     ## Why it matters
 

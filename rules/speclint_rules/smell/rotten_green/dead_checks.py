@@ -194,7 +194,9 @@ def dead_checks(test: Test) -> list[Verdict]:
 
 
 def _may_be_meant(test: Test, check: DeadCheck) -> bool:
-    """Returns whether the code shows that a value may be computed only to see that it can be."""
+    """Returns whether the code shows that nothing may be lost with a dead check."""
+    if check.reason == "after-raise":
+        return _reads_the_missing_result(check)
     if check.reason == "no-matcher":
         return _wraps_the_action(test, check)
     if check.reason != "discarded" or check.value is None or isinstance(check.value, Matcher):
@@ -209,6 +211,15 @@ def _may_be_meant(test: Test, check: DeadCheck) -> bool:
         return True
     has_expected_value = any(side.origin == "literal" for side in operands)
     return not has_expected_value and states_intent(test, "no-error")
+
+
+def _reads_the_missing_result(check: DeadCheck) -> bool:
+    """Returns whether it checks what the raising call would give. The error rules that out."""
+    if check.value is None or check.cause is None:
+        return False
+    calls = (link for link in check.value.chain() if link.form == "call")
+    is_of_result = any(check.cause.contains(call.span.first_line()) for call in calls)
+    return is_of_result or (check.value.name, check.value.origin) == ("response", "response")
 
 
 def _wraps_the_action(test: Test, check: DeadCheck) -> bool:

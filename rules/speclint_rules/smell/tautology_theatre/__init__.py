@@ -30,8 +30,8 @@ class TautologyTheatre(Rule):
     ## What it does
 
     Reports a check that is true whatever the code under test does, and a test whose every check
-    is on its own stubs or its own data. It asks where the same shape may be meant: `assert True`
-    after code that must not raise, an object compared with itself, or a check on a fixture.
+    is on its own stubs or its own data. It asks where the same shape may be meant: `assert True`, a
+    test that a name can be imported, an object compared with itself, or a check on a fixture.
 
     ## Why it matters
 
@@ -41,7 +41,8 @@ class TautologyTheatre(Rule):
 
     A stub is fine when production code runs between it and the assertion, or when it calls the
     original. So is a call that is evaluated twice, a literal that production code or a custom
-    matcher is given first, and a check on the test's own input beside a real check.
+    matcher is given first, and a check on the test's own input beside a real check. A check
+    that a collection is there is passed when a later check looks into it.
 
     ## Example
 

@@ -47,7 +47,7 @@ def value_as_message(test: Test, check: Assertion) -> Fail | Unsure | None:
     is_condition = actual.form == "operator" and actual.name not in _ARITHMETIC
     if is_condition or has_role(actual, "predicate"):
         return fault if is_literal(note, False) and check.span.contains(note.span) else None
-    if _is_counterpart(actual, note) or _is_text_of_an_error(actual, note):
+    if _is_counterpart(actual, note) or _is_text_of_an_error(test, actual, note):
         return fault
     if _is_input(test, actual, note) and (_is_word(note) or label(actual)):
         return fault
@@ -84,10 +84,12 @@ def _is_word(note: Value) -> bool:
     return len((note.string or "").split()) == 1
 
 
-def _is_text_of_an_error(actual: Value, note: Value) -> bool:
-    """Returns whether a text is given beside an error that a check has already caught."""
+def _is_text_of_an_error(test: Test, actual: Value, note: Value) -> bool:
+    """Returns whether it stands beside a caught error's text, or is a text of production code."""
     error = operand_of(actual) if has_role(actual, "text") else None
-    return note.string is not None and _is_caught((error or actual).root)
+    if note.string is None or not _is_caught((error or actual).root):
+        return False
+    return error is not None or test.file.facts(ProductionCode).has_text(note.string)
 
 
 def _is_caught(value: Value) -> bool:
