@@ -28,14 +28,14 @@ def offers_a_fix(project, path, template, lines):
     [
         (f"{RAISES}:|>>kiln.fire()|>>assert kiln.cone == 0", True),
         (f"{RAISES} as error:|>>kiln.fire()|>>assert error.value.args == (1,)", True),
-        (f"{RAISES}:|>>cone = kiln.fire()|>>assert cone == 0", False),
-        (f"cone = 0|{RAISES}:|>>cone = kiln.fire()|>>assert cone == 0", False),
+        (f"{RAISES}:|>>cone = kiln.fire()|>>assert cone + 1 == 1", False),
+        (f"cone = 0|{RAISES}:|>>cone = kiln.fire()|>>assert cone + 1 == 1", False),
         (f"{RAISES}:|>>pot = kiln.load()|>>kiln.fire()|>>assert kiln.cone == 0, f'{{pot}}'", False),
         (f"{RAISES}, mock.patch('pottery.FUEL', 0):|>>kiln.fire()|>>assert kiln.fuel == 0", False),
         (f"{RAISES}:|>>kiln.cone = kiln.fire()|>>assert kiln.cone == 0", False),
-        (f"{RAISES}:|>>pot, *rest = kiln.fire()|>>assert rest == []", False),
+        (f"{RAISES}:|>>pot, *rest = kiln.fire()|>>assert [*rest] == []", False),
         (f"{RAISES}:|>>import glaze|>>kiln.fire()|>>assert glaze.DRY == 0", False),
-        (f"read = lambda: cone|{RAISES}:|>>cone = kiln.fire()|>>assert read() == 0", False),
+        (f"read = lambda: c|{RAISES}:|>>c = kiln.fire()|>>assert read() + 1 == 1", False),
         ("np.allclose(kiln.curve(), [1, 2])", True),
         ("np.isclose(kiln.curve(), [1, 2])", False),
         ("door = mock.Mock()|door.state == 'shut'|assert kiln.fire(door)", False),
@@ -51,7 +51,7 @@ def test_in_python(project, lines, is_offered):
     ("lines", "is_offered"),
     [
         (f"expect do|>>Kiln.fire|>>expect(Kiln.count).to eq(0)|{RAISE_ERROR}", True),
-        (f"expect do|>>@cone = Kiln.fire|>>expect(@cone).to eq(0)|{RAISE_ERROR}", False),
+        (f"expect do|>>@c = Kiln.fire|>>expect(@c + 1).to eq(1)|{RAISE_ERROR}", False),
         (
             f"k = K.new|expect do|>>k.size = K.fire|>>expect(k.size).to eq(0)|{RAISE_ERROR}",
             False,
