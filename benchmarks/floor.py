@@ -11,13 +11,19 @@ from importlib import import_module
 
 from tree_sitter import Language, Parser
 
-GRAMMARS = {r"\.rb$": "tree_sitter_ruby", r"\.py$": "tree_sitter_python"}
+GRAMMARS = {
+    r"\.rb$": ("tree_sitter_ruby", "language"),
+    r"\.py$": ("tree_sitter_python", "language"),
+    r"\.[cm]?jsx?$": ("tree_sitter_javascript", "language"),
+    r"\.[cm]?ts$": ("tree_sitter_typescript", "language_typescript"),
+    r"\.tsx$": ("tree_sitter_typescript", "language_tsx"),
+}
 
 count = 0
-for ending, grammar in GRAMMARS.items():
+for ending, (package, function) in GRAMMARS.items():
     if not (chosen := [path for path in sys.argv[1:] if re.search(ending, path)]):
         continue
-    parser = Parser(Language(import_module(grammar).language()))
+    parser = Parser(Language(getattr(import_module(package), function)()))
     for path in chosen:
         with open(path, "rb") as file:
             waiting = [parser.parse(file.read()).root_node]

@@ -8,6 +8,7 @@ CPU time is that of the whole process and its workers, and each figure is the be
 exit code is 1 if a budget is missed.
 """
 
+import json
 import os
 import re
 import shlex
@@ -26,9 +27,20 @@ FLOOR = shlex.join([sys.executable, str(Path(__file__).resolve().with_name("floo
 COLD_FLOORS, CACHED_FLOORS = 5.0, 0.6
 COLD_TIMES_OLD, ONE_FILE_TIMES_OLD = 1.1, 1.5
 LEAST_FLOOR = 0.3  # seconds; a smaller suite measures start-up, and has no budget
-_TEST_FILE = re.compile(r".*_(spec|test)\.rb|test_.*\.py")
+_TEST_FILE = re.compile(
+    r".*(_(spec|test)\.rb|/test_[^/]*\.py|(\.(spec|test)|/__tests__/[^/.]*)\.[jt]sx?)"
+)
 _EXAMPLE = re.compile(rb"^\s*it\b", re.MULTILINE)  # `grade` refuses a file that has none
-_ROOT_MARKS = (".git", "Gemfile", "pyproject.toml", "setup.py")
+_ROOT_MARKS = (".git", "Gemfile", "pyproject.toml", "setup.py", "package.json")
+_SCRIPT = re.compile(r"\.[jt]sx?$")
+_ESLINT_CONFIG = """const load = require("node:module").createRequire(%s);
+module.exports = [{
+  ...load("eslint-plugin-jest").configs["flat/recommended"],
+  files: ["**/*.{js,jsx,ts,tsx}"],
+  languageOptions: { parser: load("typescript-eslint").parser },
+  settings: { jest: { version: 29 } },
+}];
+"""
 _FLAGS = ("--isolated", "--quiet")
 
 Command = tuple[str, ...]
@@ -57,11 +69,15 @@ def find_suite(argument: str) -> Suite:
     folder = Path(name).resolve()
     marked = (up for up in (folder, *folder.parents) if any((up / m).exists() for m in _ROOT_MARKS))
     root = next(marked, folder)
-    found = (file for file in sorted(folder.rglob("*")) if _TEST_FILE.fullmatch(file.name))
+    found = (file for file in sorted(folder.rglob("*")) if _is_test(file))
     files = tuple(os.path.relpath(file, root) for file in found if file.is_file())
     if not files:
         raise click.ClickException(f"{folder} holds no tests")
     return Suite(root, os.path.relpath(folder, root), files, budget)
+
+
+def _is_test(file: Path) -> bool:
+    return _TEST_FILE.fullmatch(file.as_posix()) is not None and "node_modules" not in file.parts
 
 
 def _check(build: Command, cache: str, *arguments: str) -> Command:
@@ -108,6 +124,19 @@ def other_linters(files: tuple[str, ...], scratch: str) -> Iterator[Work]:
     if python and _works(ruff, "--version"):
         command = (ruff, "check", "--isolated", "--no-cache", "--quiet", "--select=F,B,PT")
         yield Work("ruff, rules F, B and PT", (*command, *python), python)
+    yield from _javascript_linters(tuple(file for file in files if _SCRIPT.search(file)), scratch)
+
+
+def _javascript_linters(files: tuple[str, ...], scratch: str) -> Iterator[Work]:
+    """Yields ESLint and oxlint, if they are on the path. ESLint's plugins must lie beside it."""
+    if files and (eslint := shutil.which("eslint")):
+        config = Path(scratch, "eslint.config.cjs")
+        config.write_text(_ESLINT_CONFIG % json.dumps(os.path.realpath(eslint)))
+        flags = (f"--config={config}", "--no-inline-config", "--quiet")
+        yield Work("ESLint, Jest's rules", (eslint, *flags, *files), files)
+    if files and _works("oxlint", "--version"):
+        flags = ("--jest-plugin", "--vitest-plugin", "--silent")
+        yield Work("oxlint", ("oxlint", *flags, *files), files)
 
 
 def report(suite: Suite, runs: int, floor: Command, old: Command, everything: bool) -> bool:
@@ -166,7 +195,7 @@ def _works(*command: str) -> bool:
 @click.option("--old", default="", metavar="COMMAND", help="An older build of speclint.")
 @click.option("--floor", default=FLOOR, metavar="COMMAND", help="It is given the test files.")
 @click.option("--runs", default=3, show_default=True, type=click.IntRange(1))
-@click.option("--all", "everything", is_flag=True, help="Add grade, audit, RuboCop and ruff.")
+@click.option("--all", "everything", is_flag=True, help="Add grade, audit and other linters.")
 def main(arguments: list[str], old: str, floor: str, runs: int, everything: bool) -> None:
     suites = [find_suite(argument) for argument in arguments]
     compile_bytecode()

@@ -16,6 +16,10 @@ class SuiteSetup:
         """Returns whether one of those files holds a name."""
         return any(name.encode() in source.data for source in self.sources())
 
+    def isolates_files(self) -> bool:
+        """Returns whether each test file gets its own modules, globals and environment."""
+        return False
+
     def may_reset_environment(self) -> bool:
         """Returns whether a library of the suite restores the environment after each test."""
         raise NotImplementedError

@@ -6,12 +6,13 @@ from functools import partial
 
 from speclint.fs.view import View
 from speclint.languages.javascript.resolution import SUFFIXES
-from speclint.languages.javascript.runner.detection import suite_around
+from speclint.languages.javascript.runner.detection import runner_of, suite_around
 from speclint.languages.production import IndexedCode
 from speclint.model.production import Member
 from speclint.model.source import Source
 from speclint.model.suite_setup import SuiteSetup
 
+_ISOLATING = ("jest", "vitest", "node:test")
 _EXTENDS_A_BUILT_IN = re.compile(
     rb"(?:Array|String|Number|Object|RegExp|Map|Set)\.prototype(?:\.\w+ *=[^=]|, *[\"'])"
 )
@@ -20,10 +21,14 @@ _EXTENDS_A_BUILT_IN = re.compile(
 class JavaScriptSetup(SuiteSetup):
     def __init__(self, view: View, path: str) -> None:
         self._view = view
-        self._paths = suite_around(view, path).setup
+        self._path = path
+        self._suite = suite_around(view, path)
 
     def sources(self) -> Sequence[Source]:
-        return list(filter(None, map(self._view.optional_source, self._paths)))
+        return list(filter(None, map(self._view.optional_source, self._suite.setup)))
+
+    def isolates_files(self) -> bool:
+        return runner_of(self._view.source(self._path), self._suite) in _ISOLATING
 
     def may_reset_environment(self) -> bool:
         return self.mentions("unstubEnvs") or self.mentions("process.env =")

@@ -20,7 +20,7 @@ from speclint.model.source import Extent, Source, Span
 from speclint.workspace import Workspace
 
 _ASSIGNS = re.compile(rb"\s*(?:(?:[-+*/%^]|\*\*|\|\|?|&&?|\?\?)?=(?![=>])|\+\+|--)")
-_IN_A_NAME = re.compile(rb"[\w$.]")
+_ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression", "update_expression")
 _COMMON_JS = re.compile(rb"(?:module\.)?exports(?:\.(\w+))?")
 _AUTOMOCK = re.compile(rb"""(?m)^(?:vi|jest)\.mock\(["']([^"'\n]+)["']\)""")
 _USES_THE_REAL_ONE = re.compile(rb"nmock\(|Actual[(<]|dontMock\(")
@@ -49,16 +49,15 @@ class Module:
         return self.text(source)[1:-1] if source else ""
 
     def assignments(self, name: str, code: Node) -> int:
-        """Returns how often some code seems to assign to a variable, besides declaring it."""
+        """Returns how often some code assigns to a variable, besides declaring it."""
         key = (name, code.id)
         if key not in self._assignments:
             data, word, (end, limit), count = self.source.data, name.encode(), code.byte_range, 0
             while (start := data.find(word, end, limit)) >= 0:
                 end = start + len(word)
-                if data.endswith((b"++", b"--"), 0, start):
-                    count += 1
-                elif _ASSIGNS.match(data, end) and not _IN_A_NAME.match(data, start - 1):
-                    count += not data.endswith((b"let ", b"var ", b"const "), 0, start)
+                is_stepped = data.endswith((b"++", b"--"), 0, start)
+                if is_stepped or _ASSIGNS.match(data, end):
+                    count += _is_assigned(code.descendant_for_byte_range(start, end), start, end)
             self._assignments[key] = count
         return self._assignments[key]
 
@@ -111,6 +110,12 @@ class Module:
             return {}
         target = _COMMON_JS.fullmatch(self.source.data, *part(node, "left").byte_range)
         return {(target[1] or b"=").decode(): part(node, "right")} if target else {}
+
+
+def _is_assigned(name: Node | None, start: int, end: int) -> bool:
+    if name is None or name.parent is None or name.byte_range != (start, end):
+        return False
+    return name.parent.type in _ASSIGNMENTS
 
 
 def declared_names(declaration: Node) -> list[Node]:

@@ -137,13 +137,14 @@ class Instance(Call):
 class Reference(Value):
     """A global, or what is imported from code that is not read. Its name starts with its module."""
 
-    __slots__ = ("callee", "is_in_project", "is_module", "mocked_at")
+    __slots__ = ("callee", "is_in_project", "is_mocked", "is_module", "mocked_at")
 
     def __init__(self, at: Extent, context: Context, name: str, callee: Callee) -> None:
         super().__init__("constant", _ORIGINS.get(callee, "unknown"), at, context, name)
         self.callee = callee
         self.is_module = False
         self.is_in_project = False  # for a module
+        self.is_mocked = False  # it is a module that the file mocks, or an export of one
         self.mocked_at: Extent | None = None  # for an export of a module that is mocked whole
 
     def split(self) -> tuple["Reference | None", str]:

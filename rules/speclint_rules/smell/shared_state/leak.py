@@ -59,6 +59,8 @@ def _verdict(write: Write, writers: list[Test], exposed: list[Test]) -> Iterator
         yield fault._replace(related=related, kind="leak-is-read")
         return
     reader = checker or _likeliest_reader(write, writers[0], exposed)
+    if reader is None and writers[0].file.facts(SuiteSetup).isolates_files():
+        return  # no test that could see the change has anything to do with it
     if checker or not _is_blank(write):  # a blank value is nearly always a reset
         evidence = [Related(reader.span, "a test that may see the change")] if reader else []
         question = f"Which other test passes or fails because `{target}` keeps this value?"

@@ -71,7 +71,7 @@ def library(t: Tracer, at: Node, specifier: str) -> Value:
         return _OTHER_LIBRARIES[name](t, at)
     callee: Callee = "builtin" if name in standard.FILE_MODULES else "production"
     module = Reference(at, t.context, name.replace(".", "-"), callee)
-    module.is_module = True
+    module.is_module, module.is_mocked = True, specifier in t.env.module.mocked
     return module
 
 
@@ -79,7 +79,9 @@ def member_of_module(t: Tracer, at: Node, module: Reference, name: str) -> Value
     """Returns an export of a module that is not read."""
     may_serve_tests = not module.is_in_project or module.callee == "unresolved"
     known = by_name(t, at, name, is_wrapped=True) if may_serve_tests else None
-    return known or Reference(at, t.context, f"{module.name}.{name}", module.callee)
+    export = Reference(at, t.context, f"{module.name}.{name}", module.callee)
+    export.is_mocked = module.is_mocked
+    return known or export
 
 
 def by_name(t: Tracer, at: Node, name: str, is_wrapped: bool = False) -> Special | None:

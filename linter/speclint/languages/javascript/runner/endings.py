@@ -18,6 +18,9 @@ _AWAIT_MATCHERS = ("vitest", "bun")
 def finish(t: Tracer) -> None:
     """Settles what the body or the hook that has just run leaves unfinished."""
     _spare_signalled_checks(t)
+    for check in t.trace.assertions if t.is_counted else ():
+        if check.in_body:  # if its failure is caught, the count is wrong
+            check.failure = "deferred"
     for dead in list(_floating(t)):
         mark(t.trace, dead)
 

@@ -90,6 +90,7 @@ def module_named(t: Tracer, at: Node, specifier: str) -> Value:
     callee: Callee = "unresolved" if is_unseen and not place.endswith(".json") else "production"
     reference = Reference(at, t.context, name, callee)
     reference.is_module = reference.is_in_project = True
+    reference.is_mocked = specifier in importer.mocked
     return reference
 
 

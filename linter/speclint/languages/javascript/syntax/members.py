@@ -6,7 +6,7 @@ from speclint.interpret.escape import current, escape, mutate
 from speclint.interpret.values import changed, merged_origin
 from speclint.interpret.variables import assign_state
 from speclint.languages.javascript.libraries.chai import begins_should
-from speclint.languages.javascript.libraries.doubles import Mock, replace_member
+from speclint.languages.javascript.libraries.doubles import replace_member
 from speclint.languages.javascript.libraries.expectations import Expectation
 from speclint.languages.javascript.libraries.exports import member_of_module
 from speclint.languages.javascript.runner.context import TestContext
@@ -79,7 +79,7 @@ def set_member(t: Tracer, at: Node, target: Node, value: Value | None) -> None:
     else:
         name, args = f"{key.string}=", (value,)
         replace_member(t, at, owner, key.string or "", value)
-    if isinstance(value, Mock) and owner.root.name.partition(".")[0] in t.env.module.mocked:
+    if isinstance(root := owner.root, Reference) and root.is_mocked:
         owner = changed(owner)  # a mocked module belongs to this file, and not to the process
     callee: Callee = "production" if owner.origin == "production" else "builtin"
     call = t.call(at, name, owner, args, NO_KEYWORDS, callee, owner.origin)
