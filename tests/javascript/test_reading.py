@@ -128,6 +128,27 @@ def test_valid_code_that_the_grammar_rejects_is_read(tmp_path, suffix, line):
     assert (file.damage, [len(test.dead_checks) for test in file.tests]) == ([], [1])
 
 
+def test_a_wrapper_is_known_by_what_it_calls(tmp_path):
+    file = read(
+        tmp_path,
+        """
+        import { describe, test as declare } from "bun:test";
+        const slowly = (title, body) => declare(title, body, 9000);
+        const ifPaid = (title, body) => slowly(title, body);
+        const atSea = (title, body) => describe(title, body);
+        atSea("A barge", () => {
+          ifPaid("floats", () => {});
+        });
+        """,
+    )
+    assert [(test.line, test.name) for test in file.tests] == [(6, "A barge floats")]
+
+
+def test_tests_in_a_function_that_is_given_their_subject_are_listed(tmp_path):
+    file = read(tmp_path, 'module.exports = (open) => { it("opens", () => open("upper")); };')
+    assert [test.name for test in file.tests] == ["opens"]
+
+
 def test_an_awaited_call_with_type_arguments_is_awaited(tmp_path):
     [test] = read(tmp_path, 'it("a", async () => { await fill<Gate>(1); });').tests
     assert [(call.name, call.use) for call in test.calls] == [("fill", "awaited")]

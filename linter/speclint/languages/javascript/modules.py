@@ -83,7 +83,9 @@ class Module:
     def automocks(self) -> dict[str, Span]:
         """Where the file mocks a module with no factory, by the module's specifier."""
         data = self.source.data
-        found = () if _USES_THE_REAL_ONE.search(data) else _AUTOMOCK.finditer(data)
+        found = (
+            _AUTOMOCK.finditer(data) if self.mocked and not _USES_THE_REAL_ONE.search(data) else ()
+        )
         return {match[1].decode(): Span(self.source, *match.span()) for match in found}
 
     @cached_property

@@ -65,9 +65,10 @@ class Tracer(Interpreter):
         self.project = scope.module.project
         self.runner: Framework = self.project.runner
         self.timing = Timing()
+        self._expressions = dialect.expressions
 
     def evaluate(self, node: Node) -> Value:
-        return self.dialect.expressions[node.type](self, node)
+        return self._expressions[node.type](self, node)
 
     def execute(self, node: Node) -> Value | None:
         return self.dialect.statements[node.type](self, node)

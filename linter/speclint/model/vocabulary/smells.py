@@ -75,6 +75,7 @@ WORDS: dict[str, str] = {
         subprocess.Popen subprocess.getoutput subprocess.getstatusoutput os.system os.popen os.fork
         asyncio.create_subprocess_exec asyncio.create_subprocess_shell pexpect.spawn
         system spawn ` Kernel.system Kernel.spawn Process.spawn IO.popen PTY.spawn Open3.*
+        child_process.* execa.*
         """,
     "socket-calls": """
         socket.socket socket.create_connection socket.create_server asyncio.open_connection
@@ -82,11 +83,12 @@ WORDS: dict[str, str] = {
         requests.post requests.put requests.patch requests.delete httpx.get httpx.post
         TCPSocket.* TCPServer.* UDPSocket.* UNIXSocket.* UNIXServer.* Socket.tcp Net::HTTP.get
         Net::HTTP.get_response Net::HTTP.post Net::HTTP.post_form Net::HTTP.start
+        net.connect net.createServer http.request http.get https.request https.get
         """,
     "browser-calls": """
         selenium.webdriver.Chrome selenium.webdriver.Firefox selenium.webdriver.Remote
         selenium.webdriver.Edge selenium.webdriver.Safari playwright.sync_api.sync_playwright
         playwright.async_api.async_playwright Selenium::WebDriver.for Ferrum::Browser.new
-        Watir::Browser.new visit
+        Watir::Browser.new visit puppeteer.launch playwright.chromium.launch
         """,
 }

@@ -146,7 +146,8 @@ class Expectation(Special):
             dead.reason, dead.fix = "uncalled-mock", fixes.call_it(span) if is_complete else None
         elif self.at.end_byte - self.written.end_byte < 2 and _is_condition(self.actual):
             dead.fix = fixes.add_matcher(span, self.style == "chai")
-        if not name and (self.style == "unknown" or self._is_read_next(t)):
+        is_a_marker = self.actual.form == "literal"  # `expect(true)`, or QUnit's count
+        if not name and (self.style == "unknown" or is_a_marker or self._is_read_next(t)):
             dead.doubt = "may-act"
             t.trace.suspect_checks += (dead,)
         else:

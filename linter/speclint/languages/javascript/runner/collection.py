@@ -11,11 +11,11 @@ from speclint.interpret.state import LazyVariable
 from speclint.languages.javascript.dialect import JAVASCRIPT
 from speclint.languages.javascript.libraries.exports import Library
 from speclint.languages.javascript.modules import Module, declare
+from speclint.languages.javascript.runner import wrappers
 from speclint.languages.javascript.runner.declarers import Declarer, chosen
 from speclint.languages.javascript.runner.running import Code, Group, body_of, trace_test
-from speclint.languages.javascript.scopes import Function, Scope, SharedScope
+from speclint.languages.javascript.scopes import Scope, SharedScope
 from speclint.languages.javascript.syntax import nodes
-from speclint.languages.javascript.syntax.following import ASSERTS, DECLARES
 from speclint.languages.javascript.syntax.literals import unescaped
 from speclint.languages.javascript.syntax.nodes import arguments, operands, part, unwrapped
 from speclint.languages.javascript.tracer import Tracer
@@ -28,7 +28,6 @@ MAY_DECLARE = re.compile(
     rb"(?<![\w$])(?:[xf]?(?:it|test|describe|context|suite|specify)(?![a-z])|\w+(?:Test|It)\b"
     rb"|(?:before|after)(?:Each|All)?\b)\w*(?:\.\w+)* *[(`<]"
 )
-_NAMED_AS_A_TEST = re.compile(r"(?:^|\.)(?:(?:it|test)(?:[A-Z_]\w*)?|\w+(?:Test|It))(?:\.\w+)?$")
 _CHECKS_TYPES = re.compile(
     rb"@ts-expect-error|expectTypeOf|assertType|assert<|expectType|satisfies |"
     rb"type \w+(?:<.*>)? =|\$Expect"
@@ -181,22 +180,12 @@ class Collector:
         literal = body_of(function)[0] if function else None
         if literal is None or literal.type not in _FUNCTIONS or given[0].type not in nodes.STRINGS:
             return False
-        name = self._module.text(part(call, "function")).partition("(")[0]
-        if self._declares_directly(literal):
+        declared = wrappers.declared_by(self._t, call, wrapper, literal)
+        if declared == "group":
             self._group(call, literal, None, place)
-            return True
-        if isinstance(wrapper, Function):
-            is_a_test = wrapper.holds(DECLARES)
-        else:
-            is_a_test = _NAMED_AS_A_TEST.search(name) is not None
-        if is_a_test:
+        elif declared == "test":
             self._test(call, function, None, wrapper, place)
-        return is_a_test
-
-    def _declares_directly(self, function: Node) -> bool:
-        calls = filter(None, map(nodes.called_in, operands(part(function, "body"))))
-        names = (self._module.text(call.children[0]) for call in calls)
-        return any(re.match(r"(?:it|test|describe)(?:\.(?!step|skip|slow)\w+)?$", n) for n in names)
+        return bool(declared)
 
     def _hook(self, call: Node, given: list[Node], declarer: Declarer, place: _Place) -> bool:
         if (function := _body_among(given)) is None:
@@ -236,7 +225,11 @@ class Collector:
         place: _Place,
     ) -> None:
         source, group, title = self._source, place.group, self._title(call)
-        if function is not None and not place.is_certain and self._only_passes_on(function, place):
+        if (
+            function is not None
+            and not place.is_certain
+            and wrappers.only_passes_on(self._t, call, function)
+        ):
             return
         literal = body_of(function)[0] if function else None
         block = literal.child_by_field_name("body") if literal else None
@@ -256,6 +249,8 @@ class Collector:
             else tests.Trace,
         )
         test.empty = block is not None and block.type == "statement_block" and not operands(block)
+        if test.framework == "playwright":
+            test.metadata = {"type": "system"}
         test.purpose = "type-check" if is_for_types else "test"
         callee = part(call, "function")
         if callee.type != "identifier" or wrapper is not None:
@@ -273,18 +268,6 @@ class Collector:
             test.state, test.tracer = "unparsed", tests.Trace
         self._unfocused += test.state == "runs" and not place.is_focused
         self._file.tests.append(test)
-
-    def _only_passes_on(self, function: Node, place: _Place) -> bool:
-        """Returns True for the `it` inside a wrapper, which runs a body that it is given."""
-        text = self._module.text(function)
-        if ASSERTS.search(text.encode()):
-            return False
-        names = (
-            [text] if function.type == "identifier" else re.findall(r"(\w+)(?:\(|\.call\()", text)
-        )
-        holders = ((name, place.scope.holder(name)) for name in names)
-        variables = (scope.lazy_variables[name] for name, scope in holders if scope)
-        return any(not variable.is_known and _is_parameter(variable.node) for variable in variables)
 
     def _is_skipped(self, call: Node, declarer: Declarer | None) -> bool:
         options = (node for node in arguments(call)[1:] if node.type == "object")
@@ -314,7 +297,3 @@ def _body_among(given: list[Node]) -> Node | None:
     candidates = [node for node in given if node.type not in _NO_BODIES]
     written = (node for node in candidates if body_of(node)[0].type in _FUNCTIONS)
     return next(written, candidates[0] if candidates else None)
-
-
-def _is_parameter(name: Node) -> bool:
-    return name.parent is not None and "parameter" in name.parent.type

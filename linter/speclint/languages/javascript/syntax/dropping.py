@@ -5,7 +5,7 @@ from tree_sitter import Node
 from speclint.languages.javascript.libraries.asserts import Asserter, is_named_as_check
 from speclint.languages.javascript.libraries.checks import opaque_check
 from speclint.languages.javascript.libraries.doubles import is_spy_question
-from speclint.languages.javascript.libraries.expectations import Expectation
+from speclint.languages.javascript.libraries.expectations import TYPE_CHECKS, Expectation
 from speclint.languages.javascript.libraries.pages import is_page_question
 from speclint.languages.javascript.syntax.following import ASSERTS
 from speclint.languages.javascript.syntax.nodes import first_operand, unwrapped
@@ -68,7 +68,7 @@ def _discard(t: Tracer, node: Node, value: Value, is_awaited: bool) -> None:
     statement = t.statement
     if statement is None or (statement.at != node and statement.value is not None):
         return
-    if value.form == "function" and not ASSERTS.search(value.span.text.encode()):
+    if value.form == "function" and not _holds_a_run_time_check(value):
         t.record(node, "function", None, (), "framework")  # it may be there for the compiler
         return
     t.discard(value, node)
@@ -85,6 +85,11 @@ def _discard(t: Tracer, node: Node, value: Value, is_awaited: bool) -> None:
         if is_named_as_check(t, value):  # the end of a chain of Chai's, from code that is not read
             statement.has_effect = True
             opaque_check(t, node, value.name, value)
+
+
+def _holds_a_run_time_check(function: Value) -> bool:
+    text = function.span.text
+    return ASSERTS.search(text.encode()) is not None and not any(n in text for n in TYPE_CHECKS)
 
 
 def _acts_on_it_next(t: Tracer, question: Node) -> bool:
@@ -104,6 +109,7 @@ def _only_answers(t: Tracer, call: Call) -> bool:
     is_fluent = (
         isinstance(owner, Call) and bool(owner.args) and owner.at.start_byte == call.at.start_byte
     )
-    if is_fluent or (t.next_statement() and owner is not None and owner.name == "new"):
+    is_a_member = owner is not None and owner.form == "attribute"
+    if is_fluent or len(call.args) != 1 or (t.next_statement() and not is_a_member):
         return False
     return call.name in ("includes", "startsWith", "endsWith", "some")

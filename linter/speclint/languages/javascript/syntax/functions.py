@@ -42,7 +42,9 @@ def _call_unread(
     t: Tracer, node: Node, function: Function, args: Arguments, is_a_check: bool
 ) -> Value:
     place = f"{function.env.source.path.partition('.')[0]}:{function.node.start_byte}"
-    call = t.record(node, function.name, Reference(node, t.context, place, "production"), args)
+    call = t.record(
+        node, function.name.lstrip("_"), Reference(node, t.context, place, "production"), args
+    )
     if is_a_check and (call.phase != "setup" or may_check(t, function)):
         t.assertion(node, "other", function.name, call).failure = "error"
     return call
