@@ -11,8 +11,8 @@ WORDS: dict[str, str] = {
     """,
     # Whatever is called on these modules and fixtures asserts.
     "python-checkers": """
-        approvaltests pytest_check check data_regression dataframe_regression file_regression
-        image_regression ndarrays_regression num_regression assert_snapshot
+        approvaltests pytest_check pytest_check.check check data_regression dataframe_regression
+        file_regression image_regression ndarrays_regression num_regression assert_snapshot
         django_assert_num_queries django_assert_max_num_queries
     """,
     # Packages that serve tests, and so are not the code under test.
