@@ -25,7 +25,7 @@ _SIGNS = {
         """equal equals eq dictequal listequal tupleequal setequal sequenceequal multilineequal
         countequal itemsequal almostequal almostequals arrayequal arrayalmostequal allclose close
         approxequal frameequal seriesequal indexequal numpyarrayequal identical stringequal
-        jsonequal htmlequal xmlequal urlequal querysetequal""".split(),
+        jsonequal htmlequal xmlequal urlequal querysetequal extensionarrayequal""".split(),
         "==",
     ),
     **dict.fromkeys("notequal notequals notalmostequal notalmostequals".split(), "!="),
