@@ -8,6 +8,7 @@ WORDS: dict[str, str] = {
         verifyObject verifyClass verifyZeroInteractions verifyNoMoreInteractions
         should_receive should_call check_estimator check_grad gradcheck successResultOf
         failureResultOf mpl_image_compare image_comparison check_figures_equal
+        waitSignal waitSignals waitUntil waitCallback ShouldRaise ShouldWarn
     """,
     # Whatever is called on these modules and fixtures asserts.
     "python-checkers": """

@@ -13,7 +13,7 @@ WORDS = {
     # Calls that assert, beside any whose name starts with `assert` or `refute`.
     "assertion-helpers": """run_test! verify_method_call must_be_called validate_response
         validate_response! expect_offense expect_no_offenses expect_correction
-        expect_no_corrections""",
+        expect_no_corrections dont_allow""",
     # Calls that assert nothing, and whose code is not in the project.
     "framework-helpers": """puts p pp print printf sleep rand srand require require_relative load
         warn format sprintf binding freeze_time travel travel_to travel_back unfreeze_time

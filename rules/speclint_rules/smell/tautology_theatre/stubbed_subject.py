@@ -28,11 +28,14 @@ def stubbed_subject(
         span, message = check.span, f"This checks only what the test's own {name} returns"
     related = [Related(stub.span.first_line(), "stubbed here")] if stub else []
     fault = Fail(span.first_line(), message, _HELP, related=related, kind="stubbed-subject")
-    # A fixture or a helper that makes the double may itself be what is under test.
-    maker = (stub or call.root).frame
-    is_own = maker.source is test.span.source and maker.kind not in ("fixture", "helper")
+    # A fixture or a helper that makes a double may itself be what is under test. One that stubs a
+    # real object is not.
+    maker, target = (stub or call.root).frame, ((stub and stub.target) or call).root
+    is_real = stub is not None and stub.target is not None and has_role(stub.target, "constructor")
+    is_own = maker.source is test.span.source and (
+        maker.kind not in ("fixture", "helper") or (is_real and target.origin == "production")
+    )
     # A stub on the standard library is more likely there for a namesake, or for a helper.
-    target = ((stub and stub.target) or call).root
     is_on_a_library = target.form == "constant" and target.origin == "unknown"
     is_plain = all(map(is_closed, made.parts)) and not is_on_a_library
     if is_hollow and is_own and is_plain and check.frame.kind != "helper":
