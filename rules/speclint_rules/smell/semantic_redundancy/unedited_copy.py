@@ -7,6 +7,7 @@ from speclint_rules.smell._shared.steps import own_steps, terms_in, terms_of, va
 from speclint_rules.smell._shared.words import words
 
 _STEM = 6  # letters
+_FEWEST_TO_TELL = 8  # tests in a file, before a word that most of them use is common
 _MOST_WORDS = 2  # titles that differ by more are two wordings, and not two cases
 
 
@@ -27,7 +28,7 @@ def unedited_copy(test: Test, twins: Sequence[Test]) -> Fail | None:
         needed = {stem for stem in theirs if is_short or len(stem) > 2}
         is_respelt = "".join(words(test.name)) == "".join(words(twin.name))
         is_theirs = needed and needed <= chosen.keys() and anywhere.keys().isdisjoint(own)
-        if is_theirs and not is_respelt:
+        if is_theirs and not is_respelt and not _are_everywhere(test, needed):
             return Fail(
                 test.header.first_line(),
                 f"The title says `{' '.join(own.values())}`, but the code is that of the test for "
@@ -38,6 +39,18 @@ def unedited_copy(test: Test, twins: Sequence[Test]) -> Fail | None:
                 kind="unedited-copy",
             )
     return None
+
+
+def _are_everywhere(test: Test, stems: set[str]) -> bool:
+    """Returns whether most tests of the file use these words, so that they mark out no case."""
+    tests = [other for other in test.file.tests if other.state == "runs"]
+    memo = test.file.memo
+    if _are_everywhere not in memo:
+        memo[_are_everywhere] = [
+            _stems(" ".join(terms_in(own_steps(each)))).keys() for each in tests
+        ]
+    used = memo[_are_everywhere]
+    return len(tests) >= _FEWEST_TO_TELL and 2 * sum(stems <= own for own in used) > len(tests)
 
 
 def _chosen_terms(value: Value) -> Sequence[str]:

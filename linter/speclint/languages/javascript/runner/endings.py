@@ -13,6 +13,7 @@ from speclint.model.values import Call
 
 # They wait for an `expect(…).resolves` that the test does not, or fail the test for it.
 _AWAIT_MATCHERS = ("vitest", "bun")
+_MOVE_THE_CLOCK = ("advanceTimers", "runAll", "runOnlyPending", "runToLast", "tick", "next")
 
 
 def finish(t: Tracer) -> None:
@@ -71,6 +72,9 @@ def _is_lost(t: Tracer, promise: Pending) -> bool:
     if promise.kind == "matcher" and t.runner in _AWAIT_MATCHERS:
         return False
     if any(guard.kind in ("callback", "raises", "action") for guard in promise.guards):
+        return False
+    later = (call.name for call in t.trace.calls if call.order >= promise.runs.stop)
+    if promise.kind == "timer" and any(name.startswith(_MOVE_THE_CLOCK) for name in later):
         return False
     signals = t.timing.signals
     if any(promise.runs.start <= signal.order <= promise.runs.stop for signal in signals):
