@@ -8,6 +8,7 @@
 
 import csv
 import hashlib
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
@@ -22,16 +23,17 @@ COLUMNS = ("id", "repo", "path", "line", "rule", "kind", "label")
 
 cli = click.Group(help=__doc__)
 folders_argument = click.argument("folders", nargs=-1, required=True, type=FOLDER)
-select_option = click.option("--select", metavar="RULES", help="Default: the default rules.")
+flags_option = click.option(
+    "--flags", default="", help='More flags for `check`, such as "--ignore smell".'
+)
 
 
-def findings(folders: Iterable[Path], select: str | None, build: str) -> Iterator[Json]:
-    selection = ["--select", select] if select else []
+def findings(folders: Iterable[Path], flags: str, build: str) -> Iterator[Json]:
     for project in sorted(chain.from_iterable(folder.iterdir() for folder in folders)):
         if not project.is_dir() or project.name.startswith("."):
             continue
         repeats: Counter[str] = Counter()
-        for finding in check(project, *selection, build=build)["findings"]:
+        for finding in check(project, *shlex.split(flags), build=build)["findings"]:
             # The id outlives a rewording, so a label holds for a later build.
             place = f"{project.name} {finding['rule']} {finding['path']}:{finding['line']}"
             repeats[place] += 1
@@ -49,15 +51,15 @@ def draw(found: list[Json], size: int, seed: int) -> list[Json]:
 
 @cli.command()
 @folders_argument
-@select_option
+@flags_option
 @click.option("--into", required=True, type=click.Path(file_okay=False, path_type=Path))
 @click.option("--size", default=150, show_default=True)
 @click.option("--seed", default=1, show_default=True)
-def sample(folders: list[Path], select: str | None, into: Path, size: int, seed: int) -> None:
+def sample(folders: list[Path], flags: str, into: Path, size: int, seed: int) -> None:
     """Draw findings, and write sheet.md for a labeller and labels.tsv to fill in."""
     if into.exists() and any(into.iterdir()):
         raise click.ClickException(f"{into} is not empty, and may hold labels")
-    found = list(findings(folders, select, THIS_BUILD))
+    found = list(findings(folders, flags, THIS_BUILD))
     drawn = sorted(draw(found, size, seed), key=lambda row: (row["repo"], row["path"], row["line"]))
     into.mkdir(parents=True, exist_ok=True)
     (into / "sheet.md").write_text(sheet(drawn), encoding="utf-8")
@@ -81,7 +83,7 @@ def score(tables: list[Path], projects: list[Path]) -> None:
         if row["label"] not in LABELS:
             raise click.ClickException(f"{row['id']} needs one of the labels {', '.join(LABELS)}")
     if projects:
-        reported = {finding["id"] for finding in findings(projects, None, THIS_BUILD)}
+        reported = {finding["id"] for finding in findings(projects, "", THIS_BUILD)}
         rows = [row for row in rows if row["id"] in reported]
     click.echo("| Kind | Labelled | True | Worth fixing |\n|---|--:|--:|--:|")
     for kind, some in _by_kind(rows).items():
@@ -93,13 +95,13 @@ def score(tables: list[Path], projects: list[Path]) -> None:
 
 @cli.command()
 @folders_argument
-@select_option
+@flags_option
 @click.option("--old", required=True, metavar="COMMAND", help="It is run in each project.")
 @click.option("--new", default=THIS_BUILD, metavar="COMMAND", help="Default: this build.")
-def diff(folders: list[Path], select: str | None, old: str, new: str) -> None:
+def diff(folders: list[Path], flags: str, old: str, new: str) -> None:
     """Show the findings that only one of two builds has. Exit 1 if there are any."""
     before, after = (
-        {finding["id"]: finding for finding in findings(folders, select, build)}
+        {finding["id"]: finding for finding in findings(folders, flags, build)}
         for build in (old, new)
     )
     changes = [{**before[key], "sign": "-"} for key in before if key not in after]

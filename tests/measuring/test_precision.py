@@ -12,7 +12,7 @@ RULE = "tautology-theatre"
 def test_a_sample_spreads_over_projects_and_is_scored(project):
     project.write({"all/big/spec/a_spec.rb": spec(*[HOLLOW] * 9)})
     project.write({"all/small/spec/a_spec.rb": spec(SOUND, HOLLOW)})
-    run_script(SCRIPT, "sample", "all", "--into=drawn", "--size=2", "--select", RULE)
+    run_script(SCRIPT, "sample", "all", "--into=drawn", "--size=2", f"--flags=--select {RULE}")
     sheet = project.read("drawn/sheet.md")
     assert "small/spec/a_spec.rb:6" in sheet
     assert f">    6     {HOLLOW}" in sheet
@@ -41,6 +41,6 @@ def test_diff_shows_what_only_one_build_finds(project):
     project.write({"all/app/spec/a_spec.rb": spec(HOLLOW)})
     silent = json.dumps({"findings": [], "problems": []})
     old = shlex.join([sys.executable, "-c", f"print({silent!r})"])
-    done = run_script(SCRIPT, "diff", "all", "--old", old, "--select", RULE)
+    done = run_script(SCRIPT, "diff", "all", "--old", old, f"--flags=--select {RULE}")
     assert f": 1 new, 0 gone\n  + {project.root}/all/app/spec/a_spec.rb:3" in done.stdout
     assert done.returncode == 1
