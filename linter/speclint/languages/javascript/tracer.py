@@ -110,6 +110,11 @@ class Tracer(Interpreter):
         if promise not in self.timing.floating:
             self.timing.floating.append(promise)
 
+    def member_name(self, member: Node) -> str:
+        """Returns `b` for `a.b`. Reading the text is quicker than finding the node."""
+        data, end = self.env.source.data, member.end_byte
+        return data[data.rfind(b".", 0, end) + 1 : end].lstrip().decode(errors="replace")
+
     def next_statement(self) -> str:
         """Returns the text of the statement after the running one, if its block has one."""
         statement = self.statement.at if self.statement else None

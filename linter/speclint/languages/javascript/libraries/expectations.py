@@ -51,6 +51,11 @@ class Expectation(Special):
         super().__init__(at, t.context, "expect")
         self.actual, self.written, self.style, self.start = actual, written, style, t.order
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether it has made its check, and leaves nothing to call or to await."""
+        return self.is_applied and not self.uncalled and self.pending is None
+
     def _linked(self, t: Tracer, at: Node) -> "Expectation":
         link = Expectation(t, at, self.actual, self.written, self.style)
         link.__dict__.update(self.__dict__)

@@ -28,10 +28,10 @@ MAY_DECLARE = re.compile(
     rb"(?<![\w$])(?:[xf]?(?:it|test|describe|context|suite|specify)(?![a-z])|\w+(?:Test|It)\b"
     rb"|(?:before|after)(?:Each|All)?\b)\w*(?:\.\w+)* *[(`<]"
 )
-_CHECKS_TYPES = re.compile(
-    rb"@ts-expect-error|expectTypeOf|assertType|assert<|expectType|satisfies |"
-    rb"type \w+(?:<.*>)? =|\$Expect"
+_TYPE_WORDS = (
+    b"@ts-expect-error|expectType|assertType|assert<|satisfies |$Expect|  type |\ttype ".split(b"|")
 )
+_CHECKS_TYPES = re.compile(b"|".join(map(re.escape, _TYPE_WORDS)))
 _SWITCHED_OFF = re.compile(r"\b(?:skip|todo|fails)\s*:\s*(?:true|[\"'`])")
 _FUNCTIONS = nodes.FUNCTION_LITERALS | nodes.FUNCTION_DECLARATIONS | {"method_definition"}
 _NO_BODIES = nodes.STRINGS | {"object", "number", "array", "true", "false", "binary_expression"}
@@ -53,6 +53,7 @@ class Collector:
         self._snapshots = Snapshots()
         self._focuses: list[Span] = []
         self._unfocused = 0
+        self._checks_types = any(word in module.source.data for word in _TYPE_WORDS)
 
     def collect(self) -> None:
         self._statements(
@@ -234,7 +235,7 @@ class Collector:
         literal = body_of(function)[0] if function else None
         block = literal.child_by_field_name("body") if literal else None
         code = Code("body", "", call, function or call, place.scope, declarer, wrapper)
-        is_for_types = _CHECKS_TYPES.search(source.data, *call.byte_range) is not None
+        is_for_types = self._checks_types and self._module.parsed.holds(call, _CHECKS_TYPES)
         test = tests.Test(
             self._file,
             self._module.project.runner,

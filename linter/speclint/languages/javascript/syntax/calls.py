@@ -30,7 +30,7 @@ from speclint.languages.javascript.syntax.dropping import drop, lose
 from speclint.languages.javascript.syntax.following import may_check, treatment_of
 from speclint.languages.javascript.syntax.functions import call_back, call_function, run
 from speclint.languages.javascript.syntax.members import member
-from speclint.languages.javascript.syntax.nodes import arguments, first_operand, part
+from speclint.languages.javascript.syntax.nodes import arguments, first_operand, head, part
 from speclint.languages.javascript.tracer import Pending, Tracer
 from speclint.model.values import NO_KEYWORDS, Call, Callee, Value
 
@@ -40,10 +40,10 @@ _DATA = frozenset({"literal", "template", "pattern", "list"})
 
 
 def _call(t: Tracer, node: Node, callee: Node | None = None) -> Value:
-    callee = callee or part(node, "function")
+    callee = callee or head(node)
     kind = callee.type
     if kind == "member_expression":
-        earlier, name = part(callee, "object"), t.text(part(callee, "property"))
+        earlier, name = head(callee), t.member_name(callee)
         if name in promises.CHAINING:
             return promises.chain(t, node, earlier, name)
         owner, start = t.evaluate(earlier), t.order
@@ -219,8 +219,9 @@ def _record(
     """Returns a call that is not followed. `function` is what was called, if not as a method."""
     if name in pages.WAITING and (result := pages.wait(t, node, name, owner, args)):
         return result
-    if any(isinstance(given, Special) and given.form == "unknown" for given in args):
-        callee = "unresolved"  # it is given the means to assert
+    for given in args:
+        if given.form == "unknown" and isinstance(given, Special):
+            callee = "unresolved"  # it is given the means to assert
     call = t.record(node, name, owner, args, callee)
     answer(t, call, function)
     if owner is not None and owner.form == "attribute" and t.state.has_doubles:

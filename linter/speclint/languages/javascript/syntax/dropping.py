@@ -19,6 +19,8 @@ _STORES = frozenset(
 
 def drop(t: Tracer, node: Node, value: Value) -> None:
     """Handles an expression whose value nothing takes."""
+    if isinstance(value, Expectation) and value.is_complete:  # as most statements are
+        return
     node = unwrapped(node)
     kind = node.type
     if kind in _STORES:

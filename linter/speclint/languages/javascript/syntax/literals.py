@@ -7,7 +7,13 @@ from tree_sitter import Node
 from speclint.interpret.escape import escape
 from speclint.interpret.values import merged_origin
 from speclint.languages.javascript.scopes import Function
-from speclint.languages.javascript.syntax.nodes import first_operand, has_keyword, operands, part
+from speclint.languages.javascript.syntax.nodes import (
+    first_operand,
+    has_keyword,
+    head,
+    operands,
+    part,
+)
 from speclint.languages.javascript.tracer import Tracer
 from speclint.model.values import Value
 
@@ -77,7 +83,7 @@ def _object(t: Tracer, node: Node) -> Value:
     for child in node.named_children:
         kind = child.type
         if kind == "pair":
-            key, value = key_of(t, part(child, "key")), t.evaluate(part(child, "value"))
+            key, value = key_of(t, head(child)), t.evaluate(part(child, "value"))
         elif kind == "shorthand_property_identifier":
             key, value = key_of(t, child), t.evaluate(child)
         elif kind == "method_definition":

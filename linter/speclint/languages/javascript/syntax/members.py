@@ -12,16 +12,15 @@ from speclint.languages.javascript.libraries.exports import member_of_module
 from speclint.languages.javascript.runner.context import TestContext
 from speclint.languages.javascript.runner.declarers import chosen
 from speclint.languages.javascript.scopes import Class, Function, Reference, Special
-from speclint.languages.javascript.syntax.nodes import part
+from speclint.languages.javascript.syntax.nodes import head, part
 from speclint.languages.javascript.tracer import Tracer
 from speclint.model.values import NO_KEYWORDS, Callee, Value
 
 
 def _member(t: Tracer, node: Node) -> Value:
-    owner = t.evaluate(part(node, "object"))
-    name = t.text(part(node, "property"))
+    owner, name = t.evaluate(head(node)), t.member_name(node)
     if name == "should" and begins_should(t, node):
-        return Expectation(t, node, owner, part(node, "object"), "chai")
+        return Expectation(t, node, owner, head(node), "chai")
     return member(t, node, owner, name)
 
 

@@ -22,7 +22,13 @@ from speclint.languages.javascript.syntax import nodes
 from speclint.languages.javascript.syntax.imports import Loader
 from speclint.languages.javascript.syntax.literals import key_of
 from speclint.languages.javascript.syntax.members import member, set_member
-from speclint.languages.javascript.syntax.nodes import first_operand, operands, part, unwrapped
+from speclint.languages.javascript.syntax.nodes import (
+    first_operand,
+    head,
+    operands,
+    part,
+    unwrapped,
+)
 from speclint.languages.javascript.tracer import Pending, Tracer
 from speclint.model.values import NO_KEYWORDS, Value
 
@@ -32,10 +38,12 @@ _KEEP_IDENTITY = (Special, Function, Class, Instance, Pending, Reference)
 
 def _identifier(t: Tracer, node: Node) -> Value:
     name = t.text(node)
-    scope = t.env.holder(name)
+    scope: Environment | None = t.env
+    while scope is not None and name not in scope.variables and name not in scope.lazy_variables:
+        scope = scope.parent
     if scope is None:
         return Loader(node, t.context, name) if name == "require" else global_value(t, node, name)
-    if scope.is_shared and name not in scope.variables:
+    if scope.is_shared:
         return _shared(t, scope.lazy_variables[name])
     value = read(t, name, node) or t.unknown(node, name)
     if value.form == "changed" and isinstance(value.receiver, _KEEP_IDENTITY):
@@ -46,11 +54,11 @@ def _identifier(t: Tracer, node: Node) -> Value:
 def _shared(t: Tracer, variable: LazyVariable) -> Value:
     """Returns a variable of a module or a group, which code that is not followed may change."""
     value = read_lazy(t, variable)
+    if isinstance(value, _KEEP_IDENTITY) and (value is not variable.value or _is_fixed(variable)):
+        return value
     is_late = t.deferred or t.context.frame.root.kind == "after"  # by then the test has set it
     if is_late and value is variable.value and not variable.is_known and _is_assigned(variable):
         return Value("unknown", "unknown", t.context.frame.at, t.context, "assigned")
-    if isinstance(value, _KEEP_IDENTITY) and (value is not variable.value or _is_fixed(variable)):
-        return value
     if is_mutable(value):
         mark_escaped(t, value)
         return current(t, value)
@@ -122,7 +130,7 @@ def _declaration(t: Tracer, node: Node) -> None:
     for declarator in node.named_children:
         if declarator.is_extra:
             continue
-        target = part(declarator, "name")
+        target = head(declarator)
         has_value = declarator.child_by_field_name("value") is not None
         value = _declared_value(t, declarator) if has_value else t.unknown(declarator)
         for name in map(t.text, nodes.bound_names(target)) if keyword != "const" else ():

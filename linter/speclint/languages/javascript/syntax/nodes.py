@@ -21,6 +21,13 @@ def part(node: Node, field: str) -> Node:
     return child
 
 
+def head(node: Node) -> Node:
+    """Returns the function of a call, or the object of a member. It is quicker than `part`."""
+    child = node.child(0)
+    assert child is not None
+    return child
+
+
 def operands(node: Node) -> list[Node]:
     """Returns the named children, without comments."""
     return [child for child in node.named_children if not child.is_extra]
@@ -49,7 +56,9 @@ def arguments(call: Node) -> list[Node]:
     listed = call.child_by_field_name("arguments")
     if listed is None:
         return []
-    return operands(listed) if listed.type == "arguments" else [listed]
+    if listed.type != "arguments":
+        return [listed]
+    return [child for child in listed.named_children if not child.is_extra]
 
 
 def called_in(statement: Node) -> Node | None:

@@ -102,7 +102,7 @@ def _block(t: Tracer, node: Node) -> None:
 
 
 def _expression(t: Tracer, node: Node) -> None:
-    child = first_operand(node)
+    child = nodes.head(node)
     for expression in operands(child) if child.type == "sequence_expression" else (child,):
         drop(t, expression, t.evaluate(expression))
 
