@@ -10,6 +10,7 @@ AFTER = 'it("is read") { expect(Boat.new).to be_dry }\nend\n'
     "construct",
     [
         "def hail = puts 'ahoy'",
+        'let(:gull) { Class.new { def cry(_) = raise Squall, "#{wind}" } }',
         'let(:rig) { rig("a" => 1,\n  +"b" => 2,\n  +"c" => 3,\n  "d" => 4) }',
         'let(:log) do\n  a.to receive(:b) do\n    1\n  end.and_return("c" => { "d" => 1 })\nend',
         "let(:log) do\n  a.to receive(:b) do\n    1\n  end.once.ordered\nend",

@@ -53,7 +53,9 @@ def _definition(test: Test, call: Call) -> Span | None:
     if found := test.file.definition_of(call):
         return None if found.form == "class" else found.span
     classes = [value.name for value in call.chain() if value.form == "constant"]
-    owners = {name.rpartition("::")[2] for name in (*classes, test.subject) if name}
+    is_on_subject = call.receiver is None or call.receiver.receiver is None
+    names = classes or [test.subject] * is_on_subject
+    owners = {name.rpartition("::")[2] for name in names if name}
     members = test.file.facts(ProductionCode).members(call.name) if owners else ()
     matching = [member.definition for member in members if member.owner in owners]
     return matching[0] if len(matching) == 1 else None

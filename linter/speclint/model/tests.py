@@ -46,7 +46,8 @@ OmissionKind = Literal[
     "copied",  # the same, and the two are identical
     "uncollected",  # the runner passes over its class, or it has no parameter set
     "unstarted",  # it is a coroutine or a generator, and the runner only calls it
-    "unloaded",  # a file, or shared examples
+    "unloaded",  # a file
+    "unincluded",  # shared examples
     "focused",  # a test or a group that switches the others off
     "unprefixed",  # a function with a check, which is no test and which nothing calls
     "hook",  # the same, for one that is written as a hook

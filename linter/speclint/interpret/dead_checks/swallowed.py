@@ -26,7 +26,10 @@ def swallowed(trace: Trace) -> Iterator[Dead]:
             continue  # it finds out whether the test can run here
         is_deferred = any(guard.kind == "callback" for guard in check.guards)
         watchers = [other for other in others if is_deferred or other.order > check.order]
-        if watchers and _keeps_the_outcome(trace, check, handler, reaction):
+        may_retry = any(guard.kind == "loop" for guard in check.guards) and any(
+            isinstance(step, Binding) and step.value.name == "boolean" for step in reaction
+        )
+        if may_retry or (watchers and _keeps_the_outcome(trace, check, handler, reaction)):
             continue
         doubt = _doubt(trace, check, handler, reaction, bool(others))
         yield dead_assertion(check, "swallowed", handler.span.first_line(), handler.frame, doubt)

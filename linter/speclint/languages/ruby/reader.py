@@ -36,7 +36,8 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
     minitest = _is_minitest(source, folder, workspace)
     file = outline_file(parse(source), workspace.vocabulary, minitest)
     is_template = "/templates/" in f"/{path}" and file.parsed.damage and b"<%" in source.data
-    if is_template or not (file.holds_tests or named_as_test):
+    is_test_data = "/fixtures/" in path and not named_as_test  # no runner loads it
+    if is_template or is_test_data or not (file.holds_tests or named_as_test):
         return None
     library = library_for(workspace, source, folder, minitest)
 

@@ -99,7 +99,8 @@ class RottenGreen(Rule):
         "checked. Pass it if a helper, a stub or an argument evidently does the checking, if the "
         "call is made for its effect, or if it is a smoke test: its title claims only that the "
         "code runs, loads or accepts its input, and an exception would fail it. Pass an empty "
-        "test that switches off an inherited one, or that is there to run its setup.",
+        "test that switches off an inherited one, that is there to run its setup, or whose own "
+        "text says that it is empty or retired: it misleads nobody.",
         [
             Sample("pass", "spec/a_spec.rb", 'describe(Kiln) { it("boots") { Kiln.boot } }'),
             Sample("fail", "spec/a_spec.rb", 'describe(Kiln) { it("heats to 900") { Kiln.boot } }'),

@@ -1,6 +1,6 @@
 """Tests and hooks that the runner passes over."""
 
-from speclint import Fail, Omission, Related, Test
+from speclint import Fail, Omission, Related, Test, Unsure
 
 _KINDS = {"shadowed": "shadowed-test", "copied": "copied-test"}
 _MAKE_IT_RUN = "Make it run, or delete it"
@@ -17,15 +17,17 @@ def never_run(test: Test, why: Omission) -> Fail:
     return Fail(test.header, message, _MAKE_IT_RUN, related=related, kind=kind)
 
 
-def omitted(omission: Omission) -> Fail:
-    """Returns the finding for a file, a hook or a function that never runs."""
+def omitted(omission: Omission) -> Fail | Unsure:
+    """Returns the verdict for a file, a hook or a function that never runs."""
     kind, span, why = omission
     if kind == "focused":
         message = f"`{span.brief(30)}` is left in, and {why}"
         return Fail(span, message, "Remove the focus", kind="focused-test")
-    if kind == "unloaded":
+    if kind in ("unloaded", "unincluded"):
         help = "Make the runner reach them, or delete them"
-        return Fail(span, f"These examples never run: {why}", help, kind="uncollected-test")
+        fault = Fail(span, f"These examples never run: {why}", help, kind="uncollected-test")
+        question = f"{fault.message}. Which bug gets through, or are they only left over?"
+        return fault if kind == "unloaded" else Unsure(question, fault)
     message = f"The checks in this {'hook' if kind == 'hook' else 'function'} never run: {why}"
     name = "uncalled-hook" if kind == "hook" else "uncollected-test"
     return Fail(span, message, _MAKE_IT_RUN, kind=name)

@@ -20,10 +20,11 @@ from .unedited_copy import unedited_copy
 _MERGE = "Merge the two, or make the difference between them plain"
 _CRITERIA = """Two tests are the same, nearly the same, or one makes only assertions that the \
 other makes too.
-If they are exactly the same, read both titles, with those of their groups. Fail if either names \
-an input, a condition, an action or an outcome that the code does not set up, run or check: that \
-case is untested. Pass if the code makes both titles true, even though one test is redundant, or \
-if the test is repeated on purpose.
+If they are exactly the same, read both titles, with those of their groups. Fail if the titles \
+name different cases and the code is that of only one: the other's input, condition or action is \
+never set up or run, or its outcome is another. Pass if the titles say the same in other words, \
+even when both tests check it loosely. Pass if the code makes both titles true, even though one \
+test is redundant, or if the test is repeated on purpose.
 Otherwise, fail if no bug could break the first test and leave the other green, and the first \
 states no rule of its own. Pass if they differ in an input, a boundary, a code path or a layer, or \
 if the smaller test documents a separate promise."""

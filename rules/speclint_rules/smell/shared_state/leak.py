@@ -36,7 +36,7 @@ def leaks(tests: Sequence[Test]) -> Iterator[Verdict]:
             else:
                 leaking.setdefault((write.step.span, write.target), (write, []))[1].append(test)
     for write, writers in leaking.values():
-        exposed = [test for test in tests if not any(map(write.overlaps, writes[test]))]
+        exposed = [test for test in tests if not any(map(write.may_be_undone_by, writes[test]))]
         yield from _verdict(write, writers, exposed)
 
 

@@ -24,6 +24,10 @@ class Write(NamedTuple):
         shorter, longer = sorted((self.path, other.path), key=len)
         return longer.startswith(shorter)
 
+    def may_be_undone_by(self, other: "Write") -> bool:
+        """Returns whether they overlap, or set one key of holders that may be one object."""
+        return self.overlaps(other) or bool(self.key and self.key == other.key)
+
     @property
     def path(self) -> str:
         return f"{self.holder}.{self.key}".rstrip(".") + "."

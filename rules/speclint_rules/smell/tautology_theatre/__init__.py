@@ -31,7 +31,8 @@ class TautologyTheatre(Rule):
 
     Reports a check that is true whatever the code under test does, and a test whose every check
     is on its own stubs or its own data. It asks where the same shape may be meant: `assert True`, a
-    test that a name can be imported, an object compared with itself, or a check on a fixture.
+    test that a name can be imported, an object compared with itself, a look into sample data, a
+    check on a fixture, or a size of at least zero beside other checks.
 
     ## Why it matters
 
@@ -152,7 +153,10 @@ def _together(test: Test, checks: dict[Assertion, Provenance | None]) -> list[Fa
             verdicts.append(placeholder(test, check))
         elif is_hollow:
             verdicts.append(own_data(test, check, made))
-    return [verdict for verdict in verdicts if verdict]
+    found = [verdict for verdict in verdicts if verdict]
+    # That the whole test is about its own data is one fault, however many checks it has.
+    repeats = [fault for fault in found if isinstance(fault, Fail) and fault.kind == "own-data"][1:]
+    return [verdict for verdict in found if verdict not in repeats]
 
 
 def _is_expected_to_raise(check: Assertion) -> bool:

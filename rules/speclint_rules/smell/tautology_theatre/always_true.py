@@ -1,16 +1,17 @@
 """Checks that hold for any value."""
 
-from speclint import Assertion, Fail, Test, Value, has_role, is_unconditional, same, truth
-from speclint_rules.smell._shared.steps import is_literal, is_operator, rules_out_nil
+from speclint import Assertion, Fail, Test, Unsure, Value, has_role, is_unconditional, same, truth
+from speclint_rules.smell._shared.steps import is_literal, is_operator, own_checks, rules_out_nil
 
 from .true_by_nature import made_true, misplaced_comparison, never_missing, never_nil
 
+_ANY_SIZE = "a size is never negative"
 _NEVER_NEGATIVE = {(">=", 0), (">", -1)}
 _OPPOSITES = {"==": "!=", "is": "is not", "in": "not in"}
 _DATA = ("literal", "list", "mapping")
 
 
-def always_true(test: Test, check: Assertion) -> Fail | None:
+def always_true(test: Test, check: Assertion) -> Fail | Unsure | None:
     actual = check.actual
     if actual is None:
         return None
@@ -31,8 +32,21 @@ def always_true(test: Test, check: Assertion) -> Fail | None:
         help = "The second value is only the failure message: compare the two"
     elif not reason and not (check.message is None and _is_examined(test, check, actual)):
         reason = made_true(test, actual)
+    if not reason:
+        return None
     message = f"This check cannot fail: {reason}"
-    return Fail(check.span.first_line(), message, help, kind="always-true") if reason else None
+    fault = Fail(check.span.first_line(), message, help, kind="always-true")
+    if check.kind == "type":  # the class may answer for itself, and be tested for that
+        return Unsure("Nearly every value is of this class. Which bug gets through?", fault)
+    if reason == _ANY_SIZE and _may_accept_any_size(test, check):
+        return Unsure(f"{message}. Which bug gets through, or will any size do?", fault)
+    return fault
+
+
+def _may_accept_any_size(test: Test, check: Assertion) -> bool:
+    """Returns whether the test checks something else, or its author remarks on this check."""
+    is_remarked = check.message is not None or bool(check.span.comments)
+    return is_remarked or any(other.span != check.span for other in own_checks(test))
 
 
 def _is_examined(test: Test, check: Assertion, value: Value) -> bool:
@@ -72,7 +86,7 @@ def _holds_for_any_value(test: Test, check: Assertion, actual: Value) -> str:
         return ""  # one end of a range
     is_spelt_out = is_literal(expected, True) and _is_size_at_least_zero(actual)
     holds = is_spelt_out or (is_bound and has_role(actual, "size"))
-    return "a size is never negative" if holds else ""
+    return _ANY_SIZE if holds else ""
 
 
 def _is_standard(test: Test, call: Value) -> bool:

@@ -1,11 +1,23 @@
 """A test that checks only its own data, or logic that was copied into it."""
 
-from speclint import Assertion, Call, Double, Fail, ProductionCode, Related, Test, Unsure, Value
+from speclint import (
+    Assertion,
+    Call,
+    Double,
+    Fail,
+    ProductionCode,
+    Related,
+    Test,
+    Unsure,
+    Value,
+    has_role,
+)
 from speclint_rules.smell._shared.steps import values_in
 
 from .provenance import Provenance, is_closed, production_calls
 
 _QUESTION = "No production code has a part in what this test checks. Which bug gets through?"
+_COMPUTED = ("operator", "choice", "call", "comprehension", "changed", "element")
 
 
 def own_data(test: Test, check: Assertion, made: Provenance) -> Fail | Unsure | None:
@@ -21,10 +33,24 @@ def own_data(test: Test, check: Assertion, made: Provenance) -> Fail | Unsure | 
     help = "Assert on what production code returns or does"
     fault = Fail(check.span.first_line(), message, help, related=related, kind="own-data")
     is_in_view = test.span.contains(check.span) and all(_is_own(test, part) for part in made.parts)
-    is_placeholder = all(check.span.contains(part.span) for part in made.parts)  # `1 + 1 == 2`
-    if is_in_view and not is_placeholder and not ran and _runs_only_itself(test):
+    if (
+        is_in_view
+        and not ran
+        and _stands_in_for_code(test, check, made)
+        and _runs_only_itself(test)
+    ):
         return fault
     return Unsure(_QUESTION, fault, fault.kind)
+
+
+def _stands_in_for_code(test: Test, check: Assertion, made: Provenance) -> bool:
+    """Returns False for `1 + 1 == 2`, and for a look into written data, which may illustrate."""
+    given = [part for part in made.parts if not check.span.contains(part.span)]
+    is_worked_out = any(part.form in _COMPUTED for part in given) or any(
+        binding.guards and binding.in_body for binding in test.bindings
+    )
+    is_compared = check.kind in ("equality", "identity") and not has_role(check.actual, "size")
+    return bool(given) and (is_worked_out or is_compared)
 
 
 def _is_own(test: Test, part: Value) -> bool:

@@ -1,6 +1,6 @@
 """A value that is compared with itself."""
 
-from speclint import Assertion, Fail, Test, Unsure, Value, has_role, same
+from speclint import Assertion, Fail, Related, Test, Unsure, Value, has_role, same
 from speclint_rules.smell._shared.intent import states_intent
 from speclint_rules.smell._shared.steps import own_checks
 
@@ -30,7 +30,9 @@ def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
         return None
     name = test.name_of(value) if check.actual_span == check.span else check.actual_span.brief(40)
     message = f"`{name}` is compared with itself"
-    fault = Fail(span, message, help, kind="self-comparison")
+    is_apart = is_one_value and not test.span.contains(value.span)
+    related = [Related(value.span.first_line(), "computed once, for both sides")] * is_apart
+    fault = Fail(span, message, help, related=related, kind="self-comparison")
     # A helper, or a library's own assertion, may work each side out and vet it.
     is_borrowed = any(link.root.origin == "production" for link in check.chain[:1])
     is_direct = not is_borrowed and check.frame.kind != "helper"

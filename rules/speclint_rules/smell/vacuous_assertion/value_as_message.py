@@ -54,7 +54,15 @@ def value_as_message(test: Test, check: Assertion) -> Fail | Unsure | None:
     if not _may_be_expected(test, actual, note):
         return None
     is_proven = _is_written_data(check, note) or _has_no_other_use(test, check, note)
-    return fault if is_proven else Unsure(_QUESTION, fault, fault.kind)
+    is_lost = is_proven and not _is_pinned(test, actual)
+    return fault if is_lost else Unsure(_QUESTION, fault, fault.kind)
+
+
+def _is_pinned(test: Test, actual: Value) -> bool:
+    """Returns whether another check compares the value, or the collection that it measures."""
+    value = operand_of(actual) if has_role(actual, "size") else actual
+    equalities = (check for check in test.assertions if check.kind == "equality")
+    return any(same(value, check.actual) for check in equalities if not check.negated)
 
 
 def _checks_truth(check: Assertion) -> bool:

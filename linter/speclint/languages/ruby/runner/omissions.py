@@ -60,7 +60,7 @@ def omissions_in(outline: Outline, view: View, folder: str, minitest: bool) -> I
                 and not _BUILDS_A_TITLE.search(source.data)
                 and is_unused(item.title, 1)
             ):
-                yield Omission("unloaded", item.header, "no group includes them")
+                yield Omission("unincluded", item.header, "no group includes them")
         elif isinstance(item, Outline):
             yield from omissions_in(item, view, folder, minitest)
         elif isinstance(item, Code) and item.node is not None:

@@ -20,7 +20,9 @@ _NESTED_HEREDOC = re.compile(rb"#\{[^}\n]*?(" + _HEREDOC + rb")")
 _RECEIVERS = rb"(?:[\w:@?!]++(?:\((?:[^()\n]|\([^()\n]*+\))*+\))?(?: \{[^{}\n]*+\})?&?\.)*+"
 _ENDLESS_COMMAND = (
     rb"\bdef [\w.?!]+(?:\([^\n]*?\))? += +" + _RECEIVERS + rb"[a-z_][\w?!]*"
-    rb"( )(?!(?:if|unless|do|and|or|rescue|in) )[\"':@\w\[][^\n]*?(\n ?| #)"
+    rb"( )(?!(?:if|unless|do|and|or|rescue|in) )[\"':@\w\[]"
+    # The arguments end with the line, or with the braces of a block that holds the method.
+    rb"(?:\{[^{}\n]*+\}|[^\n])*?(\n ?| #| \})"
 )
 _ANONYMOUS_BLOCK = re.compile(rb"[(,]\s*(&)[ \t]*(?:#[^\n]*)?\n")
 _PLUS_BEFORE_STRING = re.compile(rb",\s*(\+)[\"']")
@@ -161,7 +163,9 @@ def _with_parentheses(data: bytes) -> bytes:
             masked[opening:closing] = b" " * (closing - opening)  # no room: drop the arguments
         else:
             masked[opening] = ord("(")
-            masked[closing:end] = {b"\n": b")", b"\n ": b")\n", b" #": b")#"}[match[2]]
+            masked[closing:end] = {b"\n": b")", b"\n ": b")\n", b" #": b")#", b" }": b")}"}[
+                match[2]
+            ]
     return bytes(masked)
 
 
