@@ -86,7 +86,8 @@ def _unused(result: FileResult) -> Iterator[Finding]:
     undecided = [*result.set_aside, *(case.fault for case in result.undecided)]
     faults = [*result.findings, *undecided]
     used = {(place, fault.rule) for fault in faults for place in fault.suppressed_by}
-    asked = {(index, fault.rule) for fault in undecided for index in fault.subjects or (None,)}
+    whole_file = () if result.tests else (None,)  # a skill is asked about as a whole
+    asked = {(index, fault.rule) for fault in undecided for index in fault.subjects or whole_file}
     for place, rule, finding in result.suppressions:
         is_asked = any((index, rule) in asked for index in finding.subjects or (None,))
         if (place, rule) not in used and not is_asked:
