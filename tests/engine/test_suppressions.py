@@ -13,7 +13,7 @@ IGNORE = "# speclint: ignore[tautology-theatre] on purpose"
     "text",
     [
         spec(f"{HOLLOW} {IGNORE}"),
-        spec(f"{IGNORE}\n    # more words\n    {HOLLOW}"),
+        spec(f"{IGNORE}\n    # rubocop:disable Lint/Void\n    {HOLLOW}"),
         spec(f"# rubocop:disable all {IGNORE}\n    {HOLLOW}"),
         spec(HOLLOW).replace('1" do', f'1" do {IGNORE}'),
         spec(HOLLOW).replace("Kettle do", f"Kettle do {IGNORE}"),

@@ -29,7 +29,18 @@ def placeholder(test: Test, check: Assertion) -> Fail | Unsure | None:
     is_true = all(side and is_literal(side, True) for side in (check.actual, *check.expected))
     if not is_true and (calls or not is_commented(test)):
         return fault
+    if not calls and not is_commented(test) and _stands_among_real_tests(test):
+        return fault
     # `assert True` may stand for "it got here", try the runner, or switch off an inherited test.
     if calls and states_intent(test, "no-error"):
         return None
     return Unsure(_QUESTION, fault, fault.kind)
+
+
+def _stands_among_real_tests(test: Test) -> bool:
+    """Returns whether a neighbour runs production code, and it can override no inherited test."""
+    bases = (base for group in test.groups for base in group.bases)
+    if test.decorators or not all(base.from_framework for base in bases):
+        return False
+    neighbours = (other for other in test.file.tests if other.group is test.group)
+    return any(other.state == "runs" and production_calls(other) for other in neighbours)
