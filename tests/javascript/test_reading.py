@@ -112,6 +112,7 @@ def test_an_imported_helper_is_followed(tmp_path, loads, others):
         ("ts", 'const real = await load<typeof import("./lock")>();'),
         ("ts", 'type Gate = import("./lock").Gate<number>[];'),
         ("ts", 'export type * from "./lock";'),
+        ("ts", r"const home = String.raw`C:\Users\user\xavier`;"),
         ("ts", "interface Gate<in out T> { side: T }"),
         ("ts", 'import defer * as lock from "./lock";'),
         ("ts", "let measure: (number) => unknown;"),

@@ -41,7 +41,10 @@ def _expects_the_error(test: Test, clause: Guard) -> bool:
         return False  # it limits which errors may come, and requires none
     tried = clause.arms[0]
     # An error that is optional comes with a comment that says so, or with an early return.
-    if tried.span.first_line().comments or tried.ending:
+    acted = max((c.span.end_byte for c in test.calls if tried.span.contains(c.span)), default=0)
+    remarks = (note for note in tried.span.comments if note.span.start_byte >= acted)
+    is_excused = any(note.span.start_byte < clause.span.start_byte for note in remarks)
+    if tried.span.first_line().comments or is_excused or tried.ending:
         return False
     direct = (check for check in test.assertions if check.guards[-1:] == (clause,))
     return any(not check.negated and check.kind != "failure" for check in direct)

@@ -34,7 +34,7 @@ def drop(t: Tracer, node: Node, value: Value) -> None:
         if value.pending is None or is_awaited:
             return
         value = t.pending(node, value, value.start, value.pending)
-    elif isinstance(value, Call) and not is_awaited and _is_unsent_request(value):
+    elif isinstance(value, Call) and not is_awaited and _is_unsent_request(value, node):
         value = t.pending(node, value, value.order, "watch")
     if isinstance(value, Pending):
         if not is_awaited and value not in t.timing.floating:
@@ -46,10 +46,13 @@ def drop(t: Tracer, node: Node, value: Value) -> None:
         _discard(t, node, value, is_awaited)
 
 
-def _is_unsent_request(call: Call) -> bool:
+def _is_unsent_request(call: Call, statement: Node) -> bool:
     """Returns whether it is a chain of SuperTest's with no callback, which only a wait sends."""
     if call.name != "expect" or call.root.name != "supertest":
         return False
+    request = next((link for link in call.chain() if link.name != "expect" and link.args), call)
+    if request.frame is not call.frame or request.at.start_byte < statement.start_byte:
+        return False  # the request has a name, so a later statement may send it
     return all(given.form in ("literal", "pattern", "mapping", "list") for given in call.args)
 
 

@@ -42,6 +42,7 @@ _REJECTED = tuple(
             rb"[<,]\s*(?P<gap>in out|in|out) (?=[A-Z])",
             rb"\bimport (?P<gap>defer|source) (?=\*|\w+ from)",
             rb"\babstract (?P<gap>override) ",
+            rb"(?P<name>\\)(?=u(?![\da-fA-F]{4}|\{)|x(?![\da-fA-F]{2}))",  # in a raw template
             rb"""(?:from|import) *["'][^"'\n]*["'] *(?P<gap>(?:with|assert) *\{[^{}]*\})""",
             rb"(?<![\w$])(?P<name>using)(?![\w$])",
             rb"< *(?P<name>unique|keyof|readonly|infer|abstract)(?=[.;)])",
