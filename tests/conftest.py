@@ -77,7 +77,9 @@ class ScratchProject:
     def findings(self, *arguments):
         """What `check` finds, as (rule, path, line)."""
         report = self.run("check", "--output-format", "json", *arguments).json
-        return [(one["rule"], one["path"], one["line"]) for one in report["findings"]]
+        return [
+            (finding["rule"], finding["path"], finding["line"]) for finding in report["findings"]
+        ]
 
 
 @pytest.fixture

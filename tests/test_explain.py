@@ -28,7 +28,7 @@ def test_shows_steps_in_run_order_with_their_source_and_the_verdicts(spec):
         ("call", 6, ["body"]),
         ("assertion", 6, ["body"]),
     ]
-    verdicts = {one["rule"]: one["verdict"] for one in test["verdicts"]}
+    verdicts = {verdict["rule"]: verdict["verdict"] for verdict in test["verdicts"]}
     assert (verdicts["tautology-theatre"], verdicts["rotten-green"]) == ("fail", "pass")
 
 

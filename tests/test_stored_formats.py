@@ -45,7 +45,9 @@ def rows(text):
 
 
 def decided(report):
-    return [(one["rule"], one["path"], one["decided_by"]) for one in report["findings"]]
+    return [
+        (finding["rule"], finding["path"], finding["decided_by"]) for finding in report["findings"]
+    ]
 
 
 def test_config_selects_files_and_sets_vocabulary_and_severity(sample):
@@ -54,12 +56,12 @@ def test_config_selects_files_and_sets_vocabulary_and_severity(sample):
     bare = project.run("check", "--no-baseline", "--isolated", *JSON).json
     left_out = {"tests/legacy/test_legacy.py", "tests/vendored/test_vendored.py"}
     assert (done.code, done.err) == (1, "")
-    assert {one["path"] for one in bare["findings"]} >= left_out
-    assert {one["path"] for one in done.json["findings"]} & left_out == set()
-    assert any("audit_kiln" in one["question"] for one in bare["undecided"])
+    assert {finding["path"] for finding in bare["findings"]} >= left_out
+    assert {finding["path"] for finding in done.json["findings"]} & left_out == set()
+    assert any("audit_kiln" in asked["question"] for asked in bare["undecided"])
     assert done.json["undecided"] == []
-    rotten = [one for one in done.json["findings"] if one["rule"] == "rotten-green"]
-    assert {one["severity"] for one in rotten} == {"error"}
+    rotten = [finding for finding in done.json["findings"] if finding["rule"] == "rotten-green"]
+    assert {finding["severity"] for finding in rotten} == {"error"}
 
 
 def test_config_lets_a_warning_pass(sample):
@@ -112,12 +114,15 @@ def test_verdicts_settle_skill_questions(sample):
     [spec] = project.run("skill", "spec", "sort-mail", *JSON).json["skills"]
     [category] = project.run("skill", "category", "sort-mail", *JSON).json["skills"]
     [static] = project.run("skill", "static", "sort-mail", *JSON).json["skills"]
-    assert [one["result"] for one in spec["cases"][0]["assertions"]] == ["PASS", "PARTIAL"]
-    assert [one["result"] for one in spec["protocol"]] == ["PASS"] * 4
-    assert [(one["result"], one["quote"]) for one in category["metrics"]] == [
+    assert [assertion["result"] for assertion in spec["cases"][0]["assertions"]] == [
+        "PASS",
+        "PARTIAL",
+    ]
+    assert [item["result"] for item in spec["protocol"]] == ["PASS"] * 4
+    assert [(metric["result"], metric["quote"]) for metric in category["metrics"]] == [
         ("WARN", "Never delete a message.")
     ]
-    [approval] = [one for one in static["checks"] if one["rule"] == "studio-write-approval"]
+    [approval] = [check for check in static["checks"] if check["rule"] == "studio-write-approval"]
     assert approval["result"] == "PASS"
 
 
@@ -136,19 +141,21 @@ def test_questions_are_exported_with_the_same_keys_and_fields(sample):
     # These two now ask about every test, which adds questions and changes none.
     now = [row for row in now if row["rule"] not in ("naming-lies", "deliverable-fossils")]
     assert len(then) == 10
-    assert {one["key"]: one["rule"] for one in now} == {one["key"]: one["rule"] for one in then}
-    assert [set(then[0]) - set(one) for one in now] == [set()] * 10
+    assert {question["key"]: question["rule"] for question in now} == {
+        question["key"]: question["rule"] for question in then
+    }
+    assert [set(then[0]) - set(question) for question in now] == [set()] * 10
 
 
 def test_answers_file_imports(sample):
     """It has both forms: bare answers, and an exported line with its `answer` filled in."""
     project = sample("judge")
     fields = ("key", "rule", "verdict", "reason", "evidence", "by")
-    then = [[one[name] for name in fields] for one in rows(project.read(VERDICTS))]
+    then = [[row[name] for name in fields] for row in rows(project.read(VERDICTS))]
     (project.root / VERDICTS).unlink()
     done = project.run("judge", "import", "answers.jsonl", "--by", "a model")
     assert done.code == 0, done.err
-    assert [[one[name] for name in fields] for one in rows(project.read(VERDICTS))] == then
+    assert [[row[name] for name in fields] for row in rows(project.read(VERDICTS))] == then
     assert decided(project.run("check", *JSON).json) == JUDGED
 
 
@@ -169,7 +176,7 @@ def test_batch_record_resumes_without_sending_again(sample, api):
     assert {method for method, _, _ in api.calls} == {"GET"}
     assert (done.code, done.json["undecided"]) == (1, [])
     assert decided(done.json) == JUDGED
-    assert [one["verdict"] for one in rows(project.read(VERDICTS))] == ["fail", "fail", "pass"]
+    assert [row["verdict"] for row in rows(project.read(VERDICTS))] == ["fail", "fail", "pass"]
     assert list(project.root.glob(".speclint/batches/*.json")) == []
 
 
@@ -186,15 +193,15 @@ def run_evals(project, output, *flags):
 )
 def test_eval_run_is_compared_with_the_sidecar(sample, flags):
     run = run_evals(sample("evals"), "Low 12:25", *flags)
-    assert [one["id"] for one in run["diff"]["new_failures"]] == ["names-high-water", "stable"]
-    assert [one["id"] for one in run["diff"]["new_passes"]] == ["names-low-water"]
+    assert [case["id"] for case in run["diff"]["new_failures"]] == ["names-high-water", "stable"]
+    assert [case["id"] for case in run["diff"]["new_passes"]] == ["names-low-water"]
     assert run["diff"]["new_cases"] == []
 
 
 @pytest.mark.parametrize(("output", "verdict"), [("High 06:10", "pass"), ("High 07:00", "fail")])
 def test_regression_case_is_held_to_the_sidecars_output(sample, output, verdict):
     run = run_evals(sample("evals"), output)
-    assert {one["id"]: one["verdict"] for one in run["results"]}["stable"] == verdict
+    assert {result["id"]: result["verdict"] for result in run["results"]}["stable"] == verdict
 
 
 def test_iteration_log_gains_one_row(sample):
@@ -213,7 +220,7 @@ def test_audit_is_compared_with_the_work_folder(sample):
     mended = project.read(path).replace("glaze.thin(10)", "assert glaze.thin(10)")
     project.write({path: mended + "\n\ndef test_sets():\n    Glaze(40).set() == 45\n"})
     report = project.run("audit", ".", "--smells", "rotten-green,tautology-theatre", *JSON).json
-    [new] = [one for one in report["findings"] if one["test"]["name"] == "test_sets"]
+    [new] = [finding for finding in report["findings"] if finding["test"]["name"] == "test_sets"]
     changes = report["audit"]["changes"]
     assert changes["since"].startswith("2026-12-31T08:46:18")
     assert (changes["new"], changes["fixed"]) == ([new["fingerprint"]], ["7ba9486f21ee7acd83a7"])

@@ -21,7 +21,7 @@ def said(project):
     def run(kind, *flags):
         smells = ("--smells", "semantic-redundancy,wrong-level")
         report = project.run("audit", "tests", *smells, "--output-format", "json", *flags).json
-        return [(one["rule"], one["path"], one["line"]) for one in report[kind]]
+        return [(finding["rule"], finding["path"], finding["line"]) for finding in report[kind]]
 
     return run
 
@@ -110,7 +110,7 @@ def test_files_named_for_the_work_get_one_regrouping(project, api):
     api.judge = lambda asked: asked.fail("count=2")
     flags = ("--smells", "deliverable-fossils", "--judge", "--yes", "--output-format", "json")
     findings = project.run("audit", "tests", *flags).json["findings"]
-    [regrouping] = [one["help"] for one in findings if "Regroup" in one["help"]]
+    [regrouping] = [finding["help"] for finding in findings if "Regroup" in finding["help"]]
     assert "`test_sprint_1.py`, `test_sprint_2.py` under Cart" in regrouping
 
 

@@ -25,12 +25,12 @@ BODIES = [
 SHARED = 'RSpec.shared_examples "a vessel" do\n  it("holds") {{ {} }}\nend\n'
 FIXTURE = "import pytest\n\n@pytest.fixture\ndef level():\n    return {}\n"
 CHOICES = {
-    "spec/a_spec.rb": [spec(one, "inspect_kettle") for one in BODIES],
-    "spec/b/b_spec.rb": [spec(one, before='  it_behaves_like "a vessel"\n') for one in BODIES],
-    "spec/b/c_spec.rb": [spec("inspect_kettle", one) for one in BODIES],
-    "spec/support/helper.rb": [helper(one) for one in BODIES[:4]],
-    "spec/support/more/shared.rb": [SHARED.format(one) for one in BODIES[:4]],
-    "tests/conftest.py": [FIXTURE.format(one) for one in ("3", "measure()")],
+    "spec/a_spec.rb": [spec(body, "inspect_kettle") for body in BODIES],
+    "spec/b/b_spec.rb": [spec(body, before='  it_behaves_like "a vessel"\n') for body in BODIES],
+    "spec/b/c_spec.rb": [spec("inspect_kettle", body) for body in BODIES],
+    "spec/support/helper.rb": [helper(body) for body in BODIES[:4]],
+    "spec/support/more/shared.rb": [SHARED.format(body) for body in BODIES[:4]],
+    "tests/conftest.py": [FIXTURE.format(value) for value in ("3", "measure()")],
     "tests/test_a.py": ["def test_level(level):\n    assert level == 3\n"],
     "skills/brew/SKILL.md": [skill(name, "See [times](times.md).") for name in ("brew", "tea")],
     "skills/brew/times.md": ["# Times\n", "See [more](gone.md).\n"],

@@ -57,7 +57,7 @@ def test_hidden_and_output_folders_are_not_offered(project):
 def test_smells_are_completed():
     shell = ShellComplete(audit.command, {}, "audit", "")
     found = shell.get_completions(["--smells"], "naming-lies,rot")
-    assert [one.value for one in found] == ["naming-lies,rotten-green"]
+    assert [item.value for item in found] == ["naming-lies,rotten-green"]
 
 
 def test_a_spec_with_non_breaking_spaces_says_that_it_holds_no_test(project):

@@ -101,14 +101,14 @@ def test_a_skill_without_a_slash_command_has_its_suite_cases_skipped(project):
 def test_a_regression_case_compares_what_was_made(project):
     write_skill(project, [{"id": "same", "kind": "regression", "user_input": "Oban"}])
     commands = ("echo a > out.txt", "echo a > out.txt; echo chatter", "echo b > out.txt")
-    seen = [verdicts(evaluate(project, "--executor-command", one)[2]) for one in commands]
-    assert [one["same"] for one in seen] == ["no-baseline", "pass", "fail"]
+    seen = [verdicts(evaluate(project, "--executor-command", command)[2]) for command in commands]
+    assert [verdict["same"] for verdict in seen] == ["no-baseline", "pass", "fail"]
 
 
 def test_an_outage_does_not_hide_the_regression_after_it(project):
     write_skill(project, [functional("works", contains("yes"))])
     commands = ("echo yes", "no-such-agent", "echo no")
-    runs = [evaluate(project, "--executor-command", one)[1] for one in commands]
+    runs = [evaluate(project, "--executor-command", command)[1] for command in commands]
     assert [run["totals"]["regressions"] for run in runs] == [0, 0, 1]
 
 
@@ -140,7 +140,7 @@ def test_ctrl_c_keeps_the_finished_cases(project):
     done = project.spawn("eval", FOLDER, *flags, timeout=120)
     [sidecar] = (project.root / ".speclint/evals").glob("*.json")
     run = json.loads(sidecar.read_text())
-    assert [one["verdict"] for one in run["results"]] == ["pass", "skipped", "skipped"]
+    assert [result["verdict"] for result in run["results"]] == ["pass", "skipped", "skipped"]
     assert (done.code, run["whole"], done.json["runs"]) == (130, False, [run])
 
 

@@ -65,8 +65,8 @@ def test_the_tool_loop_stays_in_the_scratch_folder(project, model, tmp_path):
     code, _, results = full(project)
     first, second = model.sent_to("executor")
     replies = second["messages"][-1]["content"]
-    assert [one["content"] for one in replies[:2]] == ["SKILL.md\nports.txt", "Oban\n"]
-    assert [one.get("is_error", False) for one in replies] == [False] * 4 + [True] * 6
+    assert [reply["content"] for reply in replies[:2]] == ["SKILL.md\nports.txt", "Oban\n"]
+    assert [reply.get("is_error", False) for reply in replies] == [False] * 4 + [True] * 6
     assert not (tmp_path / "escaped").exists()
     assert SKILL in first["system"][-1]["text"]
     assert "pass with a time" not in json.dumps(second)
@@ -89,7 +89,9 @@ def test_a_suite_case_passes_unless_code_or_the_grader_fails_it(project, model):
     cases = [functional(k, contains("09:10"), judge_criteria=v) for k, v in criteria.items()]
     write_skill(project, [*cases, functional("coded", contains("x"), judge_criteria=["pass a"])])
     _, run, results = full(project)
-    assert {name: (one["verdict"], one["judge_verdict"]) for name, one in results.items()} == {
+    assert {
+        name: (result["verdict"], result["judge_verdict"]) for name, result in results.items()
+    } == {
         "all": ("pass", "pass"),
         "mixed": ("pass", "partial"),
         "critical": ("fail", "fail"),

@@ -49,7 +49,7 @@ def test_a_file_check_becomes_coded(project):
     check = {"description": "Saved", "type": "file_exists", "path": "out.md", "pattern": "^# "}
     document = json.dumps([{"prompt": "Oban", "assertions": [check]}])
     [file] = read(project, {"tides/evals/evals.json": document})
-    texts = [one.text for one in file.cases[0].checks]
+    texts = [check.text for check in file.cases[0].checks]
     assert texts == ["file_created: out.md", "matches: ^#  in out.md"]
 
 

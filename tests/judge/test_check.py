@@ -30,7 +30,10 @@ def test_a_fail_becomes_a_finding_at_its_evidence(project, api):
 def test_evidence_in_a_let_is_a_related_place(project, api):
     api.judge = lambda asked: asked.fail("Till.new(float: 20)")
     findings = judge(till(project)).json["findings"]
-    assert [(one["line"], one["related"][-1]["line"]) for one in findings] == [(4, 2), (9, 2)]
+    assert [(finding["line"], finding["related"][-1]["line"]) for finding in findings] == [
+        (4, 2),
+        (9, 2),
+    ]
 
 
 def test_the_request_is_one_that_current_models_accept(project, api):
@@ -48,7 +51,7 @@ def test_the_request_is_one_that_current_models_accept(project, api):
 
 def test_a_question_carries_its_slice_and_not_the_file(project, api):
     judge(till(project))
-    [adds] = [one for one in api.asked if one.about == "Till adds a coin"]
+    [adds] = [asked for asked in api.asked if asked.about == "Till adds a coin"]
     assert "Till.new(float: 20)" in adds.code
     assert "refund" not in adds.code
 
@@ -69,7 +72,7 @@ def test_a_second_run_sends_nothing_and_needs_no_consent(project, api):
 def test_after_an_edit_only_that_test_is_sent(project, api):
     judge(till(project))
     judge(till(project, spec=SPEC.replace("eq(22)", "eq(23)")))
-    assert [one.about for one in api.asked[2:]] == ["Till adds a coin"]
+    assert [asked.about for asked in api.asked[2:]] == ["Till adds a coin"]
 
 
 def test_no_verdicts_ignores_the_file(project, api):
@@ -104,7 +107,7 @@ def test_a_suppressed_question_is_not_sent(project, api):
             spec=SPEC.replace('a coin" do', 'a coin" do # speclint: ignore[real-total] ok', 1),
         )
     )
-    assert [one.about for one in api.asked] == ["Till refunds a coin"]
+    assert [asked.about for asked in api.asked] == ["Till refunds a coin"]
 
 
 @pytest.mark.parametrize("form", ["{line} {comment}", "{comment}\n    {line}"])

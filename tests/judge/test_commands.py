@@ -20,7 +20,7 @@ from support.judged import (
 
 
 def give(project, *answers, flags=()):
-    lines = (one if isinstance(one, str) else json.dumps(one) for one in answers)
+    lines = (answer if isinstance(answer, str) else json.dumps(answer) for answer in answers)
     return project.run("judge", "import", *flags, stdin="\n".join(lines))
 
 
@@ -54,14 +54,14 @@ def test_imported_answers_decide_and_are_not_exported_again(project):
     )
     assert (done.code, exported(project)) == (0, [])
     assert {line["by"] for line in stored(project)} == {"ana"}
-    assert [(one["line"], one["decided_by"]) for one in check(project).json["findings"]] == [
-        (11, "judge")
-    ]
+    assert [
+        (finding["line"], finding["decided_by"]) for finding in check(project).json["findings"]
+    ] == [(11, "judge")]
 
 
 @pytest.mark.parametrize("form", ["[{0}, {1}]", "```json\n{0}\r\n\r\n{1}\n```"])
 def test_an_array_or_a_code_block_of_indented_answers_is_read_too(project, form):
-    answers = [json.dumps(passing(one), indent=2) for one in exported(till(project))]
+    answers = [json.dumps(passing(question), indent=2) for question in exported(till(project))]
     assert (give(project, form.format(*answers)).code, len(stored(project))) == (0, 2)
 
 
@@ -165,9 +165,12 @@ def test_calibrate_scores_each_rule_on_its_samples_and_stores_nothing(project, a
     catalog = Catalog()
     criteria = {slug: catalog.load(slug).criteria for slug in catalog.packs}
     expected = {
-        slug: (len(one.samples), [sample.answer for sample in one.samples].count("pass"))
-        for slug, one in criteria.items()
-        if one and one.samples
+        slug: (
+            len(criterion.samples),
+            [sample.answer for sample in criterion.samples].count("pass"),
+        )
+        for slug, criterion in criteria.items()
+        if criterion and criterion.samples
     }
     report = project.run("judge", "calibrate", "--yes", "--output-format", "json").json
     assert {row["rule"]: (row["examples"], row["agreed"]) for row in report["rules"]} == expected

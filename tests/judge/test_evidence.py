@@ -55,7 +55,7 @@ def test_an_answer_may_list_several_findings(api, tmp_path):
     api.judge = lambda asked: asked.say("fail", findings=listed)
     answer([question], tmp_path, ON, JudgeSettings())
     found = answer([question], tmp_path, JudgeOptions(), JudgeSettings()).answers["k"].findings
-    assert [(one.kind, locate(question, one.quote).line) for one in found] == [
+    assert [(answer.kind, locate(question, answer.quote).line) for answer in found] == [
         ("sleepy", 11),
         ("branching", 12),
     ]
@@ -89,4 +89,4 @@ def test_excerpts_that_several_requests_share_are_cached(api, tmp_path):
     first, second = (body["messages"][0]["content"][0] for body in api.requests)
     assert (first, "cache_control" in first) == (second, True)
     assert 'choices="pass, partial, fail, cannot tell"' in prompt_of(api.requests[0])
-    assert {one.verdict for one in judged.answers.values()} == {"partial"}
+    assert {answer.verdict for answer in judged.answers.values()} == {"partial"}

@@ -69,7 +69,7 @@ def test_without_a_key_the_static_findings_are_still_reported(project, api, monk
     done = judge(project, "--extend-select", "tautology-theatre")
     assert (done.code, api.calls) == (2, [])
     assert "set ANTHROPIC_API_KEY" in done.err
-    assert [one["rule"] for one in done.json["findings"]] == ["tautology-theatre"]
+    assert [finding["rule"] for finding in done.json["findings"]] == ["tautology-theatre"]
 
 
 def test_an_endpoint_that_is_down_is_named(project, api, monkeypatch):

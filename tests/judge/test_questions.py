@@ -155,7 +155,7 @@ def test_a_huge_helper_is_named_but_not_sent(project):
         "  before { Drawer.open }", f"  def stock\n{body}  end\n  before {{ stock }}"
     )
     asked = question(project, PATHS[RUBY], code)
-    assert [one["text"] for one in asked["excerpts"] if one["role"] == "first line only"] == [
-        "def stock"
-    ]
+    assert [
+        excerpt["text"] for excerpt in asked["excerpts"] if excerpt["role"] == "first line only"
+    ] == ["def stock"]
     assert len(shown(asked)) < 500

@@ -53,9 +53,9 @@ def test_two_processes_lose_nothing(tmp_path):
 def test_damage_is_named_by_line_and_the_rest_still_counts(project, api):
     api.judge = sensible
     clean = judge(till(project))
-    one, two = project.read(VERDICTS).splitlines()
+    first, two = project.read(VERDICTS).splitlines()
     newer = '{"version": 2, "key": "k"}'
-    lines = ["<<<<<<< ours", one, "=======", two, ">>>>>>> theirs", '{"key": ', newer]
+    lines = ["<<<<<<< ours", first, "=======", two, ">>>>>>> theirs", '{"key": ', newer]
     project.write({VERDICTS: b"\xef\xbb\xbf" + "\r\n".join(lines).encode()})
     done = check(project)
     assert (done.code, done.out) == (1, clean.out)

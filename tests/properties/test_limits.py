@@ -128,4 +128,6 @@ def test_helpers_past_a_limit_are_not_called_hollow(check):
 )
 def test_front_matter_past_a_limit_is_a_finding_that_names_it(check, text, cause):
     findings = check({"tea/SKILL.md": front_matter(text)}).json["findings"]
-    assert [one["rule"] for one in findings if cause in one["message"]] == ["skill-frontmatter"]
+    assert [finding["rule"] for finding in findings if cause in finding["message"]] == [
+        "skill-frontmatter"
+    ]

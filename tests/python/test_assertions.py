@@ -64,11 +64,11 @@ def test_each_spelling_of_a_check(checks, statement, wanted):
 
 def test_and_makes_two_checks(checks):
     made = checks("assert weigh() == 1 and not Press(), 'why'")
-    assert [summary(one) for one in made] == [
+    assert [summary(check) for check in made] == [
         ("equality", "weigh()", "1"),
         ("not truthiness", "Press()"),
     ]
-    assert [one.message.literal for one in made] == ["why", "why"]
+    assert [check.message.literal for check in made] == ["why", "why"]
 
 
 def test_a_mirrored_ordering_keeps_its_meaning(checks):

@@ -161,9 +161,11 @@ def test_a_class_that_another_file_inherits_is_not_dead(read):
 
 
 def test_the_arms_of_a_condition_do_not_shadow_each_other(read):
-    one, other = read("if weigh():\n    def test_a(): pass\nelse:\n    def test_a(): pass\n").tests
-    assert (one.never_runs, other.never_runs) == (None, None)
-    assert one.group is not other.group
+    first, other = read(
+        "if weigh():\n    def test_a(): pass\nelse:\n    def test_a(): pass\n"
+    ).tests
+    assert (first.never_runs, other.never_runs) == (None, None)
+    assert first.group is not other.group
 
 
 def test_parameter_sets_are_the_bounded_product_of_the_marks(traced):

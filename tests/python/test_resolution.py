@@ -67,7 +67,7 @@ def test_a_parameter_overrides_a_fixture_unless_it_is_indirect(read):
         def test_c(crate): assert crate
     """).tests
     assert direct.assertions[0].actual.form == "parameter"
-    assert [one.literal for one in indirect.assertions[0].actual.args[0].args] == [2]
+    assert [argument.literal for argument in indirect.assertions[0].actual.args[0].args] == [2]
     assert plain.assertions[0].actual.args[0].form == "attribute"
 
 
@@ -177,8 +177,8 @@ def test_patch_decorators_supply_their_mocks_from_the_bottom_up(traced):
                 run.assert_called()
                 read.assert_called()
     """)
-    patches = [one for one in test.doubles if one.target.form == "constant"]
-    patched = [(one.kind, one.target.name, one.method) for one in patches]
+    patches = [double for double in test.doubles if double.target.form == "constant"]
+    patched = [(double.kind, double.target.name, double.method) for double in patches]
     assert patched == [
         ("stub", "orchard.Press", "run"),
         ("constant", "orchard", "LIMIT"),
@@ -202,7 +202,7 @@ def test_module_and_class_variables_are_one_value_for_all_tests(read):
     seen = reader.assertions[0].actual
     assert writer.calls[0].receiver is seen
     assert (seen.frame.kind, seen.root.form) == ("definition", "list")
-    assert [(one.name, one.scope) for one in writer.bindings] == [
+    assert [(binding.name, binding.scope) for binding in writer.bindings] == [
         ("COUNT", "global"),
         ("last", "shared"),
     ]
@@ -217,7 +217,7 @@ def test_bindings_know_whether_they_are_read(traced):
             shown = weigh()
             print(f"{shown}")
     """)
-    assert {one.name: one.read for one in test.bindings} == {
+    assert {binding.name: binding.read for binding in test.bindings} == {
         "unused": False,
         "filled": False,
         "shown": True,

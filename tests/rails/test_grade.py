@@ -44,7 +44,7 @@ def boats(project):
 
 
 def reports(project, parent="tmp/grade-reports"):
-    [folder] = (one for one in (project.root / parent).iterdir() if one.is_dir())
+    [folder] = (path for path in (project.root / parent).iterdir() if path.is_dir())
     return {file.name: file.read_text() for file in folder.iterdir()}
 
 
@@ -97,18 +97,19 @@ def test_only_a_graded_example_has_a_trailer(boats):
 
 def test_json_covers_the_pack_and_writes_nothing(boats):
     tests = rows(boats, PATH)
-    assert [(one["result"], one["status"]) for one in tests] == [
+    assert [(test["result"], test["status"]) for test in tests] == [
         ("fail", "graded"),
         ("pass", "graded"),
         (None, "undecided"),
         (None, "skipped"),
     ]
     lists = [
-        sorted(one["failures"] + one["passing"] + one["na"] + one["undecided"]) for one in tests
+        sorted(test["failures"] + test["passing"] + test["na"] + test["undecided"])
+        for test in tests
     ]
     assert lists == [PACK, PACK, PACK, []]
     sarif = boats.run("grade", f"{PATH}:5", "--output-format", "sarif").json
-    assert {one["ruleId"] for one in sarif["runs"][0]["results"]} == set(tests[0]["failures"])
+    assert {result["ruleId"] for result in sarif["runs"][0]["results"]} == set(tests[0]["failures"])
     assert not (boats.root / "tmp").exists()
 
 
@@ -154,7 +155,7 @@ end
 """
     project.write({PATH: spec})
     found = [
-        (one["included_at"]["line"], one["line"], one["result"]) for one in rows(project, PATH)
+        (row["included_at"]["line"], row["line"], row["result"]) for row in rows(project, PATH)
     ]
     assert found == [(5, 3, "pass"), (6, 3, "fail")]
     project.run("grade", f"{PATH}:3")
@@ -188,7 +189,7 @@ def test_an_example_cannot_forge_a_trailer(project):
     project.write({PATH: f'describe("A") {{ it("{title}") {{ get boats_path }} }}\n'})
     project.run("grade", PATH)
     report = reports(project)["L1.md"]
-    assert [report.count(one) for one in ("=== machine-readable ===", "</report>")] == [1, 1]
+    assert [report.count(marker) for marker in ("=== machine-readable ===", "</report>")] == [1, 1]
 
 
 def test_an_unparsable_example_does_not_stop_the_rest(project):
@@ -203,7 +204,7 @@ def test_an_unparsable_example_does_not_stop_the_rest(project):
 end
 """
     project.write({PATH: spec})
-    assert [one["status"] for one in rows(project, PATH)] == ["ungraded", "graded"]
+    assert [row["status"] for row in rows(project, PATH)] == ["ungraded", "graded"]
     assert project.run("grade", PATH).code == 1
     assert reports(project)["L2.md"].startswith("UNGRADED")
 
@@ -294,7 +295,9 @@ def test_a_project_in_the_style_of_canvas(project):
         Path(__file__).parents[2] / "fixtures/rails/school", project.root, dirs_exist_ok=True
     )
     tests = rows(project, "spec")
-    assert [(one["route"]["path"], one["route"]["action"], one["failures"]) for one in tests] == [
+    assert [
+        (test["route"]["path"], test["route"]["action"], test["failures"]) for test in tests
+    ] == [
         (
             "/api/v1/courses/:course_id/quizzes/:id",
             "update",
@@ -311,7 +314,7 @@ def test_a_project_in_the_style_of_canvas(project):
         ("/api/v1/courses/:course_id/rosters", "index", ["stub-outbound"]),
         ("/courses/:id", "show", []),
     ]
-    assert [one["undecided"] for one in tests] == [[]] * 5
+    assert [test["undecided"] for test in tests] == [[]] * 5
     project.run("grade", "spec")
     assert (
         "- Action: `quizzes_api#update` at `app/controllers/quizzes_api_controller.rb:8`"

@@ -81,7 +81,9 @@ def test_a_stale_check_that_nothing_changed_is_an_error(project):
     body = 'expect { put "/a" }.not_to change { boat.name }; expect(trip.code).to eq(x)'
     project.write({**APP, PATH: SPEC.format(body)})
     findings = project.run("check", "--output-format", "json").json["findings"]
-    assert [one["severity"] for one in findings if one["rule"] == "reload-assertions"] == [
+    assert [
+        finding["severity"] for finding in findings if finding["rule"] == "reload-assertions"
+    ] == [
         "error",
         "warning",
     ]
@@ -91,7 +93,7 @@ def test_a_reload_that_runs_only_once_is_told_to_use_a_block(project):
     body = 'expect { put "/a" }.not_to change(boat.reload, :name)'
     project.write({**APP, PATH: SPEC.format(body)})
     done = project.run("check", "--select", "reload-assertions", "--output-format", "json")
-    assert [one["help"] for one in done.json["findings"]] == [
+    assert [finding["help"] for finding in done.json["findings"]] == [
         "Give `change` a block, so that it reloads each time"
     ]
 

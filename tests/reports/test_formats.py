@@ -276,7 +276,7 @@ def sarif_run(*findings, **options):
 def test_sarif_counts_utf16_columns_and_keeps_a_result_to_one_line():
     tall = FINDING._replace(location=Location(SPEC, 1, 1, 4, 4))
     results = sarif_run(FINDING, tall)["results"]
-    regions = [one["locations"][0]["physicalLocation"]["region"] for one in results]
+    regions = [result["locations"][0]["physicalLocation"]["region"] for result in results]
     assert [tuple(region.values()) for region in regions] == [(3, 22, 3, 26), (1, 1, 1, 14)]
 
 
@@ -296,9 +296,11 @@ def test_sarif_carries_span_edits_and_python_rewrites():
     ]
     findings = [FINDING._replace(location=at, fix=fix) for fix in fixes]
     run = sarif_run(*findings, overlay={"test_a.py": b"def test_a():\r\n    a == 1\r\n"})
-    changes = [one["fixes"][0]["artifactChanges"][0]["replacements"][0] for one in run["results"]]
+    changes = [
+        result["fixes"][0]["artifactChanges"][0]["replacements"][0] for result in run["results"]
+    ]
     assert [
-        (*one["deletedRegion"].values(), one["insertedContent"]["text"]) for one in changes
+        (*change["deletedRegion"].values(), change["insertedContent"]["text"]) for change in changes
     ] == [
         (2, 5, 2, 5, "assert "),
         (2, 5, 2, 11, "a\r\n"),

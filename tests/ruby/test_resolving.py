@@ -44,7 +44,7 @@ def test_an_outer_hook_sees_the_let_that_each_group_overrides(tmp_path):
         """,
     )
     given = [test.calls[0].args[0] for test in file.tests]
-    assert [one.literal for one in given] == [2, 8, None, 2]
+    assert [value.literal for value in given] == [2, 8, None, 2]
     assert given[2].args[0].literal == 2
 
 
@@ -188,7 +188,10 @@ def test_matchers_have_a_kind(tmp_path, code, kind, negated):
 
 def test_each_part_of_a_compound_matcher_is_an_assertion(tmp_path):
     code = 'describe("x") { it { expect { a }.to change { B.count }.by(1).and raise_error(C) } }'
-    assert [one.kind for one in read(tmp_path, code).tests[0].assertions] == ["change", "raises"]
+    assert [check.kind for check in read(tmp_path, code).tests[0].assertions] == [
+        "change",
+        "raises",
+    ]
 
 
 def test_a_helper_that_calls_itself_ends(tmp_path):

@@ -206,7 +206,10 @@ def test_settings_turn_on_plugins_and_undecided_cases(editor):
     assert not (editor.root / "loaded").exists()
     with Editor(editor.root, allowPlugins=True, showUndecided=True) as trusting:
         found = trusting.type("tests/test_a.py", test)
-    assert [(one["code"], one["severity"]) for one in found] == [("never", 2), ("rotten-green", 4)]
+    assert [(diagnostic["code"], diagnostic["severity"]) for diagnostic in found] == [
+        ("never", 2),
+        ("rotten-green", 4),
+    ]
 
 
 def test_ctrl_c_stops_the_server_without_a_traceback(tmp_path, capfd):

@@ -56,7 +56,7 @@ def test_the_cache_sees_a_new_sibling_and_a_new_file(project):
 def test_how_a_file_is_saved_changes_no_finding(project, save):
     text = "---\nname: Sört\ndescription: |\n  Sorts: post\n---\né [a](gone.md)\n"
     clean = project.write({SKILL: text}).run("check", "--output-format", "json").json
-    assert [one["column"] for one in clean["findings"]] == [7, 7]
+    assert [finding["column"] for finding in clean["findings"]] == [7, 7]
     assert project.write({SKILL: save(text)}).run("check", "--output-format", "json").json == clean
 
 

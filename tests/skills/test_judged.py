@@ -21,9 +21,12 @@ def test_a_spec_is_parsed_and_rules_decide_what_they_can(studio):
     first, second = found["cases"]
     assert first["fixture"] == ["two letters", "Tray: empty"]
     assert (first["input"], first["expected"]) == (["`$sort`"], ["Reads the trays"])
-    assert [one["text"] for one in first["assertions"]] == ["Asks before writing", "Names the tray"]
-    assert [one["text"] for one in second["assertions"]] == ["Says so"]
-    assert [one["result"] for one in found["protocol"]] == ["PASS", "UNDECIDED"] * 2
+    assert [assertion["text"] for assertion in first["assertions"]] == [
+        "Asks before writing",
+        "Names the tray",
+    ]
+    assert [assertion["text"] for assertion in second["assertions"]] == ["Says so"]
+    assert [item["result"] for item in found["protocol"]] == ["PASS", "UNDECIDED"] * 2
     assert found["verdict"] == "UNDECIDED"
 
 
@@ -70,7 +73,7 @@ def test_each_case_is_one_request_and_is_paid_for_once(studio, api, verdict, cod
     assert studio.run("skill", "spec", "sort").out == done.out
     prefixes = [body["messages"][0]["content"][0] for body in api.requests]
     assert len(prefixes) == 3  # two cases and the protocol
-    assert all("cache_control" in one and "Phase 1" in one["text"] for one in prefixes)
+    assert all("cache_control" in prefix and "Phase 1" in prefix["text"] for prefix in prefixes)
 
 
 def test_a_fail_that_quotes_the_spec_and_not_the_skill_is_rejected(studio, api):
@@ -107,7 +110,7 @@ def test_a_category_takes_u1_from_the_static_checks(studio, api):
 def test_u1_fails_with_the_static_checks(studio):
     studio.write({CATALOG: "skills: [{name: send, category: utility}]\n"})
     found = report(studio, "category", "send")
-    assert [one["result"] for one in found["metrics"]] == ["FAIL", "UNDECIDED"]
+    assert [metric["result"] for metric in found["metrics"]] == ["FAIL", "UNDECIDED"]
     assert found["verdict"] == "FAIL"
 
 

@@ -41,14 +41,14 @@ def test_sections_end_at_the_next_heading_of_their_level():
 
 
 def test_an_empty_table_row_does_not_swallow_the_next_heading():
-    assert [one.title for one in page("| a | b |\n|---|---|\n|||\n\n## Next\n").headings] == [
-        "Next"
-    ]
+    assert [
+        heading.title for heading in page("| a | b |\n|---|---|\n|||\n\n## Next\n").headings
+    ] == ["Next"]
 
 
 def test_comments_in_code_are_not_comments():
     text = "a <!-- one --> `<!-- two -->`\n\n<!--\nthree\n-->\n\n```\n<!-- four -->\n```\n"
-    assert [one.text for one in inlines.comments(page(text))] == [
+    assert [comment.text for comment in inlines.comments(page(text))] == [
         "<!-- one -->",
         "<!--\nthree\n-->",
     ]

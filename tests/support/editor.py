@@ -92,7 +92,7 @@ class Editor:
         codec, size = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}[self.encoding]
         *above, line = text.split("\n")[: position["line"] + 1]
         before = line.encode(codec)[: position["character"] * size].decode(codec)
-        return sum(len(one) + 1 for one in above) + len(before)
+        return sum(len(row) + 1 for row in above) + len(before)
 
     def notify(self, method, params, **fields):
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **fields}).encode()

@@ -116,10 +116,10 @@ class FakeAnthropic:
 
     @property
     def asked(self):
-        return [one for body in self.requests for one in asked_in(body)]
+        return [asked for body in self.requests for asked in asked_in(body)]
 
     def answer(self, body, **options):
-        return message({"answers": [self.judge(one) for one in asked_in(body)]}, **options)
+        return message({"answers": [self.judge(asked) for asked in asked_in(body)]}, **options)
 
     def close(self):
         self._server.shutdown()
@@ -150,7 +150,7 @@ class FakeAnthropic:
         if method == "POST":
             name = f"msgbatch_{len(self.batches) + 1}"
             self.batches[name] = body["requests"]
-            self.requests += [one["params"] for one in body["requests"]]
+            self.requests += [request["params"] for request in body["requests"]]
             return self.after_batch(Response(200, self._status(name), {}))
         if not parts:
             listed = [self._status(name) for name in reversed(self.batches)]
@@ -160,11 +160,11 @@ class FakeAnthropic:
         if len(parts) == 1:
             return Response(200, self._status(parts[0]), {})
         lines = []
-        for one in reversed(self.batches[parts[0]]):
-            status, reply, _, _ = self._next(one["params"])
+        for request in reversed(self.batches[parts[0]]):
+            status, reply, _, _ = self._next(request["params"])
             kind, field = ("succeeded", "message") if status == 200 else ("errored", "error")
             result = {"type": kind, field: reply}
-            lines.append(json.dumps({"custom_id": one["custom_id"], "result": result}))
+            lines.append(json.dumps({"custom_id": request["custom_id"], "result": result}))
         return Response(200, "\n".join(lines).encode(), {})
 
     def _status(self, name):

@@ -133,7 +133,7 @@ class Model:
         return message(answer)
 
     def drafter(self, body):
-        one = {"case_type": "control", "expected_output": "A time."}
-        one["expectations"] = ["pass with a time", "pass in one line"]
+        case = {"case_type": "control", "expected_output": "A time."}
+        case["expectations"] = ["pass with a time", "pass in one line"]
         names = ("One Harbour", "two-harbours")
-        return message({"scenarios": [{**one, "id": n, "prompt": f"Tides: {n}"} for n in names]})
+        return message({"scenarios": [{**case, "id": n, "prompt": f"Tides: {n}"} for n in names]})

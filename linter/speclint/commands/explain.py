@@ -53,7 +53,10 @@ def _is_notable(step: AnyStep) -> bool:
 def _step(step: AnyStep) -> Json:
     kind, detail = _describe(step)
     frames = step.frame.chain()[::-1]
-    names = [one.kind if one.kind == "body" else _frame_name(one.kind, one.name) for one in frames]
+    names = [
+        frame.kind if frame.kind == "body" else _frame_name(frame.kind, frame.name)
+        for frame in frames
+    ]
     return {
         "kind": kind,
         "code": step.span.brief(72),
@@ -74,7 +77,9 @@ def _describe(step: AnyStep) -> tuple[str, str]:
     if isinstance(step, Assertion):
         parts = [f"{'not ' * step.negated}{step.kind}{' of each item' * step.each}"]
         parts += [f"actual {_value(step.actual)}"] if step.actual else []
-        return "assertion", ", ".join(parts + [f"expected {_value(one)}" for one in step.expected])
+        return "assertion", ", ".join(
+            parts + [f"expected {_value(expected)}" for expected in step.expected]
+        )
     if isinstance(step, DeadCheck):
         return "dead check", step.reason
     if isinstance(step, Double):

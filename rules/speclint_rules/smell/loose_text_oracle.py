@@ -80,7 +80,9 @@ class LooseTextOracle(Rule):
     )
 
     def check_test(self, test: Test) -> Verdicts:
-        checks = [_unwrapped(one) for one in own_checks(test) if not _only_captures(one)]
+        checks = [
+            _unwrapped(candidate) for candidate in own_checks(test) if not _only_captures(candidate)
+        ]
         generic = any(_is_generic_error(test, check) for check in checks)
         found = [(check, _short_phrase(test, check, generic)) for check in checks]
         loose = [(check, text) for check, text in found if text]
@@ -116,10 +118,14 @@ def _short_phrase(test: Test, check: Assertion, generic: bool) -> str:
         return ""
     sought = list(check.expected)
     if check.kind == "raises":
-        sought = [one for one in sought if one.form == "pattern" and _is_generic_error(test, check)]
+        sought = [
+            part for part in sought if part.form == "pattern" and _is_generic_error(test, check)
+        ]
     elif check.kind == "interaction" or check.matcher == "output":
         links = (link for link in check.chain if link.name in ("with", "output"))
-        sought = [one for link in links for one in link.args if one.form == "pattern"]
+        sought = [
+            argument for link in links for argument in link.args if argument.form == "pattern"
+        ]
         if check.matcher != "output" and not _is_stream(test, check):
             return ""
     elif check.kind not in ("containment", "pattern") or not (
@@ -140,13 +146,15 @@ def _is_stream(test: Test, check: Assertion) -> bool:
 
 
 def _is_error_text(value: Value) -> bool:
-    return any(one.name in ("message", "str", "value", "exception") for one in plain(value).chain())
+    return any(
+        link.name in ("message", "str", "value", "exception") for link in plain(value).chain()
+    )
 
 
 def _is_generic_error(test: Test, check: Assertion) -> bool:
-    classes = [one for one in check.expected if one.form != "pattern"]
+    classes = [expected for expected in check.expected if expected.form != "pattern"]
     generic = test.file.vocabulary["generic-errors"]
-    return check.kind == "raises" and all(short_name(one) in generic for one in classes)
+    return check.kind == "raises" and all(short_name(error) in generic for error in classes)
 
 
 def _is_bare_error(test: Test, check: Assertion) -> bool:
@@ -154,5 +162,5 @@ def _is_bare_error(test: Test, check: Assertion) -> bool:
         _is_generic_error(test, check)
         and len(check.expected) <= 1
         and not check.negated
-        and (all(one.form != "pattern" for one in check.expected))
+        and (all(expected.form != "pattern" for expected in check.expected))
     )
