@@ -26,6 +26,32 @@ def test_a_linked_copy_counts_once_and_a_dangling_one_is_no_skill(project):
     assert "skills/lost/SKILL.md`, does not exist" in project.run("check").out
 
 
+def test_a_dangling_link_passes_if_it_is_not_loaded_or_an_install_step_makes_its_target(project):
+    project.write({".gitignore": "/fetched/\n", ".gitmodules": "\tpath = shared\n"})
+    for link, target in {
+        ".claude/skills/fetched": "../../fetched/sort",
+        ".claude/skills/shared": "../../shared/sort",
+        ".claude/skills/moved": "../../moved/sort",
+        ".runs/monday/.claude/skills/moved": "../../moved/sort",
+    }.items():
+        (project.root / link).parent.mkdir(parents=True, exist_ok=True)
+        (project.root / link).symlink_to(target)
+    assert project.findings() == [("skill-filename", ".claude/skills/moved", 1)]
+
+
+@pytest.mark.parametrize(("target", "faults"), [("notes/cases.json", 0), ("notes/gone.json", 1)])
+def test_a_link_that_git_wrote_as_text_is_no_eval_file(project, target, faults):
+    files = {"SKILL.md": HEAD + "Sort.\n", "evals.json": target, "notes/cases.json": "{}"}
+    project.write({f"skills/sort/{path}": text for path, text in files.items()})
+    assert project.findings() == [("skill-eval-file", "skills/sort/evals.json", 1)] * faults
+
+
+def test_a_bare_name_in_a_manifest_is_one_finding(project):
+    manifest = ".claude-plugin/plugin.json"
+    project.write({manifest: '{"name": "post", "skills": ["sort"]}', SKILL: HEAD + "Sort.\n"})
+    assert project.findings() == [("plugin-field-value", manifest, 1)]
+
+
 @pytest.mark.parametrize("named", ["guide.md", "evals/notes.txt"])
 def test_naming_a_page_or_an_eval_file_checks_the_skill(project, named):
     files = {

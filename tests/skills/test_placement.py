@@ -18,6 +18,8 @@ BARE = "# No front matter\n"
         (None, "tests", True),
         (None, "skills/_archive/sort", False),
         (None, "skills/archive", True),
+        (None, ".runs/monday/.claude/skills/sort", False),
+        (None, "apps/web/.claude/skills/sort", True),
         ("skills/post", "skills/post/zh", False),
         ("skills/post", "skills/post/skills/sort", False),
         (".", "references/sort", False),

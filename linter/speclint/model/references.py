@@ -33,7 +33,7 @@ class Mention(NamedTuple):
     block: Block
     code: Span | None  # the code span or the line of code that holds it
     # By its place in a command or a page. A `sample` is any other path in a block of code.
-    use: Literal["run", "written", "sample", "named"]
+    use: Literal["run", "written", "tested", "sample", "named"]
 
 
 class Placeholder(NamedTuple):

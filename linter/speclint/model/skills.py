@@ -176,6 +176,7 @@ class DanglingSkill(Document):
     """A symbolic link to a skill that is not there. Only `check_document` sees one."""
 
     target: str
+    is_made_later: bool  # git ignores the target, or it lies in a submodule that is not fetched
     placement: Placement
 
 

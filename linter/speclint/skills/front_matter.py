@@ -15,6 +15,7 @@ _DELIMITER = re.compile(rb"^---[ \t]*$\n?", re.MULTILINE)
 _OPENING = re.compile(rb"[ \t]*---[ \t]*(?:\n|\Z)")
 _INDENTED_DELIMITER = re.compile(rb"^[ \t]+---[ \t]*$\n?", re.MULTILINE)
 _OWN_KEY = re.compile(rb"^(?:name|description):", re.MULTILINE)
+_FENCE = re.compile(rb"(?<=\n) {0,3}(?:```|~~~)")  # one on line 1 wraps the whole file
 _PAIR = re.compile(rb"( *)[\w-]+:[ \t]+(\S(?:.*\S)?)[ \t]*")
 _REPAIRABLE = re.compile(rb"[\[{@`*&!%]|[^\"'|>#].*?:[ \t]")
 _BLOCK_SCALAR = re.compile(rb"[|>][-+0-9]{0,2}(?:\s+#.*)?")
@@ -77,7 +78,13 @@ def _why_absent(source: Source) -> Flaw:
         return Flaw("unclosed", source.line_span(1))
     opening = _DELIMITER.search(data, 0, source.line_span(_LINES_SEARCHED).end_byte)
     closing = opening and _DELIMITER.search(data, opening.end())
-    if opening and closing and _OWN_KEY.search(data, opening.end(), closing.start()):
+    is_sample = opening and len(_FENCE.findall(data, 0, opening.start())) % 2
+    if (
+        opening
+        and closing
+        and not is_sample
+        and _OWN_KEY.search(data, opening.end(), closing.start())
+    ):
         line = source.line_at(opening.start())
         return Flaw("misplaced", source.line_span(1), f"line {line}")
     return Flaw("missing", source.line_span(1))

@@ -26,6 +26,7 @@ _INTERPRETER = re.compile(
 _REDIRECTION = re.compile(
     r"(?:\s>>?|\s-o|--out[\w-]*[ =]|\b(?:tee|touch)|\b(?:cp|mv) +\S+)\s*[\"']?$"
 )
+_FILE_TEST = re.compile(r"(?:(?:\[|\btest) +(?:! +)?-[efrsx]|\bTest-Path) +[\"']?$")
 _SCRIPT = re.compile(r"\.(?:sh|bash|py|js|mjs|cjs|ts|rb|pl|ps1)$")
 _LONGEST_COMMAND = 400  # bytes
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "powershell", "!")
@@ -66,13 +67,15 @@ def _in_block(block: Block) -> Iterator[Mention]:
 
 def _use(
     path: Span, block: Block, code: Span | None
-) -> Literal["run", "written", "sample", "named"]:
+) -> Literal["run", "written", "tested", "sample", "named"]:
     if code is None:
         return "named"
     start = max(code.start_byte, path.start_byte - _LONGEST_COMMAND)
     command = Span(path.source, start, path.start_byte).text.lstrip("`")
     if _REDIRECTION.search(command):
         return "written"
+    if _FILE_TEST.search(command):
+        return "tested"
     is_program = command.strip(" $\"'") or (block.kind == "code" and _SCRIPT.search(path.text))
     if block.language in _SHELLS and is_program and _INTERPRETER.search(command):
         return "run"

@@ -21,6 +21,8 @@ _TRANSLATION = re.compile(
     r"(?:^|.*/)docs/(?:[a-z]{2}[-_][A-Z]\w+|de|es|fr|ja|ko|pt|ru|tr|vi|zh)(?=/)"
 )
 _RETIRED = re.compile(r"[_.]*(?:archived?|deprecated|backups?)", re.IGNORECASE)
+# A whole project inside a hidden folder is a tool's sandbox, worktree or cache.
+_KEPT_PROJECT = re.compile(r"((?:[^./][^/]*/)*+\.\w[^/]*)/(?:[^/]+/)+\.\w[^/]*/skills/")
 _BUILD = re.compile(r"[_.]?(?:dist|build|out)")
 _TEMPLATE = re.compile(r"[_.]*(?:skill[-_])?(?:templates?|skeleton)(?:[-_]skill)?_*", re.IGNORECASE)
 
@@ -31,6 +33,8 @@ def placement(folder: str, view: View) -> Placement:
         return Placement("test data", folder)
     if translation := _TRANSLATION.match(folder):
         return Placement("translation", translation[0])
+    if kept := _KEPT_PROJECT.match(folder):
+        return Placement("retired", kept[1])
     above = list(ancestors(folder))[1:]
     marks = (_FIXTURES, _TEST_DATA, _RETIRED)
     if any(mark.fullmatch(name) for mark in marks for name in folder.split("/")):

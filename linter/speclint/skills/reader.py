@@ -33,10 +33,13 @@ def read(path: str, workspace: Workspace) -> Skill | DanglingSkill:
     view = workspace.view
     if view.kind(path) != "dangling":
         return read_skill(path, workspace)
+    target = view.real(path)
     return DanglingSkill(
         source=Source(path, b""),
         comments=_comments,
-        target=view.real(path),
+        target=target,
+        is_made_later=places.is_in_project(target)
+        and places.presence(target, view) in ("ignored", "unknown"),
         placement=placement(path.removesuffix("/SKILL.md"), view),
     )
 

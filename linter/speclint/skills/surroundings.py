@@ -11,6 +11,7 @@ from speclint.model.source import Source
 from speclint.skills import bundled, places, substitution, yaml
 from speclint.skills.always_on import is_always_on
 from speclint.skills.evals.finder import read_evals
+from speclint.skills.installers import copied_names
 from speclint.skills.links import Links
 from speclint.skills.lookup import files_below
 from speclint.skills.mentions import mentions
@@ -33,6 +34,9 @@ class ProjectDisk:
 
     def paths_named(self, name: str) -> Sequence[str]:
         return places.files_named(self._view).get(name, ())
+
+    def copied_names(self, folder: str) -> set[str]:
+        return copied_names(folder, self._view)
 
     def members(self, folder: str) -> Members:
         return layout.members(folder, self._view)

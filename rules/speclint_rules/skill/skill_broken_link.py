@@ -31,6 +31,14 @@ class SkillBrokenLink(Rule):
     - in a template or example skill, or in a page about `SKILL.md` files;
     - in a page that seems copied from elsewhere: it links three files or more, and none is there.
 
+    It also asks where nothing shows that the agent loses by it:
+
+    - about an image, and a link in a bundled `README.md`, which are for people;
+    - if the file lies outside any skill, and a script above the skill copies it or its folder;
+    - about a page's link into a folder that does not exist, unless the skill has such a file;
+    - about a link to a neighbour that is not there, and may be installed apart. That is a finding
+      if the repository has it nowhere and another link out of the skill works.
+
     The fix corrects the letter case.
 
     ## Why it matters

@@ -7,7 +7,8 @@ class SkillFilename(Rule):
     ## What it does
 
     Reports a skill whose file is named `skill.md`, or in any letter case but `SKILL.md`, and a
-    `SKILL.md`, or an entry of `skills/`, that is a symbolic link to nothing.
+    `SKILL.md`, or an entry of `skills/`, that is a symbolic link to nothing. A link passes if an
+    install step is to make its target: git ignores that, or it lies in a submodule.
 
     A `skill.md` counts as a skill if its folder lies directly in `skills/`, or its front matter has
     a description and the name of its folder. Any other is a guide or a command.
@@ -48,6 +49,8 @@ class SkillFilename(Rule):
         name = document.path.rpartition("/")[2]
         if isinstance(document, Skill | DanglingSkill) and not document.placement.is_loaded:
             yield NotApplicable(document.placement.reason)
+        elif isinstance(document, DanglingSkill) and document.is_made_later:
+            yield NotApplicable(f"`{document.target}` is ignored by git, or lies in a submodule")
         elif isinstance(document, DanglingSkill):
             yield Fail(
                 document.source.whole(),

@@ -20,8 +20,10 @@ class SkillMissingFile(Rule):
 
     Otherwise the rule asks. So it does if git ignores the path, if the name is a stand-in such as
     `foo.py`, if one of the skill's scripts names the file, and in a skill that is a template or an
-    example or shows how to write one. For a path without one of the two variables it also asks if
-    the text names a skill that may own the file, or sets the path's variable itself.
+    example or shows how to write one. It asks if a command tests for the path, as `[ -f` does, and
+    if the file lies outside any skill and a script above the skill copies it or its folder, as an
+    installer does. For a path without one of the two variables it also asks if the text names a
+    skill that may own the file, or sets the path's variable itself.
 
     A path that a command in the skill writes to passes. So does one without a variable that is
     found from a folder above the skill. Links are left to `skill-broken-link`.

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from posixpath import basename, dirname, join
+from posixpath import basename, dirname, join, normpath
 
 from speclint.fs.view import View
 from speclint.model.errors import UnreadableError
@@ -12,6 +12,7 @@ from speclint.model.source import Source
 from speclint.skills import yaml
 from speclint.skills.evals import json_cases, plugin_cases, suite_cases
 from speclint.skills.evals.fields import Fields, InvalidError
+from speclint.skills.places import presence
 from speclint.skills.tree import LimitError, ParseError, load_json
 
 _FIXED_NAMES = (
@@ -93,7 +94,7 @@ def _files_in(owner: str, folder: str, view: View) -> Iterator[EvalFile]:
     inside = view.list(evals) if "evals" in present else {}
     present |= {f"evals/{name}" for name in inside}
     for name in _FIXED_NAMES:
-        if name in present:
+        if name in present and not _is_flattened_link(join(owner, name), view):
             yield read_eval_file(join(owner, name), folder, view)
     for name, entry in inside.items():
         path = join(evals, name)
@@ -101,6 +102,14 @@ def _files_in(owner: str, folder: str, view: View) -> Iterator[EvalFile]:
             yield from _plugin_cases(path, view)
         elif f"evals/{name}" not in _FIXED_NAMES and _holds_cases(path, view):
             yield read_eval_file(path, folder, view)
+
+
+def _is_flattened_link(path: str, view: View) -> bool:
+    """Whether it holds just another file's path, as git writes a link where it can make none."""
+    target = re.fullmatch(rb"[\w./-]{1,255}", view.data(path))
+    return bool(
+        target and presence(normpath(join(dirname(path), target[0].decode())), view) == "file"
+    )
 
 
 def _holds_cases(path: str, view: View) -> bool:

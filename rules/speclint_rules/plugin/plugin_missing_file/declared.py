@@ -23,8 +23,9 @@ def missing_paths(file: ConfigFile) -> Iterator[Fail | NotApplicable]:
             if file.disk.presence(root) != "folder":
                 continue
         for _, node in component_paths(manifest):
-            # Claude Code refuses a path with `..`, be the file there or not.
-            is_refused = ".." in node.value.split("/") and ".claude-plugin" in file.folder
+            # Claude Code refuses a bare name or a `..`, which `plugin-field-value` reports.
+            is_malformed = ".." in node.value.split("/") or {"/", "."}.isdisjoint(node.value)
+            is_refused = is_malformed and ".claude-plugin" in file.folder
             if not is_refused and not any(mark in node.value for mark in ":$"):
                 path = posixpath.join(root, node.value)
                 # Generators write this for every plugin, and Codex does not mind.

@@ -20,6 +20,7 @@ from speclint import (
 from speclint_rules.skill._shared.witnesses import (
     COMMON_FOLDERS,
     PAGE_FOLDERS,
+    Witnesses,
     is_a_model,
     teaches_skills,
 )
@@ -59,10 +60,17 @@ def broken_links(document: Instructions, page: BundledPage | None) -> Iterator[F
     missing = {_written(link) for link in links if link.status == "missing"}
     bare = {written for written in missing if "/" not in written.removeprefix("../")}
     outputs = bare if _names_an_output(document, bare) else set()
+    witnesses = Witnesses(document)
+    has_working_exit = any(
+        link.status == "found" and _leads_out(link, document) for link in document.links(page)
+    )
     for link in links:
         fault = _fault(link)
         if link.status == "missing" and (
-            is_example or _written(link) in outputs or _may_be_anothers(link, document)
+            is_example
+            or _written(link) in outputs
+            or _may_be_anothers(link, document)
+            or not _is_a_loss(link, document, witnesses, has_working_exit)
         ):
             line = Related(link.span.source.line_span(link.span.line), "the link")
             question = f"Does the {document.role} work without the linked `{link.span.brief(100)}`?"
@@ -103,7 +111,7 @@ def _may_be_anothers(link: Link, document: Instructions) -> bool:
         return True
     if "." not in posixpath.basename(link.path) and link.span.path != document.path:
         return True  # a page that was copied from a web site, with the site's links
-    if link.is_image or link.better or not slash:
+    if link.better or not slash:
         return False
     if folder == "..":  # past the skill's own folder, only pages are known to be the collection's
         is_inside = document.role != "skill" or link.path.startswith(f"{document.folder}/")
@@ -112,6 +120,36 @@ def _may_be_anothers(link: Link, document: Instructions) -> bool:
         return False
     start = posixpath.join(posixpath.dirname(link.span.path), folder)
     return folder[0] not in "${" and document.disk.presence(start) != "folder"
+
+
+def _leads_out(link: Link, document: Instructions) -> bool:
+    """Whether it leaves the skill, or the plugin of an agent or a command."""
+    home = document.plugin.root if document.plugin and document.role != "skill" else document.folder
+    return link.span.text.startswith("../") and not f"/{link.path}".startswith(
+        f"/{home}/".replace("//", "/")
+    )
+
+
+def _is_a_loss(
+    link: Link, document: Instructions, witnesses: Witnesses, has_working_exit: bool
+) -> bool:
+    """Whether the files show that the agent goes without something that it was meant to read."""
+    is_on_a_page = link.span.path != document.path
+    if link.is_image or (is_on_a_page and posixpath.basename(link.span.path) == "README.md"):
+        return False  # these are for people
+    if link.better:
+        return True
+    written = _written(link)
+    if witnesses.may_be_installed(link.path.removeprefix(f"{document.folder}/")):
+        return False
+    if document.disk.presence(posixpath.dirname(link.path)) == "folder":
+        return True
+    if is_on_a_page:  # it may be written for another tree, as a form or a copied manual is
+        return False
+    if not _leads_out(link, document):
+        return True
+    # A neighbour may be installed apart, unless the others are here and this one is nowhere.
+    return has_working_exit and not witnesses.copies_of(written)
 
 
 def _fault(link: Link) -> Fail:

@@ -66,9 +66,12 @@ def missing_files(document: Instructions) -> Iterator[Fail | Unsure]:
         )
         is_root_a_guess = base == "plugin" and copies and not document.plugin
         is_example = is_a_model(document) or _STAND_IN.search(path)
-        is_in_doubt = found[0] == "ignored" or is_example or is_root_a_guess
+        is_optional = any(mention.use == "tested" for mention in mentions)
+        is_in_doubt = found[0] == "ignored" or is_optional or is_example or is_root_a_guess
         is_proved = not is_in_doubt and any(witnesses.proves(found, copies) for found in mentions)
-        if is_proved and not witnesses.may_be_made_by_a_script(path):
+        if is_proved and not (
+            witnesses.may_be_made_by_a_script(path) or witnesses.may_be_installed(path)
+        ):
             yield fault
         else:
             question = f"Does the {document.role} work without shipping `{path}`?"

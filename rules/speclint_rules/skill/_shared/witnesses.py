@@ -86,6 +86,14 @@ class Witnesses:
     def may_be_made_by_a_script(self, path: str) -> bool:
         return path.endswith(".md") and posixpath.basename(path) in self._pages_in_scripts
 
+    def may_be_installed(self, path: str) -> bool:
+        """Whether the file lies outside any skill, and a script copies it or its folder."""
+        disk = self._document.disk
+        homes = (copy.removesuffix(path) for copy in self.copies_of(path))
+        if all(disk.presence(f"{home}SKILL.md") == "file" for home in homes):
+            return False
+        return not disk.copied_names(self._document.folder).isdisjoint(path.split("/"))
+
     def _names_an_owner(self, mention: Mention, copies: list[str]) -> bool:
         """Whether the text names a skill that has the file, or any other skill close by."""
         owners = (posixpath.basename(copy.removesuffix(mention.path)[:-1]) for copy in copies)
