@@ -4,6 +4,7 @@ from speclint.analysis.constants import Parameters, is_filled, same, settled, tr
 from speclint.analysis.control_flow import Gap, gaps, is_unconditional
 from speclint.analysis.equivalence import classes_defined_in, identity_of
 from speclint.analysis.fences import fence_lines, fenced_samples
+from speclint.analysis.repeats import repeated_case
 from speclint.analysis.requests import (
     is_request_spec,
     main_request,
@@ -18,6 +19,7 @@ from speclint.analysis.requests import (
 )
 from speclint.analysis.roles import has_role, operand_of
 from speclint.model.context import Catch, Context, DeadReason, Frame, Guard
+from speclint.model.dead_reasons import DEAD_REASONS
 from speclint.model.document import Document, Suppression
 from speclint.model.evals import (
     MINIMUM_EVAL_CASES,
@@ -79,6 +81,7 @@ from speclint.model.verdicts import (
 )
 
 __all__ = [
+    "DEAD_REASONS",
     "MINIMUM_EVAL_CASES",
     "UNKNOWN_PART",
     "Action",
@@ -186,6 +189,7 @@ __all__ = [
     "main_request",
     "named_route",
     "operand_of",
+    "repeated_case",
     "requests_under_test",
     "route_helper",
     "route_of",

@@ -18,12 +18,13 @@ PYTEST = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 @pytest.mark.parametrize(
     ("fixture", "needs", "command", "summary"),
     [
-        (DEAD, None, PYTEST, "20 passed, 1 skipped"),
-        (DEAD, "rspec/core", ["rspec"], "20 examples, 0 failures"),
+        (DEAD, None, PYTEST, "25 passed, 1 skipped"),
+        (DEAD, "rspec/core", ["rspec"], "24 examples, 0 failures"),
         (DEAD, "mocha", ["ruby", "test/loom_test.rb"], "8 runs"),
+        (DEAD, "action_controller", ["ruby", "test/shop_test.rb"], "7 runs"),
         (HOLLOW, None, PYTEST, "15 passed"),
         (HOLLOW, "rspec/core", ["rspec"], "6 examples, 0 failures"),
-        (HOLLOW, "minitest", ["ruby", "test/mill_test.rb"], "6 runs"),
+        (HOLLOW, "minitest", ["ruby", "test/mill_test.rb"], "7 runs"),
     ],
     ids=lambda value: getattr(value, "stem", None),
 )

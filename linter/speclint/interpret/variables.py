@@ -7,6 +7,7 @@ from tree_sitter import Node
 from speclint.interpret.escape import current, mark_escaped
 from speclint.interpret.interpreter import Interpreter
 from speclint.interpret.joins import joined, write
+from speclint.interpret.overwritten import note_overwritten_case
 from speclint.interpret.state import Environment, LazyVariable
 from speclint.interpret.syntax import is_read
 from speclint.interpret.values import changed, is_mutable
@@ -104,6 +105,8 @@ def assign(
     scope: BindingScope = "local",
 ) -> None:
     """Assigns to a variable of `env`, as a step."""
+    if value.form == "literal":
+        note_overwritten_case(t, env, name, value)
     if name in env.lazy_variables:
         read_lazy(t, env.lazy_variables[name])
         assign_state(t, env.lazy_variables[name], value, at, "shared")

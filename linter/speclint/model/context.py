@@ -31,6 +31,8 @@ DeadReason = Literal[
     "plain-method",  # expect(x).equal?(y)
     "unset-variable",  # expect(x).to eq(@never_set)
     "ignored-argument",  # have_css("h1", "Hello")
+    "ignored-option",  # assert_select "a", href: path
+    "overwritten-case",  # for size in sizes: size = 3
     "lost-operand",  # include("a" && "b")
     "stolen-block",  # assert rows.all? do … end
     "discarded",  # a comparison or predicate thrown away or returned

@@ -33,6 +33,7 @@ Doubt = Literal[
     "may-raise",  # its own expression may be there to raise or to warn
     "may-act",  # a member or a predicate, which may be read for its effect
     "may-be-callable",  # a call's result, in the place of a function
+    "may-be-options",  # a call's result, in the place of a hash
     "may-wait",  # a browser's predicate, which also waits for the page
     "may-be-reported",  # the handler passes the failure on, or notes it for a later check
     "may-finish",  # nothing awaits it, but the test goes on, perhaps for long enough

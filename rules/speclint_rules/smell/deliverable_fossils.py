@@ -17,6 +17,7 @@ from speclint import (
     Verdicts,
 )
 
+from ._shared.files import is_shared_with_other_files
 from ._shared.intent import states_intent
 from ._shared.subjects import subjects_of
 
@@ -78,6 +79,7 @@ class DeliverableFossils(SuiteRule):
     slug = "deliverable-fossils"
     priority = "low"
     sees_skipped = True
+    sees_unincluded = True
     kinds = (
         Kind("work-item", "A name cites a ticket, a sprint or a phase.", "question"),
         Kind("work-name", "A test is named for the work, in any other words.", "reading"),
@@ -97,7 +99,9 @@ class DeliverableFossils(SuiteRule):
     def check_test(self, test: Test) -> Verdicts:
         is_cited = states_intent(test, "work-item")
         kind = "work-item" if is_cited else "work-name"
-        return (_ask("test", test.header, kind),) if is_cited or test.state == "runs" else ()
+        is_run = test.state == "runs" or is_shared_with_other_files(test)
+        is_asked = is_run or (is_cited and test.state == "skipped")
+        return (_ask("test", test.header, kind),) if is_asked else ()
 
     def check_file(self, file: TestFile) -> Verdicts:
         for what, _, span in _named_for_work(file):

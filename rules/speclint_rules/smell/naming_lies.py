@@ -2,6 +2,7 @@ from http import HTTPStatus
 
 from speclint import Criteria, Fail, Kind, Related, Rule, Sample, Test, Unsure, Verdicts
 
+from ._shared.files import is_shared_with_other_files
 from ._shared.steps import CANNOT_FAIL, own_checks, own_steps, plain, terms_in
 from ._shared.words import words
 
@@ -78,6 +79,7 @@ class NamingLies(Rule):
 
     slug = "naming-lies"
     yields_to = CANNOT_FAIL
+    sees_unincluded = True
     kinds = (
         Kind(
             "other-outcome", "The title names one value, and a check expects another.", "question"
@@ -95,6 +97,10 @@ class NamingLies(Rule):
 
     def check_test(self, test: Test) -> Verdicts:
         question = "Could this test pass while its title is false? Which bug gets through?"
+        if is_shared_with_other_files(test):
+            question += " It is shared, so assume nothing about the setup of those who include it."
+        elif test.state != "runs":
+            return ()
         title = test.header.first_line()
         for check in own_checks(test):
             expected = plain(check.expected[0]).literal if check.expected else None

@@ -39,6 +39,8 @@ def _judge(trace: Trace, statement: Statement, value: Value) -> tuple[bool, Doub
     compares = is_comparison(value)
     is_predicate = statement.in_body and _is_predicate(value)
     is_read = statement.frame.kind == "body" and _is_idle_read(value)
+    if compares and _compares_calls_in_a_watched_block(statement, value):
+        return True, "may-raise"
     if not (compares or is_predicate or is_read) or _is_run_for_effect(trace, statement, value):
         return False, None
     if compares:
@@ -50,6 +52,14 @@ def _judge(trace: Trace, statement: Statement, value: Value) -> tuple[bool, Doub
     if isinstance(value, Call) and value.callee == "framework" and value.args:
         return _browser_predicate(trace, statement)
     return _is_last_step(trace, statement, value), None
+
+
+def _compares_calls_in_a_watched_block(statement: Statement, value: Value) -> bool:
+    """Returns True for `old(1) == new(1)` where a warning is expected: a call may give that."""
+    kinds = {guard.kind for guard in statement.guards}
+    if kinds != {"action"} or (value.form, value.name) != ("operator", "=="):
+        return False
+    return all(side.form == "call" and value.span.contains(side.span) for side in value.args)
 
 
 def _may_reach_a_fake(trace: Trace, statement: Statement, value: Value) -> bool:

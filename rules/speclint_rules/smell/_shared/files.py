@@ -32,6 +32,13 @@ def is_temporary(test: Test, names: Iterable[str]) -> bool:
     return not test.file.vocabulary["temporary-files"].isdisjoint(words(" ".join(names)))
 
 
+def is_shared_with_other_files(test: Test) -> bool:
+    """Returns whether it is a shared example or a mixin's test that its own file never runs."""
+    if test.state != "unincluded":
+        return False
+    return not any(other.included_at and other.span == test.span for other in test.file.tests)
+
+
 def is_commented(test: Test) -> bool:
     """Returns whether the test has a docstring, or a comment that is not for a linter."""
     return bool(test.docstring) or any(not comment.is_suppression for comment in test.comments)

@@ -84,7 +84,7 @@ class RottenGreen(Rule):
         Kind("uncollected-test", "The runner passes over a test, its class or its file."),
         Kind("focused-test", "`only` is left on a test, so the runner skips the others."),
         Kind("uncalled-hook", "A hook holds a check, and the runner never calls it."),
-        Kind("lost-case", "A table of cases has one key twice, so the earlier case is lost."),
+        Kind("lost-case", "A repeated key drops a case, or a literal overwrites each one."),
         Kind("empty-test", "The body runs no code, and nothing shows a reason for that."),
         Kind("unread-result", "A result and its expected value are named, and never compared."),
         Kind("swallowed-action", "The test has no check, and drops any error from its action."),

@@ -14,6 +14,7 @@ from speclint import (
 )
 
 from .near_copy import near_copies, sketch, sketch_of, subsets
+from .repeated_case import ask_about_repeat
 from .twin import ask_about, is_comparable, twins_in, wording
 from .unedited_copy import unedited_copy
 
@@ -49,6 +50,7 @@ class SemanticRedundancy(SuiteRule):
 
     A twin is reported when the two titles differ in a word or two, and the code holds only the
     other title's word. Any other twin is a question, since one check can make two titles true.
+    So is an action and its check that one test holds twice in a row.
 
     `check` compares the tests of one file. `audit` also compares across files, and asks about near
     copies and about tests whose assertions are all made by another.
@@ -98,6 +100,7 @@ class SemanticRedundancy(SuiteRule):
     kinds = (
         Kind("unedited-copy", "The title names one case, and the code is that of another."),
         Kind("twin", "Two tests are the same, and a title may name a missing case.", "question"),
+        Kind("repeated-case", "A test runs one case twice in a row, unchanged.", "question"),
         Kind("subset", "In `audit`: another test makes all of its assertions.", "question"),
         Kind("near-copy", "In `audit`: another test is nearly the same.", "question"),
     )
@@ -118,6 +121,7 @@ class SemanticRedundancy(SuiteRule):
             yield from filter(None, faults.values())
             unproven = [test for test in twins if faults[test] is None]
             yield from (ask_about(copy, unproven[0]) for copy in unproven[1:])
+        yield from filter(None, map(ask_about_repeat, filter(is_comparable, file.tests)))
 
     def summarise_test(self, test: Test) -> object:
         return sketch(test) if is_comparable(test) else None

@@ -19,7 +19,7 @@ from .own_data import own_data
 from .own_error import own_error
 from .placeholder import is_placeholder, placeholder
 from .provenance import Provenance, provenance_of
-from .self_comparison import self_comparison
+from .self_comparison import constant_with_itself, self_comparison
 from .stubbed_subject import stubbed_subject
 from .unevaluated import unevaluated
 
@@ -153,6 +153,8 @@ def _together(test: Test, checks: dict[Assertion, Provenance | None]) -> list[Fa
             verdicts.append(placeholder(test, check))
         elif is_hollow:
             verdicts.append(own_data(test, check, made))
+        elif is_placeholder(test, check):
+            verdicts.append(constant_with_itself(check))
     found = [verdict for verdict in verdicts if verdict]
     # That the whole test is about its own data is one fault, however many checks it has.
     repeats = [fault for fault in found if isinstance(fault, Fail) and fault.kind == "own-data"][1:]

@@ -46,6 +46,17 @@ def self_comparison(test: Test, check: Assertion) -> Fail | Unsure | None:
     return Unsure(_QUESTION, fault, fault.kind)
 
 
+def constant_with_itself(check: Assertion) -> Unsure | None:
+    """Asks about `assertEqual(10, 10)` beside real checks. `true` only marks a place as reached."""
+    value = check.actual
+    if check.kind != "equality" or check.negated or value is None or value.literal is True:
+        return None
+    message = f"`{value.span.brief(40)}` is compared with itself"
+    fault = Fail(check.span.first_line(), message, "Check the result", kind="self-comparison")
+    is_same = any(same(value, expected) for expected in check.expected)
+    return Unsure(_QUESTION, fault, fault.kind) if is_same else None
+
+
 def _is_read_twice(test: Test, check: Assertion, value: Value) -> bool:
     """Returns whether both sides read one member of one object, as in `a.size == a.size`."""
     if check.kind == "identity" or len(check.expected) != 1 or value.receiver is None:

@@ -9,6 +9,7 @@ from .bare_matcher import bare_matcher
 from .existence import existence, weakness
 from .no_error import is_no_error, no_error
 from .own_state import own_state, reads_own_state
+from .swapped import swapped
 from .value_as_message import value_as_message
 
 
@@ -18,7 +19,7 @@ class VacuousAssertion(Rule):
     ## What it does
 
     Reports a check that was meant to be exact and is not: the expected value stands where the
-    failure message belongs, or a pattern matches nearly any text.
+    failure message belongs, a pattern matches nearly any text, or a text and its part are swapped.
 
     It asks which bug gets through a test that checks only that a value exists or has a type, that
     some error is raised, that none is, or that an object holds what the test just gave it. It also
@@ -61,6 +62,7 @@ class VacuousAssertion(Rule):
         Kind("value-as-message", "The expected value is taken for the failure message."),
         Kind("bare-matcher", "A matcher is asserted by itself, as in `assert approx(a, b)`."),
         Kind("any-text", "A pattern matches any text, or any text with one of some letters."),
+        Kind("swapped", "A literal is searched for a whole text. Unless negated, a question."),
         Kind("any-outcome", "A check accepts success and failure alike.", "question"),
         Kind("any-order", "A test about order compares the items in any order.", "question"),
         Kind("any-error", "The only check is that some error is raised.", "question"),
@@ -108,10 +110,10 @@ def _slip(test: Test, check: Assertion) -> Fail | Unsure | None:
     """Returns the fault of a check that poses as exact. It is one even beside other checks."""
     if any(guard.kind == "raises" for guard in check.guards):
         return None
-    if check.negated:
-        return value_as_message(test, check)
-    slip = value_as_message(test, check) or bare_matcher(check) or any_text(check)
-    return slip or any_outcome(test, check)
+    slip = value_as_message(test, check) or swapped(check)
+    if slip or check.negated:
+        return slip
+    return bare_matcher(check) or any_text(check) or any_outcome(test, check)
 
 
 def _too_weak(test: Test, checks: list[Assertion]) -> Unsure | Pass | None:

@@ -51,7 +51,7 @@ def value_as_message(test: Test, check: Assertion) -> Fail | Unsure | None:
         return fault
     if _is_input(test, actual, note) and (_is_word(note) or label(actual)):
         return fault
-    if not _may_be_expected(test, actual, note):
+    if not _may_be_expected(test, check, actual, note):
         return None
     is_proven = _is_written_data(check, note) or _has_no_other_use(test, check, note)
     is_lost = is_proven and not _is_pinned(test, actual)
@@ -149,7 +149,7 @@ def _is_made_by_the_test(value: Value) -> bool:
     return value.form == "call" and is_record
 
 
-def _may_be_expected(test: Test, actual: Value, note: Value) -> bool:
+def _may_be_expected(test: Test, check: Assertion, actual: Value, note: Value) -> bool:
     """Returns False for a real message: a sentence, or what the checked value was made from."""
     if note.form == "literal":
         if note.string is not None and not _is_word(note):
@@ -157,6 +157,8 @@ def _may_be_expected(test: Test, actual: Value, note: Value) -> bool:
         return not is_literal(note, True, None)
     if note.form in ("template", "operator") or note.origin == "unknown":
         return False
+    if check.matcher == "assertTrue" and not has_role(note, "text"):  # one word from `assertEqual`
+        return not any(same(note, part) for part in actual.parts())
     return {part for part in actual.parts() if part.form != "constant"}.isdisjoint(note.parts())
 
 

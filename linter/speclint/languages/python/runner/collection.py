@@ -28,6 +28,7 @@ _DEFINITIONS = (g.FUNCTION, g.CLASS)
 _SOUNDS_LIKE_A_CASE = re.compile(r"Test|Case|Suite")
 _SOUNDS_SHARED = re.compile(r"^_|Mix[iI]n|Base|Abstract|Common|Shared|Contract|Template")
 _MODULE_SKIPS = (b"\npytest.skip(", b"\nraise unittest.SkipTest", b"\nraise SkipTest")
+_USED_NAME = re.compile(rb"(?m)\b(?<!class )(?<!super\()(\w++)(?:[(.,)]|$)")
 _TEST_HEADER = re.compile(rb"(?m)^[ \t]*((?:async +)?def +(\w+))")
 
 
@@ -228,7 +229,7 @@ class PythonCollector:
 
     @cached_property
     def _used(self) -> set[bytes]:
-        return set(re.findall(rb"(?m)\b(?<!class )(\w++)(?:[(.,)]|$)", self.module.data))
+        return set(_USED_NAME.findall(self.module.data))
 
     def _is_skipped(self) -> bool:
         return any(statement in self.module.data for statement in _MODULE_SKIPS)

@@ -6,6 +6,7 @@ from speclint.interpret.dead_checks import mark_dead_checks
 from speclint.interpret.dead_checks.marking import Dead, dead_assertion
 from speclint.languages.ruby.libraries import slips
 from speclint.languages.ruby.libraries.fixes import add_fixes
+from speclint.languages.ruby.libraries.ignored_arguments import ignored_arguments
 from speclint.languages.ruby.tracer import RubyTracer
 from speclint.model.context import Frame
 from speclint.model.steps import DeadCheck
@@ -33,7 +34,7 @@ def finish_checks(t: RubyTracer, metadata: Mapping[str, str]) -> None:
             check.failure = "deferred" if check.failure == "assertion" else check.failure
     passes = (
         _in_ignored_blocks,
-        slips.ignored_arguments,
+        ignored_arguments,
         slips.lost_operands,
         slips.misused_blocks,
     )

@@ -14,22 +14,10 @@ from speclint.model.steps import Assertion, DeadCheck
 from speclint.model.tests import Trace
 from speclint.model.values import Call, Value
 
-# Capybara's checks that take one locator, and only warn of a second.
-_ONE_LOCATOR = re.compile(r"(?:have|assert|must_have)_(?:selector|css|xpath|link|button|field)")
 # Set by Rails before a test starts.
 _FRAMEWORK_VARIABLES = frozenset(
     "@controller @request @response @routes @output_buffer @rendered @view @app".split()
 )
-
-
-def ignored_arguments(trace: Trace) -> Iterator[Dead]:
-    """Yields the text in `have_css("h1", "Hello")`, which needs `text:` before it."""
-    custom = {frame.name for frame in trace.frames if frame.kind == "matcher"}
-    for check in trace.assertions:
-        given = check.chain[0].args if check.chain and not check.negated else ()
-        is_browsers = len(given) == 2 and _ONE_LOCATOR.fullmatch(check.matcher)
-        if is_browsers and check.matcher not in custom and all(map(_is_text, given)):
-            yield _beside(check, "ignored-argument", given[1])
 
 
 def lost_operands(trace: Trace) -> Iterator[Dead]:
@@ -37,8 +25,8 @@ def lost_operands(trace: Trace) -> Iterator[Dead]:
     for check in trace.assertions:
         for side in check.expected:
             is_joined = (side.form, side.name) == ("operator", "and")
-            if is_joined and check.span.contains(side.span) and _is_text(side.args[0]):
-                yield _beside(check, "lost-operand", side.args[0])
+            if is_joined and check.span.contains(side.span) and is_text(side.args[0]):
+                yield beside(check, "lost-operand", side.args[0])
 
 
 def misused_blocks(trace: Trace) -> Iterator[Dead]:
@@ -59,7 +47,7 @@ def unset_variables(t: RubyTracer) -> Iterator[Dead]:
             continue
         for side in (check.actual, *check.expected):
             if side is not None and _is_unset(t, check, side):
-                yield _beside(check, "unset-variable", side)
+                yield beside(check, "unset-variable", side)
 
 
 def _is_unset(t: RubyTracer, check: Assertion, value: Value) -> bool:
@@ -96,11 +84,11 @@ def _loop_without_its_block(trace: Trace, check: Assertion) -> Call | None:
     return next((c for c in is_last if c.frame is check.frame and c.at.end_byte in before), None)
 
 
-def _is_text(value: Value) -> bool:
+def is_text(value: Value) -> bool:
     is_string = (value.form, value.name) == ("literal", "string")
     return is_string or value.form in ("template", "pattern")
 
 
-def _beside(check: Assertion, reason: DeadReason, part: Value) -> Dead:
+def beside(check: Assertion, reason: DeadReason, part: Value) -> Dead:
     """Returns the report for one part of a check. The rest of the check stays alive."""
     return Dead(DeadCheck(check.at, check.context, check.order, reason, None, part))

@@ -21,7 +21,7 @@ from speclint.languages.ruby.syntax import nodes
 from speclint.model.errors import UnreadableError
 from speclint.model.limits import MAX_HELPER_DEPTH
 from speclint.model.source import Span
-from speclint.model.tests import Base, Framework, Group, Test, TestFile, TestState
+from speclint.model.tests import Base, Framework, Group, Omission, Test, TestFile, TestState
 
 # Shared groups that include each other twice over multiply quickly.
 MAX_TESTS_PER_FILE = 200_000
@@ -55,6 +55,7 @@ class RubyCollector:
         self.root = ExampleGroup(None, suite)
         self.root.metadata = {"type": f":{kind}"} if kind else {}
         self.found: list[tuple[DeclaredExample, ExampleGroup, _Place]] = []
+        self.never_declared: dict[Group, Omission] = {}  # blocks that nothing calls
 
     def collect(self) -> None:
         self.declare(self.suite.file.outline, self.root, _Place(None, None))
@@ -145,6 +146,9 @@ class RubyCollector:
             opaque=outline.opaque,
             bases=_bases(outline),
         )
+        if outline.ignored_by and outline.ignored_by not in outline.file.methods:
+            why = f"`{outline.ignored_by}` does not call its block, as `each` would"
+            self.never_declared[group] = Omission("uncollected", outline.header, why)
         if not place.included_at:
             self.document.groups.append(group)
         return group
@@ -248,6 +252,7 @@ class RubyCollector:
             state = "skipped"
         elif place.alone:
             state = "unincluded"
+        around = place.group.chain() if place.group and self.never_declared else ()
         statements = body.parts[1]
         empty = not statements or (
             statements[0].kind_id in nodes.EXTRAS and not nodes.code_in(statements)
@@ -268,6 +273,7 @@ class RubyCollector:
             subject=scope.described,
             included_at=place.included_at,
             written_name=join_titles(place.written, title) if place.included_at else "",
+            never_runs=next(filter(None, map(self.never_declared.get, around)), None),
             namespace=next((s.name for s in scope.chain() if s.group is None), ""),
             is_method=example.header.text.startswith("def "),
         )

@@ -82,8 +82,9 @@ class Outline:
     """The declarations of one file, group, class or block, in order."""
 
     __slots__ = (
-        "base", "collection", "described", "extends", "file", "header", "items", "kind", "metadata",
-        "opaque", "parameters", "singletons", "skipped", "span", "title", "variables",
+        "base", "collection", "described", "extends", "file", "header", "ignored_by", "items",
+        "kind", "metadata", "opaque", "parameters", "singletons", "skipped", "span", "title",
+        "variables",
     )  # fmt: skip
 
     def __init__(
@@ -104,6 +105,7 @@ class Outline:
         self.collection: Node | None = None  # what a loop runs over
         self.described = ""  # the constant that a group describes
         self.base = ""  # a class's superclass
+        self.ignored_by = ""  # the method that takes this block and never calls it
         self.skipped = False
 
 

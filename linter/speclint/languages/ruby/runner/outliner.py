@@ -44,6 +44,11 @@ HOOK_METHODS: dict[str, FrameKind] = {
 }
 _MATCHER_MAKERS = {"define", "matcher", "alias_matcher", "define_negated_matcher"}
 _LOOP = re.compile(r"each|map$|times$|upto$|downto$|with_index$|product$|zip$|step$")
+# Ruby's own functions, and methods of its collections, that take a block and never call it.
+_BLOCKLESS_FUNCTIONS = frozenset({"Array", "Hash", "String"})
+_BLOCKLESS_METHODS = frozenset(
+    "keys values to_a entries flatten compact reverse shuffle freeze dup constants".split()
+)
 _INLINE_INCLUSIONS = ("include_examples", "include_context")
 _TEST_CLASS = re.compile(r"Test|Spec|Case")
 _BRANCHES = {"then", "else", "when", "in_clause", "if_modifier", "unless_modifier"}
@@ -205,6 +210,8 @@ class _Outliner:
             loops = receiver is not None and _LOOP.search(name) is not None
             wrapper = self.open("loop" if loops else "block", "", node, block, outline)
             wrapper.collection = receiver if loops else None
+            if name in (_BLOCKLESS_METHODS if receiver else _BLOCKLESS_FUNCTIONS):
+                wrapper.ignored_by = name
             wrapper.metadata = metadata_in(self.parsed, arguments[1:])
             self.fill(wrapper, block, in_group)
             if not any(isinstance(item, DeclaredExample | Outline) for item in wrapper.items):
