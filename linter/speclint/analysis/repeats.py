@@ -44,8 +44,11 @@ def _is_spelt_alike(first: Statement, second: Statement) -> bool:
 def _starts_afresh(test: Test, case: list[Statement]) -> bool:
     """Returns whether its first statement names a class's or a function's result."""
     named = (binding.value for binding in test.bindings if _holds(case[0], binding.order))
-    roots = (value.root for value in named if value.form == "call")
-    return any(root.form == "constant" or case[0].span.contains(root.span) for root in roots)
+    return any(
+        all(link.form == "constant" or case[0].span.contains(link.span) for link in value.chain())
+        for value in named
+        if value.form == "call"
+    )
 
 
 def _holds(statement: Statement, order: int) -> bool:
