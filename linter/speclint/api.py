@@ -19,7 +19,6 @@ from speclint.analysis.requests import (
 )
 from speclint.analysis.roles import has_role, operand_of
 from speclint.model.context import Catch, Context, DeadReason, Frame, Guard
-from speclint.model.dead_reasons import DEAD_REASONS
 from speclint.model.document import Document, Suppression
 from speclint.model.evals import (
     MINIMUM_EVAL_CASES,
@@ -81,7 +80,6 @@ from speclint.model.verdicts import (
 )
 
 __all__ = [
-    "DEAD_REASONS",
     "MINIMUM_EVAL_CASES",
     "UNKNOWN_PART",
     "Action",

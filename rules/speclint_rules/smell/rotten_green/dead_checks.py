@@ -1,7 +1,6 @@
 """Checks that cannot fail the test. The interpreter finds them, and this reports them."""
 
 from speclint import (
-    DEAD_REASONS,
     DeadCheck,
     Fail,
     Matcher,
@@ -14,6 +13,7 @@ from speclint import (
 from speclint_rules.smell._shared.intent import states_intent
 from speclint_rules.smell._shared.steps import own_checks
 from speclint_rules.smell.rotten_green.not_awaited import dropped_async_calls
+from speclint_rules.smell.rotten_green.wordings import WORDINGS
 
 
 def dead_checks(test: Test) -> list[Verdict]:
@@ -79,7 +79,7 @@ def _wraps_the_action(test: Test, check: DeadCheck) -> bool:
 
 
 def _explain(check: DeadCheck) -> Fail:
-    kind, message, help, cause = DEAD_REASONS[check.reason]
+    kind, message, help, cause = WORDINGS[check.reason]
     value, span = check.value, check.span
     if (
         check.reason == "discarded"

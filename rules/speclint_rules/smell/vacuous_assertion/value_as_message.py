@@ -157,7 +157,7 @@ def _may_be_expected(test: Test, check: Assertion, actual: Value, note: Value) -
         return not is_literal(note, True, None)
     if note.form in ("template", "operator") or note.origin == "unknown":
         return False
-    if check.matcher == "assertTrue" and not has_role(note, "text"):  # one word from `assertEqual`
+    if check.matcher == "assertTrue" and has_role(actual, "view"):  # one word from `assertEqual`
         return not any(same(note, part) for part in actual.parts())
     return {part for part in actual.parts() if part.form != "constant"}.isdisjoint(note.parts())
 

@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from speclint.model.context import DeadReason
+from speclint import DeadReason
 
 
 class Wording(NamedTuple):
-    kind: str  # the family of reasons that it belongs to
+    kind: str
     message: str  # takes the check's `{code}`, and the `{name}` and the text of its `{value}`
     help: str
     cause: str = ""  # a label for `DeadCheck.cause`
 
 
-DEAD_REASONS: dict[DeadReason, Wording] = {
+WORDINGS: dict[DeadReason, Wording] = {
     "no-matcher": Wording(
         "no-matcher",
         "This expectation has no matcher, so it checks nothing",
