@@ -15,9 +15,13 @@ _DELIMITER = re.compile(rb"^---[ \t]*$\n?", re.MULTILINE)
 _OPENING = re.compile(rb"[ \t]*---[ \t]*(?:\n|\Z)")
 _INDENTED_DELIMITER = re.compile(rb"^[ \t]+---[ \t]*$\n?", re.MULTILINE)
 _OWN_KEY = re.compile(rb"^(?:name|description):", re.MULTILINE)
+_FIRST_KEY = re.compile(rb"[\w-]+:")  # text or a blank line there makes the `---` a rule
 _FENCE = re.compile(rb"(?<=\n) {0,3}(?:```|~~~)")  # one on line 1 wraps the whole file
 _PAIR = re.compile(rb"( *)[\w-]+:[ \t]+(\S(?:.*\S)?)[ \t]*")
-_REPAIRABLE = re.compile(rb"[\[{@`*&!%]|[^\"'|>#].*?:[ \t]")
+# Claude Code also repairs a value that goes on after its quotes, if it holds one of YAML's signs.
+_REPAIRABLE = re.compile(
+    rb"[\[{@`*&!%]|[^\"'|>#].*?:[ \t]|(?:\"[^\"]*\"|'[^']*')(?=.).*?(?:[][{}*&!|>%@`]|:[ \t])"
+)
 _BLOCK_SCALAR = re.compile(rb"[|>][-+0-9]{0,2}(?:\s+#.*)?")
 _LINES_SEARCHED = 20  # for front matter that something has pushed down
 _MAX_REPAIRS = 200
@@ -83,6 +87,7 @@ def _why_absent(source: Source) -> Flaw:
         opening
         and closing
         and not is_sample
+        and _FIRST_KEY.match(data, opening.end())
         and _OWN_KEY.search(data, opening.end(), closing.start())
     ):
         line = source.line_at(opening.start())

@@ -114,7 +114,8 @@ def _names_under(folder: str, key: str, view: View) -> Iterator[str]:
             is_skill = posixpath.basename(path).lower() == "skill.md"
             if is_skill or (key != "skills" and path.endswith(".md")):
                 source = view.optional_source(path)
-                yield read_front_matter(source).text("name") if source else ""
+                written = read_front_matter(source).text("name") if source else ""
+                yield written.rpartition(":")[2]  # it may carry its plugin's prefix
                 yield posixpath.basename(posixpath.dirname(path) if is_skill else path[:-3])
 
 
