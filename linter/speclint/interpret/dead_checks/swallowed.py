@@ -110,7 +110,9 @@ def _doubt(
 
 
 def _is_given_the_error(call: Call) -> bool:
-    if call.callee == "builtin" or has_role(call, "output"):
+    # A standard object may carry it to another part of the test, as a future or a queue does.
+    is_on_an_object = call.receiver is not None and call.receiver.form == "call"
+    if has_role(call, "output") or (call.callee == "builtin" and not is_on_an_object):
         return False
     given = (part for value in (*call.args, *call.keywords.values()) for part in value.parts())
     return any((part.form, part.name) == ("unknown", "exception") for part in given)

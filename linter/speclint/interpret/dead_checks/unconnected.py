@@ -24,6 +24,11 @@ def _is_kept(trace: Trace, mock: Value) -> bool:
         return False
     is_passed = any(mock in (*call.args, *call.keywords.values()) for call in trace.calls)
     is_passed = is_passed or any(mock in double.returns for double in trace.doubles)
+    # A check that it was called can pass only if something holds it.
+    checked = (
+        check.actual.root for check in trace.assertions if check.actual and not check.negated
+    )
+    is_passed = is_passed or mock in checked
     if is_passed or not _is_only_named(trace, mock, names[0]):
         return False
     subjects = [(check, check.actual) for check in trace.assertions]

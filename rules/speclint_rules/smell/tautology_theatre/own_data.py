@@ -50,7 +50,7 @@ def _stands_in_for_code(test: Test, check: Assertion, made: Provenance) -> bool:
         binding.guards and binding.in_body for binding in test.bindings
     )
     is_compared = check.kind in ("equality", "identity") and not has_role(check.actual, "size")
-    return bool(given) and (is_worked_out or is_compared)
+    return bool(given) and (is_worked_out or (is_compared and not check.negated))
 
 
 def _is_own(test: Test, part: Value) -> bool:

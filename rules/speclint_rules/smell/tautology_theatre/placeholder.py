@@ -29,7 +29,8 @@ def placeholder(test: Test, check: Assertion) -> Fail | Unsure | None:
     is_true = all(side and is_literal(side, True) for side in (check.actual, *check.expected))
     if not is_true and (calls or not is_commented(test)):
         return fault
-    if not calls and not is_commented(test) and _stands_among_real_tests(test):
+    is_explained = test.docstring or any(test.span.contains(note.span) for note in test.comments)
+    if not calls and not is_explained and _stands_among_real_tests(test):
         return fault
     # `assert True` may stand for "it got here", try the runner, or switch off an inherited test.
     if calls and states_intent(test, "no-error"):

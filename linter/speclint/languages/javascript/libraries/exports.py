@@ -16,6 +16,7 @@ from speclint.model.values import Callee, Value
 
 _NODE_ASSERT = frozenset({"assert", "assert/strict", "power-assert"})
 _HOLDERS = frozenset({*RUNNER_MODULES, "chai", "expect", "expect-type", "tsd"})
+MOCK_LIBRARIES = frozenset({"sinon"})
 _MOCKERS = frozenset({"vi", "vitest", "jest", "sinon", "jasmine", "mock", "spyOn"})
 _OTHER_LIBRARIES: dict[str, Callable[[Tracer, Node], Value]] = {
     "sinon": lambda t, at: Mocker(at, t.context, "sinon"),

@@ -44,6 +44,7 @@ class Suite(NamedTuple):
     packages: dict[str, str]  # each dependency's version range
     setup: tuple[str, ...]  # the settings, and the files that they load before the tests
     counts_checks: bool  # a test that makes no check fails
+    own_names: frozenset[str]  # of the packages that hold the test
 
 
 def configs_in(view: View, folder: str) -> list[str]:
@@ -59,11 +60,13 @@ def _read_suite(view: View, path: str) -> Suite:
     runners: tuple[Framework, ...] = ()
     packages: dict[str, str] = {}
     setup: list[str] = []
+    own_names: set[str] = set()
     for folder in folders_above(path):
         manifest_path = join(folder, "package.json")
         manifest = read_json(view, manifest_path)
         if not manifest and folder:
             continue
+        own_names.update(strings([manifest.get("name")]))
         own = {**table(manifest, "dependencies"), **table(manifest, "devDependencies")}
         packages = {name: str(version) for name, version in own.items()} | packages
         configs = configs_in(view, folder)
@@ -78,7 +81,7 @@ def _read_suite(view: View, path: str) -> Suite:
         setup += [*written, *filter(None, loaded)]
     texts = map(view.data, setup)
     counts = any(b"hasAssertions" in text or b"requireAssertions" in text for text in texts)
-    return Suite(runners, packages, tuple(dict.fromkeys(setup)), counts)
+    return Suite(runners, packages, tuple(dict.fromkeys(setup)), counts, frozenset(own_names))
 
 
 def _named_in(texts: list[str]) -> tuple[Framework, ...]:

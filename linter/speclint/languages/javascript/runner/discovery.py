@@ -11,7 +11,9 @@ _TEST_NAME = re.compile(r"(?:[._-](?:test|spec|e2e|cy)|[a-z]Spec|(?:^|/)(?:test|
 _TEST_PLACE = re.compile(r"(?:^|/)(?:(?:__tests?__|tests?|specs?|e2e)/|test[-_][^/]*$)")
 _SUPPORT_PLACE = re.compile(r"(?i)(?:^|[/._-])(?:test(?:ing)?[-_.]?(?:util|helper|support|setup))")
 _NEVER_RUN = re.compile(r"\.(?:d|min|config|setup|stories)\.\w+$")
-_TYPE_TEST = re.compile(r"[.-](?:test|spec)-d\.\w+$|(?:^|/)(?:test-d|type-?tests?|dtslint)/")
+_TYPE_TEST = re.compile(
+    r"[.-](?:(?:test|spec)-d|tst)\.\w+$|(?:^|/)(?:test-d|type-?tests?|dtslint)/"
+)
 _USES_TEST_LIBRARY = re.compile(
     rb"""(?:from|require\() *["'](?:vitest|@jest/globals|bun:test|node:test|@playwright/test|chai"""
     rb"""|sinon|@testing-library/[\w/-]+)["']"""

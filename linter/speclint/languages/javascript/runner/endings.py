@@ -86,7 +86,8 @@ def _may_finish_in_time(t: Tracer, promise: Pending) -> bool:
     """Returns whether the test goes on to wait, or to run code that may settle the promise."""
     if promise.kind == "watch":
         return False
-    if t.runner == "unknown" or t.timing.is_wrapped or not promise.in_body:
+    # With `node:test`, a late failure leaves the test green and still fails the run.
+    if t.runner in ("unknown", "node:test") or t.timing.is_wrapped or not promise.in_body:
         return True
     later = (call for call in t.trace.calls if call.order >= promise.runs.stop and call.in_body)
     others = [other.runs for other in t.timing.floating]

@@ -6,7 +6,12 @@ from speclint.interpret.escape import current
 from speclint.interpret.state import LazyVariable
 from speclint.interpret.variables import read_lazy
 from speclint.languages.javascript.libraries.doubles import note_automock
-from speclint.languages.javascript.libraries.exports import by_name, is_library, library
+from speclint.languages.javascript.libraries.exports import (
+    MOCK_LIBRARIES,
+    by_name,
+    is_library,
+    library,
+)
 from speclint.languages.javascript.modules import Module
 from speclint.languages.javascript.resolution import join
 from speclint.languages.javascript.runner.discovery import is_test_code
@@ -78,6 +83,8 @@ def module_named(t: Tracer, at: Node, specifier: str) -> Value:
     importer = t.env.module
     path = None if is_library(specifier) else t.project.find(importer, specifier)
     is_relative = specifier.startswith(".")
+    if path is None and specifier in t.project.suite.own_names and specifier in MOCK_LIBRARIES:
+        return Reference(at, t.context, specifier, "production")  # its doubles are under test
     if path is None and not is_relative:
         return library(t, at, specifier)
     place = path or join(importer.source.path, "..", specifier)

@@ -82,7 +82,8 @@ def _settle(t: Tracer, function: Function) -> None:
         return
     run = partial(invoke, t, node, function, None)
     code = read_unreached(t, "never-called", t.span(node).first_line(), run)
-    code.function = None if function.parameters else function
+    is_for_the_compiler = function.name.startswith("_")  # the usual mark for "never used"
+    code.function = None if function.parameters or is_for_the_compiler else function
 
 
 def _open_block(t: Tracer, node: Node) -> Scope:
