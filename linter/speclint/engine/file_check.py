@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from traceback import print_exception
 
 from speclint.config.catalog import Catalog
@@ -51,13 +51,20 @@ class FileChecker:
         self._in_full = catalog.expand(job.outcomes)
         self._rules: dict[str, list[Rule]] = {}
 
-    def check(self, target: documents.Target) -> FileResult:
-        """The file's result. Whatever goes wrong with it is that result's `problem`."""
+    def check(
+        self, target: documents.Target, on_read: Callable[[int], None] | None = None
+    ) -> FileResult:
+        """The file's result. Whatever goes wrong with it is that result's `problem`.
+
+        `on_read` hears how many tests the file has, before any is traced.
+        """
         self.workspace.view.unread = {}
         try:
             document = documents.read(target, self.workspace)
             if document is None:
                 return FileResult(target.path, ignored=True)
+            if on_read and isinstance(document, TestFile):
+                on_read(len(document.tests))
             result = self._result(document, self._rules_for(target))
             document.close()
             return result._replace(is_plugin_file=target.holds == "plugins")

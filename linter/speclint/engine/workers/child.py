@@ -11,6 +11,7 @@ import signal
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import NamedTuple, NoReturn
 
@@ -70,9 +71,10 @@ class _Session:
     def check(self, target: Target) -> FileReply:
         self._view.records = {("read", target.path)}
         self._current = target.path
-        _set_deadline(self._view.size(target.path))
+        set_deadline = partial(_set_deadline, self._view.size(target.path))
+        set_deadline()
         try:
-            result = self._checker(target.path).check(target)
+            result = self._checker(target.path).check(target, on_read=set_deadline)
         except SpeclintError as error:  # the config changed while the run was under way
             result = FileResult(target.path, problem=str(error))
         _set_deadline(None)
@@ -147,9 +149,9 @@ def _confine() -> None:
                     resource.setrlimit(kind, (most, hard))
 
 
-def _set_deadline(size: int | None) -> None:
+def _set_deadline(size: int | None, tests: int = 0) -> None:
     """The system ends the process, since native code that hangs runs no Python signal handler."""
-    seconds = 0 if size is None else limits.cpu_seconds_for(size)
+    seconds = 0 if size is None else limits.cpu_seconds_for(size, tests)
     if sys.platform != "win32":
         # CPU time, so that a busy machine fails no file. The clock is for a wait that uses none.
         signal.setitimer(signal.ITIMER_PROF, seconds)

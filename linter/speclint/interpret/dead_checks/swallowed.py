@@ -13,13 +13,16 @@ _ANY_ERROR = frozenset({"Exception", "BaseException"})
 
 
 def swallowed(trace: Trace) -> Iterator[Dead]:
+    reactions: dict[Catch, list[AnyStep]] = {}  # many checks can share a handler
     for check in trace.assertions:
         # To handle the ordinary error of a call such as `raise_for_status` is no fault.
         handler = _handler_of(check) if check.context.guards and check.failure != "error" else None
-        if handler is None or _leaves_with_the_outcome(trace, check, handler):
+        if handler is None or handler.reraises:
             continue
-        reaction = _reaction(trace, handler)
-        if handler.reraises or any(map(_can_fail, reaction)):
+        if handler not in reactions:
+            reactions[handler] = _reaction(trace, handler)
+        reaction = reactions[handler]
+        if any(map(_can_fail, reaction)) or _leaves_with_the_outcome(trace, check, handler):
             continue
         others = [other for other in own_assertions(trace) if handler.arms[0] not in other.guards]
         if handler.ending == "skip" and (others or handler.frame.kind != "body"):

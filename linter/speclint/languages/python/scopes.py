@@ -149,7 +149,7 @@ class Function(Routine):
 class Class(Value):
     """A class of the test code. `args` are its bases."""
 
-    __slots__ = ("decorators", "lineage", "may_assert", "node", "scope")
+    __slots__ = ("asserting_methods", "decorators", "lineage", "may_assert", "node", "scope")
 
     def __init__(
         self,
@@ -169,6 +169,7 @@ class Class(Value):
         self.scope = scope
         self.decorators = decorators
         self.may_assert: bool | None = None  # once it is known
+        self.asserting_methods: dict[str, Function] | None = None  # likewise
         self.lineage: list[Class] = [self, *_linearised(bases)]
 
     @property

@@ -34,7 +34,7 @@ def provenance_of(test: Test, check: Assertion) -> Provenance | None:
     if check.actual.form == "literal" and check.message and _is_foreign(check.message):
         return None  # the real value stands in the message's place, which is another fault
     if check.kind == "change" or (check.kind == "raises" and not check.negated):
-        return _of_action(test, check, check.actual)
+        return _of_action(test, check, check.actual) if _stub_calls(test) else None
     if check.kind == "interaction":
         return _of_interaction(test, check, check.actual)
     if check.kind not in _COMPARES or _would_fail(check, check.actual):
@@ -131,13 +131,23 @@ def _of_action(test: Test, check: Assertion, actual: Value) -> Provenance | None
 
 def _of_interaction(test: Test, check: Assertion, target: Value) -> Provenance | None:
     """The test itself makes the call that it expects, and nothing else can have."""
-    calls = [call for call in test.calls if call.callee == "double" and _is_direct(call)]
+    calls = [call for call in _stub_calls(test) if call.callee == "double"]
     stubbed = [call for call in calls if same(call.root, target.root) or _is_on(call, target)]
     if check.negated or not stubbed:
         return None
     since = min(call.stub.order if call.stub else -1 for call in stubbed)
     others = (call for call in production_calls(test, stubbed) if not has_role(call, "setter"))
     return None if any(call.order > since for call in others) else Provenance([], stubbed)
+
+
+def _stub_calls(test: Test) -> list[Call]:
+    """Returns the test's own calls of its stubs and doubles. Each of its checks asks."""
+    key = (_stub_calls, test)
+    if key not in test.file.memo:
+        answered = (call for call in test.calls if call.stub or call.callee == "double")
+        test.file.memo[key] = list(filter(_is_direct, answered))
+    calls: list[Call] = test.file.memo[key]
+    return calls
 
 
 def _is_on(call: Call, target: Value) -> bool:

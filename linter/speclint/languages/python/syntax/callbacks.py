@@ -58,9 +58,15 @@ def call_back_methods(t: PythonTracer, cls: Class, subject: Value | None, prefix
     for ancestor in cls.lineage:
         if ancestor.scope.symbols is None or not may_assert(ancestor):
             continue
-        for name in ancestor.scope.symbols:
-            method = ancestor.member(name) if name.startswith(prefix) else None
-            if isinstance(method, Function) and MAY_ASSERT.search(method.code):
+        if ancestor.asserting_methods is None:
+            members = {name: ancestor.member(name) for name in ancestor.scope.symbols}
+            ancestor.asserting_methods = {
+                name: method
+                for name, method in members.items()
+                if isinstance(method, Function) and MAY_ASSERT.search(method.code)
+            }
+        for name, method in ancestor.asserting_methods.items():
+            if name.startswith(prefix):
                 call_back(t, method, subject)
 
 
