@@ -68,7 +68,10 @@ PAST = {
     "blocks_spec.rb": (spec("Kettle.all.each do\n" * FAR + "end\n" * FAR), NESTED),
     "chain_spec.rb": (spec("Kettle" + ".fill" * FAR), NESTED),
     "groups_spec.rb": (ruby_groups(FAR), NESTED),
-    "steps_spec.rb": (ruby_helpers(30, calls=2), "more than 50,000 steps"),
+    "steps_spec.rb": (
+        spec("fill; " * 24, before=f"def fill; {'Kettle.fill; ' * 2500}end\n"),
+        "more than 50,000 steps",
+    ),
     "heredocs_spec.rb": (heredocs(128), "opens more than 48 heredocs"),
     "test_calls.py": (python("boil(" * FAR + ")" * FAR), NESTED),
     "test_blocks.py": (python_blocks(MAX_NESTING + 1), NESTED),

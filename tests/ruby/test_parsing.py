@@ -16,6 +16,7 @@ AFTER = 'it("is read") { expect(Boat.new).to be_dry }\nend\n'
         "let(:log) do\n  a.to receive(:b) do\n    1\n  end.once.ordered\nend",
         "let(:log) do\n  r = sail :a, 1 do\n    1\n  end.check { |x| x }.reply(2)\nend",
         "let(:same) { rig => {masts: ^masts, sails: nil} }",
+        "=begin\n  the log ends with\n  =end\n  and then (\n=end",
         "let(:names) { [:$', :$:] }",
         "def pass_on(&)\n  row(1, &\n  )\nend",
         "let(:log) do\n  <<~DAY\n    #{<<~WATCH}\n      calm\n    WATCH\n  DAY\nend",

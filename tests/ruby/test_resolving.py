@@ -1,6 +1,5 @@
 import pytest
 
-from speclint.model.errors import UnreadableError
 from support.ruby import calls, read
 
 
@@ -199,11 +198,10 @@ def test_a_helper_that_calls_itself_ends(tmp_path):
     assert calls(read(tmp_path, code).tests[0]) == ["root", "next", "walk"]
 
 
-def test_helpers_that_double_at_each_level_are_refused(tmp_path):
+def test_helpers_that_double_at_each_level_cost_no_more_than_their_number(tmp_path):
     helpers = "\n".join(f"def h{n}; h{n + 1}; h{n + 1}; end" for n in range(25))
     test = read(tmp_path, f'describe "x" do\n{helpers}\nit {{ h0 }}\nend').tests[0]
-    with pytest.raises(UnreadableError, match="steps"):
-        calls(test)
+    assert 0 < len(calls(test)) < 25 * 50
 
 
 def test_a_config_hook_does_not_see_a_let_named_like_its_parameter(tmp_path):

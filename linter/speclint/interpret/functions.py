@@ -45,7 +45,7 @@ def _why_not_followed(t: Interpreter, routine: Routine) -> Callee | None:
     count = followed[key] = followed.get(key, 0) + 1
     callers = t.context.frame.chain()
     is_recursive = any(frame.at == routine.at for frame in callers if frame.caller)
-    if is_recursive or count > (t.most_calls_followed or count):
+    if is_recursive or count > t.most_calls_followed:
         return "framework"
     return "unresolved" if len(callers) >= MAX_HELPER_DEPTH or not routine.is_readable else None
 

@@ -83,7 +83,8 @@ class Interpreter(Recorder):
     """One walk through test code. Whoever changes `env` or `context` puts it back."""
 
     rest_type = "list"  # of the value that a `*` parameter gets
-    most_calls_followed: int | None = None  # of one helper, in one test
+    # A helper says nothing new after this many calls, and helpers that call helpers would multiply.
+    most_calls_followed = 24
 
     def __init__(
         self, dialect: Dialect[Any], context: Context, env: Environment, start: Snapshot | None

@@ -36,8 +36,7 @@ class SkillBrokenLink(Rule):
     - about an image, and a link in a bundled `README.md`, which are for people;
     - if the file lies outside any skill, and a script above the skill copies it or its folder;
     - about a page's link into a folder that does not exist, unless the skill has such a file;
-    - about a link to a neighbour that is not there, and may be installed apart. That is a finding
-      if the repository has it nowhere and another link out of the skill works.
+    - about a link to a neighbour that the repository has elsewhere, and may install beside it.
 
     The fix corrects the letter case.
 

@@ -18,8 +18,6 @@ Executor = Callable[["PythonTracer", Node], None]
 class PythonTracer(Interpreter):
     env: Namespace
     rest_type = "tuple"
-    # A helper says nothing new after this many calls, and helpers that call helpers would multiply.
-    most_calls_followed = 24
 
     def __init__(
         self,

@@ -63,7 +63,7 @@ def read(path: str, workspace: Workspace) -> TestFile | None:
         is_stray = runs and document.groups and path not in library.paths
         if is_stray and (why := why_never_loaded(workspace.view, path, folder)):
             document.omissions.append(Omission("unloaded", document.groups[0].header, why))
-    elif folder:
+    elif folder and not document.damage:  # damage can move a method out of its class
         document.omissions += omissions_in(file.outline, workspace.view, folder, minitest)
     return document
 

@@ -61,16 +61,13 @@ def broken_links(document: Instructions, page: BundledPage | None) -> Iterator[F
     bare = {written for written in missing if "/" not in written.removeprefix("../")}
     outputs = bare if _names_an_output(document, bare) else set()
     witnesses = Witnesses(document)
-    has_working_exit = any(
-        link.status == "found" and _leads_out(link, document) for link in document.links(page)
-    )
     for link in links:
         fault = _fault(link)
         if link.status == "missing" and (
             is_example
             or _written(link) in outputs
             or _may_be_anothers(link, document)
-            or not _is_a_loss(link, document, witnesses, has_working_exit)
+            or not _is_a_loss(link, document, witnesses)
         ):
             line = Related(link.span.source.line_span(link.span.line), "the link")
             question = f"Does the {document.role} work without the linked `{link.span.brief(100)}`?"
@@ -130,26 +127,21 @@ def _leads_out(link: Link, document: Instructions) -> bool:
     )
 
 
-def _is_a_loss(
-    link: Link, document: Instructions, witnesses: Witnesses, has_working_exit: bool
-) -> bool:
+def _is_a_loss(link: Link, document: Instructions, witnesses: Witnesses) -> bool:
     """Whether the files show that the agent goes without something that it was meant to read."""
     is_on_a_page = link.span.path != document.path
     if link.is_image or (is_on_a_page and posixpath.basename(link.span.path) == "README.md"):
         return False  # these are for people
     if link.better:
         return True
-    written = _written(link)
     if witnesses.may_be_installed(link.path.removeprefix(f"{document.folder}/")):
         return False
     if document.disk.presence(posixpath.dirname(link.path)) == "folder":
         return True
     if is_on_a_page:  # it may be written for another tree, as a form or a copied manual is
         return False
-    if not _leads_out(link, document):
-        return True
-    # A neighbour may be installed apart, unless the others are here and this one is nowhere.
-    return has_working_exit and not witnesses.copies_of(written)
+    # A neighbour that the repository has elsewhere may be installed beside it.
+    return not (_leads_out(link, document) and witnesses.copies_of(_written(link)))
 
 
 def _fault(link: Link) -> Fail:

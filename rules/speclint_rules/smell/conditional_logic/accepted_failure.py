@@ -13,7 +13,7 @@ def accepted_failure(checks: Sequence[Assertion]) -> Fail | None:
     for arm in arms:
         inside = [check for check in checks if check.guards[:1] == (arm,)]
         # If the other arm only rules something out, a missing value is a right answer too.
-        demands = any(not check.negated for check in checks if check not in inside)
+        demands = any(not check.negated for check in checks if check.guards[:1] != (arm,))
         if demands and arm.kind == "branch" and all(_restates(arm, check) for check in inside):
             return Fail(
                 inside[0].span.first_line(),

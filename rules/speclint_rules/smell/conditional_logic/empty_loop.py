@@ -34,7 +34,12 @@ def empty_loop(test: Test, gap: Gap) -> tuple[Fail, bool] | None:
     source = _source(collection)
     if _is_input(test, source):
         return None
-    needed = (*_needed_by(test), *_needed_in(test.file).get((test.group, source.name), ()))
+    if (_needed_by, test) not in test.file.memo:  # each of its loops asks
+        test.file.memo[_needed_by, test] = list(_needed_by(test))
+    needed = (
+        *test.file.memo[_needed_by, test],
+        *_needed_in(test.file).get((test.group, source.name), ()),
+    )
     if any(same(source, other) for other in needed):
         return None
     # Nothing can fill an empty literal that has no name.

@@ -48,9 +48,9 @@ class SemanticRedundancy(SuiteRule):
     variables. Setup is what really runs, so a `let` that is never used is no difference, and
     neither is moving a step into a helper.
 
-    A twin is reported when the two titles differ in a word or two, and the code holds only the
-    other title's word. Any other twin is a question, since one check can make two titles true.
-    So is an action and its check that one test holds twice in a row.
+    Each twin is a question, since one check can make two titles true. If the titles differ in a
+    word or two and the code holds only one of them, it names the test whose word is missing. The
+    rule also asks about an action and its check that one test holds twice in a row.
 
     `check` compares the tests of one file. `audit` also compares across files, and asks about near
     copies and about tests whose assertions are all made by another.
@@ -98,7 +98,7 @@ class SemanticRedundancy(SuiteRule):
     default = True
     yields_to = ("rotten-green",)
     kinds = (
-        Kind("unedited-copy", "The title names one case, and the code is that of another."),
+        Kind("unedited-copy", "The title names one case, and the code another.", "question"),
         Kind("twin", "Two tests are the same, and a title may name a missing case.", "question"),
         Kind("repeated-case", "A test runs one case twice in a row, unchanged.", "question"),
         Kind("subset", "In `audit`: another test makes all of its assertions.", "question"),
@@ -119,8 +119,8 @@ class SemanticRedundancy(SuiteRule):
         for twins in twins_in(file):
             faults = {test: unedited_copy(test, twins) for test in twins}
             yield from filter(None, faults.values())
-            unproven = [test for test in twins if faults[test] is None]
-            yield from (ask_about(copy, unproven[0]) for copy in unproven[1:])
+            others = [test for test in twins if faults[test] is None]
+            yield from (ask_about(copy, others[0]) for copy in others[1:])
         yield from filter(None, map(ask_about_repeat, filter(is_comparable, file.tests)))
 
     def summarise_test(self, test: Test) -> object:

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
-from speclint import Fail, Related, Test, Value, has_role
+from speclint import Fail, Related, Test, Unsure, Value, has_role
 from speclint_rules.smell._shared.steps import own_steps, terms_in, terms_of, values_in
 from speclint_rules.smell._shared.words import words
+
+from .twin import ask_about
 
 _STEM = 6  # letters
 _FEWEST_TO_TELL = 8  # tests in a file, before a word that most of them use is common
 _MOST_WORDS = 2  # titles that differ by more are two wordings, and not two cases
 
 
-def unedited_copy(test: Test, twins: Sequence[Test]) -> Fail | None:
-    """Returns the fault if their code holds the words of a twin's title, and not this title's."""
+def unedited_copy(test: Test, twins: Sequence[Test]) -> Unsure | None:
+    """Returns a question if their code holds the words of a twin's title, and not this title's."""
     steps = own_steps(test)
     anywhere = _stems(" ".join(terms_in(steps)))
     chosen = _stems(" ".join(term for value in values_in(steps) for term in _chosen_terms(value)))
@@ -29,7 +31,7 @@ def unedited_copy(test: Test, twins: Sequence[Test]) -> Fail | None:
         is_respelt = "".join(words(test.name)) == "".join(words(twin.name))
         is_theirs = needed and needed <= chosen.keys() and anywhere.keys().isdisjoint(own)
         if is_theirs and not is_respelt and not _are_everywhere(test, needed):
-            return Fail(
+            fault = Fail(
                 test.header.first_line(),
                 f"The title says `{' '.join(own.values())}`, but the code is that of the test for "
                 f"`{' '.join(theirs.values())}` at line {twin.line}",
@@ -38,6 +40,8 @@ def unedited_copy(test: Test, twins: Sequence[Test]) -> Fail | None:
                 tests=[test],
                 kind="unedited-copy",
             )
+            question = f"{fault.message}. Is its own case never run, and which bug gets through?"
+            return ask_about(test, twin)._replace(question=question, fault=fault)
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from speclint.interpret.functions import invoke
+from speclint.interpret.values import is_splat
 from speclint.languages.python.scopes import Function, Reference
 from speclint.languages.python.syntax.control_flow import caught_names, failures_caught
 from speclint.languages.python.syntax.literals import pattern
@@ -61,6 +62,9 @@ def expect(t: PythonTracer, call: Call, key: str) -> Value:
     if expected and expected[0].form == "list" and expected[0].name == "tuple":
         expected[:1] = expected[0].args
     made.expected = tuple(expected)
+    if any(map(is_splat, args)):  # the function to call may be among them
+        t.assertion(call.at, "other", call.name, None)
+        return t.unknown(call.at)
     if len(args) <= count:
         if _is_dropped_by_and(call.at):
             t.dead(call.at, "no-block", made)

@@ -1,6 +1,6 @@
 """Checks that a library makes on the test's behalf: WebTest's statuses, cleanups and subtests."""
 
-from bisect import insort
+from bisect import bisect_left, bisect_right, insort
 from operator import attrgetter
 
 from speclint.languages.python.scopes import last_name
@@ -48,9 +48,14 @@ def _cleanup_check(call: Call) -> Assertion | None:
 
 def _defer_failures(trace: Trace, subtest: Call) -> None:
     """Marks the checks in a subtest as deferred, since no handler outside it sees them fail."""
-    holders = [each for each in trace.statements if each.start <= subtest.order < each.end]
-    for check in trace.assertions if holders else ():
+    started = bisect_right(trace.statements, subtest.order, key=attrgetter("start"))
+    statements = (trace.statements[index] for index in reversed(range(started)))
+    end = next((each.end for each in statements if subtest.order < each.end), 0)
+    first, last = (
+        bisect_left(trace.assertions, order, key=attrgetter("order"))
+        for order in (subtest.order + 1, end)
+    )
+    for check in trace.assertions[first:last]:
         inner = check.guards[len(subtest.guards) :]
-        is_inside = subtest.order < check.order < holders[-1].end
-        if is_inside and not any(guard.kind in ("try", "raises") for guard in inner):
+        if not any(guard.kind in ("try", "raises") for guard in inner):
             check.failure = "deferred"

@@ -130,7 +130,8 @@ class PythonCollector:
             if not self.by_pytest and not self._is_subclassed(cls):
                 return
             if switch is None and not self._may_be_inherited(cls):
-                if not self._is_meant_as_tests(cls):
+                may_be_a_test_case = any(base.name != "object" for base in cls.outside_bases)
+                if may_be_a_test_case or not self._is_meant_as_tests(cls):
                     return
                 patterns = " or ".join(f"`{pattern}`" for pattern in self.config.python_classes)
                 wanted = f", as its name does not match {patterns}" if patterns else ""

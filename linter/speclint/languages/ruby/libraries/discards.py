@@ -26,7 +26,10 @@ def on_discard(t: RubyTracer, statement: Statement, value: Value) -> None:
             (root in _MATCHERS or root.startswith("validate_")) and not may_be_rebound
         )
         is_check |= root == "redirect_to" and statement.frame.kind == "body" and not value.guards
-        statement.has_effect = value in t.refinable or not is_check
+        refines_a_named_one = value.root is not value and not statement.span.contains(
+            value.root.span
+        )
+        statement.has_effect = value in t.refinable or refines_a_named_one or not is_check
     elif isinstance(value, Call):
         if name[-1] == "?":
             validates = name in words["acting-predicates"] and bool(t.trace.assertions)
@@ -40,6 +43,8 @@ def on_discard(t: RubyTracer, statement: Statement, value: Value) -> None:
             t.dead(rest.at, "unapplied-matcher", rest)
         elif is_comparison(rest) and value.span.text.startswith("assert "):
             t.dead(rest.at, "discarded", rest)
+    elif value.form == "operator" and value.args and value.args[0].root is t.nothing:
+        statement.has_effect = True  # it goes on from a check, as in Bacon's `x.should.not.be == 1`
     elif value.form == "operator" and name == "=~":
         statement.has_effect = re.search(_READS_LAST_MATCH, value.frame.span.text) is not None
     elif value.form == "constant" and value.frame is statement.frame:  # naming a class loads it

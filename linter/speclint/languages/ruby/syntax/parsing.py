@@ -27,6 +27,7 @@ _ENDLESS_COMMAND = (
 _ANONYMOUS_BLOCK = re.compile(rb"[(,]\s*(&)[ \t]*(?:#[^\n]*)?\n")
 _PLUS_BEFORE_STRING = re.compile(rb",\s*(\+)[\"']")
 _SPECIAL_GLOBAL_SYMBOL = re.compile(rb"(?<=[\s(\[]):(\$[^\w\s])")
+_INDENTED_END = re.compile(rb"\n[ \t]+(=)end\b")  # it ends no `=begin` comment
 _PIN = re.compile(rb"[:,\[{] ?(\^)[\w@]")
 _LEADING_OPERATOR = re.compile(rb"(\n[ \t]*)(?:&&|\|\||and |or )")
 _CALL_AFTER_END = re.compile(rb"\n[ \t]*end(\.)(?!to\b|not_to\b|to_not\b)\w+(?:[(.]| do\b| \{)")
@@ -106,6 +107,7 @@ def parse(source: Source) -> RubyTree:
         mended = _masked(mended, _ANONYMOUS_BLOCK, lambda size: b"_")
         mended = _masked(mended, _LEADING_OPERATOR, lambda size: b" " * size)
         mended = _masked(mended, _PLUS_BEFORE_STRING, lambda size: b" ")
+        mended = _masked(mended, _INDENTED_END, lambda size: b"_")
         mended = _masked(mended, _PIN, lambda size: b" ")
         mended = _masked(mended, _SPECIAL_GLOBAL_SYMBOL, lambda size: b"__")
         if mended != data:
