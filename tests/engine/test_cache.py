@@ -90,7 +90,7 @@ def test_a_fully_cached_run_imports_no_grammar_and_no_rule(project):
     code = "import sys, speclint.cli.main as main; main.execute(['check'])\n"
     code += "print(*sys.modules, file=sys.stderr)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8")
-    heavy = ("tree_sitter_", "speclint_rules.", "rich", "libcst", "anthropic", "pathspec")
+    heavy = ("tree_sitter_", "speclint_rules.", "yaml", "rich", "libcst", "anthropic", "pathspec")
     assert done.stdout == first.out
     assert [name for name in done.stderr.split() if name.startswith(heavy)] == []
 

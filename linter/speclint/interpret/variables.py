@@ -17,6 +17,7 @@ from speclint.model.steps import Binding, BindingScope, Statement
 from speclint.model.tests import Trace
 from speclint.model.values import Value
 
+_ASSIGNMENT = re.compile(rb"([^\s=]++) *=(?![=~>])")
 _ASSIGNED = re.compile(
     rb"(?<![\w.@])(@?\w++)(?:, *[\w, ]+)? *(?:[-+*/|&:]{1,2})?=(?![=~>])|, *(\w++) *=(?!=)"
 )
@@ -38,9 +39,8 @@ class Local(Binding):
             return None
         if any(guard.kind == "loop" for guard in self.guards):  # a later round may read it
             return self._start_of_outermost_statement(), self.env.node.end_byte
-        assigns = re.compile(rb"%b *=(?![=~>])" % re.escape(self.name.encode()))
         later = None if self.guards else node.next_named_sibling
-        while later is not None and not assigns.match(self.env.source.data, later.start_byte):
+        while later is not None and not self._is_assigned_by(later):
             later = later.next_named_sibling
         return node.end_byte, (later or self.env.node).end_byte
 
@@ -49,6 +49,10 @@ class Local(Binding):
         while statement is not None and statement.frame is self.frame:
             start, statement = statement.at.start_byte, statement.parent
         return max(start, self.env.node.start_byte)
+
+    def _is_assigned_by(self, statement: Node) -> bool:
+        assignment = _ASSIGNMENT.match(self.env.source.data, statement.start_byte)
+        return assignment is not None and assignment[1] == self.name.encode()
 
     @property
     def read(self) -> bool:

@@ -60,14 +60,16 @@ def skills_below(folder: str, workspace: Workspace) -> list[str]:
 
 def name_of(path: str, view: View) -> str:
     """A skill's name, without reading its Markdown."""
+    written = view.memo(("skill name", path), lambda: written_name(path, view))
+    return written or folder_name_of(path, view)
+
+
+def written_name(path: str, view: View) -> str:
+    """The `name:` in a file's front matter, or an empty string."""
     from speclint.skills.front_matter import read_front_matter  # discovery needs no YAML
 
-    def compute() -> str:
-        source = view.optional_source(path)
-        written = read_front_matter(source).text("name") if source else ""
-        return written or folder_name_of(path, view)
-
-    return view.memo(("skill name", path), compute)
+    source = view.optional_source(path)
+    return read_front_matter(source).text("name") if source else ""
 
 
 def find_skill(

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from speclint.fs.view import View
 from speclint.model.plugins import AgentPlugin, Members, local_source
 from speclint.model.tree import Node
-from speclint.skills.front_matter import read_front_matter
-from speclint.skills.lookup import ancestors, files_below
+from speclint.skills.lookup import ancestors, files_below, written_name
 from speclint.skills.places import is_in_project, join
 from speclint.skills.tree import ParseError, load_json
 
@@ -113,9 +112,9 @@ def _names_under(folder: str, key: str, view: View) -> Iterator[str]:
         for path in files_below(top, view) or [top]:
             is_skill = posixpath.basename(path).lower() == "skill.md"
             if is_skill or (key != "skills" and path.endswith(".md")):
-                source = view.optional_source(path)
-                written = read_front_matter(source).text("name") if source else ""
-                yield written.rpartition(":")[2]  # it may carry its plugin's prefix
+                yield written_name(path, view).rpartition(":")[
+                    2
+                ]  # it may carry its plugin's prefix
                 yield posixpath.basename(posixpath.dirname(path) if is_skill else path[:-3])
 
 

@@ -28,7 +28,7 @@ def _doubt(test: Test, checks: list[Assertion]) -> str:
         return "it only rules out a value"
     for binding in test.bindings if len(actuals) == len(checks) else ():
         call = binding.value
-        if isinstance(call, Call) and is_action(call) and binding.scope == "local":
+        if binding.scope == "local" and isinstance(call, Call) and is_action(call):
             inputs = [plain(given) for given in call.args if plain(given).origin == "literal"]
             if all(value.root in inputs for value in actuals) and not binding.read:
                 return f"the result in `{binding.name}` is never checked"

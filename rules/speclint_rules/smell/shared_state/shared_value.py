@@ -29,9 +29,13 @@ class Change(NamedTuple):
 
 def changed_values(tests: Sequence[Test]) -> Iterator[Verdict]:
     """Yields a verdict for each test that leaves a shared value changed for another to read."""
-    changes = {test: _changes(test) for test in tests}
-    wanted = {change.shared.span for some in changes.values() for change in some}
-    read = {test: _members_read(test, changes[test]) for test in tests} if wanted else {}
+    # The tests of a group share the calls of its hooks.
+    calls = {call: test for test in tests for call in test.calls}
+    known = {call: change for call, test in calls.items() if (change := _change_by(test, call))}
+    if not known:
+        return
+    changes = {test: [known[call] for call in test.calls if call in known] for test in tests}
+    read = {test: _members_read(test, changes[test]) for test in tests}
     for test in tests:
         for made in dict.fromkeys(change.shared.span for change in changes[test]):
             lasting = _lasting(test, [c for c in changes[test] if c.shared.span == made])
@@ -61,22 +65,18 @@ def _shared_root(value: Value) -> Value | None:
     return value if is_shared and value.form in (*_COLLECTIONS, "call") else None
 
 
-def _changes(test: Test) -> list[Change]:
-    found = []
+def _change_by(test: Test, call: Call) -> Change | None:
+    root = call.frame.root
+    if call.receiver is None or root.sharing != "test" or root.kind == "definition":
+        return None
+    if (shared := _shared_root(call.receiver)) is None:
+        return None
     mutators = test.file.vocabulary["mutators"]
-    for call in test.calls:
-        root = call.frame.root
-        if call.receiver is None or root.sharing != "test" or root.kind == "definition":
-            continue
-        if shared := _shared_root(call.receiver):
-            is_named_so = not mutators.isdisjoint((call.name, *words(call.name)[:1]))
-            # An object's method whose result is used is most likely a query.
-            may_mutate = shared.form != "call" or call.use in ("discarded", "awaited")
-            if has_role(call, "setter") or (
-                may_mutate and (is_named_so or has_role(call, "mutator"))
-            ):
-                found.append(Change(call, shared))
-    return found
+    is_named_so = not mutators.isdisjoint((call.name, *words(call.name)[:1]))
+    # An object's method whose result is used is most likely a query.
+    may_mutate = shared.form != "call" or call.use in ("discarded", "awaited")
+    mutates = may_mutate and (is_named_so or has_role(call, "mutator"))
+    return Change(call, shared) if mutates or has_role(call, "setter") else None
 
 
 def _lasting(test: Test, changes: list[Change]) -> list[Change]:
