@@ -72,3 +72,10 @@ def test_files_with_no_test_share_one_note(project):
         "note: 4 files hold no test that speclint can see: "
         "a_spec.rb, b_spec.rb, c_spec.rb and 1 more\n"
     )
+
+
+def test_an_agent_that_is_named_for_testing_is_no_empty_test_file(project):
+    agent = "---\nname: test-writer\ndescription: Writes tests\n---\nWrite the tests.\n"
+    done = project.write({".claude/agents/test-writer.md": agent}).run("check")
+    assert (done.code, done.err) == (0, "")
+    assert "1 plugin file" in done.out

@@ -55,7 +55,7 @@ def _on_empty_files(results: Iterable[FileResult], view: View) -> Iterator[str]:
     plain = []
     for result in results:
         is_empty = not (result.tests or result.skill or result.problem or result.broken_helpers)
-        if not is_empty or not is_named_as_test(result.path):
+        if not is_empty or result.is_plugin_file or not is_named_as_test(result.path):
             continue
         name, source = shown(view.absolute(result.path)), view.optional_source(result.path)
         text = source.data.decode(errors="replace") if source else ""
