@@ -18,9 +18,12 @@ def stubbed_subject(
     since = stub.order if stub else -1
     others = (other for other in production_calls(test, inputs) if not has_role(other, "setter"))
     later = [other for other in others if other.order > since]
-    is_precondition = not is_hollow and any(other.order > check.order for other in later)
-    if is_precondition or (later and (made.is_mutable or stub is None)):
+    if any(other.order < check.order for other in later) and (made.is_mutable or stub is None):
         return None  # production code may have changed the answer
+    acts_later = any(other.order > check.order for other in later)
+    is_on_a_double = stub is None or stub.target is None or stub.target.root.form == "double"
+    if acts_later and not is_hollow and (is_on_a_double or not (stub and stub.in_body)):
+        return None  # it confirms the setup, before the action
     name = f"stub of `{stub.method}`" if stub and stub.method != "return_value" else "double"
     if check.kind in ("raises", "change", "interaction"):
         span, message = call.span, f"The test calls its own {name}, so no real code runs"
@@ -38,6 +41,7 @@ def stubbed_subject(
     # A stub on the standard library is more likely there for a namesake, or for a helper.
     is_on_a_library = target.form == "constant" and target.origin == "unknown"
     is_plain = all(map(is_closed, made.parts)) and not is_on_a_library
+    is_plain &= not (acts_later and (made.is_mutable or stub is None))
     if is_hollow and is_own and is_plain and check.frame.kind != "helper":
         return fault
     return Unsure(_QUESTION, fault, fault.kind)
