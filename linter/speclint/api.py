@@ -4,6 +4,7 @@ from speclint.analysis.constants import Parameters, is_filled, same, settled, tr
 from speclint.analysis.control_flow import Gap, gaps, is_unconditional
 from speclint.analysis.equivalence import classes_defined_in, identity_of
 from speclint.analysis.fences import fence_lines, fenced_samples
+from speclint.analysis.memo import memoised
 from speclint.analysis.repeats import repeated_case
 from speclint.analysis.requests import (
     is_request_spec,
@@ -185,6 +186,7 @@ __all__ = [
     "is_unconditional",
     "local_source",
     "main_request",
+    "memoised",
     "named_route",
     "operand_of",
     "repeated_case",

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
+from speclint.analysis.memo import memoised
 from speclint.analysis.step_graph import StepGraph
 from speclint.model.source import Span
 from speclint.model.tests import Test, TestFile
@@ -45,13 +46,10 @@ def identity_of(test: Test) -> str:
     return blake2b(ascii(parts).encode(), digest_size=12).hexdigest()
 
 
+@memoised
 def classes_defined_in(file: TestFile) -> Counter[str]:
     """Returns how often the file defines each class or module."""
-    if classes_defined_in not in file.memo:
-        names = _CLASS_DEFINITION.findall(file.source.data)
-        file.memo[classes_defined_in] = Counter(name.decode() for name in names)
-    counts: Counter[str] = file.memo[classes_defined_in]
-    return counts
+    return Counter(name.decode() for name in _CLASS_DEFINITION.findall(file.source.data))
 
 
 def _words(tokens: Iterable[str]) -> set[str]:

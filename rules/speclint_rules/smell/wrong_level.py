@@ -18,7 +18,7 @@ from speclint import (
     has_role,
 )
 
-from ._shared.steps import own_steps, values_in
+from ._shared.steps import own_calls, own_steps, values_in
 from ._shared.words import words
 
 _KINDS = {"process-calls": "subprocess", "socket-calls": "socket", "browser-calls": "browser"}
@@ -182,7 +182,7 @@ def _may_leave(test: Test) -> bool:
         return True
     if any(b.scope == "fixture" and b.value.form == "unknown" for b in test.bindings):
         return True
-    calls = [call for call in test.calls if not call.frame.root.everywhere]
+    calls = own_calls(test)
     return not calls or any(
         call.callee == "unresolved"
         or call.origin in ("record", "response", "file")

@@ -112,9 +112,8 @@ def _names_under(folder: str, key: str, view: View) -> Iterator[str]:
         for path in files_below(top, view) or [top]:
             is_skill = posixpath.basename(path).lower() == "skill.md"
             if is_skill or (key != "skills" and path.endswith(".md")):
-                yield written_name(path, view).rpartition(":")[
-                    2
-                ]  # it may carry its plugin's prefix
+                # The name may carry its plugin's prefix.
+                yield written_name(path, view).rpartition(":")[2]
                 yield posixpath.basename(posixpath.dirname(path) if is_skill else path[:-3])
 
 

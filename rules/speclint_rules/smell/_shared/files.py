@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from speclint import Test, Value, has_role
 
+from .steps import own_calls
 from .words import words
 
 
@@ -21,7 +22,7 @@ def reads_in(value: Value) -> list[Value]:
 
 def makes_its_own_files(test: Test) -> bool:
     """Returns whether the test writes files or works in a temporary folder."""
-    calls = [call for call in test.calls if not call.frame.root.everywhere]
+    calls = own_calls(test)
     names = [binding.name for binding in test.bindings if not binding.frame.root.everywhere]
     names += [call.root.name for call in calls]
     return any(has_role(call, "file-write") for call in calls) or is_temporary(test, names)

@@ -24,6 +24,16 @@ def own_checks(test: Test) -> list[Assertion]:
     return [check for check in test.assertions if not check.context.frame.root.everywhere]
 
 
+def own_calls(test: Test) -> list[Call]:
+    """Returns its calls, without those of suite-wide hooks."""
+    return [call for call in test.calls if not call.context.frame.root.everywhere]
+
+
+def has_own_base(test: Test) -> bool:
+    """Returns whether its class inherits from anything but the runner's own classes."""
+    return any(not base.from_framework for group in test.groups for base in group.bases)
+
+
 def is_production_call(call: Call) -> bool:
     """Returns whether a call may run the code under test, other than in a suite-wide hook."""
     is_unread = call.callee in ("production", "unresolved") or call.origin == "response"

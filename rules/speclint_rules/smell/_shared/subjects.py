@@ -2,14 +2,14 @@
 
 from speclint import Call, Test
 
-from .steps import short_name
+from .steps import own_calls, short_name
 
 
 def subjects_of(test: Test) -> list[str]:
     """Returns the class that it describes, or else the production names that it uses, in order."""
     if test.subject:
         return [test.subject]
-    calls = (call for call in test.calls if not call.frame.root.everywhere)
+    calls = own_calls(test)
     names = (_owner(call) for call in calls if call.callee == "production")
     return list(dict.fromkeys(filter(None, names)))
 

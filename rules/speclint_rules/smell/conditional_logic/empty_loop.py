@@ -1,7 +1,6 @@
 """Checks on each item of a collection that may be empty."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from speclint import (
     Assertion,
@@ -15,6 +14,7 @@ from speclint import (
     has_role,
     is_filled,
     is_unconditional,
+    memoised,
     operand_of,
     same,
 )
@@ -34,12 +34,7 @@ def empty_loop(test: Test, gap: Gap) -> tuple[Fail, bool] | None:
     source = _source(collection)
     if _is_input(test, source):
         return None
-    if (_needed_by, test) not in test.file.memo:  # each of its loops asks
-        test.file.memo[_needed_by, test] = list(_needed_by(test))
-    needed = (
-        *test.file.memo[_needed_by, test],
-        *_needed_in(test.file).get((test.group, source.name), ()),
-    )
+    needed = (*_needed_by(test), *_needed_in(test.file).get((test.group, source.name), ()))
     if any(same(source, other) for other in needed):
         return None
     # Nothing can fill an empty literal that has no name.
@@ -91,28 +86,30 @@ def _source(collection: Value) -> Value:
         collection = inner
 
 
+@memoised
 def _needed_in(file: TestFile) -> _Needed:
     """A test that sizes a loop of its own excuses no other: it shows what the other left out."""
-    if _needed_in not in file.memo:
-        file.memo[_needed_in] = defaultdict(list)
-        for test in file.tests:
-            if test.state == "runs" and all(map(is_unconditional, own_checks(test))):
-                for source in _needed_by(test):
-                    file.memo[_needed_in][test.group, source.name].append(source)
-    needed: _Needed = file.memo[_needed_in]
+    needed: _Needed = defaultdict(list)
+    for test in file.tests:
+        if test.state == "runs" and all(map(is_unconditional, own_checks(test))):
+            for source in _needed_by(test):
+                needed[test.group, source.name].append(source)
     return needed
 
 
-def _needed_by(test: Test) -> Iterator[Value]:
-    """Yields the collections that the test fails without an item of."""
+@memoised
+def _needed_by(test: Test) -> list[Value]:
+    """Returns the collections that the test fails without an item of."""
+    needed = []
     for check in test.assertions:
         if check.actual and is_unconditional(check) and _rules_out_empty(check):
-            yield _source(check.actual)
+            needed.append(_source(check.actual))
     for call in test.calls:
         item = call if call.name == "[]" else call.receiver
         is_end = has_role(item, "lookup") and not call.guards
         if item and item.receiver and is_end and all(key.name == "integer" for key in item.args):
-            yield _source(item.receiver)
+            needed.append(_source(item.receiver))
+    return needed
 
 
 def _rules_out_empty(check: Assertion) -> bool:

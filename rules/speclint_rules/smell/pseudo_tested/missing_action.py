@@ -2,7 +2,19 @@
 
 from collections.abc import Iterator
 
-from speclint import Assertion, Call, Fail, Group, Span, Test, Unsure, Value, has_role
+from speclint import (
+    Assertion,
+    Call,
+    Fail,
+    Group,
+    Span,
+    Test,
+    TestFile,
+    Unsure,
+    Value,
+    has_role,
+    memoised,
+)
 from speclint_rules.smell._shared.steps import inputs_of, plain, values_in
 from speclint_rules.smell.pseudo_tested.effects import (
     ask,
@@ -36,7 +48,7 @@ def missing_action(test: Test, checks: list[Assertion]) -> Unsure | None:
     read = set(values_in(checks))
     if any(is_action(call) and call not in read and call not in arranging for call in own):
         return None
-    actions = _actions_in(test, test.group.parent or test.group)
+    actions = _actions_in(test.file, test.group.parent or test.group)
     # With no setup of its own, a test may be about the state before any action.
     is_arranged = any(value.in_body for value in arranging)
     members = (state[1], _BY_A_HOOK, _BY_A_LET) if is_arranged else (_BY_A_LET,)
@@ -59,14 +71,11 @@ def _state_read(check: Assertion) -> _State | None:
     return None
 
 
-def _actions_in(test: Test, group: Group) -> dict[_State, Call]:
+@memoised
+def _actions_in(file: TestFile, group: Group) -> dict[_State, Call]:
     """Returns the action that the group's tests run before they check each state."""
-    memo, key = test.file.memo, (_actions_in, group)
-    if key not in memo:
-        tests = (other for other in test.file.tests if group in other.groups)
-        memo[key] = dict(pair for other in tests if other.state == "runs" for pair in _acts(other))
-    actions: dict[_State, Call] = memo[key]
-    return actions
+    tests = (test for test in file.tests if group in test.groups and test.state == "runs")
+    return dict(pair for test in tests for pair in _acts(test))
 
 
 def _acts(test: Test) -> Iterator[tuple[_State, Call]]:

@@ -1,6 +1,7 @@
 """Tests whose body runs no code."""
 
 from speclint import Binding, Fail, Test, Unsure, Verdict
+from speclint_rules.smell._shared.steps import has_own_base
 
 
 def is_empty(test: Test) -> bool:
@@ -22,8 +23,7 @@ def empty_test(test: Test) -> Verdict:
 
 
 def _possible_purpose(test: Test) -> str:
-    bases = (base for group in test.groups for base in group.bases)
-    if test.is_method and not all(base.from_framework for base in bases):
+    if test.is_method and has_own_base(test):
         return "to switch off an inherited test"
     if test.docstring or not all(comment.is_suppression for comment in test.comments):
         return "with no behaviour left untested"

@@ -2,6 +2,7 @@
 
 from speclint import Assertion, Fail, Pass, Related, Test, Unsure, Verdict
 from speclint_rules.smell._shared.intent import states_intent
+from speclint_rules.smell._shared.steps import own_calls
 from speclint_rules.smell.rotten_green.swallowed_action import swallowed_action
 from speclint_rules.smell.rotten_green.unread_result import (
     is_result,
@@ -24,7 +25,7 @@ def live_checks(test: Test) -> list[Assertion]:
 def no_assertion(test: Test, is_required: bool) -> Verdict:
     """Returns the verdict on a test without a live check."""
     fault = Fail(test.header, "This test asserts nothing", _ADD_A_CHECK, kind="no-assertion")
-    calls = [call for call in test.calls if not call.frame.root.everywhere]
+    calls = own_calls(test)
     unread = unread_bindings(test)
     results = [binding for binding in unread if is_result(binding)]
     promises_little = states_intent(test, "no-error") and not states_intent(test, "outcome")

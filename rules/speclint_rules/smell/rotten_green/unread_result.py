@@ -3,7 +3,18 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from speclint import Binding, Call, Fail, Related, Test, TestFile, Unsure, Verdict, has_role
+from speclint import (
+    Binding,
+    Call,
+    Fail,
+    Related,
+    Test,
+    TestFile,
+    Unsure,
+    Verdict,
+    has_role,
+    memoised,
+)
 from speclint_rules.smell._shared.steps import plain, values_in
 
 _COMPARE_IT = "Compare it with the value that you expect"
@@ -67,13 +78,10 @@ def uncompared_pair(test: Test, unread: list[Binding]) -> tuple[Binding, Binding
     return None
 
 
+@memoised
 def _compared_names(file: TestFile) -> set[frozenset[str]]:
     """Returns the pairs of variables that some check in the file compares."""
-    if _compared_names not in file.memo:
-        running = (test for test in file.tests if test.state == "runs")
-        file.memo[_compared_names] = {pair for test in running for pair in _compared_in(test)}
-    pairs: set[frozenset[str]] = file.memo[_compared_names]
-    return pairs
+    return {pair for test in file.tests if test.state == "runs" for pair in _compared_in(test)}
 
 
 def _compared_in(test: Test) -> Iterator[frozenset[str]]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 
 from speclint import Fail, Related, Test, TestFile, TestSummary, Unsure, identity_of
+from speclint_rules.smell._shared.steps import has_own_base, own_calls
 
 
 def twins_in(file: TestFile) -> list[list[Test]]:
@@ -18,8 +19,7 @@ def is_comparable(test: Test) -> bool:
         return False
     if test.assertions:
         return any(c.actual is None or c.actual.literal is not True for c in test.assertions)
-    inherits = any(not base.from_framework for group in test.groups for base in group.bases)
-    return any(call.in_body for call in test.calls) and not (test.is_method and inherits)
+    return any(call.in_body for call in test.calls) and not (test.is_method and has_own_base(test))
 
 
 def ask_about(copy: Test, first: Test) -> Unsure:
@@ -45,7 +45,7 @@ def wording(copy: Test | TestSummary, first: Test | TestSummary, place: str) -> 
 
 def _outline(test: Test) -> Hashable:
     """Returns some facts that twins share, and that cost little to gather."""
-    calls = [call for call in test.calls if not call.context.frame.root.everywhere]
+    calls = own_calls(test)
     given = [value for call in calls for value in (*call.args, *call.keywords.values())]
     given += [value for check in test.assertions for value in (*check.expected, *check.chain)]
     given += [value for row in test.parameter_sets[:1] for value in row.values()]

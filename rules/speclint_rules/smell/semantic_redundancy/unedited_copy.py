@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from speclint import Fail, Related, Test, Unsure, Value, has_role
+from speclint import Fail, Related, Test, TestFile, Unsure, Value, has_role, memoised
 from speclint_rules.smell._shared.steps import own_steps, terms_in, terms_of, values_in
 from speclint_rules.smell._shared.words import words
 
@@ -47,14 +47,14 @@ def unedited_copy(test: Test, twins: Sequence[Test]) -> Unsure | None:
 
 def _are_everywhere(test: Test, stems: set[str]) -> bool:
     """Returns whether most tests of the file use these words, so that they mark out no case."""
-    tests = [other for other in test.file.tests if other.state == "runs"]
-    memo = test.file.memo
-    if _are_everywhere not in memo:
-        memo[_are_everywhere] = [
-            _stems(" ".join(terms_in(own_steps(each)))).keys() for each in tests
-        ]
-    used = memo[_are_everywhere]
-    return len(tests) >= _FEWEST_TO_TELL and 2 * sum(stems <= own for own in used) > len(tests)
+    used = _stems_by_test(test.file)
+    return len(used) >= _FEWEST_TO_TELL and 2 * sum(stems <= own for own in used) > len(used)
+
+
+@memoised
+def _stems_by_test(file: TestFile) -> list[set[str]]:
+    tests = (test for test in file.tests if test.state == "runs")
+    return [set(_stems(" ".join(terms_in(own_steps(test))))) for test in tests]
 
 
 def _chosen_terms(value: Value) -> Sequence[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from speclint import AnyStep, Call, Test, Value
-from speclint_rules.smell._shared.steps import own_checks
+from speclint_rules.smell._shared.steps import has_own_base, own_checks
 
 
 def pinned_values(test: Test) -> Iterator[Value]:
@@ -21,8 +21,7 @@ def always_runs(step: AnyStep) -> bool:
 def runs_unread_cleanup(test: Test) -> bool:
     """Returns whether code that was not read runs around the test, and so may reset anything."""
     decorators = [*test.decorators, *(d for group in test.groups for d in group.decorators)]
-    bases = [base for group in test.groups for base in group.bases]
-    if not all(d.from_framework for d in decorators) or not all(b.from_framework for b in bases):
+    if not all(d.from_framework for d in decorators) or has_own_base(test):
         return True
     if any(b.scope == "fixture" and b.value.form == "unknown" for b in test.bindings):
         return True

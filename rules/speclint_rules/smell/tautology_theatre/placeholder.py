@@ -3,7 +3,7 @@
 from speclint import Assertion, Fail, Test, Unsure
 from speclint_rules.smell._shared.files import is_commented
 from speclint_rules.smell._shared.intent import states_intent
-from speclint_rules.smell._shared.steps import is_literal
+from speclint_rules.smell._shared.steps import has_own_base, is_literal
 
 from .provenance import production_calls
 
@@ -40,8 +40,7 @@ def placeholder(test: Test, check: Assertion) -> Fail | Unsure | None:
 
 def _stands_among_real_tests(test: Test) -> bool:
     """Returns whether a neighbour runs production code, and it can override no inherited test."""
-    bases = (base for group in test.groups for base in group.bases)
-    if test.decorators or not all(base.from_framework for base in bases):
+    if test.decorators or has_own_base(test):
         return False
     neighbours = (other for other in test.file.tests if other.group is test.group)
     return any(other.state == "runs" and production_calls(other) for other in neighbours)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from speclint import Assertion, Call, Test, Value, has_role, same, settled, truth
+from speclint import Assertion, Call, Test, Value, has_role, memoised, same, settled, truth
 from speclint_rules.smell._shared.steps import inputs_of, is_production_call
 
 # Other kinds of matcher may run production code of their own on the value.
@@ -140,14 +140,11 @@ def _of_interaction(test: Test, check: Assertion, target: Value) -> Provenance |
     return None if any(call.order > since for call in others) else Provenance([], stubbed)
 
 
+@memoised
 def _stub_calls(test: Test) -> list[Call]:
-    """Returns the test's own calls of its stubs and doubles. Each of its checks asks."""
-    key = (_stub_calls, test)
-    if key not in test.file.memo:
-        answered = (call for call in test.calls if call.stub or call.callee == "double")
-        test.file.memo[key] = list(filter(_is_direct, answered))
-    calls: list[Call] = test.file.memo[key]
-    return calls
+    """Returns the test's own calls of its stubs and doubles."""
+    answered = (call for call in test.calls if call.stub or call.callee == "double")
+    return list(filter(_is_direct, answered))
 
 
 def _is_on(call: Call, target: Value) -> bool:

@@ -1,6 +1,6 @@
 """A test that checks only that values are there, or have a type."""
 
-from speclint import Assertion, Fail, Pass, Test, TestFile, Unsure, Value, has_role
+from speclint import Assertion, Fail, Pass, Test, TestFile, Unsure, Value, has_role, memoised
 from speclint_rules.smell._shared.intent import states_intent
 from speclint_rules.smell._shared.steps import plain, rules_out_nil, short_name
 from speclint_rules.smell._shared.words import words
@@ -78,11 +78,9 @@ def _may_be_more_than_a_boolean(test: Test, value: Value) -> bool:
     return is_kept and value.name not in _predicates_in(test.file)
 
 
+@memoised
 def _predicates_in(file: TestFile) -> set[str]:
     """Returns the names whose result some test of the file expects to be false."""
-    if _predicates_in not in file.memo:
-        checks = (check for test in file.tests if test.state == "runs" for check in test.assertions)
-        denials = (check for check in checks if check.kind == "truthiness" and check.negated)
-        file.memo[_predicates_in] = {check.actual.name for check in denials if check.actual}
-    names: set[str] = file.memo[_predicates_in]
-    return names
+    checks = (check for test in file.tests if test.state == "runs" for check in test.assertions)
+    denials = (check for check in checks if check.kind == "truthiness" and check.negated)
+    return {check.actual.name for check in denials if check.actual}
