@@ -1,6 +1,8 @@
 """Reading and assigning variables."""
 
 import re
+from bisect import bisect_left
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -145,8 +147,15 @@ def assign_state(
 
 def assigned_names(data: bytes, code: Extent) -> list[str]:
     """Returns the variables that some code seems to assign, once for each assignment."""
-    found = _ASSIGNED.findall(data, code.start_byte, code.end_byte)
-    return [(first or last).decode() for first, last in found]
+    starts, names = _assignments_in(data)
+    return names[bisect_left(starts, code.start_byte) : bisect_left(starts, code.end_byte)]
+
+
+@lru_cache(maxsize=32)
+def _assignments_in(data: bytes) -> tuple[list[int], list[str]]:
+    """Returns where each starts, and its name. A scan for each loop would cost depth times size."""
+    found = list(_ASSIGNED.finditer(data))
+    return [match.start() for match in found], [(match[1] or match[2]).decode() for match in found]
 
 
 def forget_in_loop(t: Interpreter, loop: Extent) -> None:
